@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# build-starpu.sh PREFIX [CONFIGURE-OPTION...]
+# Builds StarPU 1.4 and installs it in PREFIX. The source is the release tarball that
+# STARPU_TARBALL names, or else Debian's source package.
+set -euo pipefail
+
+prefix=$1
+shift
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# Downloads with a private source list, which leaves the system's apt configuration alone.
+fetch_from_debian() {
+    local mirror suite
+    # shellcheck disable=SC2016 # $(REPO_URI) is apt's placeholder
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p)
+    if [[ -z $mirror ]]; then
+        echo "apt knows no Debian mirror: set STARPU_TARBALL to a StarPU 1.4 release tarball" >&2
+        return 1
+    fi
+    mkdir -p lists/partial cache/archives/partial
+    local apt=(apt-get -q "-oDir::Etc::SourceList=$work/sources.list" -oDir::Etc::SourceParts=-
+        "-oDir::State::Lists=$work/lists" "-oDir::Cache=$work/cache" "-oAPT::Sandbox::User=$(id -un)")
+    for suite in forky trixie; do
+        echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" >sources.list
+        if "${apt[@]}" update && "${apt[@]}" source --download-only starpu &&
+            compgen -G 'starpu_1.4.*.orig.tar.*' >/dev/null; then
+            tar -xf starpu_1.4.*.orig.tar.* -C source --strip-components=1
+            return
+        fi
+    done
+    echo "Debian's mirror has no StarPU 1.4 source: set STARPU_TARBALL to a release tarball" >&2
+    return 1
+}
+
+# CUDA 13 has no cudaDeviceProp.computeMode. The attribute that replaces it is in every version.
+mend_compute_mode() {
+    local read='int mode = 0; cudaDeviceGetAttribute(\&mode, cudaDevAttrComputeMode, devid);'
+    sed -i "s/if (props\[devid\]\.computeMode ==/$read if (mode ==/" src/drivers/cuda/driver_cuda.c
+}
+
+mkdir "$work/source"
+if [[ -n ${STARPU_TARBALL:-} ]]; then
+    tar -xf "$STARPU_TARBALL" -C "$work/source" --strip-components=1
+else
+    (cd "$work" && fetch_from_debian)
+fi
+cd "$work/source"
+
+for option in "$@"; do
+    if [[ $option == --with-cuda-dir=* ]] &&
+        ! grep -qE '^ *int +computeMode;' "${option#*=}/include/driver_types.h"; then
+        mend_compute_mode
+    fi
+done
+
+./configure --prefix="$prefix" --libdir="$prefix/lib" --enable-maxcpus=256 --enable-maxcudadev=8 \
+    --disable-opencl --disable-hip --disable-build-examples --disable-build-tests \
+    --disable-build-doc --disable-starpufft --disable-socl --disable-starpupy --disable-fortran \
+    --disable-static --disable-mlr --disable-hdf5 --disable-starpurm "$@"
+make -j"$(nproc)"
+make install

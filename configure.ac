@@ -1,0 +1,35 @@
+AC_INIT([Tegula], [0.1.0], [], [tegula])
+AC_CONFIG_SRCDIR([include/tegula.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects serial-tests -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+LT_INIT([disable-static])
+PKG_PROG_PKG_CONFIG
+AC_DEFINE([_GNU_SOURCE], [1], [Use POSIX and the GNU C library's extensions.])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
+AC_SUBST([WERROR])
+
+AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([sqrt], [m])
+PKG_CHECK_MODULES([OPENBLAS], [openblas])
+PKG_CHECK_MODULES([LAPACKE], [lapacke])
+PKG_CHECK_MODULES([ZLIB], [zlib])
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
+AM_CONDITIONAL([CMOCKA], [test $have_cmocka = yes])
+
+TEGULA_STARPU
+TEGULA_CUDA
+
+features="StarPU $starpu_version, OpenBLAS, CUDA $cuda_version, MPI $with_mpi, FxT $with_fxt"
+AC_DEFINE_UNQUOTED([BUILD_FEATURES], ["$features"], [What tegula_get says was built in.])
+
+AC_CONFIG_FILES([Makefile tegula.pc])
+AC_OUTPUT
+AC_MSG_NOTICE([Tegula will be built with: $features])

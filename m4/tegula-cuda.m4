@@ -1,0 +1,47 @@
+# TEGULA_CUDA: finds the CUDA toolkit and chooses the architectures. Call it after TEGULA_STARPU.
+AC_DEFUN([TEGULA_CUDA], [
+  AC_ARG_WITH([cuda], [AS_HELP_STRING([--without-cuda], [use CPU cores only])])
+  AC_ARG_WITH([cuda-arch], [AS_HELP_STRING([--with-cuda-arch="80 90"],
+    [compute capabilities to build for, in rising order; the last also as PTX (default: all current ones)])])
+  AC_ARG_VAR([NVCC], [the CUDA compiler])
+  AC_PATH_PROG([NVCC], [nvcc], [no], [$PATH$PATH_SEPARATOR${CUDA_HOME:-/usr/local/cuda}/bin])
+
+  cuda_found=no
+  AS_IF([test "$NVCC" != no], [
+    cuda_home=`dirname "$NVCC"`/..
+    test -f "$cuda_home/include/cuda_runtime_api.h" || cuda_home=`readlink -f "$NVCC" | sed 's,/bin/nvcc$,,'`
+    cuda_home=`cd "$cuda_home" && pwd`
+    AS_IF([test -d "$cuda_home/lib64"], [CUDA_LDFLAGS="-L$cuda_home/lib64"])
+    test "$cuda_home" = /usr || CUDA_CFLAGS="-isystem $cuda_home/include"
+    tegula_save_LDFLAGS=$LDFLAGS
+    LDFLAGS="$LDFLAGS $CUDA_LDFLAGS"
+    AC_CHECK_LIB([cusolver], [cusolverDnXpotrf], [cuda_found=$starpu_cuda], [], [-lcublas -lcudart])
+    LDFLAGS=$tegula_save_LDFLAGS
+    test -z "$CUDA_LDFLAGS" || CUDA_LDFLAGS="$CUDA_LDFLAGS -R$cuda_home/lib64"
+  ])
+  TEGULA_OPTIONAL([cuda], [$cuda_found], [nvcc, cuBLAS, cuSOLVER and a StarPU built with CUDA])
+
+  cuda_version=no
+  AS_IF([test $with_cuda = yes], [
+    cuda_version=`"$NVCC" --version | sed -n 's/.*release \([[0-9.]]*\),.*/\1/p'`
+    CUDA_LIBS="$CUDA_LDFLAGS -lcusolver -lcublas -lcudart"
+    cuda_known=`"$NVCC" --list-gpu-arch | tr '\n' ' '`
+    for arch in ${with_cuda_arch:-70 75 80 86 89 90 100 120}; do
+      AS_CASE([" $cuda_known"], [*" compute_$arch "*], [
+        NVCC_ARCHITECTURES="$NVCC_ARCHITECTURES -gencode=arch=compute_$arch,code=sm_$arch"
+        cuda_oldest=${cuda_oldest:-$arch}
+        cuda_newest=$arch])
+    done
+    AS_IF([test -z "$cuda_newest"], [AC_MSG_ERROR([$NVCC knows none of these architectures])])
+    NVCC_ARCHITECTURES="$NVCC_ARCHITECTURES -gencode=arch=compute_$cuda_newest,code=compute_$cuda_newest"
+    AC_DEFINE([HAVE_CUDA], [1], [Define if GPUs are supported.])
+    AC_DEFINE_UNQUOTED([CUDA_OLDEST_ARCHITECTURE], [$cuda_oldest], [The least compute capability, times ten.])
+  ], [test $starpu_cuda = yes], [
+    # StarPU still counts the GPUs, and so must we.
+    CUDA_LIBS="$CUDA_LDFLAGS -lcudart"
+  ], [CUDA_CFLAGS=])
+  AC_SUBST([CUDA_CFLAGS])
+  AC_SUBST([CUDA_LIBS])
+  AC_SUBST([NVCC_ARCHITECTURES])
+  AM_CONDITIONAL([CUDA], [test $with_cuda = yes])
+])

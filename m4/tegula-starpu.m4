@@ -1,0 +1,40 @@
+# TEGULA_STARPU_HAS(MACRO, VARIABLE): sets VARIABLE to whether starpu_config.h defines MACRO.
+AC_DEFUN([TEGULA_STARPU_HAS], [
+  tegula_save_CPPFLAGS=$CPPFLAGS
+  CPPFLAGS="$CPPFLAGS $STARPU_CFLAGS"
+  AC_CHECK_DECL([$1], [$2=yes], [$2=no], [[#include <starpu_config.h>]])
+  CPPFLAGS=$tegula_save_CPPFLAGS
+])
+
+# TEGULA_OPTIONAL(NAME, AVAILABLE, WHAT-IS-MISSING): resolves --with-NAME to yes or no.
+AC_DEFUN([TEGULA_OPTIONAL], [
+  AS_IF([test "$with_$1" = yes && test "$2" = no], [AC_MSG_ERROR([--with-$1 needs $3])],
+        [test "$with_$1" != no], [with_$1=$2])
+])
+
+# TEGULA_STARPU: finds StarPU and what it was built with.
+AC_DEFUN([TEGULA_STARPU], [
+  PKG_CHECK_MODULES([STARPU], [starpu-1.4 >= 1.4.7 hwloc], [],
+    [AC_MSG_ERROR([StarPU 1.4.7 or a later 1.4 is needed: set PKG_CONFIG_PATH, or run ./bootstrap build])])
+  starpu_version=`$PKG_CONFIG --modversion starpu-1.4`
+  STARPU_CFLAGS=`echo " $STARPU_CFLAGS" | sed 's/ -I/ -isystem /g'`
+  AS_CASE([$STARPU_LIBS], [*-L*], [STARPU_LIBS="$STARPU_LIBS -R`$PKG_CONFIG --variable=libdir starpu-1.4`"])
+
+  TEGULA_STARPU_HAS([STARPU_USE_CUDA], [starpu_cuda])
+  TEGULA_STARPU_HAS([STARPU_USE_OPENCL], [starpu_opencl])
+  TEGULA_STARPU_HAS([STARPU_HAVE_HWLOC], [starpu_hwloc])
+  TEGULA_STARPU_HAS([STARPU_NON_BLOCKING_DRIVERS], [starpu_polls])
+  AS_IF([test $starpu_hwloc$starpu_polls != yesyes],
+    [AC_MSG_ERROR([StarPU must be built with hwloc and without --enable-blocking-drivers])])
+  AS_IF([test $starpu_cuda$starpu_opencl = yesyes],
+    [AC_MSG_ERROR([a StarPU with CUDA must be built with --disable-opencl: otherwise we cannot keep
+its start-up from resetting the GPUs])])
+
+  AC_ARG_WITH([fxt], [AS_HELP_STRING([--without-fxt], [leave execution traces out])])
+  TEGULA_STARPU_HAS([STARPU_USE_FXT], [starpu_fxt])
+  TEGULA_OPTIONAL([fxt], [$starpu_fxt], [a StarPU built with FxT])
+
+  AC_ARG_WITH([mpi], [AS_HELP_STRING([--without-mpi], [leave MPI out])])
+  PKG_CHECK_EXISTS([starpumpi-1.4], [starpu_mpi=yes], [starpu_mpi=no])
+  TEGULA_OPTIONAL([mpi], [$starpu_mpi], [a StarPU built with MPI])
+])

@@ -1,0 +1,26 @@
+#include "scheduler/gpu.h"
+
+#include <cuda_runtime_api.h>
+
+static cudaError_t copy_runs(const struct transfer *t, cudaStream_t stream)
+{
+    if (t->count == 1 || (t->to_pitch == t->width && t->from_pitch == t->width))
+        return cudaMemcpyAsync(t->to, t->from, (size_t)(t->width * t->count), cudaMemcpyDefault,
+                               stream);
+    if (max64(t->to_pitch, t->from_pitch) <= INT32_MAX) /* the limit of a strided copy */
+        return cudaMemcpy2DAsync(t->to, (size_t)t->to_pitch, t->from, (size_t)t->from_pitch,
+                                 (size_t)t->width, (size_t)t->count, cudaMemcpyDefault, stream);
+    cudaError_t error = cudaSuccess;
+    for (int64_t run = 0; run < t->count && error == cudaSuccess; run++)
+        error = cudaMemcpyAsync(t->to + run * t->to_pitch, t->from + run * t->from_pitch,
+                                (size_t)t->width, cudaMemcpyDefault, stream);
+    return error;
+}
+
+const char *gpu_transfer(const struct transfer *transfer, void *stream)
+{
+    cudaError_t error = copy_runs(transfer, stream ? stream : cudaStreamPerThread);
+    if (error == cudaSuccess && !stream)
+        error = cudaStreamSynchronize(cudaStreamPerThread);
+    return error == cudaSuccess ? NULL : cudaGetErrorString(error);
+}

@@ -1,0 +1,44 @@
+/* A datum is one tile as StarPU sees it: a home in memory and, once used, a handle. */
+#ifndef TEGULA_SCHEDULER_DATUM_H
+#define TEGULA_SCHEDULER_DATUM_H
+
+#include "scheduler/memory_kind.h"
+
+#include <sys/queue.h>
+
+/* One copy of a tile, column-major. */
+struct buffer {
+    char *data;
+    int64_t rows, cols, ld, entry_size;
+    struct memory memory;
+};
+
+struct datum {
+    struct buffer home;
+    void *_Atomic handle;
+    _Atomic bool written; /* since it was last sent home */
+    LIST_ENTRY(datum) registered;
+};
+
+static inline int64_t buffer_bytes(const struct buffer *b)
+{
+    return b->rows * b->cols * b->entry_size;
+}
+
+/* These need the runtime to be entered. */
+
+/* The handle, registered on first use. */
+void *datum_handle(struct datum *datum);
+
+/* Has the datum copied home as soon as the tasks submitted so far have written it. */
+void datum_send_home(struct datum *datum);
+
+/* Waits for the tasks submitted so far that write it, and for its entries to be home. */
+void datum_wait_home(struct datum *datum);
+
+/* Waits for all its tasks and drops the copies elsewhere, after bringing the entries home or not.
+ */
+void datum_unregister(struct datum *datum, bool bring_home);
+void datum_unregister_all(bool bring_home);
+
+#endif

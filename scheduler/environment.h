@@ -1,0 +1,19 @@
+/* Temporary changes to the environment, the only way to reach some of StarPU's options. */
+#ifndef TEGULA_SCHEDULER_ENVIRONMENT_H
+#define TEGULA_SCHEDULER_ENVIRONMENT_H
+
+enum { MAX_OVERRIDES = 32 };
+
+struct environment {
+    int count;
+    struct {
+        const char *name;
+        char *value;
+    } saved[MAX_OVERRIDES];
+};
+
+/* A NULL value removes the variable. */
+void environment_override(struct environment *environment, const char *name, const char *value);
+void environment_restore(struct environment *environment);
+
+#endif

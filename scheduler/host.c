@@ -1,0 +1,112 @@
+#include "scheduler/host.h"
+
+#include "scheduler/openblas.h"
+
+#include <limits.h>
+#include <math.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static double read_limit(const char *path)
+{
+    char line[64] = "";
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return INFINITY;
+    const bool read = fgets(line, sizeof line, file);
+    fclose(file);
+    char *rest = NULL;
+    const double value = read ? strtod(line, &rest) : 0;
+    if (value <= 0) /* "max" or -1 */
+        return INFINITY;
+    const double period = strtod(rest, NULL);
+    return period > 0 ? value / period : value;
+}
+
+double control_group_limit(const char *root, const char *group, const char *file)
+{
+    double limit = INFINITY;
+    for (int length = (int)strlen(group); length >= 0; length--) {
+        if (group[length] != '/' && group[length] != '\0')
+            continue;
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s%.*s/%s", root, length, group, file);
+        limit = fmin(limit, read_limit(path));
+    }
+    return limit;
+}
+
+/* This process's limit under a version 1 controller, or under version 2 if that is "". */
+static double own_limit(const char *controller, const char *file)
+{
+    double limit = INFINITY;
+    FILE *groups = fopen("/proc/self/cgroup", "re");
+    if (!groups)
+        return limit;
+    char line[PATH_MAX];
+    while (fgets(line, sizeof line, groups)) {
+        line[strcspn(line, "\n")] = '\0';
+        char *controllers = strchr(line, ':');
+        char *group = controllers ? strchr(++controllers, ':') : NULL;
+        if (!group)
+            continue;
+        *group++ = '\0';
+        if (*controller ? !strstr(controllers, controller) : *controllers)
+            continue;
+        char root[64];
+        snprintf(root, sizeof root, "/sys/fs/cgroup/%s", controller);
+        limit = fmin(limit, control_group_limit(root, group, file));
+    }
+    fclose(groups);
+    return limit;
+}
+
+int host_cpus(void)
+{
+    cpu_set_t mask;
+    double cpus = sched_getaffinity(0, sizeof mask, &mask) == 0
+                      ? CPU_COUNT(&mask)
+                      : (double)sysconf(_SC_NPROCESSORS_ONLN);
+    cpus = fmin(cpus, own_limit("", "cpu.max"));
+    const double quota = own_limit("cpu", "cpu.cfs_quota_us");
+    if (isfinite(quota))
+        cpus = fmin(cpus, quota / own_limit("cpu", "cpu.cfs_period_us"));
+    return (int)fmax(1, fmin(ceil(cpus), MAX_CPUS));
+}
+
+int64_t host_memory(void)
+{
+    const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    return (int64_t)fmin(
+        installed, fmin(own_limit("", "memory.max"), own_limit("memory", "memory.limit_in_bytes")));
+}
+
+typedef void dgemm_function(const char *, const char *, const int *, const int *, const int *,
+                            const double *, const double *, const int *, const double *,
+                            const int *, const double *, double *, const int *);
+
+double host_core_rate(void)
+{
+    enum { ORDER = 128, TRIALS = 5 };
+    static _Atomic double rate;
+    if (rate > 0)
+        return rate;
+    dgemm_function *dgemm = (dgemm_function *)openblas_routine("dgemm_");
+    double(*a)[ORDER * ORDER] = calloc(2, sizeof *a);
+    double best = 1e9;
+    const int n = ORDER;
+    const double one = 1;
+    openblas_use_one_thread();
+    for (int trial = 0; a && dgemm && trial < TRIALS; trial++) {
+        const double start = seconds_now();
+        dgemm("N", "T", &n, &n, &n, &one, a[0], &n, a[0], &n, &one, a[1], &n);
+        best = fmax(best, 2.0 * n * n * n / fmax(seconds_now() - start, 1e-6));
+    }
+    openblas_restore_threads();
+    free(a);
+    rate = best;
+    return best;
+}

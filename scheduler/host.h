@@ -1,0 +1,20 @@
+/* What the host lets this process use. */
+#ifndef TEGULA_SCHEDULER_HOST_H
+#define TEGULA_SCHEDULER_HOST_H
+
+#include "scheduler/common.h"
+
+/* The CPUs in the calling thread's affinity mask, within the control group's quota. */
+int host_cpus(void);
+
+/* The bytes of memory that the machine has, within the control group's limit. */
+int64_t host_memory(void);
+
+/* The tightest value of a limit from the control group `group` up to `root`, where each level's
+ * file holds "VALUE" or "VALUE PERIOD". INFINITY if there is none. */
+double control_group_limit(const char *root, const char *group, const char *file);
+
+/* One core's double-precision gemm rate in flop/s, measured once, in about a millisecond. */
+double host_core_rate(void);
+
+#endif

@@ -1,0 +1,33 @@
+/* Our StarPU scheduling policy: a priority queue per device and lane, filled by the placement rule.
+ * It also puts idle workers to sleep, which StarPU would leave spinning. */
+#ifndef TEGULA_SCHEDULER_POLICY_H
+#define TEGULA_SCHEDULER_POLICY_H
+
+#include "scheduler/placement.h"
+
+struct job;
+struct starpu_sched_policy *policy_for_starpu(void);
+
+/* GPU workers poll only between these two. */
+void policy_wake(const struct machine *machine);
+void policy_rest(void);
+
+/* The model that tasks are being placed by. The runtime must be entered. */
+struct machine policy_machine(void);
+
+/* Ends the CPU workers' sleep, so that they notice a shutdown at once. */
+void policy_rouse_all(void);
+
+/* A task's priority within its call; the lowest goes first. */
+int64_t policy_rank(int64_t step, int64_t column);
+
+/* Chooses a device for a job that another policy will schedule. False if it has no worker. */
+bool policy_place_alone(struct job *job);
+
+void policy_retire(const struct job *job);
+
+/* For tests: `adjust` edits the machine model at each wake, and `choose` overrules the placement
+ * rule and stops all stealing. Either may be NULL. */
+void policy_override(void (*adjust)(struct machine *), int (*choose)(int64_t serial));
+
+#endif

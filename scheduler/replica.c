@@ -1,0 +1,163 @@
+#include "scheduler/replica.h"
+
+#include "scheduler/datum.h"
+#include "scheduler/fault.h"
+#include "scheduler/gpu.h"
+#include "scheduler/runtime.h"
+#include "scheduler/statistics.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* cuBLAS's fastest kernels need columns that begin at multiples of 16 bytes. */
+static int64_t compact_ld(const struct buffer *b)
+{
+    return round_up(b->rows, 16 / b->entry_size);
+}
+
+static int64_t compact_bytes(const struct buffer *b)
+{
+    return compact_ld(b) * b->cols * b->entry_size;
+}
+
+static const struct buffer *shape_of(starpu_data_handle_t handle)
+{
+    return starpu_data_get_interface_on_node(handle, STARPU_MAIN_RAM);
+}
+
+static void register_handle(starpu_data_handle_t handle, int home_node, void *home)
+{
+    for (int node = 0; node < STARPU_MAXNODES; node++) {
+        struct buffer *b = starpu_data_get_interface_on_node(handle, (unsigned)node);
+        *b = *(const struct buffer *)home;
+        if (node != home_node)
+            b->data = NULL;
+    }
+}
+
+static starpu_ssize_t allocate(void *interface, unsigned node)
+{
+    struct buffer *b = interface;
+    const bool on_gpu = starpu_node_get_kind(node) == STARPU_CUDA_RAM;
+    b->memory = (struct memory){on_gpu ? GPU_MEMORY : PAGEABLE, starpu_memory_node_get_devid(node)};
+    b->ld = compact_ld(b);
+    b->data = on_gpu ? gpu_tile_allocate(b->memory.ordinal, compact_bytes(b))
+                     : malloc((size_t)compact_bytes(b));
+    return b->data ? compact_bytes(b) : -ENOMEM;
+}
+
+static void release(void *interface, unsigned node)
+{
+    (void)node;
+    struct buffer *b = interface;
+    if (b->memory.kind == GPU_MEMORY)
+        gpu_tile_free(b->memory.ordinal, b->data, compact_bytes(b));
+    else
+        free(b->data);
+    b->data = NULL;
+}
+
+/* Hands an evicted tile's memory to another of the same size in bytes. */
+static void reuse(void *interface, const void *evicted, unsigned node)
+{
+    (void)node;
+    struct buffer *b = interface;
+    b->data = ((const struct buffer *)evicted)->data;
+    b->memory = ((const struct buffer *)evicted)->memory;
+    b->ld = compact_ld(b);
+}
+
+static void copy(const struct buffer *from, const struct buffer *to, void *stream)
+{
+    const struct transfer t = {.to = to->data,
+                               .from = from->data,
+                               .to_pitch = to->ld * to->entry_size,
+                               .from_pitch = from->ld * from->entry_size,
+                               .width = to->rows * to->entry_size,
+                               .count = to->cols,
+                               .to_kind = to->memory.kind,
+                               .from_kind = from->memory.kind};
+    if (runtime_is_exiting())
+        return;
+    if (t.to_kind != GPU_MEMORY && t.from_kind != GPU_MEMORY) {
+        for (int64_t j = 0; j < t.count; j++)
+            memcpy(t.to + j * t.to_pitch, t.from + j * t.from_pitch, (size_t)t.width);
+        return;
+    }
+    statistic_add(t.to_kind == GPU_MEMORY ? BYTES_TO_GPU : BYTES_FROM_GPU, buffer_bytes(to));
+    const char *problem = gpu_transfer(&t, stream);
+    if (problem)
+        fault_report(problem);
+}
+
+static int copy_now(void *from, unsigned from_node, void *to, unsigned to_node)
+{
+    starpu_interface_data_copy(from_node, to_node, (size_t)buffer_bytes(to));
+    copy(from, to, NULL);
+    return 0;
+}
+
+#ifdef STARPU_USE_CUDA
+static int copy_queued(void *from, unsigned from_node, void *to, unsigned to_node,
+                       cudaStream_t stream)
+{
+    starpu_interface_data_copy(from_node, to_node, (size_t)buffer_bytes(to));
+    copy(from, to, stream);
+    return -EAGAIN;
+}
+#endif
+
+static size_t size(starpu_data_handle_t handle)
+{
+    return (size_t)buffer_bytes(shape_of(handle));
+}
+
+static size_t allocated_size(starpu_data_handle_t handle)
+{
+    return (size_t)compact_bytes(shape_of(handle));
+}
+
+static uint32_t footprint(starpu_data_handle_t handle)
+{
+    const int64_t bytes = compact_bytes(shape_of(handle));
+    return starpu_hash_crc32c_be_n(&bytes, sizeof bytes, 0);
+}
+
+static int same_size(void *a, void *b)
+{
+    return compact_bytes(a) == compact_bytes(b);
+}
+
+static const struct starpu_data_copy_methods copy_methods = {
+    .ram_to_ram = copy_now,
+#ifdef STARPU_USE_CUDA
+    .ram_to_cuda = copy_now,
+    .cuda_to_ram = copy_now,
+    .cuda_to_cuda = copy_now,
+    .ram_to_cuda_async = copy_queued,
+    .cuda_to_ram_async = copy_queued,
+    .cuda_to_cuda_async = copy_queued,
+#endif
+};
+
+struct starpu_data_interface_ops *replica_operations(void)
+{
+    static struct starpu_data_interface_ops operations = {
+        .register_data_handle = register_handle,
+        .allocate_data_on_node = allocate,
+        .free_data_on_node = release,
+        .reuse_data_on_node = reuse,
+        .copy_methods = &copy_methods,
+        .get_size = size,
+        .get_alloc_size = allocated_size,
+        .footprint = footprint,
+        .alloc_footprint = footprint,
+        .compare = same_size,
+        .alloc_compare = same_size,
+        .interfaceid = STARPU_UNKNOWN_INTERFACE_ID,
+        .interface_size = sizeof(struct buffer),
+        .dontcache = 1, /* the GPU's pool is the cache */
+        .name = "tegula_tile",
+    };
+    return &operations;
+}

@@ -1,0 +1,34 @@
+/* The runtime's life: it starts on demand, rests between calls and survives fork and exit. */
+#ifndef TEGULA_SCHEDULER_RUNTIME_H
+#define TEGULA_SCHEDULER_RUNTIME_H
+
+#include "scheduler/hardware.h"
+
+/* Starts the runtime if need be and keeps it awake until runtime_leave, which also gives the thread
+ * its current CUDA device back. Every use of StarPU lies between the two. They nest. */
+int runtime_enter(void);
+void runtime_leave(void);
+
+/* The same for pending tasks: hold from inside the runtime, and let go from any thread. */
+void runtime_hold(void);
+void runtime_let_go(void);
+
+int runtime_finalize(void);
+
+/* False in a forked child, and on a worker, where waiting for tasks could hang. Work then runs
+ * directly on the calling thread. */
+bool runtime_is_reachable(void);
+
+/* Valid inside the runtime. */
+const struct hardware *runtime_hardware(void);
+
+/* What the runtime uses, or would use if it started now. */
+void runtime_describe(struct hardware *hardware);
+
+/* Has a higher layer release what it keeps per worker, before the workers stop. */
+void runtime_on_stop(void (*release)(void));
+
+/* True once the process is exiting: task bodies are skipped from then on. */
+bool runtime_is_exiting(void);
+
+#endif

@@ -1,0 +1,24 @@
+#include "scheduler/statistics.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+static const char *const names[STATISTICS] = {"cpu_tasks", "gpu_tasks", "bytes_to_gpu",
+                                              "bytes_from_gpu"};
+static _Atomic int64_t counts[STATISTICS];
+
+void statistic_add(enum statistic which, int64_t amount)
+{
+    atomic_fetch_add_explicit(&counts[which], amount, memory_order_relaxed);
+}
+
+bool statistic_read(const char *name, int64_t *value)
+{
+    for (int s = 0; s < STATISTICS; s++) {
+        if (strcmp(name, names[s]) == 0) {
+            *value = counts[s];
+            return true;
+        }
+    }
+    return false;
+}

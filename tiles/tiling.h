@@ -1,0 +1,26 @@
+/* The choice of tile size, from the problem and the machine. */
+#ifndef TEGULA_TILES_TILING_H
+#define TEGULA_TILES_TILING_H
+
+#include "scheduler/placement.h"
+
+struct tiling {
+    int64_t mb, nb;
+    bool small; /* too small for the runtime to pay off: calls may run on the caller's thread */
+};
+
+/* What a routine would like its tiles to be. */
+enum tile_shape { SQUARE };
+
+struct problem {
+    enum precision precision;
+    int64_t rows, cols;
+    enum tile_shape shape;
+};
+
+/* Follows the tile setting if there is one. Starts the runtime unless the problem is small. */
+int choose_tiling(struct problem problem, struct tiling *tiling);
+
+struct tiling tiling_for(const struct machine *machine, struct problem problem);
+
+#endif

@@ -1,0 +1,54 @@
+#include "tiles/view.h"
+
+struct axis rows_of(struct view a)
+{
+    const struct tiling t = a.storage->layout.tiling;
+    const int64_t period = a.transposed ? t.nb : t.mb;
+    return (struct axis){.length = a.rows, .grids = 1, .grid = {{period, a.row % period}}};
+}
+
+struct axis cols_of(struct view a)
+{
+    return rows_of(transpose(a));
+}
+
+struct axis merge(struct axis a, struct axis b)
+{
+    a.length = min64(a.length, b.length);
+    for (int g = 0; g < b.grids; g++) {
+        int same = 0;
+        while (same < a.grids &&
+               (a.grid[same].period != b.grid[g].period || a.grid[same].phase != b.grid[g].phase))
+            same++;
+        if (same == a.grids)
+            a.grid[a.grids++] = b.grid[g];
+    }
+    return a;
+}
+
+struct axis diagonal_of(struct view a)
+{
+    return merge(rows_of(a), cols_of(a));
+}
+
+struct span span_after(const struct axis *axis, int64_t start, int64_t bound)
+{
+    for (int g = 0; g < axis->grids; g++)
+        bound = min64(bound, start + axis->grid[g].period -
+                                 (start + axis->grid[g].phase) % axis->grid[g].period);
+    return span(start, bound);
+}
+
+struct span span_before(const struct axis *axis, int64_t end, int64_t bound)
+{
+    for (int g = 0; g < axis->grids && end > bound; g++)
+        bound = max64(bound, end - 1 - (end - 1 + axis->grid[g].phase) % axis->grid[g].period);
+    return span(bound, end);
+}
+
+bool views_overlap(struct view a, struct view b)
+{
+    b = a.transposed == b.transposed ? b : transpose(b);
+    return a.storage == b.storage && max64(a.row, b.row) < min64(a.row + a.rows, b.row + b.rows) &&
+           max64(a.col, b.col) < min64(a.col + a.cols, b.col + b.cols);
+}

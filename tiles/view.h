@@ -1,0 +1,104 @@
+/* A view is a rectangle of a matrix, perhaps transposed or conjugated. Algorithms walk views along
+ * axes, whose spans end wherever a tile of one of the operands does. So any tilings and offsets
+ * work together, and every task's operand lies within one tile, or within one column of tiles. */
+#ifndef TEGULA_TILES_VIEW_H
+#define TEGULA_TILES_VIEW_H
+
+#include "tiles/storage.h"
+
+/* Offsets and sizes are those after the transposition. */
+struct view {
+    struct storage *storage;
+    int64_t row, col, rows, cols;
+    bool transposed, conjugated;
+};
+
+struct span {
+    int64_t start, end;
+};
+
+enum { MAX_GRIDS = 6 };
+
+/* Cuts [0, length) wherever index + phase is a multiple of a grid's period. */
+struct axis {
+    int64_t length;
+    int grids;
+    struct {
+        int64_t period, phase;
+    } grid[MAX_GRIDS];
+};
+
+static inline struct view view_of(struct storage *storage)
+{
+    return (struct view){
+        .storage = storage, .rows = storage->layout.rows, .cols = storage->layout.cols};
+}
+
+static inline enum precision precision_of(struct view a)
+{
+    return a.storage->layout.precision;
+}
+
+static inline struct view transpose(struct view a)
+{
+    return (struct view){a.storage, a.col, a.row, a.cols, a.rows, !a.transposed, a.conjugated};
+}
+
+static inline struct view adjoint(struct view a)
+{
+    a.conjugated = !a.conjugated;
+    return transpose(a);
+}
+
+static inline struct span span(int64_t start, int64_t end)
+{
+    return (struct span){start, end};
+}
+
+static inline int64_t length_of(struct span s)
+{
+    return s.end - s.start;
+}
+
+static inline struct view at(struct view a, struct span i, struct span j)
+{
+    return (struct view){a.storage,    a.row + i.start, a.col + j.start, length_of(i),
+                         length_of(j), a.transposed,    a.conjugated};
+}
+
+static inline struct view rows_at(struct view a, struct span i)
+{
+    return at(a, i, span(0, a.cols));
+}
+
+static inline struct view cols_at(struct view a, struct span j)
+{
+    return at(a, span(0, a.rows), j);
+}
+
+struct axis rows_of(struct view a);
+struct axis cols_of(struct view a);
+
+/* Cuts wherever either does; the length is the shorter one. */
+struct axis merge(struct axis a, struct axis b);
+
+/* The axis along which a view's diagonal blocks are square. */
+struct axis diagonal_of(struct view a);
+
+/* The span that begins at `start` and the one that ends at `end`, kept within the other bound. */
+struct span span_after(const struct axis *axis, int64_t start, int64_t bound);
+struct span span_before(const struct axis *axis, int64_t end, int64_t bound);
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `s` is being declared
+#define FOR_SPANS_IN(s, axis, from, to)                                                            \
+    for (struct span s = span_after(&(axis), from, to); s.start < s.end;                           \
+         s = span_after(&(axis), s.end, to))
+#define FOR_SPANS(s, axis) FOR_SPANS_IN(s, axis, 0, (axis).length)
+#define FOR_SPANS_BACKWARD(s, axis)                                                                \
+    for (struct span s = span_before(&(axis), (axis).length, 0); s.start < s.end;                  \
+         s = span_before(&(axis), s.start, 0))
+// NOLINTEND(bugprone-macro-parentheses)
+
+bool views_overlap(struct view a, struct view b);
+
+#endif
