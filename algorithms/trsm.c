@@ -1,0 +1,31 @@
+/* A X = alpha B by substitution over rows of tiles. X A = alpha B is its adjoint. */
+#include "algorithms/algorithms.h"
+
+/* Solves row k, and eliminates it from the rows that are left. */
+static void eliminate(tegula_sequence *seq, enum uplo uplo, enum diag diag, double complex alpha,
+                      struct view a, struct view b, struct span k, struct span left)
+{
+    const struct axis rows = merge(rows_of(a), rows_of(b)), cols = cols_of(b);
+    FOR_SPANS(j, cols) {
+        task_trsm(seq, LEFT, uplo, diag, alpha, at(a, k, k), at(b, k, j));
+        FOR_SPANS_IN(i, rows, left.start, left.end)
+            task_gemm(seq, -1, at(a, i, k), at(b, k, j), alpha, at(b, i, j));
+    }
+}
+
+void trsm(tegula_sequence *seq, enum side side, enum uplo uplo, enum diag diag,
+          double complex alpha, struct view a, struct view b)
+{
+    if (side == RIGHT) {
+        trsm(seq, LEFT, flip(uplo), diag, conj(alpha), adjoint(a), adjoint(b));
+        return;
+    }
+    const struct axis d = merge(diagonal_of(a), rows_of(b));
+    if (uplo == LOWER) {
+        FOR_SPANS(k, d)
+            eliminate(seq, uplo, diag, k.start == 0 ? alpha : 1, a, b, k, span(k.end, b.rows));
+    } else {
+        FOR_SPANS_BACKWARD(k, d)
+            eliminate(seq, uplo, diag, k.end == b.rows ? alpha : 1, a, b, k, span(0, k.start));
+    }
+}

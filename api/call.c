@@ -1,0 +1,177 @@
+#include "api/call.h"
+
+#include "api/checks.h"
+#include "scheduler/runtime.h"
+#include "scheduler/settings.h"
+#include "tiles/home.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+void call_open(struct call *call, tegula_sequence *seq, const char *name)
+{
+    *call = (struct call){.name = name, .seq = seq};
+    if (!seq) {
+        call->seq = &call->own_sequence;
+        sequence_init(call->seq);
+    }
+    sequence_begin_call(call->seq);
+    call_adopt(call, settings_load());
+    if (setting(SETTING_VERBOSE) == 1)
+        call->started = seconds_now();
+}
+
+void call_open_array(struct call *call, enum precision precision, const char *name)
+{
+    call_open(call, NULL, name);
+    call->typed = true;
+    call->precision = precision;
+}
+
+static const char *prefix(const struct call *call)
+{
+    static const char *const letters[PRECISIONS] = {"s", "d", "c", "z"};
+    return letters[call->precision];
+}
+
+void call_adopt(struct call *call, int status)
+{
+    if (status && !call->status) {
+        call->status = set_error(status, "tegula_%s%s: %s", call->typed ? prefix(call) : "",
+                                 call->name, last_error());
+        sequence_abandon(call->seq, status);
+    }
+}
+
+bool call_require(struct call *call, bool holds, int position, const char *format, ...)
+{
+    if (!holds && !call->status) {
+        char cause[MESSAGE_SIZE];
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(cause, sizeof cause, format, arguments);
+        va_end(arguments);
+        call_adopt(call, set_error(-position, "argument %d: %s", position, cause));
+    }
+    return !call->status;
+}
+
+static struct view add_operand(struct call *call, struct call_operand operand)
+{
+    for (int k = 0; k < call->count; k++) {
+        const struct call_operand *other = &call->operands[k];
+        call_require(call,
+                     !((operand.access | other->access) & WRITE) ||
+                         !views_overlap(operand.view, other->view),
+                     operand.position, "it overlaps argument %d, and one of them is written",
+                     other->position);
+    }
+    call->operands[call->count++] = operand;
+    return operand.view;
+}
+
+struct view call_matrix(struct call *call, int position, const char *name,
+                        const tegula_matrix *matrix, enum access access)
+{
+    if (!call_require(call, matrix, position, "%s is NULL", name))
+        return (struct view){0};
+    if (call->count == 0) {
+        call->precision = precision_of(matrix->view);
+        call->tiling = matrix->view.storage->layout.tiling;
+        call->tiled = true;
+    }
+    call_require(call, precision_of(matrix->view) == call->precision, position,
+                 "%s differs in precision from the first matrix", name);
+    if (matrix->view.storage->acquisitions > 0)
+        call_adopt(call, set_error(TEGULA_ERROR_STATE, "%s is acquired: release it first", name));
+    return add_operand(call, (struct call_operand){matrix->view, access, position, false});
+}
+
+void call_tiles(struct call *call, enum tile_shape shape, int64_t rows, int64_t cols)
+{
+    call->tiled = true;
+    if (!call->status)
+        call_adopt(call, choose_tiling((struct problem){call->precision, rows, cols, shape},
+                                       &call->tiling));
+}
+
+struct view call_array(struct call *call, int position, const char *name, const void *array,
+                       int64_t rows, int64_t cols, int64_t ld, enum access access)
+{
+    check_array(call, position, name, array, rows, cols, ld);
+    if (!call->tiled)
+        call_tiles(call, SQUARE, rows, cols);
+    if (call->status)
+        return (struct view){0};
+    int status = 0;
+    const struct layout layout = {call->precision, rows, cols, call->tiling};
+    struct storage *storage = storage_wrap_array(&layout, (void *)array, ld, position, &status);
+    call_adopt(call, status);
+    if (!storage)
+        return (struct view){0};
+    storage_give_to(call->seq, storage);
+    return add_operand(call, (struct call_operand){view_of(storage), access, position, true});
+}
+
+static bool is_blocking(const struct call *call)
+{
+    return call->seq == &call->own_sequence;
+}
+
+/* Small problems skip the runtime, and so does all work where it is out of reach. */
+static bool can_run_directly(const struct call *call)
+{
+    const bool reachable = runtime_is_reachable();
+    if (reachable ? !is_blocking(call) : call->seq->pending > 0)
+        return false;
+    for (int k = 0; k < call->count; k++) {
+        const struct view a = call->operands[k].view;
+        if ((reachable && !a.storage->layout.tiling.small) || a.storage->needs_its_gpu ||
+            home_is_lent(a))
+            return false;
+    }
+    return true;
+}
+
+bool call_start(struct call *call)
+{
+    if (call->seq->abandoned)
+        return false;
+    call->seq->direct = can_run_directly(call);
+    if (call->seq->direct)
+        return true;
+    call_adopt(call, runtime_enter());
+    call->entered = !call->status;
+    for (int k = 0; k < call->count && call->entered; k++)
+        call_adopt(call, home_check_gpus(call->operands[k].view.storage));
+    return !call->status;
+}
+
+static void report(const struct call *call)
+{
+    const struct view a = call->operands[0].view;
+    char rows[32] = "";
+    if (a.rows != a.cols)
+        snprintf(rows, sizeof rows, " m=%" PRId64, a.rows);
+    fprintf(stderr, "tegula: %s%s%s n=%" PRId64 " tile=%" PRId64 " seconds=%.6f%s\n", prefix(call),
+            call->name, rows, a.cols, call->tiling.nb, seconds_now() - call->started,
+            is_blocking(call) ? "" : " (submitted)");
+}
+
+int call_close(struct call *call)
+{
+    for (int k = 0; k < call->count && call->entered; k++)
+        if (call->operands[k].borrowed)
+            home_send(call->operands[k].view);
+    int status = call->status;
+    if (is_blocking(call)) {
+        status = sequence_wait(call->seq);
+        sequence_clean(call->seq);
+    }
+    if (call->started > 0 && !call->status && call->count > 0)
+        report(call);
+    if (call->entered)
+        runtime_leave();
+    return status;
+}

@@ -1,0 +1,68 @@
+/* The frame of every computational call:
+ *
+ *     struct call call;
+ *     call_open(&call, seq, "potrf");          // or call_open_array
+ *     ... checks, in the order of the arguments; the first failure stands ...
+ *     if (call_start(&call))
+ *         potrf(call.seq, ...);
+ *     return call_close(&call);
+ */
+#ifndef TEGULA_API_CALL_H
+#define TEGULA_API_CALL_H
+
+#include "algorithms/algorithms.h"
+
+struct tegula_matrix {
+    struct view view;
+    _Atomic bool acquired;
+};
+
+enum { MAX_CALL_OPERANDS = 6 };
+
+struct call {
+    const char *name;
+    bool typed;               /* an array-level call, whose name has a precision's letter */
+    enum precision precision; /* for the others, that of the first matrix */
+    int status;
+    tegula_sequence *seq, own_sequence;
+    struct tiling tiling; /* for the arrays that it wraps */
+    bool tiled, entered;
+    double started;
+    int count;
+    struct call_operand {
+        struct view view;
+        enum access access;
+        int position;
+        bool borrowed; /* wrapped for this call alone */
+    } operands[MAX_CALL_OPERANDS];
+};
+
+void call_open(struct call *call, tegula_sequence *seq, const char *name);
+void call_open_array(struct call *call, enum precision precision, const char *name);
+
+/* False if a check has failed, the sequence is cancelled or the runtime cannot start. */
+bool call_start(struct call *call);
+
+/* Waits, unless the call belongs to the caller's sequence. */
+int call_close(struct call *call);
+
+/* Unless `holds`, fails the call for its argument at `position`. Returns whether the call is sound.
+ */
+bool call_require(struct call *call, bool holds, int position, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+
+/* Fails the call with a status whose message has been set, if that is not 0. */
+void call_adopt(struct call *call, int status);
+
+/* A tile-level operand, whose precision must be that of the call's first. */
+struct view call_matrix(struct call *call, int position, const char *name,
+                        const tegula_matrix *matrix, enum access access);
+
+/* Chooses the tiles for the arrays that follow, by the largest of them. */
+void call_tiles(struct call *call, enum tile_shape shape, int64_t rows, int64_t cols);
+
+/* An array at `position`, with its leading dimension at the next. */
+struct view call_array(struct call *call, int position, const char *name, const void *array,
+                       int64_t rows, int64_t cols, int64_t ld, enum access access);
+
+#endif

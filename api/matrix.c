@@ -1,0 +1,207 @@
+/* Making, viewing, acquiring and destroying matrices. */
+#include "api/checks.h"
+#include "scheduler/fault.h"
+#include "tiles/home.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* Opens a call that makes a matrix, and checks the four arguments that all of them begin with. */
+static struct layout open_making(struct call *call, const char *name, tegula_matrix **A,
+                                 tegula_precision precision, int64_t m, int64_t n)
+{
+    call_open(call, NULL, name);
+    if (A)
+        *A = NULL;
+    call_require(call, A, 1, "A is NULL");
+    call->precision = check_precision(call, 2, precision);
+    check_size(call, 3, "m", m);
+    check_size(call, 4, "n", n);
+    return (struct layout){.precision = call->precision, .rows = m, .cols = n};
+}
+
+static void set_tiles(struct call *call, struct layout *layout, int64_t mb, int64_t nb)
+{
+    check_size(call, 5, "mb", mb);
+    check_size(call, 6, "nb", nb);
+    if (mb == 0 || nb == 0)
+        call_tiles(call, SQUARE, layout->rows, layout->cols);
+    layout->tiling = (struct tiling){mb ? min64(mb, INT32_MAX) : call->tiling.mb,
+                                     nb ? min64(nb, INT32_MAX) : call->tiling.nb,
+                                     call->tiling.small && !mb && !nb};
+}
+
+/* Takes over one reference to the view's storage. */
+static void give_view(struct call *call, tegula_matrix **A, struct view view)
+{
+    *A = malloc(sizeof **A);
+    if (*A) {
+        **A = (tegula_matrix){.view = view};
+        return;
+    }
+    storage_release(view.storage);
+    call_adopt(call, set_error(TEGULA_ERROR_MEMORY, "no memory for a matrix"));
+}
+
+static int close_making(struct call *call, tegula_matrix **A, struct storage *storage,
+                        const int *status)
+{
+    call_adopt(call, *status);
+    if (storage)
+        give_view(call, A, view_of(storage));
+    return call_close(call);
+}
+
+int tegula_matrix_create(tegula_matrix **A, tegula_precision precision, int64_t m, int64_t n,
+                         int64_t mb, int64_t nb)
+{
+    struct call call;
+    int status = 0;
+    struct layout layout = open_making(&call, "matrix_create", A, precision, m, n);
+    set_tiles(&call, &layout, mb, nb);
+    return close_making(&call, A, call.status ? NULL : storage_create(&layout, &status), &status);
+}
+
+int tegula_matrix_create_like(tegula_matrix **A, tegula_precision precision, int64_t m, int64_t n,
+                              const tegula_matrix *model)
+{
+    struct call call;
+    int status = 0;
+    struct layout layout = open_making(&call, "matrix_create_like", A, precision, m, n);
+    if (call_require(&call, model, 5, "model is NULL"))
+        layout.tiling = model->view.storage->layout.tiling;
+    return close_making(&call, A, call.status ? NULL : storage_create(&layout, &status), &status);
+}
+
+int tegula_matrix_wrap(tegula_matrix **A, tegula_precision precision, int64_t m, int64_t n,
+                       int64_t mb, int64_t nb, void *a, int64_t lda)
+{
+    struct call call;
+    int status = 0;
+    struct layout layout = open_making(&call, "matrix_wrap", A, precision, m, n);
+    set_tiles(&call, &layout, mb, nb);
+    check_array(&call, 7, "a", a, m, n, lda);
+    return close_making(
+        &call, A, call.status ? NULL : storage_wrap_array(&layout, a, lda, 7, &status), &status);
+}
+
+int tegula_matrix_wrap_tiles(tegula_matrix **A, tegula_precision precision, int64_t m, int64_t n,
+                             int64_t mb, int64_t nb, tegula_address_function *address, void *user)
+{
+    struct call call;
+    int status = 0;
+    struct layout layout = open_making(&call, "matrix_wrap_tiles", A, precision, m, n);
+    call_require(&call, mb > 0, 5, "mb is %" PRId64 ", but must be positive", mb);
+    call_require(&call, nb > 0, 6, "nb is %" PRId64 ", but must be positive", nb);
+    call_require(&call, address, 7, "address is NULL");
+    set_tiles(&call, &layout, mb, nb);
+    return close_making(&call, A,
+                        call.status ? NULL : storage_wrap_tiles(&layout, address, user, 7, &status),
+                        &status);
+}
+
+static void check_within(struct call *call, int position, const char *name, int64_t value,
+                         int64_t most)
+{
+    call_require(call, value >= 0 && value <= most, position,
+                 "%s is %" PRId64 ", but must be from 0 to %" PRId64, name, value, most);
+}
+
+int tegula_matrix_view(tegula_matrix **A, tegula_matrix *parent, int64_t row, int64_t col,
+                       int64_t m, int64_t n)
+{
+    struct call call;
+    call_open(&call, NULL, "matrix_view");
+    if (A)
+        *A = NULL;
+    call_require(&call, A, 1, "A is NULL");
+    call_require(&call, parent, 2, "parent is NULL");
+    check_within(&call, 3, "row", row, tegula_matrix_rows(parent));
+    check_within(&call, 4, "col", col, tegula_matrix_cols(parent));
+    check_within(&call, 5, "m", m, tegula_matrix_rows(parent) - max64(0, row));
+    check_within(&call, 6, "n", n, tegula_matrix_cols(parent) - max64(0, col));
+    if (A && parent && !call.status) {
+        storage_retain(parent->view.storage);
+        give_view(&call, A, at(parent->view, span(row, row + m), span(col, col + n)));
+    }
+    return call_close(&call);
+}
+
+static int bring_home(struct view a, enum handover how)
+{
+    const unsigned mark = fault_mark();
+    const int status = home_return(a, how);
+    return status ? status : fault_check(mark);
+}
+
+int tegula_matrix_destroy(tegula_matrix *A)
+{
+    if (!A)
+        return 0;
+    struct storage *storage = A->view.storage;
+    /* Other threads may still use the tiles through other views, so only the last one may drop
+     * them. */
+    const int status =
+        storage->own_memory ? 0 : bring_home(A->view, storage->references > 1 ? SHARE : TAKE_BACK);
+    if (A->acquired)
+        storage->acquisitions--;
+    storage_release(storage);
+    free(A);
+    return status;
+}
+
+tegula_precision tegula_matrix_precision(const tegula_matrix *A)
+{
+    return A ? (tegula_precision) "SDCZ"[precision_of(A->view)] : 0;
+}
+
+int64_t tegula_matrix_rows(const tegula_matrix *A)
+{
+    return A ? A->view.rows : 0;
+}
+
+int64_t tegula_matrix_cols(const tegula_matrix *A)
+{
+    return A ? A->view.cols : 0;
+}
+
+int64_t tegula_matrix_tile_rows(const tegula_matrix *A)
+{
+    return A ? A->view.storage->layout.tiling.mb : 0;
+}
+
+int64_t tegula_matrix_tile_cols(const tegula_matrix *A)
+{
+    return A ? A->view.storage->layout.tiling.nb : 0;
+}
+
+int tegula_matrix_acquire(tegula_matrix *A, tegula_access access)
+{
+    struct call call;
+    call_open(&call, NULL, "matrix_acquire");
+    call_require(&call, A, 1, "A is NULL");
+    const enum access wanted = check_access(&call, 2, access);
+    if (!call.status && A->acquired)
+        call_adopt(&call, set_error(TEGULA_ERROR_STATE, "A is already acquired"));
+    if (!call.status)
+        call_adopt(&call, bring_home(A->view, wanted == READ ? SHARE : TAKE_BACK));
+    if (!call.status) {
+        A->acquired = true;
+        A->view.storage->acquisitions++;
+    }
+    return call_close(&call);
+}
+
+int tegula_matrix_release(tegula_matrix *A)
+{
+    struct call call;
+    call_open(&call, NULL, "matrix_release");
+    if (call_require(&call, A, 1, "A is NULL") && !atomic_exchange(&A->acquired, false))
+        call_adopt(&call, set_error(TEGULA_ERROR_STATE, "A is not acquired"));
+    if (!call.status) {
+        A->view.storage->acquisitions--;
+        call_adopt(&call, home_synchronize(A->view.storage));
+    }
+    return call_close(&call);
+}

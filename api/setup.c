@@ -1,0 +1,110 @@
+/* Start-up, settings, statistics and sequences. */
+#include "scheduler/host.h"
+#include "scheduler/runtime.h"
+#include "scheduler/sequence.h"
+#include "scheduler/settings.h"
+#include "scheduler/statistics.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int null_argument(int position, const char *name)
+{
+    return set_error(-position, "argument %d: %s is NULL", position, name);
+}
+
+const char *tegula_last_error(void)
+{
+    return last_error();
+}
+
+int tegula_init(void)
+{
+    const int status = runtime_enter();
+    if (!status)
+        runtime_leave();
+    return status;
+}
+
+int tegula_finalize(void)
+{
+    return runtime_finalize();
+}
+
+int tegula_set(const char *key, const char *value)
+{
+    return key ? settings_set(key, value) : null_argument(1, "key");
+}
+
+static int give_text(const char *text, char *value, size_t size)
+{
+    const size_t needed = strlen(text) + 1;
+    if (size < needed)
+        return set_error(-3, "argument 3: size is %zu, but the value needs %zu bytes", size,
+                         needed);
+    memcpy(value, text, needed);
+    return 0;
+}
+
+int tegula_get(const char *key, char *value, size_t size)
+{
+    if (!key || !value)
+        return key ? null_argument(2, "value") : null_argument(1, "key");
+    if (strcmp(key, "version") == 0)
+        return give_text(PACKAGE_VERSION, value, size);
+    if (strcmp(key, "features") == 0)
+        return give_text(BUILD_FEATURES, value, size);
+    if (strcmp(key, "host_memory") == 0) {
+        char text[24];
+        snprintf(text, sizeof text, "%" PRId64, host_memory() / MEBIBYTE);
+        return give_text(text, value, size);
+    }
+    const int status = settings_load();
+    if (status)
+        return status;
+    if (strcmp(key, "hardware") == 0) {
+        struct hardware hardware;
+        runtime_describe(&hardware);
+        return give_text(hardware.report, value, size);
+    }
+    const char *text = settings_text(key);
+    return text ? give_text(text, value, size)
+                : set_error(-1, "there is no setting \"%.64s\"", key);
+}
+
+int tegula_statistic(const char *name, int64_t *value)
+{
+    if (!name || !value)
+        return name ? null_argument(2, "value") : null_argument(1, "name");
+    return statistic_read(name, value) ? 0 : set_error(-1, "there is no statistic \"%.64s\"", name);
+}
+
+int tegula_sequence_create(tegula_sequence **seq)
+{
+    if (!seq)
+        return null_argument(1, "seq");
+    *seq = malloc(sizeof **seq);
+    if (!*seq)
+        return set_error(TEGULA_ERROR_MEMORY, "no memory for a sequence");
+    sequence_init(*seq);
+    return 0;
+}
+
+int tegula_sequence_wait(tegula_sequence *seq)
+{
+    return seq ? sequence_wait(seq) : null_argument(1, "seq");
+}
+
+int tegula_sequence_destroy(tegula_sequence *seq)
+{
+    if (!seq)
+        return 0;
+    const int status = sequence_wait(seq);
+    if (seq->pending == 0) { /* or else the wait was refused, and tasks still point to it */
+        sequence_clean(seq);
+        free(seq);
+    }
+    return status;
+}

@@ -1,0 +1,81 @@
+/* The table through which kernels' bodies reach a device. cpu/ and cuda/ each fill one in.
+ *
+ * blas.c has already made each output plain, neither transposed nor conjugated, and dealt with
+ * empty blocks. A triangle is named as it appears after the block's transposition. */
+#ifndef TEGULA_CODELETS_ADAPTER_H
+#define TEGULA_CODELETS_ADAPTER_H
+
+#include "codelets/entry.h"
+#include "scheduler/submit.h"
+
+#include <complex.h>
+
+struct device {
+    const struct adapter *adapter;
+    struct worker *worker;
+};
+
+struct adapter {
+    /* Workspace, usable by what is launched between the two calls. NULL if there is no room. */
+    void *(*allocate)(const struct device *, int64_t bytes);
+    void (*release)(const struct device *, void *);
+
+    void (*entrywise)(const struct device *, const struct entrywise *);
+    void (*check_diagonal)(const struct device *, const struct diagonal_check *);
+
+    void (*gemm)(const struct device *, double complex alpha, struct block a, struct block b,
+                 double complex beta, struct block c);
+    void (*rank_k)(const struct device *, bool hermitian, enum uplo, double complex alpha,
+                   struct block a, double complex beta, struct block c);
+    void (*trsm)(const struct device *, enum side, enum uplo, enum diag, double complex alpha,
+                 struct block a, struct block b);
+    void (*potrf)(const struct device *, enum uplo, struct block a, int *info);
+};
+
+/* NULL, with the worker's status set, if the device cannot be prepared. */
+const struct adapter *cpu_adapter(struct worker *worker);
+const struct adapter *cuda_adapter(struct worker *worker);
+
+/* A scalar in the form that a BLAS routine of some precision reads through a pointer. */
+union scalar {
+    _Alignas(16) double complex z;
+    float complex c;
+};
+
+static inline union scalar scalar(enum precision precision, double complex value)
+{
+    return is_single(precision) ? (union scalar){.c = (float complex)value}
+                                : (union scalar){.z = value};
+}
+
+/* BLAS's letter for how a block relates to its memory. */
+static inline char op_of(struct block a)
+{
+    return (char)(!a.transposed ? 'N' : a.conjugated ? 'C' : 'T');
+}
+
+/* The block as it lies in memory, and the name there of one of its triangles. */
+static inline struct block stored(struct block a)
+{
+    a.conjugated = false;
+    return a.transposed ? transposed(a) : a;
+}
+
+static inline enum uplo stored_uplo(struct block a, enum uplo uplo)
+{
+    return a.transposed ? flip(uplo) : uplo;
+}
+
+/* Whether a block is a column that the vector routines can take, with vector_step between entries.
+ */
+static inline bool is_vector(struct block a)
+{
+    return a.cols == 1 && !a.conjugated;
+}
+
+static inline int vector_step(struct block a)
+{
+    return a.transposed ? (int)a.ld : 1;
+}
+
+#endif

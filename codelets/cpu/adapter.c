@@ -1,0 +1,83 @@
+/* The adapter for CPU cores, on OpenBLAS. */
+#include "codelets/cpu/loops.h"
+#include "codelets/cpu/routines.h"
+
+#include <stdlib.h>
+
+#define SCALAR(block, value) ((const union scalar[]){scalar((block).precision, value)})
+
+static void *allocate(const struct device *dev, int64_t bytes)
+{
+    (void)dev;
+    return aligned_alloc(64, (size_t)round_up(bytes, 64));
+}
+
+static void release(const struct device *dev, void *memory)
+{
+    (void)dev;
+    free(memory);
+}
+
+static void gemm(const struct device *dev, double complex alpha, struct block a, struct block b,
+                 double complex beta, struct block c)
+{
+    const struct routines *f = &fortran[c.precision];
+    if (!is_vector(b)) {
+        f->gemm(LETTER(op_of(a)), LETTER(op_of(b)), INT(c.rows), INT(c.cols), INT(a.cols),
+                SCALAR(c, alpha), a.data, INT(a.ld), b.data, INT(b.ld), SCALAR(c, beta), c.data,
+                INT(c.ld), 1, 1);
+        return;
+    }
+    if (beta == 0) /* some versions of gemv multiply by it, and keep a NaN */
+        cpu_entrywise(dev, &(struct entrywise){ENTRY_SET, GENERAL, .out = c});
+    f->gemv(LETTER(op_of(a)), INT(stored(a).rows), INT(stored(a).cols), SCALAR(c, alpha), a.data,
+            INT(a.ld), b.data, INT(vector_step(b)), SCALAR(c, beta), c.data, INT(1), 1);
+}
+
+static void rank_k(const struct device *dev, bool hermitian, enum uplo uplo, double complex alpha,
+                   struct block a, double complex beta, struct block c)
+{
+    (void)dev;
+    const struct routines *f = &fortran[c.precision];
+    (hermitian ? f->herk : f->syrk)(LETTER(uplo), LETTER(op_of(a)), INT(c.rows), INT(a.cols),
+                                    SCALAR(c, alpha), a.data, INT(a.ld), SCALAR(c, beta), c.data,
+                                    INT(c.ld), 1, 1);
+}
+
+static void trsm(const struct device *dev, enum side side, enum uplo uplo, enum diag diag,
+                 double complex alpha, struct block a, struct block b)
+{
+    (void)dev;
+    const struct routines *f = &fortran[b.precision];
+    if (side == LEFT && is_vector(b) && alpha == 1)
+        f->trsv(LETTER(stored_uplo(a, uplo)), LETTER(op_of(a)), LETTER(diag), INT(a.rows), a.data,
+                INT(a.ld), b.data, INT(1), 1, 1, 1);
+    else
+        f->trsm(LETTER(side), LETTER(stored_uplo(a, uplo)), LETTER(op_of(a)), LETTER(diag),
+                INT(b.rows), INT(b.cols), SCALAR(b, alpha), a.data, INT(a.ld), b.data, INT(b.ld), 1,
+                1, 1, 1);
+}
+
+static void potrf(const struct device *dev, enum uplo uplo, struct block a, int *info)
+{
+    (void)dev;
+    fortran[a.precision].potrf(LETTER(uplo), INT(a.rows), a.data, INT(a.ld), info, 1);
+}
+
+const struct adapter *cpu_adapter(struct worker *worker)
+{
+    static const struct adapter adapter = {
+        .allocate = allocate,
+        .release = release,
+        .entrywise = cpu_entrywise,
+        .check_diagonal = cpu_check_diagonal,
+        .gemm = gemm,
+        .rank_k = rank_k,
+        .trsm = trsm,
+        .potrf = potrf,
+    };
+    const char *missing = routines_resolve();
+    if (missing)
+        worker->status = set_error(TEGULA_ERROR_SYSTEM, "this OpenBLAS has no routine %s", missing);
+    return missing ? NULL : &adapter;
+}

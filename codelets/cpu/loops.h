@@ -1,0 +1,10 @@
+/* The adapter's entries that are plain loops. */
+#ifndef TEGULA_CODELETS_CPU_LOOPS_H
+#define TEGULA_CODELETS_CPU_LOOPS_H
+
+#include "codelets/adapter.h"
+
+void cpu_entrywise(const struct device *dev, const struct entrywise *e);
+void cpu_check_diagonal(const struct device *dev, const struct diagonal_check *check);
+
+#endif

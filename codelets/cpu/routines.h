@@ -1,0 +1,37 @@
+/* OpenBLAS's Fortran routines, indexed by precision. Fortran passes everything by address, so one
+ * prototype fits all four; the trailing sizes are the lengths of the letters. */
+#ifndef TEGULA_CODELETS_CPU_ROUTINES_H
+#define TEGULA_CODELETS_CPU_ROUTINES_H
+
+#include "scheduler/common.h"
+
+typedef const char *letter;
+typedef const int *number_in;
+typedef const void *in;
+
+struct routines {
+    void (*gemm)(letter, letter, number_in, number_in, number_in, in, in, number_in, in, number_in,
+                 in, void *, number_in, size_t, size_t);
+    void (*gemv)(letter, number_in, number_in, in, in, number_in, in, number_in, in, void *,
+                 number_in, size_t);
+    void (*syrk)(letter, letter, number_in, number_in, in, in, number_in, in, void *, number_in,
+                 size_t, size_t);
+    void (*herk)(letter, letter, number_in, number_in, in, in, number_in, in, void *, number_in,
+                 size_t, size_t);
+    void (*trsm)(letter, letter, letter, letter, number_in, number_in, in, in, number_in, void *,
+                 number_in, size_t, size_t, size_t, size_t);
+    void (*trsv)(letter, letter, letter, number_in, in, number_in, void *, number_in, size_t,
+                 size_t, size_t);
+    void (*potrf)(letter, number_in, void *, number_in, int *, size_t);
+};
+
+extern struct routines fortran[PRECISIONS];
+
+/* Fills the table in, once. Returns the name of a routine that the library lacks, or NULL. */
+const char *routines_resolve(void);
+
+/* A value as Fortran takes it. */
+#define INT(value) (&(const int){(int)(value)})
+#define LETTER(value) (&(const char){(char)(value)})
+
+#endif

@@ -1,0 +1,127 @@
+/* The adapter for GPUs, on cuBLAS, cuSOLVER and our own kernels. Nothing here waits for the device.
+ */
+#include "codelets/blas.h"
+#include "codelets/cuda/handles.h"
+#include "codelets/cuda/kernels.h"
+#include "codelets/cuda/routines.h"
+#include "codelets/cuda/solver.h"
+#include "scheduler/gpu.h"
+
+#define SCALAR(block, value) ((const union scalar[]){scalar((block).precision, value)})
+
+/* The order up to which a triangle is solved by substitution alone. */
+enum { SUBSTITUTION_ORDER = 128 };
+
+static cublasOperation_t operation(struct block a)
+{
+    return !a.transposed ? CUBLAS_OP_N : a.conjugated ? CUBLAS_OP_C : CUBLAS_OP_T;
+}
+
+static cublasFillMode_t fill_mode(enum uplo uplo)
+{
+    return uplo == LOWER ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
+}
+
+static cublasDiagType_t diag_type(enum diag diag)
+{
+    return diag == UNIT ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT;
+}
+
+static void *allocate(const struct device *dev, int64_t bytes)
+{
+    return gpu_scratch_allocate(dev->worker->ordinal, bytes, dev->worker->stream);
+}
+
+static void release(const struct device *dev, void *memory)
+{
+    gpu_scratch_free(memory, dev->worker->stream);
+}
+
+static void entrywise(const struct device *dev, const struct entrywise *e)
+{
+    check_launch(dev->worker, "an entrywise kernel", launch_entrywise(dev->worker->stream, e));
+}
+
+static void check_diagonal(const struct device *dev, const struct diagonal_check *check)
+{
+    check_launch(dev->worker, "the check of a diagonal",
+                 launch_check_diagonal(dev->worker->stream, check, dev->worker->info));
+}
+
+static void gemm(const struct device *dev, double complex alpha, struct block a, struct block b,
+                 double complex beta, struct block c)
+{
+    cublasHandle_t h = handles_of(dev)->blas;
+    if (is_vector(b))
+        check_cublas(dev->worker, "gemv",
+                     cublas.gemv[c.precision](h, operation(a), (int)stored(a).rows,
+                                              (int)stored(a).cols, SCALAR(c, alpha), a.data,
+                                              (int)a.ld, b.data, vector_step(b), SCALAR(c, beta),
+                                              c.data, 1));
+    else
+        check_cublas(dev->worker, "gemm",
+                     cublas.gemm[c.precision](h, operation(a), operation(b), (int)c.rows,
+                                              (int)c.cols, (int)a.cols, SCALAR(c, alpha), a.data,
+                                              (int)a.ld, b.data, (int)b.ld, SCALAR(c, beta), c.data,
+                                              (int)c.ld));
+}
+
+static void rank_k(const struct device *dev, bool hermitian, enum uplo uplo, double complex alpha,
+                   struct block a, double complex beta, struct block c)
+{
+    rank_k_routine *routine = (hermitian ? cublas.herk : cublas.syrk)[c.precision];
+    check_cublas(dev->worker, hermitian ? "herk" : "syrk",
+                 routine(handles_of(dev)->blas, fill_mode(uplo), operation(a), (int)c.rows,
+                         (int)a.cols, SCALAR(c, alpha), a.data, (int)a.ld, SCALAR(c, beta), c.data,
+                         (int)c.ld));
+}
+
+/* Halves the triangle until it is small, which leaves nearly all the work to gemm. cuBLAS's own
+ * trsm reaches a third of that speed. */
+static void solve_left(const struct device *dev, enum uplo uplo, enum diag diag,
+                       double complex alpha, struct block t, struct block b)
+{
+    const int64_t n = t.rows;
+    if (n <= SUBSTITUTION_ORDER) {
+        check_launch(dev->worker, "trsm",
+                     launch_substitute(dev->worker->stream, uplo, diag, number_of(alpha), t, b));
+        return;
+    }
+    const int64_t half = round_up(n / 2, SUBSTITUTION_ORDER);
+    const int64_t first = uplo == LOWER ? 0 : half, firsts = uplo == LOWER ? half : n - half;
+    const int64_t second = half - first, seconds = n - firsts;
+    const struct block x = row_part(b, first, first + firsts),
+                       y = row_part(b, second, second + seconds);
+    solve_left(dev, uplo, diag, alpha, part(t, first, first, firsts, firsts), x);
+    blas_gemm(dev, -1, part(t, second, first, seconds, firsts), x, alpha, y);
+    solve_left(dev, uplo, diag, 1, part(t, second, second, seconds, seconds), y);
+}
+
+static void trsm(const struct device *dev, enum side side, enum uplo uplo, enum diag diag,
+                 double complex alpha, struct block a, struct block b)
+{
+    if (side == LEFT && is_vector(b) && alpha == 1)
+        check_cublas(dev->worker, "trsv",
+                     cublas.trsv[b.precision](
+                         handles_of(dev)->blas, fill_mode(stored_uplo(a, uplo)), operation(a),
+                         diag_type(diag), (int)a.rows, a.data, (int)a.ld, b.data, 1));
+    else if (side == LEFT)
+        solve_left(dev, uplo, diag, alpha, a, b);
+    else
+        solve_left(dev, flip(uplo), diag, alpha, transposed(a), transposed(b));
+}
+
+const struct adapter *cuda_adapter(struct worker *worker)
+{
+    static const struct adapter adapter = {
+        .allocate = allocate,
+        .release = release,
+        .entrywise = entrywise,
+        .check_diagonal = check_diagonal,
+        .gemm = gemm,
+        .rank_k = rank_k,
+        .trsm = trsm,
+        .potrf = cuda_potrf,
+    };
+    return handles_prepare(worker) ? &adapter : NULL;
+}

@@ -1,0 +1,112 @@
+/* What the kernels share: a checked launch, and arithmetic in each of the four precisions. */
+#ifndef TEGULA_CODELETS_CUDA_LAUNCH_CUH
+#define TEGULA_CODELETS_CUDA_LAUNCH_CUH
+
+#include "codelets/cuda/kernels.h"
+
+#include <cuda_runtime.h>
+
+template <typename... Parameters, typename... Arguments>
+static int launch(void (*kernel)(Parameters...), dim3 grid, dim3 threads, void *stream,
+                  Arguments... arguments)
+{
+    cudaLaunchConfig_t config = {};
+    config.gridDim = grid;
+    config.blockDim = threads;
+    config.stream = static_cast<cudaStream_t>(stream);
+    return cudaLaunchKernelEx(&config, kernel, arguments...);
+}
+
+static inline unsigned blocks_for(int64_t items, int64_t per_block, int64_t most = INT32_MAX)
+{
+    return static_cast<unsigned>(min64(divide_up(items, per_block), most));
+}
+
+/* Aligned like its parts only, as C's complex types are. */
+template <typename Real> struct Complex {
+    Real re, im;
+};
+
+template <typename Real> __host__ __device__ inline void assign(Real &x, struct number z)
+{
+    x = static_cast<Real>(z.re);
+}
+
+template <typename Real> __host__ __device__ inline void assign(Complex<Real> &x, struct number z)
+{
+    x = {static_cast<Real>(z.re), static_cast<Real>(z.im)};
+}
+
+template <typename Real> __device__ inline Complex<Real> operator*(Complex<Real> a, Complex<Real> b)
+{
+    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+
+/* x - a b */
+template <typename Real> __device__ inline Real minus_product(Real x, Real a, Real b)
+{
+    return x - a * b;
+}
+
+template <typename Real>
+__device__ inline Complex<Real> minus_product(Complex<Real> x, Complex<Real> a, Complex<Real> b)
+{
+    return {x.re - a.re * b.re + a.im * b.im, x.im - a.re * b.im - a.im * b.re};
+}
+
+template <typename Real> __device__ inline Real conjugate(Real a)
+{
+    return a;
+}
+
+template <typename Real> __device__ inline Complex<Real> conjugate(Complex<Real> a)
+{
+    return {a.re, -a.im};
+}
+
+template <typename Real> __device__ inline Real reciprocal(Real a)
+{
+    return 1 / a;
+}
+
+/* Scaled, so that the square of the modulus cannot overflow. */
+template <typename Real> __device__ inline Complex<Real> reciprocal(Complex<Real> a)
+{
+    const Real scale = fabs(a.re) + fabs(a.im);
+    const Real re = a.re / scale, im = a.im / scale, divisor = (re * re + im * im) * scale;
+    return {re / divisor, -im / divisor};
+}
+
+/* Calls `work` with a value of the C++ type of a precision. */
+template <typename Work> static int in_precision(enum precision precision, Work work)
+{
+    switch (precision) {
+    case FLOAT:
+        return work(float());
+    case DOUBLE:
+        return work(double());
+    case COMPLEX_FLOAT:
+        return work(Complex<float>());
+    default:
+        return work(Complex<double>());
+    }
+}
+
+/* A block in its own type, with steps that may be negative. */
+template <typename T> struct Strided {
+    T *data;
+    int64_t down, across;
+
+    explicit Strided(struct block a)
+        : data(reinterpret_cast<T *>(a.data)), down(a.transposed ? a.ld : 1),
+          across(a.transposed ? 1 : a.ld)
+    {
+    }
+
+    __host__ __device__ T &operator()(int64_t i, int64_t j) const
+    {
+        return data[i * down + j * across];
+    }
+};
+
+#endif
