@@ -1,0 +1,150 @@
+#include "bench/arrays.h"
+
+#include <cblas.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20, MOST_THREADS = 64, TRIANGLE_BLOCK = 512 };
+
+bool array_allocate(struct array *a)
+{
+    const double bytes = (double)a->rows * (double)a->cols * (double)entry_size(a->precision);
+    if (bytes > available_memory() || posix_memalign(&a->values, HUGE_PAGE, array_bytes(*a)) != 0) {
+        a->values = NULL;
+        return complain(false, "there is no memory for an array of %.3g GB", bytes * 1e-9);
+    }
+    madvise(a->values, array_bytes(*a), MADV_HUGEPAGE); /* as NumPy does */
+    return true;
+}
+
+static double uniform(uint64_t key)
+{
+    key = (key + 1) * 0x9E3779B97F4A7C15U;
+    key = (key ^ key >> 30) * 0xBF58476D1CE4E5B9U;
+    key = (key ^ key >> 27) * 0x94D049BB133111EBU;
+    return (double)(int64_t)((key ^ key >> 31) >> 11) * 0x1p-53 - 0.5;
+}
+
+struct share {
+    struct array a;
+    bool positive_definite;
+    int64_t first, stride;
+};
+
+static void *generate_columns(void *argument)
+{
+    const struct share s = *(const struct share *)argument;
+    const int parts = s.a.precision >= C ? 2 : 1;
+    const bool single = s.a.precision == S || s.a.precision == C;
+    for (int64_t j = s.first; j < s.a.cols; j += s.stride) {
+        for (int64_t i = 0; i < s.a.rows; i++) {
+            const bool mirrored = s.positive_definite && i < j,
+                       diagonal = s.positive_definite && i == j;
+            const uint64_t key = 2 * (uint64_t)(mirrored ? j + i * s.a.rows : i + j * s.a.rows);
+            for (int part = 0; part < parts; part++) {
+                const double value = diagonal ? (double)(part ? 0 : s.a.rows)
+                                              : uniform(key + part) * (part && mirrored ? -1 : 1);
+                if (single)
+                    ((float *)s.a.values)[(i + j * s.a.rows) * parts + part] = (float)value;
+                else
+                    ((double *)s.a.values)[(i + j * s.a.rows) * parts + part] = value;
+            }
+        }
+    }
+    return NULL;
+}
+
+void array_generate(struct array a, bool positive_definite)
+{
+    const int count =
+        array_bytes(a) < HUGE_PAGE ? 1 : (int)fmin(openblas_get_num_procs(), MOST_THREADS);
+    struct share shares[MOST_THREADS];
+    pthread_t threads[MOST_THREADS];
+    bool started[MOST_THREADS] = {false};
+    for (int t = count - 1; t >= 0; t--) {
+        shares[t] = (struct share){a, positive_definite, t, count};
+        started[t] = t > 0 && pthread_create(&threads[t], NULL, generate_columns, &shares[t]) == 0;
+        if (!started[t])
+            generate_columns(&shares[t]);
+    }
+    for (int t = 0; t < count; t++)
+        if (started[t])
+            pthread_join(threads[t], NULL);
+}
+
+double complex array_get(struct array a, int64_t index)
+{
+    switch (a.precision) {
+    case S:
+        return ((const float *)a.values)[index];
+    case D:
+        return ((const double *)a.values)[index];
+    case C:
+        return ((const float complex *)a.values)[index];
+    default:
+        return ((const double complex *)a.values)[index];
+    }
+}
+
+double array_distance(struct array x, struct array y)
+{
+    double sum = 0;
+    for (int64_t i = 0; i < x.rows * x.cols; i++)
+        sum += pow(cabs(array_get(x, i) - (y.values ? array_get(y, i) : 0)), 2);
+    return sqrt(sum);
+}
+
+double array_norm(struct array x)
+{
+    return array_distance(x, (struct array){0});
+}
+
+static void *entry(struct array a, int64_t i, int64_t j)
+{
+    return (char *)a.values + (size_t)(i + j * a.rows) * entry_size(a.precision);
+}
+
+/* y = beta y + op(A) x for an m x n part of A */
+static void gemv(enum CBLAS_TRANSPOSE op, int m, int n, struct array a, const void *part,
+                 const void *x, float beta, void *y)
+{
+    const int ld = (int)a.rows;
+    if (a.precision == S)
+        cblas_sgemv(CblasColMajor, op, m, n, 1, part, ld, x, 1, beta, y, 1);
+    else if (a.precision == D)
+        cblas_dgemv(CblasColMajor, op, m, n, 1, part, ld, x, 1, beta, y, 1);
+    else if (a.precision == C)
+        cblas_cgemv(CblasColMajor, op, m, n, &(float complex){1}, part, ld, x, 1,
+                    &(float complex){beta}, y, 1);
+    else
+        cblas_zgemv(CblasColMajor, op, m, n, &(double complex){1}, part, ld, x, 1,
+                    &(double complex){beta}, y, 1);
+}
+
+void multiply(struct array a, struct array x, struct array y)
+{
+    gemv(CblasNoTrans, (int)a.rows, (int)a.cols, a, a.values, x.values, 0, y.values);
+}
+
+/* By blocks of columns, because OpenBLAS threads gemv far better than trmv. */
+void multiply_triangle(char uplo, char trans, char diag, struct array a, struct array x)
+{
+    const int n = (int)(a.rows < a.cols ? a.rows : a.cols),
+              blocks = (n + TRIANGLE_BLOCK - 1) / TRIANGLE_BLOCK;
+    const enum CBLAS_TRANSPOSE op = trans == 'N' ? CblasNoTrans : CblasConjTrans;
+    for (int b = 0; b < blocks; b++) {
+        const int j = TRIANGLE_BLOCK * ((uplo == 'L') == (trans == 'N') ? blocks - 1 - b : b);
+        const int width = n - j < TRIANGLE_BLOCK ? n - j : TRIANGLE_BLOCK;
+        const int top = uplo == 'L' ? j + width : 0, height = uplo == 'L' ? (int)a.rows - top : j;
+        if (trans == 'N' && height > 0)
+            gemv(op, height, width, a, entry(a, top, j), entry(x, j, 0), 1, entry(x, top, 0));
+        BY_PRECISION(a.precision, cblas_, trmv, CblasColMajor,
+                     uplo == 'L' ? CblasLower : CblasUpper, op,
+                     diag == 'U' ? CblasUnit : CblasNonUnit, width, entry(a, j, j), (int)a.rows,
+                     entry(x, j, 0), 1);
+        if (trans != 'N' && height > 0)
+            gemv(op, height, width, a, entry(a, top, j), entry(x, top, 0), 1, entry(x, j, 0));
+    }
+}

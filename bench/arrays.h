@@ -1,0 +1,23 @@
+/* Host arithmetic for making and checking problems. None of it goes through the library. */
+#ifndef TEGULA_BENCH_ARRAYS_H
+#define TEGULA_BENCH_ARRAYS_H
+
+#include "bench/bench.h"
+
+/* False, after a complaint, if there is no memory. */
+bool array_allocate(struct array *a);
+
+/* Seeded entries in (-0.5, 0.5); if asked, Hermitian with a dominant diagonal. */
+void array_generate(struct array a, bool positive_definite);
+
+double complex array_get(struct array a, int64_t index);
+double array_norm(struct array x);
+double array_distance(struct array x, struct array y);
+
+/* y = A x */
+void multiply(struct array a, struct array x, struct array y);
+
+/* x = T x for a triangle of A's leading square, with BLAS's letters; 'N' or 'C' for `trans`. */
+void multiply_triangle(char uplo, char trans, char diag, struct array a, struct array x);
+
+#endif

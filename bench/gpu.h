@@ -1,0 +1,23 @@
+/* GPU memory for the problem, and the cuSOLVER peer. Failures are complained of, and are exit
+ * statuses. */
+#ifndef TEGULA_BENCH_GPU_H
+#define TEGULA_BENCH_GPU_H
+
+#include "bench/bench.h"
+
+/* Pins the host's matrix or allocates one on the GPU, as problem->memory says, and sets problem->a.
+ */
+int gpu_place(struct problem *problem);
+void gpu_unplace(struct problem *problem);
+
+/* Copies the matrix between the host and where it has been placed. */
+int gpu_upload(const struct problem *problem);
+int gpu_download(const struct problem *problem);
+
+const char *gpu_name(void);
+
+/* Makes the peer's handles and buffers, which are not timed, and sets *run. */
+int cusolver_open(const struct routine *routine, const struct problem *problem, contestant **run);
+void cusolver_close(void);
+
+#endif

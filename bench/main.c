@@ -1,0 +1,171 @@
+/* The `tegula-bench` command: its options and its report. */
+#include "bench/contest.h"
+#include "bench/gpu.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static const char *const precisions[] = {"s", "d", "c", "z", NULL};
+static const char *const memories[] = {"pageable", "pinned", "device", NULL};
+static const char *const peers[] = {"cusolver", "openblas", NULL};
+
+struct request {
+    struct contest contest;
+    int precision, memory, peer;
+    bool json, answered;
+};
+
+static int print_help(void)
+{
+    fputs("Usage: tegula-bench ROUTINE -n N [-m M] [OPTION...]\n"
+          "\n"
+          "Times whole array-level calls on a generated M x N matrix, in turn with a peer, and "
+          "checks\n"
+          "every result. The first call is reported apart from the median of the others.\n"
+          "\n"
+          "Routines:",
+          stdout);
+    for (int r = 0; r < routine_count; r++)
+        printf(" %s", routines[r].name);
+    fputs("\n\n"
+          "  --precision P      s, d (default), c or z\n"
+          "  --memory M         where the matrix lies: pageable (default), pinned or device\n"
+          "  --vs PEER          cusolver or openblas\n"
+          "  --runs N           timed calls of each (default: 5)\n" SETTING_HELP
+          "  --json             report as one JSON object\n"
+          "  --help, --version\n",
+          stdout);
+    return SUCCESS;
+}
+
+static int parse_option(int option, char *argv[], struct request *r)
+{
+    switch (option) {
+    case 'n':
+        return parse_count("-n", optarg, &r->contest.n);
+    case 'm':
+        return parse_count("-m", optarg, &r->contest.m);
+    case 'R':
+        return parse_count("--runs", optarg, &r->contest.runs);
+    case 'P':
+        return parse_choice("--precision", optarg, precisions, &r->precision);
+    case 'M':
+        return parse_choice("--memory", optarg, memories, &r->memory);
+    case 'S':
+        return parse_choice("--vs", optarg, peers, &r->peer);
+    case 'J':
+        r->json = true;
+        return SUCCESS;
+    case 'h':
+    case 'V':
+        r->answered = true;
+        return option == 'h' ? print_help() : print_version();
+    default:
+        return common_option(option, argv);
+    }
+}
+
+static int complete(const char *name, struct request *r)
+{
+    struct contest *c = &r->contest;
+    const char *names[16] = {NULL};
+    int routine = 0;
+    for (int k = 0; k < routine_count; k++)
+        names[k] = routines[k].name;
+    if (parse_choice("the routine", name, names, &routine))
+        return BAD_INPUT;
+    *c = (struct contest){&routines[routine], r->precision, r->memory, r->peer,
+                          c->m ? c->m : c->n, c->n,         c->runs};
+    if (c->n == 0)
+        return complain(BAD_INPUT, "-n is needed (try --help)");
+    if (c->routine->square ? c->m != c->n : c->m < c->n)
+        return complain(BAD_INPUT, "for %s, -m must be %s -n", name,
+                        c->routine->square ? "equal to" : "at least");
+    if (c->runs > MOST_RUNS)
+        return complain(BAD_INPUT, "--runs may be %d at most", MOST_RUNS);
+    if (c->peer == OPENBLAS && c->memory == DEVICE)
+        return complain(BAD_INPUT, "OpenBLAS cannot work on GPU memory");
+    return SUCCESS;
+}
+
+static int parse(int argc, char *argv[], struct request *r)
+{
+    static const struct option options[] = {{"precision", required_argument, NULL, 'P'},
+                                            {"memory", required_argument, NULL, 'M'},
+                                            {"vs", required_argument, NULL, 'S'},
+                                            {"runs", required_argument, NULL, 'R'},
+                                            {"json", no_argument, NULL, 'J'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {"version", no_argument, NULL, 'V'},
+                                            SETTING_OPTIONS,
+                                            {0}};
+    for (int option = 0; (option = getopt_long(argc, argv, ":n:m:h", options, NULL)) != -1;) {
+        const int status = parse_option(option, argv, r);
+        if (status || r->answered)
+            return status;
+    }
+    return argc - optind == 1 ? complete(argv[optind], r)
+                              : complain(BAD_INPUT, "one routine is needed (try --help)");
+}
+
+static double gigaflops(const struct contest *c, const struct score *s)
+{
+    return 1e-9 * c->routine->flops((double)c->m, (double)c->n) * (c->precision >= C ? 4 : 1) /
+           s->median;
+}
+
+static void print_json_score(const struct contest *c, const struct score *s)
+{
+    printf(
+        "\"seconds\": %.6g, \"gflops\": %.6g, \"first_seconds\": %.6g, \"scaled_residual\": %.3g",
+        s->median, gigaflops(c, s), s->first, s->residual);
+}
+
+static void print_json(const struct contest *c, const struct score scores[2], const char *gpu)
+{
+    printf("{\"routine\": \"%s\", \"precision\": \"%s\", \"m\": %" PRId64 ", \"n\": %" PRId64
+           ", \"memory\": \"%s\", \"gpu\": \"%s\", \"runs\": %" PRId64 ", ",
+           c->routine->name, precisions[c->precision], c->m, c->n, memories[c->memory], gpu,
+           c->runs);
+    print_json_score(c, &scores[0]);
+    printf(", \"tasks\": {\"cpu\": %" PRId64 ", \"gpu\": %" PRId64 "}", scores[0].cpu_tasks,
+           scores[0].gpu_tasks);
+    if (c->peer != NO_PEER) {
+        printf(", \"peer\": {\"name\": \"%s\", ", peers[c->peer]);
+        print_json_score(c, &scores[1]);
+        printf("}, \"speedup\": %.4g", scores[1].median / scores[0].median);
+    }
+    puts("}");
+}
+
+static void print_row(const char *name, const struct contest *c, const struct score *s)
+{
+    printf("%-9s %10.4g s %10.5g Gflop/s   first call %.3g s   scaled residual %.2g\n", name,
+           s->median, gigaflops(c, s), s->first, s->residual);
+}
+
+static void print_text(const struct contest *c, const struct score scores[2], const char *gpu)
+{
+    printf("%s%s, %" PRId64 " x %" PRId64 ", %s memory, GPU: %s; median of %" PRId64 "; %" PRId64
+           " CPU and %" PRId64 " GPU tasks\n",
+           precisions[c->precision], c->routine->name, c->m, c->n, memories[c->memory], gpu,
+           c->runs, scores[0].cpu_tasks, scores[0].gpu_tasks);
+    print_row("tegula", c, &scores[0]);
+    if (c->peer != NO_PEER) {
+        print_row(peers[c->peer], c, &scores[1]);
+        printf("speed-up  %10.3fx\n", scores[1].median / scores[0].median);
+    }
+}
+
+int main(int argc, char *argv[])
+{
+    struct request request = {.contest.runs = 5, .precision = D, .peer = NO_PEER};
+    struct score scores[2] = {{0}};
+    int status = parse(argc, argv, &request);
+    if (status || request.answered || (status = hold_contest(&request.contest, scores)))
+        return finish(status);
+    const bool used_gpu = scores[0].gpu_tasks > 0 || request.peer == CUSOLVER;
+    (request.json ? print_json : print_text)(&request.contest, scores,
+                                             used_gpu ? gpu_name() : "none");
+    return finish(SUCCESS);
+}

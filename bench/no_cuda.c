@@ -1,0 +1,36 @@
+/* gpu.h for a build without CUDA. */
+#include "bench/gpu.h"
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters)
+
+int gpu_place(struct problem *problem)
+{
+    problem->a = problem->host.values;
+    return problem->memory == PAGEABLE
+               ? SUCCESS
+               : complain(NO_RESOURCES,
+                          "this build has no CUDA support, so --memory must be pageable");
+}
+
+void gpu_unplace(struct problem *problem) {}
+int gpu_upload(const struct problem *problem)
+{
+    return SUCCESS;
+}
+int gpu_download(const struct problem *problem)
+{
+    return SUCCESS;
+}
+const char *gpu_name(void)
+{
+    return "none";
+}
+
+int cusolver_open(const struct routine *routine, const struct problem *problem, contestant **run)
+{
+    return complain(NO_RESOURCES, "this build has no CUDA support, and so no cuSOLVER");
+}
+
+void cusolver_close(void) {}
+// NOLINTEND(misc-unused-parameters)

@@ -1,0 +1,51 @@
+/* What the two commands share: exit statuses, complaints and common options. */
+#ifndef TEGULA_CLI_COMMAND_H
+#define TEGULA_CLI_COMMAND_H
+
+#include <getopt.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum exit_status { SUCCESS, NUMERICAL_FAILURE, BAD_INPUT, NO_RESOURCES };
+
+/* Prints one line on stderr after the program's name, and returns `status`. */
+int complain(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Prints the library's last error unless `status` is 0, and returns the exit status for it. */
+int complain_of_library(int status);
+
+/* Values of getopt_long for the options that are settings of the library. */
+enum { OPTION_TILE = 256, OPTION_CPUS, OPTION_GPUS, FIRST_OWN_OPTION };
+
+#define SETTING_OPTIONS                                                                            \
+    {"tile", required_argument, NULL, OPTION_TILE},                                                \
+        {"cpus", required_argument, NULL, OPTION_CPUS},                                            \
+    {                                                                                              \
+        "gpus", required_argument, NULL, OPTION_GPUS                                               \
+    }
+
+#define SETTING_HELP                                                                               \
+    "  --tile N           tile size (default: automatic)\n"                                        \
+    "  --cpus N           CPU workers (default: all cores)\n"                                      \
+    "  --gpus N           GPUs to use at most (default: all)\n"
+
+/* Handles a result of getopt_long that the command does not know: a setting, or a mistake. The
+ * short options must begin with ':'. */
+int common_option(int option, char *const argv[]);
+
+/* Sets *choice to the index of `text` in a list that ends with NULL. */
+int parse_choice(const char *option, const char *text, const char *const choices[], int *choice);
+int parse_count(const char *option, const char *text, int64_t *count);
+
+int print_version(void);
+
+/* The exit status, which is a failure after all if the standard output could not be written. */
+int finish(int status);
+
+double wall_seconds(void);
+int64_t statistic(const char *name);
+
+/* The bytes that this process can still allocate and use. */
+double available_memory(void);
+
+#endif

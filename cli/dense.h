@@ -1,0 +1,61 @@
+/* A matrix as the command holds it: column-major, in double or double complex. */
+#ifndef TEGULA_CLI_DENSE_H
+#define TEGULA_CLI_DENSE_H
+
+#include "cli/command.h"
+
+#include <complex.h>
+#include <stddef.h>
+
+struct dense {
+    int64_t rows, cols;
+    bool is_complex;
+    bool is_vector;          /* its file had one dimension */
+    int64_t non_finite_line; /* the first line of its file with a NaN or an Inf, or 0 */
+    double *values;          /* a complex entry takes two */
+};
+
+/* Why something cannot be done: an exit status and a sentence. */
+struct problem {
+    int status;
+    char text[512];
+};
+
+/* Always returns false. */
+bool refuse(struct problem *problem, int status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Zeroed memory for rows x cols entries, unless the machine could not hold it beside what this
+ * function has given out before. */
+void *reserve(int64_t rows, int64_t cols, size_t entry_size, struct problem *problem);
+void unreserve(void *memory, int64_t rows, int64_t cols, size_t entry_size);
+
+/* For tests: pretends that the machine has only this much. */
+void reserve_at_most(double bytes);
+
+/* Gives a matrix whose sizes and field are set its entries, all zero. */
+bool dense_allocate(struct dense *a, struct problem *problem);
+void dense_free(struct dense *a);
+
+bool dense_make_complex(struct dense *a, struct problem *problem);
+
+/* These two find the first entry that spoils a property, and return whether there is one. */
+bool dense_find_beyond(const struct dense *a, double largest, int64_t *i, int64_t *j);
+bool dense_find_non_hermitian(const struct dense *a, int64_t *i, int64_t *j);
+
+static inline int dense_parts(const struct dense *a)
+{
+    return a->is_complex ? 2 : 1;
+}
+
+static inline double *dense_at(const struct dense *a, int64_t i, int64_t j)
+{
+    return a->values + (i + j * a->rows) * dense_parts(a);
+}
+
+static inline double complex dense_get(const struct dense *a, int64_t i, int64_t j)
+{
+    return a->is_complex ? *(const double complex *)dense_at(a, i, j) : *dense_at(a, i, j);
+}
+
+#endif

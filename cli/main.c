@@ -1,0 +1,86 @@
+/* The `tegula` command. */
+#include "cli/commands.h"
+#include "cli/formats.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <tegula.h>
+
+int print_help(void)
+{
+    fputs("Usage: tegula solve A [B] [-o X] [OPTION...]\n"
+          "       tegula convert IN OUT\n"
+          "       tegula info\n"
+          "\n"
+          "solve      solves A X = B; without B, for b = A (1, ..., 1)\n"
+          "convert    rewrites a matrix in the format that OUT's name ends in\n"
+          "info       says what was built in and what hardware was found\n"
+          "\n"
+          "Files are Matrix Market (.mtx, .mtx.gz) or NumPy (.npy).\n"
+          "\n"
+          "Options of solve:\n"
+          "  -o, --output X     write the solution to X\n"
+          "  --method M         auto (default) or cholesky\n"
+          "  --precision P      single or double (default)\n" SETTING_HELP
+          "  --json             report as one JSON object\n"
+          "\n"
+          "  --help, --version\n"
+          "\n"
+          "Exit status: 0 solved; 1 numerical failure; 2 bad usage or input; 3 out of resources.\n",
+          stdout);
+    return SUCCESS;
+}
+
+static int convert_command(int argc, char *argv[])
+{
+    if (argc != 3)
+        return complain(BAD_INPUT, "convert takes two files, IN and OUT (try --help)");
+    struct problem problem = {0};
+    struct dense a = {0};
+    const bool done = check_output(argv[2], &problem) && read_matrix(argv[1], &a, &problem) &&
+                      write_matrix(argv[2], &a, &problem);
+    dense_free(&a);
+    return done ? SUCCESS : complain(problem.status, "%s", problem.text);
+}
+
+static int info_command(int argc)
+{
+    if (argc != 1)
+        return complain(BAD_INPUT, "info takes no arguments (try --help)");
+    char features[256], hardware[4096];
+    int status = tegula_get("features", features, sizeof features);
+    if (!status)
+        status = tegula_get("hardware", hardware, sizeof hardware);
+    if (status)
+        return complain_of_library(status);
+    print_version();
+    printf("Built with: %s\n%s", features, hardware);
+    return SUCCESS;
+}
+
+static int run(int argc, char *argv[])
+{
+    if (argc < 1)
+        return complain(BAD_INPUT, "a command is needed: solve, convert or info (try --help)");
+    if (strcmp(argv[0], "solve") == 0)
+        return solve_command(argc, argv);
+    for (int a = 0; a < argc; a++) {
+        if (strcmp(argv[a], "--help") == 0 || strcmp(argv[a], "-h") == 0)
+            return print_help();
+        if (strcmp(argv[a], "--version") == 0)
+            return print_version();
+    }
+    if (strcmp(argv[0], "convert") == 0)
+        return convert_command(argc, argv);
+    if (strcmp(argv[0], "info") == 0)
+        return info_command(argc);
+    return complain(BAD_INPUT, "there is no command \"%s\" (try --help)", argv[0]);
+}
+
+int main(int argc, char *argv[])
+{
+    signal(SIGXFSZ,
+           SIG_IGN); /* so that a file over the size limit is an error that we can clean up after */
+    return finish(run(argc - 1, argv + 1));
+}

@@ -1,0 +1,162 @@
+#include "cli/source.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { CHUNK = 1 << 18, LONGEST_LINE = 1 << 28 };
+static const double REPORT_INTERVAL = 0.5; /* seconds */
+
+bool source_open(struct source *source, const char *path, struct problem *problem)
+{
+    struct stat status;
+    *source = (struct source){.path = path, .problem = problem, .file = gzopen(path, "rbe")};
+    if (!source->file)
+        return refuse(problem, BAD_INPUT, "%s: %s", path, strerror(errno));
+    if (isatty(STDERR_FILENO) && stat(path, &status) == 0)
+        source->size = (double)status.st_size;
+    source->next_report = wall_seconds() + REPORT_INTERVAL;
+    return true;
+}
+
+static void erase_progress(struct source *source)
+{
+    if (source->reported)
+        fputs("\r\033[K", stderr);
+}
+
+void source_close(struct source *source)
+{
+    erase_progress(source);
+    gzclose(source->file);
+    free(source->buffer);
+}
+
+static void show_progress(struct source *source)
+{
+    if (source->size == 0 || wall_seconds() < source->next_report)
+        return;
+    erase_progress(source);
+    fprintf(stderr, "reading %s: %.0f%%", source->path,
+            100 * (double)gzoffset(source->file) / source->size);
+    source->reported = true;
+    source->next_report = wall_seconds() + REPORT_INTERVAL;
+}
+
+static bool make_room(struct source *source)
+{
+    const size_t kept = source->end - source->start;
+    if (source->start > 0)
+        memmove(source->buffer, source->buffer + source->start, kept);
+    source->start = 0;
+    source->end = kept;
+    if (kept + CHUNK < source->capacity)
+        return true;
+    const size_t capacity = 2 * (kept + CHUNK);
+    char *larger = kept < LONGEST_LINE ? realloc(source->buffer, capacity) : NULL;
+    if (!larger)
+        return source_refuse(source, "the next line is too long to hold in memory");
+    source->buffer = larger;
+    source->capacity = capacity;
+    return true;
+}
+
+/* Reads on, and always leaves room for a terminator. False if nothing more came. */
+static bool fill(struct source *source)
+{
+    if (source->ended || source->problem->status || !make_room(source))
+        return false;
+    const int count = gzread(source->file, source->buffer + source->end, CHUNK);
+    const int cause = errno;
+    int error = Z_OK;
+    gzerror(source->file, &error);
+    if (error != Z_OK)
+        return source_refuse(source, "%s",
+                             error == Z_ERRNO       ? strerror(cause)
+                             : error == Z_BUF_ERROR ? "the gzip data is cut short"
+                                                    : "the gzip data is damaged");
+    source->end += (size_t)count;
+    source->ended = count == 0;
+    show_progress(source);
+    return !source->ended;
+}
+
+static bool has(struct source *source, size_t count)
+{
+    while (source->end - source->start < count)
+        if (!fill(source))
+            return false;
+    return true;
+}
+
+bool source_skip(struct source *source, const char *bytes)
+{
+    const size_t count = strlen(bytes);
+    return has(source, count) && memcmp(source->buffer + source->start, bytes, count) == 0 &&
+           source_bytes(source, count);
+}
+
+const char *source_bytes(struct source *source, size_t count)
+{
+    if (!has(source, count))
+        return NULL;
+    source->start += count;
+    return source->buffer + source->start - count;
+}
+
+char *source_line(struct source *source)
+{
+    size_t length = 0;
+    char last = 0;
+    while (has(source, length + 1) && (last = source->buffer[source->start + length]) != '\n' &&
+           last != '\r' && last)
+        length++;
+    const bool terminated = has(source, length + 1);
+    const bool crlf = terminated && last == '\r' && has(source, length + 2) &&
+                      source->buffer[source->start + length + 1] == '\n';
+    if (source->problem->status || (!terminated && length == 0))
+        return NULL;
+    source->line++;
+    if (terminated && !last) {
+        source_refuse(source, "a zero byte: this is not plain text");
+        return NULL;
+    }
+    char *line = source->buffer + source->start;
+    line[length] = '\0';
+    source->start += length + terminated + crlf;
+    return line;
+}
+
+static bool refuse_here(struct source *source, int status, const char *cause)
+{
+    if (source->line == 0)
+        return refuse(source->problem, status, "%s: %s", source->path, cause);
+    return refuse(source->problem, status, "%s: line %" PRId64 ": %s", source->path, source->line,
+                  cause);
+}
+
+bool source_refuse(struct source *source, const char *format, ...)
+{
+    if (source->problem->status)
+        return false;
+    char cause[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    for (char *c = cause; *c; c++) /* it may quote the file, and goes to a terminal */
+        *c = isprint((unsigned char)*c) ? *c : '?';
+    return refuse_here(source, BAD_INPUT, cause);
+}
+
+bool source_allocate(struct source *source, struct dense *a)
+{
+    struct problem problem = {0};
+    return dense_allocate(a, &problem) || refuse_here(source, problem.status, problem.text);
+}
