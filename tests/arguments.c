@@ -1,0 +1,137 @@
+/* Bad arguments and settings, and sizes of zero. */
+#include "tests/support/arrays.h"
+#include "tests/support/processes.h"
+
+static void array_arguments(void)
+{
+    const struct array a = random_positive_definite('D', 4), b = random_array('D', 4, 2);
+    const struct array f = copy_of(a), x = copy_of(b);
+    assert_refused(tegula_dpotrf('X', 4, f.data, f.ld), -1,
+                   "tegula_dpotrf: argument 1: uplo is 'X'");
+    assert_refused(tegula_dpotrf(0, 4, f.data, f.ld), -1, "uplo is 0");
+    assert_refused(tegula_dpotrf('L', -1, f.data, f.ld), -2, "n is -1");
+    assert_refused(tegula_dpotrf('L', 4, NULL, f.ld), -3, "a is NULL");
+    assert_refused(tegula_dpotrf('L', 4, f.data, 3), -4, "lda is 3, but must be at least 4");
+    assert_refused(tegula_dpotrf('L', 0, f.data, 0), -4, "lda is 0");
+    assert_refused(tegula_dpotrf('L', 4, f.data, INT64_MAX), -4, "no memory is that large");
+    assert_refused(tegula_dposv('L', 4, -2, f.data, f.ld, x.data, x.ld), -3, "nrhs");
+    assert_refused(tegula_dposv('L', 4, 2, f.data, f.ld, NULL, x.ld), -6, "b is NULL");
+    assert_refused(tegula_dpotrs('L', 4, 2, f.data, f.ld, x.data, 1), -7, "ldb");
+    assert_refused(tegula_dposv('Q', -1, -1, NULL, 0, NULL, 0), -1, "uplo");
+    assert_untouched(f, a, 0);
+    assert_untouched(x, b, 0);
+    assert_success(tegula_dposv('u', 4, 2, f.data, f.ld, x.data, x.ld));
+    assert_solves(a, x, b);
+}
+
+static void sizes_of_zero(void)
+{
+    const struct array a = random_positive_definite('Z', 5), f = copy_of(a),
+                       b = random_array('Z', 5, 3), x = copy_of(b);
+    for (int tiled = 0; tiled < 2; tiled++) {
+        assert_success(tegula_set("tile", tiled ? "2" : NULL));
+        const struct tally before = tasks_so_far();
+        assert_success(tegula_zposv('L', 0, 3, f.data, f.ld, x.data, x.ld));
+        assert_success(tegula_zposv('L', 0, 3, NULL, 1, NULL, 1));
+        assert_success(tegula_zpotrs('L', 5, 0, f.data, f.ld, NULL, 5));
+        assert_success(tegula_potrf(NULL, 'U', wrap(block_of(f, 0, 0, 0, 0), 0, 0)));
+        assert_tasks(before, 0);
+    }
+    assert_untouched(f, a, 0);
+    assert_untouched(x, b, 0);
+}
+
+static void tile_arguments(void)
+{
+    tegula_matrix *a = wrap(identity('D', 6), 2, 2);
+    assert_refused(tegula_potrf(NULL, 'G', a), -2, "uplo");
+    assert_refused(tegula_potrf(NULL, 'L', NULL), -3, "A is NULL");
+    assert_refused(tegula_potrf(NULL, 'L', wrap(random_array('D', 6, 5), 2, 2)), -3,
+                   "must be square");
+    assert_refused(tegula_posv(NULL, 'L', a, wrap(random_array('D', 5, 1), 2, 2)), -4,
+                   "B is 5 x 1, but must be 6 x 1");
+    assert_refused(tegula_posv(NULL, 'L', a, wrap(random_array('S', 6, 1), 2, 2)), -4, "precision");
+    assert_refused(tegula_posv(NULL, 'L', a, a), -4, "overlaps argument 3");
+    assert_refused(tegula_fill(NULL, a, NULL, NULL), -3, "fill is NULL");
+    assert_refused(tegula_copy_to_array(NULL, a, &(double){0}, 5), -4, "lda");
+}
+
+static void matrix_arguments(void)
+{
+    tegula_matrix *a = NULL, *parent = wrap(identity('D', 6), 2, 2);
+    assert_refused(tegula_matrix_create(NULL, 'D', 1, 1, 0, 0), -1, "A is NULL");
+    assert_refused(tegula_matrix_create(&a, 'Q', 1, 1, 0, 0), -2, "precision");
+    assert_refused(tegula_matrix_create(&a, 'D', 1, -1, 0, 0), -4, "n is -1");
+    assert_refused(tegula_matrix_create(&a, 'D', 1, 1, -3, 0), -5, "mb is -3");
+    assert_refused(tegula_matrix_create(&a, 'Z', INT64_MAX, INT64_MAX, 64, 64), TEGULA_ERROR_MEMORY,
+                   "no memory");
+    assert_refused(tegula_matrix_create(&a, 'D', 4000000, 4000000, 0, 0), TEGULA_ERROR_MEMORY,
+                   "4000000 x 4000000");
+    assert_refused(tegula_matrix_create_like(&a, 'D', 1, 1, NULL), -5, "model");
+    assert_refused(tegula_matrix_wrap(&a, 'D', 2, 2, 0, 0, NULL, 2), -7, "a is NULL");
+    assert_refused(tegula_matrix_wrap(&a, 'D', 1, 1, 0, 0, (char *)test_memory(16) + 1, 1), -7,
+                   "not aligned");
+    assert_refused(tegula_matrix_view(&a, parent, 7, 0, 0, 0), -3, "row is 7");
+    assert_refused(tegula_matrix_view(&a, parent, 2, 2, 4, 5), -6, "from 0 to 4");
+    assert_null(a);
+    assert_success(tegula_matrix_destroy(NULL));
+    assert_int_equal(tegula_matrix_rows(NULL), 0);
+}
+
+static void settings(void)
+{
+    char text[16];
+    int64_t count = 0;
+    assert_refused(tegula_set("tile", "0"), TEGULA_ERROR_SETTING, "tile is \"0\"");
+    assert_refused(tegula_set("tile", "-4"), TEGULA_ERROR_SETTING, "from 1 to");
+    assert_refused(tegula_set("tile", "12x"), TEGULA_ERROR_SETTING, "whole number");
+    assert_refused(tegula_set("tiles", "4"), -1, "no setting");
+    assert_refused(tegula_set(NULL, "4"), -1, "key is NULL");
+    assert_refused(tegula_get("hardware", text, 2), -3, "size is 2");
+    assert_refused(tegula_statistic("fish", &count), -1, "no statistic");
+    assert_success(tegula_set("tile", "48"));
+    assert_success(tegula_get("tile", text, sizeof text));
+    assert_string_equal(text, "48");
+    assert_success(tegula_set("tile", NULL));
+    assert_success(tegula_get("tile", text, sizeof text));
+    assert_string_equal(text, "");
+    assert_success(tegula_init());
+    assert_refused(tegula_set("cpus", "77"), TEGULA_ERROR_SETTING, "tegula_finalize");
+}
+
+static void variables(void)
+{
+    static const char *const bad[] = {"TEGULA_TILE=0",         "TEGULA_TILE=-1",
+                                      "TEGULA_CPUS=many",      "TEGULA_GPUS=-1",
+                                      "TEGULA_GPU_MEMORY=8GB", "TEGULA_VERBOSE=yes"};
+    for (int b = 0; b < COUNT_OF(bad); b++) {
+        const struct result r = shell("%s scenario solve", bad[b]);
+        char name[32] = "";
+        memcpy(name, bad[b], strcspn(bad[b], "="));
+        assert_exits(r, 1);
+        assert_contains(r.err, name);
+    }
+    assert_contains(shell("TEGULA_TILE=32 TEGULA_CPUS=0 TEGULA_GPUS=0 scenario solve").err,
+                    "no GPU can be used");
+    assert_contains(shell("TEGULA_TILE=32 TEGULA_GPUS=0 TEGULA_VERBOSE=1 scenario solve").err,
+                    "tegula: dposv n=100 tile=32 seconds=");
+}
+
+static int solve(void)
+{
+    REQUIRE(solves_a_system(100));
+    return 0;
+}
+
+static const struct test tests[] = {
+    TEST(array_arguments),
+    TEST(sizes_of_zero),
+    TEST(tile_arguments),
+    TEST(matrix_arguments),
+    TEST(settings),
+    TEST(variables),
+    {0},
+};
+static const struct scenario scenarios[] = {{"solve", solve}, {0}};
+
+const struct suite arguments_suite = {"arguments", tests, scenarios};

@@ -1,0 +1,153 @@
+/* `tegula` and `tegula-bench`, run as a user would. */
+#include "tests/support/processes.h"
+
+#define ARRAY "%%MatrixMarket matrix array "
+
+static void write_laplacian(int order)
+{
+    assert_exits(
+        shell("awk -v n=%d 'BEGIN { print \"%%%%MatrixMarket matrix coordinate real symmetric\"; "
+              "print n, n, 2 * n - 1;"
+              "for (i = 1; i <= n; i++) { print i, i, 4; if (i < n) print i + 1, i, -1 } }' >a.mtx",
+              order),
+        0);
+}
+
+static void assert_fails(struct result r, int status, const char *cause)
+{
+    assert_exits(r, status);
+    assert_contains(r.err, cause);
+    assert_string_equal(r.out, "");
+}
+
+static void help_version_and_info(void)
+{
+    assert_contains(shell("tegula --help").out, "Usage: tegula solve");
+    assert_contains(shell("tegula solve --help").out, "--method");
+    assert_contains(shell("tegula-bench --help").out, "potrf");
+    assert_string_equal(shell("tegula --version").out, "tegula " PACKAGE_VERSION "\n");
+    assert_string_equal(shell("tegula-bench --version").out, "tegula-bench " PACKAGE_VERSION "\n");
+    const struct result r = shell("TEGULA_GPUS=0 TEGULA_CPUS=3 tegula info");
+    assert_exits(r, 0);
+    assert_contains(r.out, "StarPU 1.4");
+    assert_contains(r.out, "the gpus setting is 0");
+    assert_contains(r.out, "3 workers");
+}
+
+static void bad_usage(void)
+{
+    assert_fails(shell("tegula"), 2, "a command is needed");
+    assert_fails(shell("tegula resolve"), 2, "no command \"resolve\"");
+    assert_fails(shell("tegula solve"), 2, "one or two files");
+    assert_fails(shell("tegula solve a --fast"), 2, "no option --fast");
+    assert_fails(shell("tegula solve a --tile"), 2, "--tile needs a value");
+    assert_fails(shell("tegula solve a --tile 0"), 2, "--tile is \"0\"");
+    assert_fails(shell("tegula solve a --method guess"), 2, "must be one of: auto");
+    assert_fails(shell("tegula solve a -o x.csv"), 2, "must end in .mtx");
+    assert_fails(shell("tegula solve a -o none/x.mtx"), 2, "cannot write none/x.mtx");
+    assert_fails(shell("tegula solve none.mtx"), 2, "none.mtx: No such file");
+    assert_fails(shell("tegula convert a"), 2, "two files");
+    assert_fails(shell("tegula-bench potrf"), 2, "-n is needed");
+    assert_fails(shell("tegula-bench potrf -n 0"), 2, "whole number");
+    assert_fails(shell("tegula-bench sort -n 5"), 2, "must be one of: potrf");
+    assert_fails(shell("tegula-bench potrf -n 5000000"), 3, "no memory");
+}
+
+static void solve_reports_and_writes(void)
+{
+    write_laplacian(100);
+    struct result r = shell("tegula solve a.mtx --tile 32 --gpus 0 --json -o x.mtx");
+    assert_exits(r, 0);
+    assert_contains(r.out, "\"method\": \"cholesky\"");
+    assert_true(json_number(r.out, "rows") == 100 && json_number(r.out, "cols") == 100 &&
+                json_number(r.out, "tile") == 32);
+    assert_true(json_number(r.out, "cpu") == 20 + 20 && json_number(r.out, "gpu") == 0 &&
+                json_number(r.out, "seconds") > 0);
+    assert_below(json_number(r.out, "residual"), 1e-15);
+    assert_string_equal(
+        shell("awk 'NR > 2 && ($1 - 1)^2 < 1e-28 { n++ } END { print n }' x.mtx").out, "100\n");
+    r = shell("tegula solve a.mtx --precision single");
+    assert_exits(r, 0);
+    assert_contains(r.out, "cholesky, single precision");
+    assert_contains(r.out, "backward error");
+}
+
+static void solve_on_the_gpu(void)
+{
+    write_laplacian(500);
+    const struct result r = shell("tegula solve a.mtx --tile 256 --json"),
+                        alone = shell("tegula solve a.mtx --tile 128 --cpus 0 --json");
+    assert_true(json_number(r.out, "gpu") > 0 && json_number(alone.out, "cpu") == 0);
+    assert_below(json_number(r.out, "residual") + json_number(alone.out, "residual"), 1e-15);
+}
+
+static void real_and_complex_mix(void)
+{
+    write_text("a.mtx", ARRAY "real symmetric\n2 2\n4\n0\n16\n");
+    write_text("b.mtx", ARRAY "complex general\n2 1\n4 8\n0 -16\n");
+    assert_exits(shell("tegula convert b.mtx b.npy && tegula solve a.mtx b.npy -o x.npy && tegula "
+                       "convert x.npy x.mtx"),
+                 0);
+    assert_string_equal(read_bytes("x.mtx", NULL), ARRAY "complex general\n2 1\n1 2\n0 -1\n");
+}
+
+static void failures_write_nothing(void)
+{
+    write_text("x.mtx", "precious");
+    write_text("a.mtx", ARRAY "real symmetric\n2 2\n1\n1\n1\n");
+    assert_fails(shell("tegula solve a.mtx --method cholesky -o x.mtx"), 1, "minor of order 2");
+    write_text("b.mtx", ARRAY "real general\n1 1\n1\n");
+    assert_fails(shell("tegula solve a.mtx b.mtx -o x.mtx"), 2,
+                 "b.mtx has 1 rows, but a.mtx has 2");
+    write_text("a.mtx", ARRAY "real general\n2 2\n1\n0\n2\n1\n");
+    assert_fails(shell("tegula solve a.mtx --method cholesky -o x.mtx"), 2,
+                 "entry (2, 1) of A does not mirror");
+    write_text("a.mtx", ARRAY "real general\n2 2\n1\n0\nNaN\n1\n");
+    assert_fails(shell("tegula solve a.mtx -o x.mtx"), 2,
+                 "a.mtx: entry (1, 2) is NaN (the file's first NaN or Inf is on line 5)");
+    write_text("a.mtx", ARRAY "real general\n1 1\n1e300\n");
+    assert_fails(shell("tegula solve a.mtx --precision single -o x.mtx"), 2,
+                 "too large for single precision");
+    write_text("b.mtx", ARRAY "real general\n1 1\n1e-300\n");
+    assert_fails(shell("tegula solve b.mtx a.mtx -o x.mtx"), 1, "solution overflows");
+    write_text("a.mtx", ARRAY "real general\n9000000 9000000\n");
+    assert_fails(shell("tegula solve a.mtx -o x.mtx"), 3, "a.mtx: line 2");
+    write_laplacian(300);
+    assert_fails(shell("tegula --version >/dev/null; ulimit -f 64; tegula convert a.mtx x.mtx"), 3,
+                 "cannot write x.mtx");
+    assert_string_equal(shell("cat x.mtx; ls").out, "preciousa.mtx\nb.mtx\nx.mtx\n");
+}
+
+static void bench_checks_both_sides(void)
+{
+    FOR_PRECISIONS(p) {
+        const struct result r = shell("tegula-bench potrf -n 600 --precision %c --tile 200 --gpus "
+                                      "0 --vs openblas --runs 1 --json",
+                                      p - 'A' + 'a');
+        assert_exits(r, 0);
+        assert_true(json_number(r.out, "cpu") == 10 && json_number(r.out, "speedup") > 0);
+        assert_below(json_number(r.out, "scaled_residual"), 30);
+    }
+}
+
+static void bench_against_cusolver(void)
+{
+    const struct result r = shell("for m in device pinned pageable; do tegula-bench potrf -n 700 "
+                                  "--memory $m --vs cusolver --runs 1 || exit; done");
+    assert_exits(r, 0);
+    assert_contains(r.out, "speed-up");
+}
+
+static const struct test tests[] = {
+    TEST(help_version_and_info),
+    TEST(bad_usage),
+    TEST(solve_reports_and_writes),
+    GPU_TEST(solve_on_the_gpu),
+    TEST(real_and_complex_mix),
+    TEST(failures_write_nothing),
+    TEST(bench_checks_both_sides),
+    GPU_TEST(bench_against_cusolver),
+    {0},
+};
+
+const struct suite commands_suite = {"commands", tests, NULL};

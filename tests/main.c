@@ -1,0 +1,38 @@
+/* tegula-tests [SUITE...] runs the named suites, or all. The commands must be on the PATH. */
+#include "tests/support/harness.h"
+
+extern const struct suite codelets_suite, cholesky_suite, arguments_suite, matrices_suite,
+    sequences_suite, placement_suite, runtime_suite, formats_suite, commands_suite;
+
+static const struct suite *const suites[] = {
+    &codelets_suite,  &cholesky_suite, &arguments_suite, &matrices_suite, &sequences_suite,
+    &placement_suite, &runtime_suite,  &formats_suite,   &commands_suite,
+};
+
+static int run_scenario(const char *name)
+{
+    for (int s = 0; s < COUNT_OF(suites); s++)
+        for (const struct scenario *scenario = suites[s]->scenarios; scenario && scenario->name;
+             scenario++)
+            if (strcmp(scenario->name, name) == 0)
+                return scenario->body();
+    fprintf(stderr, "no scenario %s\n", name);
+    return 2;
+}
+
+int main(int argc, char *argv[])
+{
+    if (argc == 3 && strcmp(argv[1], "--scenario") == 0)
+        return run_scenario(argv[2]);
+    int failures = 0, found = 0;
+    for (int s = 0; s < COUNT_OF(suites); s++) {
+        bool wanted = argc == 1;
+        for (int a = 1; a < argc; a++)
+            wanted = wanted || strcmp(argv[a], suites[s]->name) == 0;
+        found += wanted;
+        failures += wanted ? run_suite(suites[s]) : 0;
+    }
+    if (found < argc - 1)
+        fputs("a suite was named that does not exist\n", stderr);
+    return tegula_finalize() || failures || found < argc - 1;
+}

@@ -1,0 +1,132 @@
+/* The placement rule and the tile size on modelled machines, and the queue that serves them. */
+#include "scheduler/placement.h"
+#include "scheduler/ready_queue.h"
+#include "tests/support/harness.h"
+#include "tiles/tiling.h"
+
+static const double IDLE[MAX_DEVICES];
+
+static struct machine modelled(int cores, int gpus, double gpu_rate)
+{
+    struct machine m = {.devices = 1 + gpus};
+    m.device[HOST] = (struct device_model){cores, {40e9, 80e9}, 5e9, 25e9, 2e-6, 0, 0};
+    for (int g = 1; g <= gpus; g++)
+        m.device[g] = (struct device_model){1,      {gpu_rate, 2 * gpu_rate}, 1e12, 25e9, 15e-6,
+                                            0.3e-6, 8000 * MEBIBYTE};
+    return m;
+}
+
+/* A product of three tiles that all lie on one device. */
+static struct demand gemm_on(int device, int64_t tile)
+{
+    struct demand d = {.class = UPDATE,
+                       .flops = 2 * (double)(tile * tile * tile),
+                       .touched = 24 * tile * tile,
+                       .footprint = 24 * tile * tile};
+    for (int other = 0; other < MAX_DEVICES; other++)
+        d.missing[other] = other == device ? 0 : d.footprint;
+    return d;
+}
+
+static void without_a_gpu(void)
+{
+    const struct machine m = modelled(16, 0, 0);
+    const struct demand d = gemm_on(HOST, 2048);
+    assert_int_equal(place(&m, &d, IDLE), HOST);
+    assert_in_range(tiling_for(&m, (struct problem){DOUBLE, 12288, 12288, SQUARE}).nb, 256, 512);
+}
+
+static void with_a_strong_gpu(void)
+{
+    const struct machine m = modelled(16, 1, 50e12);
+    const double whole_factorization[] = {0, 0.25};
+    struct demand d = gemm_on(HOST, 2048);
+    assert_int_equal(place(&m, &d, whole_factorization), 1);
+    assert_false(should_steal(&m, &d, whole_factorization, 1, HOST));
+    d.class = HOST_ONLY;
+    assert_int_equal(place(&m, &d, IDLE), HOST);
+    d = gemm_on(HOST, 16);
+    assert_int_equal(place(&m, &d, IDLE), HOST);
+    assert_int_equal(tiling_for(&m, (struct problem){DOUBLE, 32768, 32768, SQUARE}).nb, 2048);
+}
+
+static void with_a_weak_gpu(void)
+{
+    const struct machine m = modelled(16, 1, 150e9);
+    const struct demand d = gemm_on(HOST, 512);
+    const double few[] = {0, 2 * run_time(&m, &d, 1)}, many[] = {0, 20 * run_time(&m, &d, 1)};
+    assert_int_equal(place(&m, &d, IDLE), 1);
+    assert_false(should_steal(&m, &d, few, 1, HOST));
+    assert_true(should_steal(&m, &d, many, 1, HOST));
+    assert_true(tiling_for(&m, (struct problem){DOUBLE, 32768, 32768, SQUARE}).nb <= 512);
+}
+
+static void with_four_gpus(void)
+{
+    const struct machine m = modelled(64, 4, 50e12);
+    double backlog[MAX_DEVICES] = {0};
+    int counts[MAX_DEVICES] = {0};
+    struct demand d = gemm_on(3, 2048);
+    assert_int_equal(place(&m, &d, backlog), 3); /* near its data, */
+    backlog[3] = 0.1;
+    assert_int_not_equal(place(&m, &d, backlog), 3); /* unless that means a long wait */
+    assert_true(should_steal(&m, &d, backlog, 3, 1));
+    backlog[3] = 0;
+    d = gemm_on(HOST, 2048);
+    for (int task = 0; task < 400; task++) {
+        const int device = place(&m, &d, backlog);
+        backlog[device] += run_time(&m, &d, device);
+        counts[device]++;
+    }
+    for (int g = 1; g <= 4; g++)
+        assert_int_equal(counts[g], 100);
+}
+
+static void what_no_gpu_can_hold_goes_to_a_core(void)
+{
+    struct machine m = modelled(0, 1, 50e12);
+    struct demand d = gemm_on(HOST, 4);
+    assert_int_equal(place(&m, &d, IDLE), 1);
+    assert_false(should_steal(&m, &d, (const double[]){0, 100}, 1, HOST));
+    d = gemm_on(HOST, 30000);
+    assert_int_equal(place(&m, &d, IDLE), HOST);
+    assert_false(should_steal(&m, &d, (const double[]){1e9, 0}, HOST, 1));
+    m.device[1].capacity = 100 * MEBIBYTE;
+    assert_true(tiling_for(&m, (struct problem){DOUBLE, 32768, 32768, SQUARE}).nb <= 1024);
+}
+
+static void the_queue_stays_sorted(void)
+{
+    enum { NODES = 300 };
+    struct queue_node *nodes = test_memory(NODES * sizeof *nodes);
+    struct ready_queue queue = {0};
+    bool queued[NODES] = {false};
+    int count = 0;
+    for (int64_t step = 0; step < 20000; step++) {
+        const uint64_t k = random_below(NODES);
+        if (!queued[k])
+            nodes[k].key =
+                (struct queue_key){(int64_t)random_below(2), (int64_t)random_below(9), step};
+        (queued[k] ? queue_remove : queue_insert)(&queue, &nodes[k]);
+        count += (queued[k] = !queued[k]) ? 1 : -1;
+        int64_t previous = -1, seen = 0;
+        for (const struct queue_node *n = queue.first; n; n = n->next, seen++) {
+            const int64_t key = (n->key.call * 10 + n->key.rank) * 100000 + n->key.serial;
+            assert_true(key > previous && (n->next ? n->next->previous : queue.last) == n);
+            previous = key;
+        }
+        assert_int_equal(seen, count);
+    }
+}
+
+static const struct test tests[] = {
+    TEST(without_a_gpu),
+    TEST(with_a_strong_gpu),
+    TEST(with_a_weak_gpu),
+    TEST(with_four_gpus),
+    TEST(what_no_gpu_can_hold_goes_to_a_core),
+    TEST(the_queue_stays_sorted),
+    {0},
+};
+
+const struct suite placement_suite = {"placement", tests, NULL};

@@ -1,0 +1,174 @@
+#include "tests/support/harness.h"
+
+#include "scheduler/policy.h"
+#include "scheduler/runtime.h"
+
+#include <unistd.h>
+
+enum { MOST_TESTS = 128, SECONDS_PER_TEST = 600 };
+
+static struct clean_up {
+    void (*function)(void *);
+    void *argument;
+    struct clean_up *next;
+} * clean_ups;
+static enum where placement;
+static uint64_t random_state;
+static char doing[256];
+
+bool gpu_is_present(void)
+{
+    static int present = -1;
+    if (present < 0 && tegula_init() == 0 && runtime_enter() == 0) {
+        present = runtime_hardware()->gpus > 0;
+        runtime_leave();
+    }
+    return present > 0;
+}
+
+enum where current_placement(void)
+{
+    return placement;
+}
+
+/* Two of three tasks go to the GPU, so that every kernel meets both devices' output. */
+static int choose_device(int64_t serial)
+{
+    return placement == ON_CPU || (placement == MIXED && serial % 3 == 0) ? HOST : 1;
+}
+
+void on_test_end(void (*clean_up)(void *), void *argument)
+{
+    struct clean_up *next = malloc(sizeof *next);
+    if (!next)
+        abort();
+    *next = (struct clean_up){clean_up, argument, clean_ups};
+    clean_ups = next;
+}
+
+void *test_memory(size_t bytes)
+{
+    void *memory = calloc(bytes ? bytes : 1, 1);
+    if (!memory)
+        abort();
+    on_test_end(free, memory);
+    return memory;
+}
+
+static void run_placed(void **state)
+{
+    const struct test *test = *state;
+    alarm(SECONDS_PER_TEST); /* a hang ends the run */
+    random_state = 20260101;
+    doing[0] = '\0';
+    if ((test->where == ON_GPU || test->where == MIXED) && !gpu_is_present())
+        skip();
+    placement = test->where;
+    policy_override(NULL, placement == UNPLACED ? NULL : choose_device);
+    test->body();
+}
+
+static int end_test(void **state)
+{
+    (void)state;
+    while (clean_ups) {
+        struct clean_up *done = clean_ups;
+        clean_ups = done->next;
+        done->function(done->argument);
+        free(done);
+    }
+    policy_override(NULL, NULL);
+    return tegula_set("tile", NULL) || tegula_set("gpu_memory", NULL) ||
+           tegula_set("verbose", NULL);
+}
+
+int run_suite(const struct suite *suite)
+{
+    struct CMUnitTest tests[MOST_TESTS];
+    size_t count = 0;
+    for (const struct test *t = suite->tests; t->name; t++)
+        tests[count++] = (struct CMUnitTest){t->name, run_placed, NULL, end_test, (void *)t};
+    print_message("\n%s\n", suite->name);
+    return _cmocka_run_group_tests(suite->name, tests, count, NULL, NULL);
+}
+
+uint64_t random_below(uint64_t bound)
+{
+    random_state = random_state * 6364136223846793005U + 1442695040888963407U;
+    return (random_state >> 11) % bound;
+}
+
+double random_uniform(void)
+{
+    return (double)random_below((uint64_t)1 << 53) * 0x1p-53 - 0.5;
+}
+
+void set_number(const char *key, int64_t value)
+{
+    char text[24];
+    snprintf(text, sizeof text, "%lld", (long long)value);
+    assert_success(tegula_set(key, text));
+}
+
+void describe(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(doing, sizeof doing, format, arguments);
+    va_end(arguments);
+}
+
+struct tally tasks_so_far(void)
+{
+    struct tally tally = {0};
+    tegula_statistic("cpu_tasks", &tally.cpu);
+    tegula_statistic("gpu_tasks", &tally.gpu);
+    return tally;
+}
+
+static void assert_devices(int64_t cpu, int64_t gpu)
+{
+    if (placement == MIXED && cpu + gpu >= 12)
+        assert_true(cpu > 0 && gpu > 0);
+    else if (placement == ON_CPU || placement == ON_GPU)
+        assert_int_equal(placement == ON_CPU ? gpu : cpu, 0);
+}
+
+void assert_tasks(struct tally before, int64_t count)
+{
+    const struct tally now = tasks_so_far();
+    assert_int_equal(now.cpu - before.cpu + now.gpu - before.gpu, count);
+    assert_devices(now.cpu - before.cpu, now.gpu - before.gpu);
+}
+
+void assert_ran_as_placed(struct tally before)
+{
+    const struct tally now = tasks_so_far();
+    assert_true(now.cpu + now.gpu > before.cpu + before.gpu);
+    assert_devices(now.cpu - before.cpu, now.gpu - before.gpu);
+}
+
+void check_status(int status, int expected, const char *call, const char *file, int line)
+{
+    if (status == expected)
+        return;
+    print_error("%.200s gave %d, not %d [%s] (last error: %s)\n", call, status, expected, doing,
+                tegula_last_error());
+    _fail(file, line);
+}
+
+void check_contains(const char *text, const char *part, const char *file, int line)
+{
+    if (strstr(text, part))
+        return;
+    print_error("no \"%s\" in \"%.700s\" [%s]\n", part, text, doing);
+    _fail(file, line);
+}
+
+void check_below(double value, double bound, const char *what, const char *file, int line)
+{
+    if (value < bound)
+        return;
+    print_error("%s is %g, not below %g [%s]\n", what, value, bound, doing);
+    _fail(file, line);
+}

@@ -1,0 +1,93 @@
+/* How tests are declared, and where their tasks run. */
+#ifndef TEGULA_TESTS_SUPPORT_HARNESS_H
+#define TEGULA_TESTS_SUPPORT_HARNESS_H
+
+#include "scheduler/common.h"
+#include "tegula.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+enum where { UNPLACED, ON_CPU, ON_GPU, MIXED };
+
+/* A test's body takes no arguments; the harness places its tasks and cleans up after it. */
+struct test {
+    const char *name;
+    void (*body)(void);
+    enum where where;
+};
+
+// clang-format off
+#define TEST(body) {#body, body, UNPLACED}
+#define GPU_TEST(body) {#body, body, ON_GPU}
+#define ON_EACH_DEVICE(body) {#body " (cpu)", body, ON_CPU}, {#body " (gpu)", body, ON_GPU}
+#define EVERYWHERE(body) ON_EACH_DEVICE(body), {#body " (mixed)", body, MIXED}
+// clang-format on
+
+/* A scenario needs a process of its own, and returns its exit status. */
+struct scenario {
+    const char *name;
+    int (*body)(void);
+};
+
+/* Both lists end with an entry of zeros. */
+struct suite {
+    const char *name;
+    const struct test *tests;
+    const struct scenario *scenarios;
+};
+
+int run_suite(const struct suite *suite);
+
+bool gpu_is_present(void);
+enum where current_placement(void);
+
+/* Memory that is freed when the test ends, and any other clean-up for then. */
+void *test_memory(size_t bytes);
+void on_test_end(void (*clean_up)(void *), void *argument);
+
+/* Seeded anew for each test. */
+uint64_t random_below(uint64_t bound);
+double random_uniform(void);
+
+void set_number(const char *key, int64_t value);
+
+/* What the test is doing, for the message if it fails. */
+void describe(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+struct tally {
+    int64_t cpu, gpu;
+};
+
+struct tally tasks_so_far(void);
+
+/* Since `before`, `count` tasks have run, on the devices that the test was placed on. */
+void assert_tasks(struct tally before, int64_t count);
+
+/* The same for any positive count. */
+void assert_ran_as_placed(struct tally before);
+
+#define assert_success(call) assert_status(call, 0)
+#define assert_status(call, expected) check_status(call, expected, #call, __FILE__, __LINE__)
+#define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
+#define assert_below(value, bound) check_below(value, bound, #value, __FILE__, __LINE__)
+
+#define assert_refused(call, status, cause)                                                        \
+    (assert_status(call, status), assert_contains(tegula_last_error(), cause))
+
+void check_status(int status, int expected, const char *call, const char *file, int line);
+void check_contains(const char *text, const char *part, const char *file, int line);
+void check_below(double value, double bound, const char *what, const char *file, int line);
+
+#define FOR_LETTERS(letter, letters)                                                               \
+    for (const char *letter##_at = (letters), *letter##_go = ""; *letter##_at;                     \
+         letter##_at++, letter##_go = "")                                                          \
+        for (const char letter = *letter##_at; letter##_go; letter##_go = NULL)
+#define FOR_PRECISIONS(p) FOR_LETTERS(p, "SDCZ")
+
+#endif

@@ -1,0 +1,89 @@
+#include "tests/support/memories.h"
+
+const char *memories(void)
+{
+    return current_placement() == ON_GPU || current_placement() == MIXED ? "HPMG" : "H";
+}
+
+#ifdef HAVE_CUDA
+
+#include <cuda_runtime_api.h>
+
+int launch_slow_copy(const void *from, void *to, size_t bytes);
+
+static void free_on_gpu(void *memory)
+{
+    cudaFree(memory);
+}
+
+static void free_pinned(void *memory)
+{
+    cudaFreeHost(memory);
+}
+
+struct array placed(char memory, struct array a)
+{
+    if (memory == 'H')
+        return copy_of(a);
+    struct array b = a;
+    const size_t bytes = bytes_of(a) + 1;
+    assert_int_equal(memory == 'P'   ? cudaMallocHost(&b.data, bytes)
+                     : memory == 'M' ? cudaMallocManaged(&b.data, bytes, cudaMemAttachGlobal)
+                                     : cudaMalloc(&b.data, bytes),
+                     cudaSuccess);
+    on_test_end(memory == 'P' ? free_pinned : free_on_gpu, b.data);
+    assert_int_equal(cudaMemcpy(b.data, a.data, bytes_of(a), cudaMemcpyDefault), cudaSuccess);
+    return b;
+}
+
+struct array fetched(struct array a)
+{
+    int gpus = 0;
+    if (cudaGetDeviceCount(&gpus) != cudaSuccess || gpus == 0)
+        return copy_of(a);
+    struct array b = a;
+    b.data = test_memory(bytes_of(a));
+    assert_int_equal(cudaMemcpy(b.data, a.data, bytes_of(a), cudaMemcpyDefault), cudaSuccess);
+    return b;
+}
+
+void copy_slowly(struct array from, struct array to)
+{
+    assert_int_equal(launch_slow_copy(from.data, to.data, bytes_of(from)), cudaSuccess);
+}
+
+void fill_gpu(int64_t left)
+{
+    size_t free_bytes = 0, total = 0;
+    void *memory = NULL;
+    assert_int_equal(cudaMemGetInfo(&free_bytes, &total), cudaSuccess);
+    assert_int_equal(cudaMalloc(&memory, free_bytes - (size_t)left), cudaSuccess);
+    on_test_end(free_on_gpu, memory);
+}
+
+#else
+
+struct array placed(char memory, struct array a)
+{
+    assert_int_equal(memory, 'H');
+    return copy_of(a);
+}
+
+struct array fetched(struct array a)
+{
+    return copy_of(a);
+}
+
+void copy_slowly(struct array from, struct array to)
+{
+    (void)from, (void)to;
+    skip();
+}
+
+void fill_gpu(int64_t left)
+{
+    (void)left;
+    skip();
+}
+
+#endif

@@ -1,0 +1,34 @@
+#include "tests/support/tasks.h"
+
+static struct call call;
+
+tegula_sequence *begin_tasks(void)
+{
+    call_open(&call, NULL, "test");
+    /* An operand that is not small sends the call through the runtime. */
+    call_matrix(&call, 1, "A", wrap(identity('D', 1), 1, 1), READ);
+    assert_true(call_start(&call));
+    return call.seq;
+}
+
+int finish_tasks(void)
+{
+    const int status = call_close(&call);
+    unwrap();
+    return status;
+}
+
+struct view tile(char trans, struct array a)
+{
+    const struct view whole = wrap(a, a.rows, a.cols)->view;
+    return trans == 'N' ? whole : trans == 'T' ? transpose(whole) : adjoint(whole);
+}
+
+struct array stored_as(char trans, struct array a)
+{
+    const struct array exact = op(trans, a), b = filled(a.precision, exact.rows, exact.cols, 0);
+    for (int64_t j = 0; j < b.cols; j++)
+        for (int64_t i = 0; i < b.rows; i++)
+            set(b, i, j, get(exact, i, j));
+    return b;
+}
