@@ -61,6 +61,9 @@ struct transfer {
  * Returns NULL or CUDA's complaint. */
 const char *gpu_transfer(const struct transfer *transfer, void *stream);
 
+/* Frees what transfers have set up. None may be under way. */
+void gpu_transfers_close(void);
+
 /* ---- Streams, one per StarPU worker */
 
 /* Makes what the worker's tasks need. An urgent worker's kernels overtake the others'. */

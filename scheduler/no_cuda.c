@@ -49,6 +49,7 @@ const char *gpu_transfer(const struct transfer *transfer, void *stream)
 {
     return WHY;
 }
+void gpu_transfers_close(void) {}
 bool gpu_worker_open(int worker, int ordinal, bool urgent)
 {
     return false;

@@ -1,8 +1,6 @@
-#include "scheduler/gpu.h"
+#include "scheduler/cuda/staging.h"
 
-#include <cuda_runtime_api.h>
-
-static cudaError_t copy_runs(const struct transfer *t, cudaStream_t stream)
+cudaError_t copy_runs(const struct transfer *t, cudaStream_t stream)
 {
     if (t->count == 1 || (t->to_pitch == t->width && t->from_pitch == t->width))
         return cudaMemcpyAsync(t->to, t->from, (size_t)(t->width * t->count), cudaMemcpyDefault,
@@ -19,7 +17,9 @@ static cudaError_t copy_runs(const struct transfer *t, cudaStream_t stream)
 
 const char *gpu_transfer(const struct transfer *transfer, void *stream)
 {
-    cudaError_t error = copy_runs(transfer, stream ? stream : cudaStreamPerThread);
+    cudaError_t error = cudaSuccess;
+    if (!stream || !staging_transfer(transfer, stream, &error))
+        error = copy_runs(transfer, stream ? stream : cudaStreamPerThread);
     if (error == cudaSuccess && !stream)
         error = cudaStreamSynchronize(cudaStreamPerThread);
     return error == cudaSuccess ? NULL : cudaGetErrorString(error);
