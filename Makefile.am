@@ -60,6 +60,10 @@ libinside_la_SOURCES = \
 	scheduler/settings.c scheduler/settings.h \
 	scheduler/statistics.c scheduler/statistics.h \
 	scheduler/submit.c scheduler/submit.h \
+	scheduler/trace/record.c scheduler/trace/record.h \
+	scheduler/trace/summary.c \
+	scheduler/trace/timeline.c \
+	scheduler/trace/trace.c scheduler/trace/trace.h \
 	scheduler/workers.c scheduler/workers.h \
 	tiles/home.c tiles/home.h \
 	tiles/storage.c tiles/storage.h \
@@ -78,6 +82,7 @@ libinside_la_SOURCES += \
 	codelets/cuda/substitute.cu \
 	scheduler/cuda/devices.c \
 	scheduler/cuda/memory.c \
+	scheduler/cuda/staging.c scheduler/cuda/staging.h \
 	scheduler/cuda/streams.c \
 	scheduler/cuda/transfer.c
 else
@@ -159,7 +164,8 @@ tests_tegula_tests_SOURCES = \
 	tests/support/harness.c tests/support/harness.h \
 	tests/support/memories.c tests/support/memories.h \
 	tests/support/processes.c tests/support/processes.h \
-	tests/support/tasks.c tests/support/tasks.h
+	tests/support/tasks.c tests/support/tasks.h \
+	tests/traces.c
 if CUDA
 tests_tegula_tests_LDADD += libtestkernels.la
 check_LTLIBRARIES = libtestkernels.la

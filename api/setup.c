@@ -4,6 +4,7 @@
 #include "scheduler/sequence.h"
 #include "scheduler/settings.h"
 #include "scheduler/statistics.h"
+#include "scheduler/trace/trace.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -56,6 +57,8 @@ int tegula_get(const char *key, char *value, size_t size)
         return give_text(PACKAGE_VERSION, value, size);
     if (strcmp(key, "features") == 0)
         return give_text(BUILD_FEATURES, value, size);
+    if (strcmp(key, "trace_folder") == 0)
+        return give_text(trace_folder(), value, size);
     if (strcmp(key, "host_memory") == 0) {
         char text[24];
         snprintf(text, sizeof text, "%" PRId64, host_memory() / MEBIBYTE);

@@ -162,10 +162,11 @@ int main(int argc, char *argv[])
     struct request request = {.contest.runs = 5, .precision = D, .peer = NO_PEER};
     struct score scores[2] = {{0}};
     int status = parse(argc, argv, &request);
-    if (status || request.answered || (status = hold_contest(&request.contest, scores)))
+    if (status || request.answered || (status = begin_trace()) ||
+        (status = hold_contest(&request.contest, scores)))
         return finish(status);
     const bool used_gpu = scores[0].gpu_tasks > 0 || request.peer == CUSOLVER;
     (request.json ? print_json : print_text)(&request.contest, scores,
                                              used_gpu ? gpu_name() : "none");
-    return finish(SUCCESS);
+    return finish(end_trace(request.json));
 }

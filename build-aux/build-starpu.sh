@@ -39,6 +39,17 @@ mend_compute_mode() {
     sed -i "s/if (props\[devid\]\.computeMode ==/$read if (mode ==/" src/drivers/cuda/driver_cuda.c
 }
 
+# The trace converter runs past the end of a buffer on tasks with more than a few dozen tiles.
+mend_trace_converter() {
+    sed -i 's/eaten += snprintf(numa_nodes_str + eaten,/if (eaten < sizeof(numa_nodes_str) - 1) &/' \
+        src/debug/traces/starpu_fxt.c
+}
+
+# A StarPU that has been moved, as ./bootstrap install moves it, warns on every start.
+mend_warning() {
+    sed -i 's/_STARPU_MSG("Warning: directory </_STARPU_DISP("Warning: directory </' src/core/perfmodel/perfmodel.c
+}
+
 mkdir "$work/source"
 if [[ -n ${STARPU_TARBALL:-} ]]; then
     tar -xf "$STARPU_TARBALL" -C "$work/source" --strip-components=1
@@ -47,6 +58,8 @@ else
 fi
 cd "$work/source"
 
+mend_trace_converter
+mend_warning
 for option in "$@"; do
     if [[ $option == --with-cuda-dir=* ]] &&
         ! grep -qE '^ *int +computeMode;' "${option#*=}/include/driver_types.h"; then

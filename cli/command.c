@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -40,7 +41,7 @@ int complain_of_library(int status)
 
 int common_option(int option, char *const argv[])
 {
-    static const char *const keys[] = {"tile", "cpus", "gpus"};
+    static const char *const keys[] = {"tile", "cpus", "gpus", "trace"};
     if (option >= OPTION_TILE && option < FIRST_OWN_OPTION) {
         const char *key = keys[option - OPTION_TILE];
         if (!*optarg)
@@ -52,6 +53,36 @@ int common_option(int option, char *const argv[])
     if (optopt > 0 && optopt < OPTION_TILE)
         return complain(BAD_INPUT, "there is no option -%c (try --help)", optopt);
     return complain(BAD_INPUT, "there is no option %s (try --help)", argv[optind - 1]);
+}
+
+static bool is_tracing(void)
+{
+    char folder[PATH_MAX];
+    return tegula_get("trace", folder, sizeof folder) == 0 && *folder;
+}
+
+int begin_trace(void)
+{
+    return is_tracing() ? complain_of_library(tegula_init()) : SUCCESS;
+}
+
+int end_trace(bool json)
+{
+    if (!is_tracing())
+        return SUCCESS;
+    char folder[PATH_MAX], path[PATH_MAX + 16];
+    int status = tegula_finalize();
+    if (status || (status = tegula_get("trace_folder", folder, sizeof folder)))
+        return complain_of_library(status);
+    snprintf(path, sizeof path, "%s/summary.txt", folder);
+    FILE *summary = fopen(path, "re"), *out = json ? stderr : stdout;
+    if (!summary)
+        return complain(NO_RESOURCES, "cannot read %s: %s", path, strerror(errno));
+    fprintf(out, "\nThe trace is in %s\n", folder);
+    for (int c = 0; (c = getc(summary)) != EOF;)
+        putc(c, out);
+    fclose(summary);
+    return SUCCESS;
 }
 
 int parse_choice(const char *option, const char *text, const char *const choices[], int *choice)

@@ -15,19 +15,24 @@ int complain(int status, const char *format, ...) __attribute__((format(printf, 
 int complain_of_library(int status);
 
 /* Values of getopt_long for the options that are settings of the library. */
-enum { OPTION_TILE = 256, OPTION_CPUS, OPTION_GPUS, FIRST_OWN_OPTION };
+enum { OPTION_TILE = 256, OPTION_CPUS, OPTION_GPUS, OPTION_TRACE, FIRST_OWN_OPTION };
 
-#define SETTING_OPTIONS                                                                            \
-    {"tile", required_argument, NULL, OPTION_TILE},                                                \
-        {"cpus", required_argument, NULL, OPTION_CPUS},                                            \
-    {                                                                                              \
-        "gpus", required_argument, NULL, OPTION_GPUS                                               \
-    }
+// clang-format off
+#define SETTING_OPTIONS \
+    {"tile", required_argument, NULL, OPTION_TILE}, {"cpus", required_argument, NULL, OPTION_CPUS}, \
+    {"gpus", required_argument, NULL, OPTION_GPUS}, {"trace", required_argument, NULL, OPTION_TRACE}
+// clang-format on
 
 #define SETTING_HELP                                                                               \
     "  --tile N           tile size (default: automatic)\n"                                        \
     "  --cpus N           CPU workers (default: all cores)\n"                                      \
-    "  --gpus N           GPUs to use at most (default: all)\n"
+    "  --gpus N           GPUs to use at most (default: all)\n"                                    \
+    "  --trace DIR        record an execution trace in DIR\n"
+
+/* If a trace is asked for, these start the runtime, so that a bad folder is found before any work,
+ * and stop it and print the summary: beside JSON, on stderr. */
+int begin_trace(void);
+int end_trace(bool json);
 
 /* Handles a result of getopt_long that the command does not know: a setting, or a mistake. The
  * short options must begin with ':'. */

@@ -150,14 +150,14 @@ static int solve(const struct request *r, struct system *s)
         (r->output && !write_matrix(r->output, &s->x, &problem)))
         return complain(problem.status, "%s", problem.text);
     (r->json ? print_json : print_text)(s, &outcome, &accuracy);
-    return SUCCESS;
+    return end_trace(r->json);
 }
 
 int solve_command(int argc, char *argv[])
 {
     struct request request = {0};
     int status = parse(argc, argv, &request);
-    if (status || request.answered)
+    if (status || request.answered || (status = begin_trace()))
         return status;
     struct system system = {.single = request.single};
     status = solve(&request, &system);

@@ -78,12 +78,18 @@ int tegula_finalize(void);
  *   gpus        GPUs to use at most                        all                before start-up
  *   gpu_memory  cap per GPU, in MiB                        what is free       at any time
  *   tile        tile size, even for small problems         automatic          at any time
+ *   trace       folder for an execution trace, which       none               before start-up
+ *               finalize, or else exit, writes
  *   verbose     1 prints one line per call on stderr       0                  at any time */
 int tegula_set(const char *key, const char *value);
 
-/* Copies a setting into value[size] as text; "" stands for automatic. These keys can be read too:
- * "version"; "features", what was built in; "hardware", one line per device found, with the reason
- * why a GPU is not used; "host_memory", the MiB that the machine or its container has. */
+/* Copies a setting into value[size] as text; "" stands for automatic. These can be read too:
+ *
+ *   version       such as "0.1.0"
+ *   features      what was built in
+ *   hardware      one line per device found, with the reason why a GPU is not used
+ *   host_memory   the MiB that the machine, or this process's container, has
+ *   trace_folder  where the current or last trace goes */
 int tegula_get(const char *key, char *value, size_t size);
 
 /* Reads a count that has been growing since the process began: "cpu_tasks", "gpu_tasks",

@@ -33,6 +33,7 @@ its start-up from resetting the GPUs])])
   AC_ARG_WITH([fxt], [AS_HELP_STRING([--without-fxt], [leave execution traces out])])
   TEGULA_STARPU_HAS([STARPU_USE_FXT], [starpu_fxt])
   TEGULA_OPTIONAL([fxt], [$starpu_fxt], [a StarPU built with FxT])
+  AC_DEFINE_UNQUOTED([WITH_FXT], [`test $with_fxt = yes && echo 1 || echo 0`], [1 if runs can be traced.])
 
   AC_ARG_WITH([mpi], [AS_HELP_STRING([--without-mpi], [leave MPI out])])
   PKG_CHECK_EXISTS([starpumpi-1.4], [starpu_mpi=yes], [starpu_mpi=no])

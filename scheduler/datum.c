@@ -1,6 +1,7 @@
 #include "scheduler/datum.h"
 
 #include "scheduler/replica.h"
+#include "scheduler/runtime.h"
 #include "scheduler/workers.h"
 
 #include <pthread.h>
@@ -24,6 +25,8 @@ void *datum_handle(struct datum *datum)
     if (!datum->handle) {
         starpu_data_handle_t handle = NULL;
         starpu_data_register(&handle, home_node(datum), &datum->home, replica_operations());
+        starpu_data_set_name(handle, "tile"); /* Paje's tools reject a transfer without a name */
+        starpu_data_set_coordinates(handle, 2, datum->home.i, datum->home.j);
         LIST_INSERT_HEAD(&registry, datum, registered);
         datum->handle = handle;
     }
@@ -36,11 +39,19 @@ static void arrived(void *handle)
     starpu_data_release_on_node(handle, starpu_data_get_home_node(handle));
 }
 
+static void sent(void *handle)
+{
+    arrived(handle);
+    runtime_let_go();
+}
+
 void datum_send_home(struct datum *datum)
 {
     void *handle = datum->handle;
-    if (handle && starpu_memory_nodes_get_count() > 1 && atomic_exchange(&datum->written, false))
-        starpu_data_acquire_on_node_cb(handle, home_node(datum), STARPU_R, arrived, handle);
+    if (handle && starpu_memory_nodes_get_count() > 1 && atomic_exchange(&datum->written, false)) {
+        runtime_hold();
+        starpu_data_acquire_on_node_cb(handle, home_node(datum), STARPU_R, sent, handle);
+    }
 }
 
 void datum_wait_home(struct datum *datum)
@@ -66,9 +77,7 @@ void datum_unregister(struct datum *datum, bool bring_home)
 
 void datum_unregister_all(bool bring_home)
 {
-    for (struct datum *datum = LIST_FIRST(&registry); datum && bring_home;
-         datum = LIST_NEXT(datum, registered))
-        datum_send_home(datum);
+
     while (!LIST_EMPTY(&registry))
         datum_unregister(LIST_FIRST(&registry), bring_home);
 }

@@ -11,6 +11,7 @@ struct buffer {
     char *data;
     int64_t rows, cols, ld, entry_size;
     struct memory memory;
+    int i, j; /* its place in its matrix, for traces */
 };
 
 struct datum {

@@ -184,7 +184,7 @@ static struct starpu_task *pop_for_cpu(int worker)
 /* A stream runs its tasks in order, so a second task goes to the one that will be free first. */
 static bool is_least_loaded(int worker, struct worker_role role)
 {
-    for (int other = 0; other < (int)starpu_worker_get_count(); other++) {
+    for (int other = 0; other < worker_count(); other++) {
         const struct worker_role peer = worker_role(other);
         if (peer.device == role.device && peer.lane == role.lane &&
             workers[other].load < workers[worker].load)
@@ -229,7 +229,8 @@ static struct starpu_task *pop_for_gpu(int worker, struct worker_role role)
         return NULL;
     struct prefetches prefetches = {0};
     pthread_mutex_lock(&lock);
-    struct job *job = is_least_loaded(worker, role) ? choose_for_gpu(role, &prefetches) : NULL;
+    struct job *job =
+        ready > 0 && is_least_loaded(worker, role) ? choose_for_gpu(role, &prefetches) : NULL;
     struct starpu_task *task =
         job && fits_beside_others(job, role.device) ? hand_out(job, worker) : take_foreign(worker);
     if (!awake && !has_guest) {

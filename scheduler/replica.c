@@ -7,6 +7,7 @@
 #include "scheduler/statistics.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 
 /* cuBLAS's fastest kernels need columns that begin at multiples of 16 bytes. */
@@ -128,6 +129,13 @@ static int same_size(void *a, void *b)
     return compact_bytes(a) == compact_bytes(b);
 }
 
+static starpu_ssize_t describe(void *interface, char *text, size_t size)
+{
+    const struct buffer *b = interface;
+    return snprintf(text, size < 28 ? size : 28, "tile_%d_%d_%" PRId64 "x%" PRId64, b->i, b->j,
+                    b->rows, b->cols); /* the converter holds eight such */
+}
+
 static const struct starpu_data_copy_methods copy_methods = {
     .ram_to_ram = copy_now,
 #ifdef STARPU_USE_CUDA
@@ -154,6 +162,7 @@ struct starpu_data_interface_ops *replica_operations(void)
         .alloc_footprint = footprint,
         .compare = same_size,
         .alloc_compare = same_size,
+        .describe = describe,
         .interfaceid = STARPU_UNKNOWN_INTERFACE_ID,
         .interface_size = sizeof(struct buffer),
         .dontcache = 1, /* the GPU's pool is the cache */

@@ -6,6 +6,7 @@
 #include "scheduler/policy.h"
 #include "scheduler/settings.h"
 #include "scheduler/submit.h"
+#include "scheduler/trace/trace.h"
 #include "scheduler/workers.h"
 
 #include <pthread.h>
@@ -54,18 +55,19 @@ static void restore_device(int ordinal)
         gpu_select(ordinal);
 }
 
-static void stop(bool bring_data_home)
+static int stop(void)
 {
     const int device = current_device();
     wake();
-    datum_unregister_all(bring_data_home);
-    if (release_workers)
+    datum_unregister_all(!exiting);
+    if (release_workers && !exiting) /* the libraries may be gone by then */
         release_workers();
-    workers_stop();
+    const int status = workers_stop();
     policy_rest();
     openblas_restore_threads();
     restore_device(device);
     running = false;
+    return status;
 }
 
 /* Workers must be out of CUDA before its own exit handler runs. The application's arrays may be
@@ -80,6 +82,8 @@ static void before_exit(void)
         return;
     while (users > 0 && pthread_cond_timedwait(&resting, &lock, &deadline) == 0)
         ;
+    if (running && users == 0 && trace_is_on())
+        stop();
     pthread_mutex_unlock(&lock);
 }
 
@@ -170,11 +174,10 @@ int runtime_finalize(void)
     pthread_mutex_lock(&lock);
     while (users > 0)
         pthread_cond_wait(&resting, &lock);
-    if (running)
-        stop(true);
+    const int status = running ? stop() : 0;
     settings_freeze(false);
     pthread_mutex_unlock(&lock);
-    return 0;
+    return status;
 }
 
 bool runtime_is_reachable(void)

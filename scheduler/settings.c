@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -19,6 +20,7 @@ static const struct rule {
     [SETTING_GPUS] = {"gpus", "TEGULA_GPUS", 0, INT32_MAX, true},
     [SETTING_GPU_MEMORY] = {"gpu_memory", "TEGULA_GPU_MEMORY", 1, INT32_MAX, false},
     [SETTING_TILE] = {"tile", "TEGULA_TILE", 1, INT32_MAX, false},
+    [SETTING_TRACE] = {"trace", "TEGULA_TRACE", 1, 1, true},
     [SETTING_VERBOSE] = {"verbose", "TEGULA_VERBOSE", 0, 1, false},
 };
 
@@ -27,6 +29,7 @@ static _Atomic int64_t values[SETTINGS];
 static bool set_by_call[SETTINGS];
 static atomic_bool loaded;
 static bool is_frozen;
+static char trace_path[PATH_MAX];
 
 static int find(const char *key)
 {
@@ -40,7 +43,12 @@ static int store(int which, const char *name, const char *text)
 {
     const struct rule *rule = &rules[which];
     int64_t value = AUTOMATIC;
-    if (text && *text) {
+    text = text ? text : "";
+    if (which == SETTING_TRACE && *text) {
+        value = 1;
+        if (strlen(text) >= sizeof trace_path)
+            return set_error(TEGULA_ERROR_SETTING, "%s is too long for a path", name);
+    } else if (*text) {
         char *end = NULL;
         errno = 0;
         value = strtoll(text, &end, 10);
@@ -50,10 +58,14 @@ static int store(int which, const char *name, const char *text)
                              " to %" PRId64,
                              name, text, rule->least, rule->most);
     }
-    if (is_frozen && rule->start_up_only && value != values[which])
+    const bool changes =
+        value != values[which] || (which == SETTING_TRACE && strcmp(text, trace_path) != 0);
+    if (is_frozen && rule->start_up_only && changes)
         return set_error(
             TEGULA_ERROR_SETTING,
             "%s cannot change while the runtime is running: call tegula_finalize first", name);
+    if (which == SETTING_TRACE && changes)
+        snprintf(trace_path, sizeof trace_path, "%s", text);
     values[which] = value;
     return 0;
 }
@@ -110,5 +122,5 @@ const char *settings_text(const char *key)
     if (which < 0)
         return NULL;
     snprintf(text, sizeof text, "%" PRId64, setting(which));
-    return setting(which) == AUTOMATIC ? "" : text;
+    return setting(which) == AUTOMATIC ? "" : which == SETTING_TRACE ? trace_path : text;
 }

@@ -9,6 +9,7 @@ enum setting {
     SETTING_GPUS,
     SETTING_GPU_MEMORY,
     SETTING_TILE,
+    SETTING_TRACE, /* 1 if there is a folder, which settings_text gives */
     SETTING_VERBOSE,
     SETTINGS
 };

@@ -5,6 +5,7 @@
 #include "scheduler/policy.h"
 #include "scheduler/runtime.h"
 #include "scheduler/statistics.h"
+#include "scheduler/trace/trace.h"
 #include "scheduler/workers.h"
 
 #include <starpu.h>
@@ -172,6 +173,7 @@ static bool insert(tegula_sequence *seq, const struct job_description *d)
     struct starpu_task *task = job->task = starpu_task_create();
     task->cl = &codelet;
     task->name = d->type->name;
+    task->color = trace_is_on() ? kernel_color(task->name) : 0;
     task->flops = d->flops;
     task->cl_arg = task->epilogue_callback_arg = task->callback_arg = job;
     task->epilogue_callback_func = conclude;

@@ -4,6 +4,8 @@
 #include "scheduler/environment.h"
 #include "scheduler/error.h"
 #include "scheduler/policy.h"
+#include "scheduler/settings.h"
+#include "scheduler/trace/trace.h"
 
 #include <starpu.h>
 #include <stdio.h>
@@ -12,6 +14,7 @@
 static const struct hardware *chosen;
 static struct worker_role roles[STARPU_NMAXWORKERS];
 static unsigned memory_nodes[MAX_DEVICES];
+static int count;
 static bool shared;
 
 static void override_variables(struct environment *environment)
@@ -66,13 +69,17 @@ static int start_own(const struct hardware *hardware)
     struct environment environment = {0};
     char folder[BUS_FOLDER_SIZE];
     override_variables(&environment);
-    int status = bus_files_write(folder);
+    int status = trace_begin(&environment);
+    if (!status)
+        status = bus_files_write(folder);
     if (!status) {
         environment_override(&environment, "STARPU_PERF_MODEL_DIR", folder);
         status = initialize(hardware);
         bus_files_remove(folder);
     }
     environment_restore(&environment);
+    if (status)
+        trace_end(false);
     return status;
 }
 
@@ -90,11 +97,12 @@ static bool assign_roles(void)
     bool opened = true;
     int streams[MAX_DEVICES] = {0};
     memory_nodes[HOST] = STARPU_MAIN_RAM;
-    for (int worker = 0; worker < (int)starpu_worker_get_count(); worker++) {
+    count = (int)min64(starpu_worker_get_count(), MAX_WORKERS);
+    for (int worker = 0; worker < count; worker++) {
         const enum starpu_worker_archtype type = starpu_worker_get_type(worker);
         const int ordinal = starpu_worker_get_devid(worker);
         struct worker_role role = {type == STARPU_CPU_WORKER ? HOST : -1, BULK};
-        if (type == STARPU_CUDA_WORKER && worker < MAX_WORKERS)
+        if (type == STARPU_CUDA_WORKER)
             role.device = device_of_ordinal(ordinal);
         if (role.device > HOST) {
             role.lane = !shared && streams[role.device]++ >= STREAMS_PER_LANE ? URGENT : BULK;
@@ -110,6 +118,9 @@ int workers_start(struct hardware *hardware)
 {
     chosen = hardware;
     shared = starpu_is_initialized();
+    if (shared && *settings_text("trace"))
+        return set_error(TEGULA_ERROR_SETTING, "a trace was asked for, but the application has "
+                                               "started StarPU itself: use STARPU_FXT_TRACE");
     const int status = shared ? starpu_init(NULL) : start_own(hardware);
     if (status)
         return status;
@@ -123,16 +134,17 @@ int workers_start(struct hardware *hardware)
     return set_error(TEGULA_ERROR_DEVICE, "a GPU's streams or memory pool could not be created");
 }
 
-void workers_stop(void)
+int workers_stop(void)
 {
-    const int count = (int)starpu_worker_get_count();
     policy_rouse_all();
     starpu_shutdown();
+    gpu_transfers_close();
     for (int worker = 0; worker < count; worker++)
         if (roles[worker].device > HOST)
             gpu_worker_close(worker);
     for (int g = 0; g < chosen->gpus; g++)
         gpu_memory_close(chosen->gpu[g].ordinal);
+    return trace_end(true);
 }
 
 bool workers_are_shared(void)
@@ -140,9 +152,14 @@ bool workers_are_shared(void)
     return shared;
 }
 
+int worker_count(void)
+{
+    return count;
+}
+
 struct worker_role worker_role(int worker)
 {
-    return roles[worker];
+    return worker < count ? roles[worker] : (struct worker_role){-1, BULK};
 }
 
 unsigned memory_node_of_device(int device)

@@ -17,11 +17,14 @@ struct worker_role {
 /* Starts StarPU for this hardware, or joins the application's instance and strikes out the GPUs
  * that it does not drive. */
 int workers_start(struct hardware *hardware);
-void workers_stop(void);
+
+/* Fails only if a trace cannot be written. What follows stays valid until the next start. */
+int workers_stop(void);
 
 /* True if the instance is the application's, and so is the scheduling policy. */
 bool workers_are_shared(void);
 
+int worker_count(void);
 struct worker_role worker_role(int worker);
 unsigned memory_node_of_device(int device);
 int ordinal_of_device(int device);

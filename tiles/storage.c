@@ -63,7 +63,9 @@ static struct storage *make_grid(const struct layout *layout, int *status)
             storage_tile(storage, i, j)->home =
                 (struct buffer){.rows = min64(mb, layout->rows - i * mb),
                                 .cols = min64(nb, layout->cols - j * nb),
-                                .entry_size = entry_size(layout->precision)};
+                                .entry_size = entry_size(layout->precision),
+                                .i = (int)i,
+                                .j = (int)j};
     return storage;
 }
 
@@ -120,8 +122,11 @@ struct storage *storage_wrap_array(const struct layout *layout, void *array, int
     struct storage *storage = make_grid(layout, status);
     if (!storage)
         return NULL;
-    struct buffer whole = {
-        array, layout->rows, layout->cols, ld, entry_size(layout->precision), {PAGEABLE, 0}};
+    struct buffer whole = {.data = array,
+                           .rows = layout->rows,
+                           .cols = layout->cols,
+                           .ld = ld,
+                           .entry_size = entry_size(layout->precision)};
     *status = 0;
     if (storage->mt > 0 && !classify(storage, &whole))
         *status = set_error(-argument, "argument %d: the array runs past the end of its GPU memory",

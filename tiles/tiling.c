@@ -59,7 +59,8 @@ int choose_tiling(struct problem problem, struct tiling *tiling)
     } else if (small) {
         const int64_t size = max64(1, max64(problem.rows, problem.cols));
         *tiling =
-            (struct tiling){min64(size, WHOLE), min64(size, WHOLE), setting(SETTING_CPUS) != 0};
+            (struct tiling){min64(size, WHOLE), min64(size, WHOLE),
+                            setting(SETTING_CPUS) != 0 && setting(SETTING_TRACE) == AUTOMATIC};
     } else if ((status = runtime_enter()) == 0) {
         const struct machine machine = policy_machine();
         *tiling = tiling_for(&machine, problem);

@@ -1,0 +1,265 @@
+#include "scheduler/trace/record.h"
+
+#include "scheduler/workers.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Nothing running for this long is the application's own time between calls. */
+static const double PAUSE = 0.1;
+
+/* A job of the graph. Some only order others, and take no time. */
+struct node {
+    int64_t id, first_edge, edges;
+    double duration, path; /* path is negative until known */
+};
+
+struct reader {
+    struct record *record;
+    struct node *nodes;
+    int64_t *edges;
+    int64_t node_count, edge_count;
+    bool failed;
+};
+
+/* Makes room for one more item, by doubling whenever the count is a power of two. */
+static void *append(struct reader *r, void *array_address, int64_t *count, size_t size)
+{
+    char *items = NULL;
+    memcpy(&items, array_address, sizeof items);
+    if ((*count & (*count - 1)) == 0) {
+        items = realloc(items, (size_t)max64(1, 2 * *count) * size);
+        if (!items) {
+            r->failed = true;
+            return NULL;
+        }
+        memcpy(array_address, &items, sizeof items);
+    }
+    return items + (size_t)(*count)++ * size;
+}
+
+static void add_activity(struct reader *r, struct activity activity)
+{
+    struct activity *slot = append(r, &r->record->activities, &r->record->count, sizeof activity);
+    if (slot)
+        *slot = activity;
+}
+
+static void name_lanes(struct record *record)
+{
+    int seen[MAX_DEVICES] = {0}, devices = 1;
+    for (int worker = 0; worker < worker_count(); worker++) {
+        const struct worker_role role = worker_role(worker);
+        struct trace_lane *lane = &record->lanes[record->lane_count++];
+        lane->device = role.device;
+        devices = (int)max64(devices, role.device + 1);
+        if (role.device == HOST)
+            snprintf(lane->name, sizeof lane->name, "CPU %d", seen[HOST]++);
+        else
+            snprintf(lane->name, sizeof lane->name, "GPU %d.%d %s", ordinal_of_device(role.device),
+                     seen[role.device]++, role.lane == URGENT ? "urgent" : "bulk");
+    }
+    for (int link = 2; link < 2 * devices; link++) {
+        struct trace_lane *lane = &record->lanes[record->lane_count++];
+        *lane = (struct trace_lane){.device = link / 2, .is_link = true};
+        snprintf(lane->name, sizeof lane->name, "%s GPU %d", link % 2 ? "from" : "to",
+                 ordinal_of_device(link / 2));
+    }
+}
+
+static int kernel_index(struct record *record, const char *name)
+{
+    int k = 0;
+    while (k < record->kernel_count && k < MAX_KERNELS - 1 &&
+           strncmp(record->kernels[k], name, sizeof record->kernels[k] - 1) != 0)
+        k++;
+    if (k == record->kernel_count)
+        snprintf(record->kernels[record->kernel_count++], sizeof record->kernels[k], "%s", name);
+    return k;
+}
+
+static void read_edges(struct reader *r, struct node *node, char *list)
+{
+    node->first_edge = r->edge_count;
+    for (int64_t id = 0, *edge = NULL; (id = strtoll(list, &list, 10)) > 0 &&
+                                       (edge = append(r, &r->edges, &r->edge_count, sizeof id));
+         node->edges++)
+        *edge = id;
+}
+
+/* An entry of tasks.rec, as far as it has been read. */
+struct entry {
+    struct node node;
+    struct activity activity;
+    char name[32];
+};
+
+static void read_field(struct reader *r, struct entry *e, const char *key, char *value)
+{
+    if (strcmp(key, "Name") == 0)
+        snprintf(e->name, sizeof e->name, "%s", value);
+    else if (strcmp(key, "JobId") == 0)
+        e->node.id = strtoll(value, NULL, 10);
+    else if (strcmp(key, "DependsOn") == 0)
+        read_edges(r, &e->node, value);
+    else if (strcmp(key, "WorkerId") == 0)
+        e->activity.lane = (int)strtol(value, NULL, 10);
+    else if (strcmp(key, "StartTime") == 0)
+        e->activity.start = 1e-3 * strtod(value, NULL);
+    else if (strcmp(key, "EndTime") == 0)
+        e->activity.end = 1e-3 * strtod(value, NULL);
+    else if (strcmp(key, "GFlop") == 0)
+        e->activity.amount = 1e9 * strtod(value, NULL);
+}
+
+static void end_entry(struct reader *r, struct entry *e)
+{
+    if (e->activity.end > 0 && e->activity.lane >= 0 && e->activity.lane < worker_count()) {
+        e->activity.kernel = kernel_index(r->record, e->name);
+        e->node.duration = e->activity.end - e->activity.start;
+        add_activity(r, e->activity);
+    }
+    e->node.path = -1;
+    struct node *node = append(r, &r->nodes, &r->node_count, sizeof *node);
+    if (node)
+        *node = e->node;
+    *e = (struct entry){0};
+}
+
+static void read_tasks(struct reader *r, FILE *file)
+{
+    struct entry entry = {0};
+    char *line = NULL;
+    for (size_t size = 0; getline(&line, &size, file) > 0;) {
+        char *value = strstr(line, ": ");
+        line[strcspn(line, "\n")] = '\0';
+        if (value) {
+            *value = '\0';
+            read_field(r, &entry, line, value + 2);
+        } else if (!*line) {
+            end_entry(r, &entry);
+        }
+    }
+    free(line);
+}
+
+/* The lane of a link into or out of a memory node named "mmN"; -1 for the host. */
+static int link_lane(const struct record *record, const char *container, bool outgoing)
+{
+    const unsigned long node = strtoul(container + 2, NULL, 10);
+    for (int lane = worker_count(); lane < record->lane_count; lane += 2)
+        if (memory_node_of_device(record->lanes[lane].device) == node)
+            return lane + outgoing;
+    return -1;
+}
+
+/* Paje's events 24 and 19 start and end a link: time, type, container, bytes, memory node, "com_N".
+ */
+static void read_transfers(struct reader *r, FILE *file)
+{
+    enum { IN_FLIGHT = 1024 };
+    struct activity open[IN_FLIGHT] = {{0}};
+    char *line = NULL, time[32], bytes[32], node[32], key[32];
+    for (size_t size = 0; getline(&line, &size, file) > 0;) {
+        const bool starts = strncmp(line, "24\t", 3) == 0;
+        if ((!starts && strncmp(line, "19\t", 3) != 0) ||
+            sscanf(line, "%*s %31s %*s %*s %31s %31s com_%31s", time, bytes, node, key) != 4)
+            continue;
+        struct activity *a = &open[strtoul(key, NULL, 10) % IN_FLIGHT];
+        const int lane = link_lane(r->record, node, starts);
+        if (starts) {
+            *a = (struct activity){.start = 1e-3 * strtod(time, NULL),
+                                   .amount = strtod(bytes, NULL),
+                                   .lane = lane,
+                                   .kernel = -1};
+            continue;
+        }
+        a->end = 1e-3 * strtod(time, NULL);
+        a->lane = lane >= 0 ? lane : a->lane;
+        if (a->lane >= 0 && a->kernel < 0)
+            add_activity(r, *a);
+    }
+    free(line);
+}
+
+static int by_id(const void *a, const void *b)
+{
+    const int64_t x = ((const struct node *)a)->id, y = ((const struct node *)b)->id;
+    return (x > y) - (x < y);
+}
+
+static int by_start(const void *a, const void *b)
+{
+    const double x = ((const struct activity *)a)->start, y = ((const struct activity *)b)->start;
+    return (x > y) - (x < y);
+}
+
+/* Jobs are numbered nearly in the order of their dependencies, so the recursion stays shallow. */
+static double path_to(const struct reader *r, struct node *node)
+{
+    if (node->path >= 0)
+        return node->path;
+    node->path = 0;
+    double before = 0;
+    for (int64_t e = 0; e < node->edges; e++) {
+        const struct node key = {.id = r->edges[node->first_edge + e]};
+        struct node *earlier = bsearch(&key, r->nodes, (size_t)r->node_count, sizeof key, by_id);
+        before = earlier ? fmax(before, path_to(r, earlier)) : before;
+    }
+    return node->path = before + node->duration;
+}
+
+static void close_pauses(struct record *record)
+{
+    double shift = record->activities[0].start;
+    for (int64_t k = 0; k < record->count; k++) {
+        struct activity *a = &record->activities[k];
+        const double gap = a->start - shift - record->elapsed;
+        if (gap > PAUSE) {
+            shift += gap;
+            record->paused += gap;
+            record->pauses++;
+        }
+        a->start -= shift;
+        a->end -= shift;
+        record->elapsed = fmax(record->elapsed, a->end);
+    }
+}
+
+bool record_read(struct record *record, FILE *tasks, FILE *paje)
+{
+    struct reader r = {.record = record};
+    name_lanes(record);
+    read_tasks(&r, tasks);
+    read_transfers(&r, paje);
+    if (r.nodes && record->activities) {
+        qsort(r.nodes, (size_t)r.node_count, sizeof *r.nodes, by_id);
+        for (int64_t n = 0; n < r.node_count; n++)
+            record->critical_path = fmax(record->critical_path, path_to(&r, &r.nodes[n]));
+        qsort(record->activities, (size_t)record->count, sizeof *record->activities, by_start);
+        close_pauses(record);
+    }
+    free(r.nodes);
+    free(r.edges);
+    return !r.failed;
+}
+
+void record_free(struct record *record)
+{
+    free(record->activities);
+}
+
+double busy_share(const struct record *record, int device, int lane)
+{
+    double busy = 0, reached = 0;
+    for (int64_t k = 0; k < record->count; k++) {
+        const struct activity *a = &record->activities[k];
+        if (lane >= 0 ? a->lane == lane
+                      : a->kernel >= 0 && record->lanes[a->lane].device == device) {
+            busy += fmax(0, a->end - fmax(a->start, reached));
+            reached = fmax(reached, a->end);
+        }
+    }
+    return busy > 0 ? busy / record->elapsed : 0;
+}

@@ -1,0 +1,150 @@
+/* timeline.svg. Lanes are drawn pixel by pixel, so its size does not grow with the number of tasks.
+ */
+#include "scheduler/trace/record.h"
+#include "scheduler/trace/trace.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    LEFT = 120,
+    PIXELS = 1100,
+    RIGHT = 56,
+    TOP = 16,
+    PITCH = 18,
+    BAR = 14,
+    LEGEND_COLUMN = 110,
+    TRANSFER = MAX_KERNELS
+};
+
+/* An activity at least this wide gets a gap at its end, to be told from the next. */
+static const double DISTINCT_PIXELS = 4;
+
+struct pixel {
+    double busy, longest; /* shares of the pixel */
+    int paint;            /* the kernel that covers most of it, or TRANSFER */
+};
+
+static unsigned color_of(const struct record *record, int paint)
+{
+    return paint == TRANSFER ? 0x6C757D : kernel_color(record->kernels[paint]);
+}
+
+static void print_escaped(FILE *file, const char *text)
+{
+    for (; *text; text++) {
+        if (*text == '<' || *text == '>' || *text == '&')
+            fprintf(file, "&#%d;", *text);
+        else
+            fputc(*text >= ' ' && *text <= '~' ? *text : '?', file);
+    }
+}
+
+static void rasterize(const struct record *record, int lane, struct pixel pixels[PIXELS])
+{
+    for (int64_t k = 0; k < record->count; k++) {
+        const struct activity *a = &record->activities[k];
+        if (a->lane != lane)
+            continue;
+        const double start = a->start / record->elapsed * PIXELS;
+        double end = a->end / record->elapsed * PIXELS;
+        end = end - start >= DISTINCT_PIXELS ? floor(end) - 1 : end;
+        for (int x = (int)start; x < end && x < PIXELS; x++) {
+            const double share = fmin(end, x + 1) - fmax(start, x);
+            pixels[x].busy += share;
+            if (share > pixels[x].longest)
+                pixels[x] =
+                    (struct pixel){pixels[x].busy, share, a->kernel < 0 ? TRANSFER : a->kernel};
+        }
+    }
+}
+
+/* A pixel that is busy less than half of its time is drawn thin. */
+static bool is_drawn(struct pixel p, int paint, bool thin)
+{
+    return p.busy > 0 && p.paint == paint && (p.busy < 0.5) == thin;
+}
+
+static void print_runs(FILE *file, const struct pixel pixels[PIXELS], int y, int paint,
+                       unsigned color, bool thin)
+{
+    int pen = -1;
+    for (int x = 0; x < PIXELS; x++) {
+        const int start = x;
+        while (x < PIXELS && is_drawn(pixels[x], paint, thin))
+            x++;
+        if (x == start)
+            continue;
+        if (pen < 0)
+            fprintf(file, "<path stroke=\"#%06x\" stroke-width=\"%d\" d=\"M%d %dh%d", color,
+                    thin ? BAR / 3 : BAR, LEFT + start, y, x - start);
+        else
+            fprintf(file, "m%d 0h%d", start - pen, x - start);
+        pen = x;
+    }
+    if (pen >= 0)
+        fputs("\"/>\n", file);
+}
+
+static void print_lane(FILE *file, const struct record *record, int lane)
+{
+    struct pixel pixels[PIXELS] = {{0}};
+    const int y = TOP + lane * PITCH + PITCH / 2;
+    rasterize(record, lane, pixels);
+    fprintf(file, "<path stroke=\"#f1f3f5\" stroke-width=\"%d\" d=\"M%d %dh%d\"/>\n", BAR, LEFT, y,
+            PIXELS);
+    fprintf(file, "<text x=\"%d\" y=\"%d\" text-anchor=\"end\">%s</text>\n", LEFT - 6, y + 4,
+            record->lanes[lane].name);
+    fprintf(file, "<text x=\"%d\" y=\"%d\" text-anchor=\"end\">%.0f%%</text>\n",
+            LEFT + PIXELS + RIGHT - 12, y + 4, 100 * busy_share(record, HOST, lane));
+    for (int paint = 0; paint <= TRANSFER; paint++)
+        for (int thin = 0; thin < 2 && (paint < record->kernel_count || paint == TRANSFER); thin++)
+            print_runs(file, pixels, y, paint, color_of(record, paint), thin);
+}
+
+static void print_axis(FILE *file, double elapsed, int y)
+{
+    fprintf(file, "<path stroke=\"#333\" d=\"M%d %dh%d\"/>\n", LEFT, y, PIXELS);
+    if (elapsed <= 0)
+        return;
+    const double power = pow(10, floor(log10(elapsed / 4))), ticks = elapsed / power;
+    const double step = power * (ticks > 25   ? 5
+                                 : ticks > 10 ? 2
+                                              : 1),
+                 unit = elapsed < 2 ? 1e-3 : 1;
+    for (int tick = 0; tick * step <= elapsed; tick++) {
+        const double x = LEFT + tick * step / elapsed * PIXELS;
+        fprintf(file,
+                "<path stroke=\"#333\" d=\"M%.0f %dv5\"/><text x=\"%.0f\" y=\"%d\" "
+                "text-anchor=\"middle\">%g %s</text>\n",
+                x, y, x, y + 18, tick * step / unit, unit < 1 ? "ms" : "s");
+    }
+}
+
+void print_timeline(FILE *file, const struct record *record)
+{
+    enum { PER_ROW = PIXELS / LEGEND_COLUMN, WIDTH = LEFT + PIXELS + RIGHT };
+    const int axis = TOP + record->lane_count * PITCH + 4, legend = axis + 40;
+    const int keys = record->kernel_count + record->lanes[record->lane_count - 1].is_link;
+    const int height = legend + (int)divide_up(keys, PER_ROW) * PITCH;
+    fprintf(file,
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" viewBox=\"0 0 %d "
+            "%d\" font-family=\"sans-serif\" font-size=\"12\">\n"
+            "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n<text x=\"%d\" y=\"12\" "
+            "text-anchor=\"end\">busy</text>\n",
+            WIDTH, height, WIDTH, height, WIDTH - 12);
+    for (int lane = 0; lane < record->lane_count; lane++)
+        print_lane(file, record, lane);
+    print_axis(file, record->elapsed, axis);
+    for (int key = 0; key < keys; key++) {
+        const int x = LEFT + key % PER_ROW * LEGEND_COLUMN, y = legend + key / PER_ROW * PITCH;
+        const int paint = key < record->kernel_count ? key : TRANSFER;
+        fprintf(file,
+                "<rect x=\"%d\" y=\"%d\" width=\"12\" height=\"12\" fill=\"#%06x\"/><text x=\"%d\" "
+                "y=\"%d\">",
+                x, y - 10, color_of(record, paint), x + 17, y);
+        print_escaped(file, paint == TRANSFER ? "transfer" : record->kernels[paint]);
+        fputs("</text>\n", file);
+    }
+    fputs("</svg>\n", file);
+}

@@ -1,0 +1,257 @@
+#include "scheduler/trace/trace.h"
+
+#include "scheduler/error.h"
+#include "scheduler/settings.h"
+#include "scheduler/trace/record.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <locale.h>
+#include <spawn.h>
+#include <starpu.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define RAW_NAME "trace.fxt"
+#define RAW_FILE RAW_NAME "_0" /* StarPU appends the rank */
+#define TOOL "starpu_fxt_tool"
+#define LOG "conversion.log"
+
+enum { LONGEST_FOLDER = 900 }; /* StarPU keeps the raw file's path in 1024 bytes */
+
+static char folder[PATH_MAX], tool[PATH_MAX];
+static int descriptor = -1; /* of the folder, locked while we record into it */
+static struct timespec loaded;
+
+__attribute__((constructor)) static void note_the_time(void)
+{
+    clock_gettime(CLOCK_REALTIME_COARSE, &loaded); /* the clock of file times */
+}
+
+static bool try_tool(const char *directory, int length, const char *rest)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s%s/" TOOL, length, directory, rest);
+    return access(path, X_OK) == 0 && realpath(path, tool);
+}
+
+/* Beside the StarPU library in use, or else on the PATH. */
+static bool find_tool(void)
+{
+    Dl_info library;
+    const char *slash =
+        dladdr((void *)starpu_init, &library) ? strrchr(library.dli_fname, '/') : NULL;
+    if (slash && try_tool(library.dli_fname, (int)(slash - library.dli_fname), "/../bin"))
+        return true;
+    for (const char *path = getenv("PATH"); path && *path; path += *path == ':') {
+        const int length = (int)strcspn(path, ":");
+        if (try_tool(path, length, ""))
+            return true;
+        path += length;
+    }
+    return false;
+}
+
+static void make_folders(const char *path)
+{
+    char prefix[PATH_MAX];
+    for (size_t end = 1; end <= strlen(path); end++) {
+        if (path[end] == '/' || path[end] == '\0') {
+            snprintf(prefix, sizeof prefix, "%.*s", (int)end, path);
+            mkdir(prefix, ACCESSPERMS);
+        }
+    }
+}
+
+/* An older trace is replaced, but not one that is being recorded or was made while we ran. */
+static bool claim(void)
+{
+    struct stat raw;
+    descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0 || (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK))
+        return false;
+    if (fstatat(descriptor, RAW_FILE, &raw, 0) != 0)
+        return true;
+    return raw.st_mtim.tv_sec != loaded.tv_sec ? raw.st_mtim.tv_sec < loaded.tv_sec
+                                               : raw.st_mtim.tv_nsec < loaded.tv_nsec;
+}
+
+static void let_go_of_folder(void)
+{
+    if (descriptor >= 0)
+        close(descriptor);
+    descriptor = -1;
+}
+
+static void remove_files(const char *const names[])
+{
+    for (; *names; names++)
+        unlinkat(descriptor, *names, 0);
+}
+
+static bool prepare_folder(const char *wanted)
+{
+    make_folders(wanted);
+    if (!realpath(wanted, folder))
+        return false;
+    const size_t length = strlen(folder);
+    errno = ENAMETOOLONG;
+    if (length > LONGEST_FOLDER)
+        return false;
+    for (int run = 2; !claim(); run++) {
+        let_go_of_folder();
+        snprintf(folder + length, sizeof folder - length, "/run-%d", run);
+        if (mkdir(folder, ACCESSPERMS) != 0 &&
+            (errno != EEXIST || access(folder, R_OK | X_OK) != 0))
+            return false;
+    }
+    remove_files((const char *[]){RAW_FILE, "paje.trace", "dag.dot", "tasks.rec", "summary.txt",
+                                  "timeline.svg", LOG, NULL});
+    const int raw = openat(descriptor, RAW_FILE, O_WRONLY | O_CREAT | O_CLOEXEC, DEFFILEMODE);
+    return raw >= 0 && close(raw) == 0;
+}
+
+int trace_begin(struct environment *environment)
+{
+    const char *wanted = settings_text("trace");
+    environment_override(environment, "STARPU_FXT_TRACE", *wanted ? "1" : NULL);
+    if (!*wanted)
+        return 0;
+    if (!WITH_FXT)
+        return set_error(TEGULA_ERROR_SETTING,
+                         "a trace was asked for, but this build's StarPU has no FxT");
+    if (!find_tool())
+        return set_error(TEGULA_ERROR_SETTING, "a trace was asked for, but " TOOL
+                                               " is neither beside StarPU nor on the PATH");
+    if (!prepare_folder(wanted)) {
+        const int status =
+            set_error(TEGULA_ERROR_SETTING, "the trace folder %.300s cannot be written: %s", wanted,
+                      strerror(errno));
+        let_go_of_folder();
+        folder[0] = '\0';
+        return status;
+    }
+    environment_override(environment, "STARPU_FXT_PREFIX", folder);
+    environment_override(environment, "STARPU_FXT_SUFFIX", RAW_NAME);
+    environment_override(environment, "STARPU_FXT_EVENTS",
+                         "TASK|TASK_VERBOSE|DATA|WORKER|WORKER_VERBOSE|DSM");
+    return 0;
+}
+
+bool trace_is_on(void)
+{
+    return descriptor >= 0;
+}
+
+/* In a process of its own, because the converter exits on any error. */
+static bool convert(void)
+{
+    char *argv[] = {tool,          "-i",         RAW_FILE,    "-no-acquire",
+                    "-no-counter", "-no-events", "-no-flops", NULL};
+    posix_spawn_file_actions_t actions;
+    pid_t child = 0;
+    int status = 0;
+    if (posix_spawn_file_actions_init(&actions) != 0)
+        return false;
+    const bool spawned =
+        posix_spawn_file_actions_addfchdir_np(&actions, descriptor) == 0 &&
+        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, LOG, O_WRONLY | O_CREAT,
+                                         DEFFILEMODE) == 0 &&
+        posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO) == 0 &&
+        posix_spawn(&child, tool, &actions, NULL, argv, environ) == 0;
+    posix_spawn_file_actions_destroy(&actions);
+    while (spawned && waitpid(child, &status, 0) < 0 && errno == EINTR)
+        ;
+    remove_files((const char *[]){"activity.data", "distrib.data", "comms.rec", "data.rec",
+                                  "papi.rec", "sched_tasks.rec", "trace.rec", "trace.html", NULL});
+    return spawned && status == 0;
+}
+
+static FILE *open_file(const char *name, bool writing)
+{
+    const int file =
+        openat(descriptor, name, (writing ? O_WRONLY | O_CREAT | O_TRUNC : O_RDONLY) | O_CLOEXEC,
+               DEFFILEMODE);
+    return file < 0 ? NULL : fdopen(file, writing ? "w" : "r");
+}
+
+static bool write_file(const char *name, void (*print)(FILE *, const struct record *),
+                       const struct record *record)
+{
+    FILE *file = open_file(name, true);
+    if (!file)
+        return false;
+    print(file, record);
+    const bool failed = ferror(file);
+    return fclose(file) == 0 && !failed;
+}
+
+static bool digest(void)
+{
+    struct record record = {0};
+    FILE *tasks = open_file("tasks.rec", false), *paje = open_file("paje.trace", false);
+    /* Both the converter's numbers and ours have a decimal point, whatever the application's
+     * locale. */
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), before = uselocale(plain);
+    const bool done = tasks && paje && record_read(&record, tasks, paje) &&
+                      write_file("summary.txt", print_summary, &record) &&
+                      write_file("timeline.svg", print_timeline, &record);
+    uselocale(before);
+    freelocale(plain);
+    record_free(&record);
+    if (tasks)
+        fclose(tasks);
+    if (paje)
+        fclose(paje);
+    return done;
+}
+
+int trace_end(bool ran)
+{
+    if (!trace_is_on())
+        return 0;
+    int status = 0;
+    if (ran && !convert())
+        status = set_error(TEGULA_ERROR_SYSTEM,
+                           TOOL " could not convert the trace: see %.300s/" LOG, folder);
+    else if (ran && !digest())
+        status =
+            set_error(TEGULA_ERROR_SYSTEM, "the trace's summary could not be written to %.300s: %s",
+                      folder, strerror(errno));
+    else
+        remove_files((const char *[]){LOG, ran ? NULL : RAW_FILE, NULL});
+    let_go_of_folder();
+    return status;
+}
+
+const char *trace_folder(void)
+{
+    return folder;
+}
+
+/* Factorizations are warm, solves are green and updates are blue. */
+unsigned kernel_color(const char *name)
+{
+    static const struct {
+        const char *name;
+        unsigned color;
+    } colors[] = {
+        {"potrf", 0xD62728}, {"getrf", 0xE8590C}, {"geqrt", 0xC2255C},  {"tstrf", 0xF59F00},
+        {"tpqrt", 0xF783AC}, {"trsm", 0x2F9E44},  {"gessm", 0x94D82D},  {"trmm", 0x0CA678},
+        {"laswp", 0xFCC419}, {"gemm", 0x4C8FD6},  {"syrk", 0x7048E8},   {"herk", 0x7048E8},
+        {"ssssm", 0x15AABF}, {"unmqr", 0x364FC7}, {"tpmqrt", 0x74C0FC}, {"trtri", 0xA0522D},
+        {"lauum", 0xBE4BDB},
+    };
+    unsigned hash = 0;
+    for (int c = 0; c < COUNT_OF(colors); c++)
+        if (strcmp(name, colors[c].name) == 0)
+            return colors[c].color;
+    for (; *name; name++)
+        hash = (hash + (unsigned char)*name) * 2654435761U;
+    return 0x606060 + (hash >> 8 & 0x5F5F5F); /* some muted tone */
+}

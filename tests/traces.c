@@ -1,0 +1,178 @@
+/* Execution traces. */
+#include "scheduler/trace/record.h"
+#include "tests/support/arrays.h"
+#include "tests/support/processes.h"
+
+#include <unistd.h>
+
+static void need_fxt(void)
+{
+    if (!WITH_FXT)
+        skip();
+}
+
+/* Never finalizes, and leaves the folder that it started in. */
+static int factors_four_by_four(void)
+{
+    const struct array a = identity('D', 256);
+    REQUIRE(tegula_set("tile", "64") == 0 && tegula_dpotrf(TEGULA_LOWER, 256, a.data, a.ld) == 0 &&
+            chdir("/") == 0);
+    return 0;
+}
+
+/* Prints each task, and each edge, with tasks named by their kernel and the tiles that they touch.
+ */
+#define LIST_GRAPH                                                                                 \
+    "awk '/^Name:/ { name = $2 } /^JobId:/ { id = $2 } /^Parameters:/ { "                          \
+    "gsub(/_64x64|tile_|Parameters:/, \"\"); task[id] = name $0;"                                  \
+    "print task[id] } FILENAME ~ /dot/ && split($1, e, /\"|task_/) == 7 { print task[e[3]] \" > "  \
+    "\" task[e[6]] }' t/tasks.rec t/dag.dot | sort -u"
+
+static void expect(const char *graph, int *lines, const char *from, const char *to)
+{
+    char line[128];
+    snprintf(line, sizeof line, "\n%s%s%s\n", from ? from : "", from ? " > " : "", to);
+    assert_contains(graph, line);
+    ++*lines;
+}
+
+/* The task of step k that writes tile (i, j). */
+static const char *task(int i, int j, int k)
+{
+    char *name = test_memory(64);
+    if (j == k)
+        snprintf(name, 64, i == j ? "potrf %d_%d" : "trsm %d_%d %d_%d", k, k, i, k);
+    else if (i == j)
+        snprintf(name, 64, "syrk %d_%d %d_%d", j, k, j, j);
+    else
+        snprintf(name, 64, "gemm %d_%d %d_%d %d_%d", i, k, j, k, i, j);
+    return name;
+}
+
+static void expect_task(const char *graph, int *lines, int i, int j, int k)
+{
+    expect(graph, lines, NULL, task(i, j, k));
+    if (k > 0)
+        expect(graph, lines, task(i, j, k - 1), task(i, j, k));
+    if (i > k)
+        expect(graph, lines, task(j, k, k), task(i, j, k));
+    if (i > j && j > k)
+        expect(graph, lines, task(i, k, k), task(i, j, k));
+}
+
+static void the_graph_of_a_cholesky(void)
+{
+    need_fxt();
+    assert_exits(shell("TEGULA_TRACE=t scenario factors_four_by_four"), 0);
+    assert_string_equal(shell("ls t").out,
+                        "dag.dot\npaje.trace\nsummary.txt\ntasks.rec\ntimeline.svg\ntrace.fxt_0\n");
+    const char *graph = shell("echo; " LIST_GRAPH).out;
+    int expected = 0, found = 0;
+    for (int k = 0; k < 4; k++)
+        for (int j = k; j < 4; j++)
+            for (int i = j; i < 4; i++)
+                expect_task(graph, &expected, i, j, k);
+    for (const char *c = graph + 1; *c; c++)
+        found += *c == '\n';
+    assert_int_equal(found, expected);
+    assert_int_equal(expected, 20 + 30);
+    assert_contains(read_bytes("t/tasks.rec", NULL), "GFlop: 0.000524");
+    assert_contains(read_bytes("t/summary.txt", NULL), "20 tasks");
+    assert_exits(shell("awk '/^elapsed/ { e = $2 } /^critical/ { c = $3 } END { exit !(c > 0 && c "
+                       "<= e) }' t/summary.txt"),
+                 0);
+}
+
+static void other_tools_accept_the_files(void)
+{
+    need_fxt();
+    if (shell("command -v pj_dump && command -v dot && command -v xmllint").status != 0)
+        skip();
+    assert_exits(shell("TEGULA_TRACE=t scenario factors_four_by_four && dot -Tsvg t/dag.dot && "
+                       "xmllint t/timeline.svg"),
+                 0);
+    const struct result r = shell("pj_dump t/paje.trace");
+    assert_exits(r, 0);
+    assert_contains(r.out, "potrf");
+}
+
+static void the_commands_print_the_summary(void)
+{
+    need_fxt();
+    write_text("a.mtx", "%%MatrixMarket matrix array real general\n1 1\n4\n");
+    struct result r = shell("tegula solve a.mtx --gpus 0 --trace 'a b/$(touch x);<&>' && ls a\\ "
+                            "b/*/timeline.svg && ! ls x");
+    assert_exits(r, 0);
+    assert_contains(r.out, "critical path");
+    r = shell("tegula-bench potrf -n 400 --tile 100 --runs 1 --gpus 0 --json --trace t");
+    assert_contains(r.err, "40 tasks");
+    assert_null(strstr(r.out, "critical path"));
+}
+
+static void transfers_are_shown(void)
+{
+    need_fxt();
+    const struct result r = shell("tegula-bench potrf -n 1024 --tile 512 --runs 1 --cpus 0 --trace "
+                                  "t | awk '/^(to|from) GPU/ { print $1, $4, $6 }'");
+    assert_string_equal(r.out, "to 6 12582912\nfrom 6 12582912\n");
+    assert_contains(read_bytes("t/timeline.svg", NULL), "stroke=\"#6c757d\"");
+}
+
+static void processes_do_not_clobber_each_other(void)
+{
+    need_fxt();
+    const struct result r = shell("export TEGULA_TRACE=t TEGULA_GPUS=0; mkdir t; exec 8<t; flock 8;"
+                                  "scenario factors_four_by_four & scenario factors_four_by_four; "
+                                  "wait; head -qc 8 t/*/summary.txt");
+    assert_string_equal(r.out, "20 tasks20 tasks");
+    assert_string_equal(shell("export TEGULA_TRACE=u TEGULA_GPUS=0; scenario factors_four_by_four; "
+                              "sleep 0.1; scenario factors_four_by_four; ls u | wc -l")
+                            .out,
+                        "6\n");
+}
+
+static void a_trace_that_cannot_be_made_stops_the_work(void)
+{
+    write_text("a.mtx", "%%MatrixMarket matrix array real general\n1 1\n4\n");
+    const struct result r = shell("tegula solve a.mtx --gpus 0 --trace a.mtx/t -o x.mtx");
+    assert_exits(r, 2);
+    assert_contains(r.err, WITH_FXT ? "trace folder a.mtx/t cannot be written" : "has no FxT");
+    assert_null(read_bytes("x.mtx", NULL));
+}
+
+static void the_picture_stays_small_and_names_stay_text(void)
+{
+    enum { TASKS = 400000, LANES = 256 };
+    struct record *record = test_memory(sizeof *record);
+    *record = (struct record){.count = TASKS,
+                              .lane_count = LANES,
+                              .kernels = {"gemm", "<script>&"},
+                              .kernel_count = 2,
+                              .elapsed = 1};
+    record->activities = test_memory(TASKS * sizeof *record->activities);
+    for (int k = 0; k < TASKS; k++)
+        record->activities[k] = (struct activity){(double)k / TASKS, (double)(k + LANES) / TASKS, 1,
+                                                  k % LANES, (int)random_below(2)};
+    FILE *file = fopen(scratch_path("t.svg"), "w");
+    assert_non_null(file);
+    print_timeline(file, record);
+    assert_success(fclose(file));
+    size_t size = 0;
+    const char *svg = read_bytes("t.svg", &size);
+    assert_below((double)size, 5e6);
+    assert_contains(svg, "&#60;script&#62;&#38;");
+}
+
+static const struct test tests[] = {
+    TEST(the_graph_of_a_cholesky),
+    TEST(other_tools_accept_the_files),
+    TEST(the_commands_print_the_summary),
+    GPU_TEST(transfers_are_shown),
+    TEST(processes_do_not_clobber_each_other),
+    TEST(a_trace_that_cannot_be_made_stops_the_work),
+    TEST(the_picture_stays_small_and_names_stay_text),
+    {0},
+};
+static const struct scenario scenarios[] = {{"factors_four_by_four", factors_four_by_four}, {0}};
+
+const struct suite traces_suite = {"traces", tests, scenarios};
