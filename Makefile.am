@@ -15,29 +15,61 @@ libinside_la_LIBADD = $(STARPU_LIBS) $(CUDA_LIBS) $(OPENBLAS_LIBS)
 libinside_la_SOURCES = \
 	algorithms/algorithms.h \
 	algorithms/cholesky.c \
+	algorithms/condition.c \
 	algorithms/entrywise.c \
-	algorithms/trsm.c \
+	algorithms/inverses.c \
+	algorithms/least_squares.c \
+	algorithms/lu.c algorithms/lu.h \
+	algorithms/lu_incpiv.c \
+	algorithms/norms.c algorithms/norms.h \
+	algorithms/orthogonalize.c \
+	algorithms/products.c \
+	algorithms/qr.c algorithms/qr.h \
+	algorithms/triangles.c \
+	algorithms/workspace.c algorithms/workspace.h \
 	api/call.c api/call.h \
 	api/checks.c api/checks.h \
 	api/cholesky.c \
+	api/entrywise.c \
+	api/estimates.c \
+	api/inverses.c \
+	api/lu.c api/lu.h \
 	api/matrix.c \
+	api/norms.c \
+	api/products.c \
+	api/qr.c api/qr.h \
+	api/qr_arrays.c \
 	api/setup.c \
 	api/transfer.c \
+	api/triangles.c \
+	api/vectors.c api/vectors.h \
 	codelets/adapter.h \
 	codelets/blas.c codelets/blas.h \
 	codelets/block.h \
+	codelets/check.c \
+	codelets/cholqr.c \
 	codelets/codelet.c codelets/codelet.h \
 	codelets/cpu/adapter.c \
 	codelets/cpu/loops.c codelets/cpu/loops.h \
 	codelets/cpu/routines.c codelets/cpu/routines.h \
 	codelets/entry.h \
-	codelets/entrywise.c \
+	codelets/entrywise.c codelets/entrywise.h \
 	codelets/gemm.c \
+	codelets/geqrt.c \
+	codelets/getrf.c \
 	codelets/map.c \
 	codelets/potrf.c \
 	codelets/rank_k.c \
+	codelets/reduce.c \
+	codelets/reduction.h \
+	codelets/stack.c codelets/stack.h \
+	codelets/symm.c \
 	codelets/tasks.h \
+	codelets/trmm.c \
 	codelets/trsm.c \
+	codelets/trtri.c \
+	codelets/tstrf.c \
+	codelets/unmqr.c \
 	scheduler/bus_files.c scheduler/bus_files.h \
 	scheduler/common.h \
 	scheduler/datum.c scheduler/datum.h \
@@ -75,9 +107,14 @@ libinside_la_SOURCES += \
 	codelets/cuda/adapter.c \
 	codelets/cuda/entrywise.cu \
 	codelets/cuda/handles.c codelets/cuda/handles.h \
+	codelets/cuda/interchange.cu \
 	codelets/cuda/kernels.h \
 	codelets/cuda/launch.cuh \
+	codelets/cuda/lu.c codelets/cuda/lu.h \
+	codelets/cuda/lu_strip.cu \
+	codelets/cuda/reduce.cu \
 	codelets/cuda/routines.h \
+	codelets/cuda/signed_lu.cu \
 	codelets/cuda/solver.c codelets/cuda/solver.h \
 	codelets/cuda/substitute.cu \
 	scheduler/cuda/devices.c \
@@ -103,6 +140,7 @@ AM_V_NVCC_0 = @echo "  NVCC    " $@;
 		-std=c++17 -O2 --threads=0 $(NVCC_ARCHITECTURES) -I$(srcdir) -Wall -Wextra $(WERROR:%=--Werror=all-warnings) \
 		-fvisibility=hidden -fno-exceptions -fno-threadsafe-statics -c -o $@ $<
 $(patsubst %.cu,%.lo,$(filter %.cu,$(libinside_la_SOURCES))): codelets/block.h codelets/entry.h \
+	codelets/entrywise.h codelets/reduction.h \
 	codelets/cuda/kernels.h codelets/cuda/launch.cuh scheduler/common.h
 
 # The commands
@@ -142,22 +180,31 @@ else
 tegula_bench_SOURCES += bench/no_cuda.c
 endif
 
-# The tests
+# The examples and the tests
+
+check_PROGRAMS = examples/solve examples/pipeline examples/gaussian_process
+LDADD = libtegula.la
+TESTS = $(check_PROGRAMS)
 
 if CMOCKA
-check_PROGRAMS = tests/tegula-tests
-TESTS = $(check_PROGRAMS)
+check_PROGRAMS += tests/tegula-tests
 TESTS_ENVIRONMENT = PATH="$(abs_builddir):$$PATH"
 tests_tegula_tests_LDADD = libformats.la libinside.la $(LAPACKE_LIBS) $(CMOCKA_LIBS)
 tests_tegula_tests_SOURCES = \
 	tests/arguments.c \
+	tests/blas.c \
 	tests/cholesky.c \
 	tests/codelets.c \
 	tests/commands.c \
+	tests/entrywise.c \
 	tests/formats.c \
+	tests/inverses.c \
+	tests/lu.c \
 	tests/main.c \
 	tests/matrices.c \
+	tests/norms.c \
 	tests/placement.c \
+	tests/qr.c \
 	tests/runtime.c \
 	tests/sequences.c \
 	tests/support/arrays.c tests/support/arrays.h \

@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 void call_open(struct call *call, tegula_sequence *seq, const char *name)
 {
@@ -96,22 +97,64 @@ void call_tiles(struct call *call, enum tile_shape shape, int64_t rows, int64_t 
                                        &call->tiling));
 }
 
-struct view call_array(struct call *call, int position, const char *name, const void *array,
-                       int64_t rows, int64_t cols, int64_t ld, enum access access)
+struct view call_wrap(struct call *call, int position, struct layout layout, const void *array,
+                      int64_t ld, enum access access)
 {
-    check_array(call, position, name, array, rows, cols, ld);
-    if (!call->tiled)
-        call_tiles(call, SQUARE, rows, cols);
-    if (call->status)
-        return (struct view){0};
     int status = 0;
-    const struct layout layout = {call->precision, rows, cols, call->tiling};
-    struct storage *storage = storage_wrap_array(&layout, (void *)array, ld, position, &status);
+    struct storage *storage =
+        call->status ? NULL : storage_wrap_array(&layout, (void *)array, ld, position, &status);
     call_adopt(call, status);
     if (!storage)
         return (struct view){0};
     storage_give_to(call->seq, storage);
     return add_operand(call, (struct call_operand){view_of(storage), access, position, true});
+}
+
+struct view call_array(struct call *call, int position, const char *name, const void *array,
+                       int64_t rows, int64_t cols, int64_t ld, enum access access)
+{
+    check_array(call, position, name, call->precision, array, rows, cols, ld);
+    if (!call->tiled)
+        call_tiles(call, SQUARE, rows, cols);
+    return call_wrap(call, position, (struct layout){call->precision, rows, cols, call->tiling},
+                     array, ld, access);
+}
+
+struct view call_array_through(struct call *call, int position, const char *name, int trans,
+                               const void *array, int64_t rows, int64_t cols, int64_t ld)
+{
+    return through(trans, call_array(call, position, name, array, trans == 'N' ? rows : cols,
+                                     trans == 'N' ? cols : rows, ld, READ));
+}
+
+struct view call_host_vector(struct call *call, int position, const char *name,
+                             enum precision precision, const void *array, int64_t length,
+                             enum access access)
+{
+    check_host_pointer(call, position, name, array, length);
+    const struct tiling tiling = {min64(call->tiling.mb, call->tiling.nb), 1, call->tiling.small};
+    return call_wrap(call, position, (struct layout){precision, length, 1, tiling}, array,
+                     max64(1, length), access);
+}
+
+struct view call_result(struct call *call, int position, const char *name, void *result)
+{
+    return call_host_vector(call, position, name,
+                            call->typed && is_single(call->precision) ? FLOAT : DOUBLE, result, 1,
+                            WRITE);
+}
+
+void call_side_data(struct call *call, struct view data)
+{
+    call->operands[call->count++] = (struct call_operand){data, READ, 0, false};
+}
+
+void *call_allocate(struct call *call, size_t bytes)
+{
+    void *memory = malloc(bytes);
+    if (!memory)
+        call_adopt(call, set_error(TEGULA_ERROR_MEMORY, "no memory for its result"));
+    return memory;
 }
 
 static bool is_blocking(const struct call *call)

@@ -65,4 +65,26 @@ void call_tiles(struct call *call, enum tile_shape shape, int64_t rows, int64_t 
 struct view call_array(struct call *call, int position, const char *name, const void *array,
                        int64_t rows, int64_t cols, int64_t ld, enum access access);
 
+/* An input array whose view through `trans` is rows x cols. */
+struct view call_array_through(struct call *call, int position, const char *name, int trans,
+                               const void *array, int64_t rows, int64_t cols, int64_t ld);
+
+/* A column in host memory, such as ipiv or tau. */
+struct view call_host_vector(struct call *call, int position, const char *name,
+                             enum precision precision, const void *array, int64_t length,
+                             enum access access);
+
+/* A real result: a double at the tile level, and of the call's precision at the array level. */
+struct view call_result(struct call *call, int position, const char *name, void *result);
+
+/* What the three above are made of: it checks nothing. */
+struct view call_wrap(struct call *call, int position, struct layout layout, const void *array,
+                      int64_t ld, enum access access);
+
+/* A factorization's own data, which the call reads. */
+void call_side_data(struct call *call, struct view data);
+
+/* Memory for an object of the caller's. NULL after failing the call. */
+void *call_allocate(struct call *call, size_t bytes);
+
 #endif

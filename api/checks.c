@@ -57,11 +57,11 @@ void check_square(struct call *call, int position, const char *name, struct view
                  "%s is %" PRId64 " x %" PRId64 ", but must be square", name, a.rows, a.cols);
 }
 
-void check_array(struct call *call, int position, const char *name, const void *array, int64_t rows,
-                 int64_t cols, int64_t ld)
+void check_array(struct call *call, int position, const char *name, enum precision precision,
+                 const void *array, int64_t rows, int64_t cols, int64_t ld)
 {
-    const int64_t size = entry_size(call->precision);
-    const int64_t alignment = is_complex(call->precision) ? size / 2 : size;
+    const int64_t size = entry_size(precision);
+    const int64_t alignment = is_complex(precision) ? size / 2 : size;
     if (rows > 0 && cols > 0) {
         call_require(call, array, position, "%s is NULL", name);
         call_require(call, (uintptr_t)array % (uintptr_t)alignment == 0, position,
@@ -71,4 +71,59 @@ void check_array(struct call *call, int position, const char *name, const void *
                  "ld%s is %" PRId64 ", but must be at least %" PRId64, name, ld, max64(1, rows));
     call_require(call, rows == 0 || (double)ld * (double)cols * (double)size < 0x1p62, position + 1,
                  "ld%s is %" PRId64 ", and no memory is that large", name, ld);
+}
+
+void check_within(struct call *call, int position, const char *name, int64_t value, int64_t most)
+{
+    call_require(call, value >= 0 && value <= most, position,
+                 "%s is %" PRId64 ", but must be from 0 to %" PRId64, name, value, most);
+}
+
+void check_sizes(struct call *call, int position, int64_t m, int64_t n)
+{
+    check_size(call, position, "m", m);
+    check_size(call, position + 1, "n", n);
+}
+
+enum side check_side(struct call *call, int position, tegula_side side)
+{
+    return check_flag(call, position, "side", (int)side, "LR");
+}
+
+enum diag check_diag(struct call *call, int position, tegula_diag diag)
+{
+    return check_flag(call, position, "diag", (int)diag, "NU");
+}
+
+int check_trans(struct call *call, int position, tegula_trans trans)
+{
+    return check_flag(call, position, "trans", (int)trans, "NTC");
+}
+
+bool check_adjoint(struct call *call, int position, tegula_trans trans)
+{
+    return check_flag(call, position, "trans", (int)trans,
+                      is_complex(call->precision) ? "NC" : "NTC") != 'N';
+}
+
+int check_norm(struct call *call, int position, tegula_norm norm, bool for_condition)
+{
+    const int letter =
+        check_flag(call, position, "norm", (int)norm, for_condition ? "O1I" : "MO1IFE");
+    return letter == '1' ? 'O' : letter == 'E' ? 'F' : letter;
+}
+
+void check_scalar(struct call *call, int position, const char *name, double complex value,
+                  bool must_be_real)
+{
+    call_require(call, cimag(value) == 0 || (is_complex(call->precision) && !must_be_real),
+                 position, "%s has an imaginary part, but must be real here", name);
+}
+
+void check_host_pointer(struct call *call, int position, const char *name, const void *pointer,
+                        int64_t length)
+{
+    if (length > 0 && call_require(call, pointer, position, "%s is NULL", name))
+        call_require(call, memory_of(pointer).kind != GPU_MEMORY, position,
+                     "%s lies in GPU memory, but must be on the host", name);
 }

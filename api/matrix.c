@@ -35,13 +35,11 @@ static void set_tiles(struct call *call, struct layout *layout, int64_t mb, int6
 /* Takes over one reference to the view's storage. */
 static void give_view(struct call *call, tegula_matrix **A, struct view view)
 {
-    *A = malloc(sizeof **A);
-    if (*A) {
+    *A = call_allocate(call, sizeof **A);
+    if (*A)
         **A = (tegula_matrix){.view = view};
-        return;
-    }
-    storage_release(view.storage);
-    call_adopt(call, set_error(TEGULA_ERROR_MEMORY, "no memory for a matrix"));
+    else
+        storage_release(view.storage);
 }
 
 static int close_making(struct call *call, tegula_matrix **A, struct storage *storage,
@@ -81,7 +79,7 @@ int tegula_matrix_wrap(tegula_matrix **A, tegula_precision precision, int64_t m,
     int status = 0;
     struct layout layout = open_making(&call, "matrix_wrap", A, precision, m, n);
     set_tiles(&call, &layout, mb, nb);
-    check_array(&call, 7, "a", a, m, n, lda);
+    check_array(&call, 7, "a", call.precision, a, m, n, lda);
     return close_making(
         &call, A, call.status ? NULL : storage_wrap_array(&layout, a, lda, 7, &status), &status);
 }
@@ -99,13 +97,6 @@ int tegula_matrix_wrap_tiles(tegula_matrix **A, tegula_precision precision, int6
     return close_making(&call, A,
                         call.status ? NULL : storage_wrap_tiles(&layout, address, user, 7, &status),
                         &status);
-}
-
-static void check_within(struct call *call, int position, const char *name, int64_t value,
-                         int64_t most)
-{
-    call_require(call, value >= 0 && value <= most, position,
-                 "%s is %" PRId64 ", but must be from 0 to %" PRId64, name, value, most);
 }
 
 int tegula_matrix_view(tegula_matrix **A, tegula_matrix *parent, int64_t row, int64_t col,

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 enum { HUGE_PAGE = 2 << 20, MOST_THREADS = 64, TRIANGLE_BLOCK = 512 };
@@ -123,9 +124,11 @@ static void gemv(enum CBLAS_TRANSPOSE op, int m, int n, struct array a, const vo
                     &(double complex){beta}, y, 1);
 }
 
-void multiply(struct array a, struct array x, struct array y)
+void multiply(char trans, struct array a, struct array x, struct array y)
 {
-    gemv(CblasNoTrans, (int)a.rows, (int)a.cols, a, a.values, x.values, 0, y.values);
+    memset(y.values, 0, array_bytes(y));
+    gemv(trans == 'N' ? CblasNoTrans : CblasConjTrans, (int)a.rows, (int)a.cols, a, a.values,
+         x.values, 0, y.values);
 }
 
 /* By blocks of columns, because OpenBLAS threads gemv far better than trmv. */
@@ -147,4 +150,21 @@ void multiply_triangle(char uplo, char trans, char diag, struct array a, struct 
         if (trans != 'N' && height > 0)
             gemv(op, height, width, a, entry(a, top, j), entry(x, top, 0), 1, entry(x, j, 0));
     }
+}
+
+void multiply_squares(struct array abc)
+{
+    const int n = (int)abc.rows;
+    void *c = abc.values, *a = square_at(abc, c, 1), *b = square_at(abc, c, 2);
+    const enum CBLAS_TRANSPOSE no = CblasNoTrans;
+    if (abc.precision == S)
+        cblas_sgemm(CblasColMajor, no, no, n, n, n, 1, a, n, b, n, 0, c, n);
+    else if (abc.precision == D)
+        cblas_dgemm(CblasColMajor, no, no, n, n, n, 1, a, n, b, n, 0, c, n);
+    else if (abc.precision == C)
+        cblas_cgemm(CblasColMajor, no, no, n, n, n, &(float complex){1}, a, n, b, n,
+                    &(float complex){0}, c, n);
+    else
+        cblas_zgemm(CblasColMajor, no, no, n, n, n, &(double complex){1}, a, n, b, n,
+                    &(double complex){0}, c, n);
 }

@@ -14,10 +14,13 @@ double complex array_get(struct array a, int64_t index);
 double array_norm(struct array x);
 double array_distance(struct array x, struct array y);
 
-/* y = A x */
-void multiply(struct array a, struct array x, struct array y);
+/* y = A x, or A^H x if `trans` is 'C' */
+void multiply(char trans, struct array a, struct array x, struct array y);
 
 /* x = T x for a triangle of A's leading square, with BLAS's letters; 'N' or 'C' for `trans`. */
 void multiply_triangle(char uplo, char trans, char diag, struct array a, struct array x);
+
+/* C = A B in the array [C A B]. */
+void multiply_squares(struct array abc);
 
 #endif

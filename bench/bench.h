@@ -9,7 +9,7 @@
 
 enum precision { S, D, C, Z };
 enum memory { PAGEABLE, PINNED, DEVICE };
-enum peer { NO_PEER = -1, CUSOLVER, OPENBLAS };
+enum peer { NO_PEER = -1, CUSOLVER, OPENBLAS, CUBLAS };
 
 /* A column-major array whose leading dimension is its height. */
 struct array {
@@ -22,18 +22,31 @@ struct problem {
     enum memory memory;
     struct array host; /* the matrix on the host, where it is generated and checked */
     void *a;           /* the matrix where the contestants get it */
+    /* On the host: a right-hand side; pivots or tau; R. */
+    struct array b, side, r;
+    struct tegula_lu *lu;
 };
 
 /* Returns LAPACK's info or the library's status. */
 typedef int contestant(struct problem *problem);
 
+enum {
+    SQUARE = 1,
+    POSITIVE_DEFINITE = 2,
+    SOLVES =
+        4, /* its check is a solve with the right-hand side A x, whose result A is applied to */
+    PRODUCT = 8, /* the array is [C A B], and C = A B */
+    RETURNS_R = 16,
+};
+
 struct routine {
     const char *name;
-    bool square, positive_definite;
+    int traits;
     double (*flops)(double m, double n); /* for real entries */
     contestant *tegula, *openblas;
-    /* Replaces x by the product of the computed factors and x, which should be A x. */
-    void (*multiply)(const struct problem *problem, struct array x);
+    /* Replaces x by the product of the computed factors and x, which should be A x; or by the
+     * solution. */
+    void (*check)(struct problem *problem, struct array x);
 };
 
 extern const struct routine routines[];
@@ -49,11 +62,18 @@ static inline size_t array_bytes(struct array a)
     return (size_t)a.rows * (size_t)a.cols * entry_size(a.precision);
 }
 
+/* The index-th square of an array that holds several side by side. */
+static inline void *square_at(struct array a, void *base, int index)
+{
+    return (char *)base + (size_t)index * (size_t)(a.rows * a.rows) * entry_size(a.precision);
+}
+
 /* Calls PREFIX{s,d,c,z}NAME as the precision says. */
-#define BY_PRECISION(precision, prefix, name, ...)                                                 \
-    ((precision) == S   ? prefix##s##name(__VA_ARGS__)                                             \
-     : (precision) == D ? prefix##d##name(__VA_ARGS__)                                             \
-     : (precision) == C ? prefix##c##name(__VA_ARGS__)                                             \
-                        : prefix##z##name(__VA_ARGS__))
+#define BY_PRECISION(p, prefix, name, ...) BY_FIELD(p, prefix, name, name, __VA_ARGS__)
+#define BY_FIELD(p, prefix, real_name, complex_name, ...)                                          \
+    ((p) == S   ? prefix##s##real_name(__VA_ARGS__)                                                \
+     : (p) == D ? prefix##d##real_name(__VA_ARGS__)                                                \
+     : (p) == C ? prefix##c##complex_name(__VA_ARGS__)                                             \
+                : prefix##z##complex_name(__VA_ARGS__))
 
 #endif

@@ -4,6 +4,7 @@
 #include "bench/gpu.h"
 
 #include <float.h>
+#include <lapacke.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,24 +19,53 @@ struct arena {
     contestant *contestants[2];
 };
 
+static void generate(const struct arena *arena)
+{
+    array_generate(arena->problem.host, arena->contest->routine->traits & POSITIVE_DEFINITE);
+}
+
+/* A x; in a product, A B x. */
+static void compute_expected(struct arena *arena)
+{
+    const struct array all = arena->problem.host;
+    if (arena->contest->routine->traits & PRODUCT) {
+        multiply('N',
+                 (struct array){all.precision, all.rows, all.rows, square_at(all, all.values, 2)},
+                 arena->x, arena->product);
+        multiply('N',
+                 (struct array){all.precision, all.rows, all.rows, square_at(all, all.values, 1)},
+                 arena->product, arena->expected);
+    } else {
+        multiply('N', all, arena->x, arena->expected);
+    }
+}
+
 static int set_up(struct arena *arena)
 {
     const struct contest *c = arena->contest;
+    const int64_t order = c->routine->traits & RETURNS_R ? c->n : 1;
     struct problem *p = &arena->problem;
-    *p = (struct problem){.memory = c->memory, .host = {c->precision, c->m, c->n, NULL}};
-    arena->x = arena->expected = arena->product = (struct array){c->precision, c->m, 1, NULL};
-    if (!array_allocate(&p->host) || !array_allocate(&arena->x) ||
-        !array_allocate(&arena->expected) || !array_allocate(&arena->product))
-        return NO_RESOURCES;
-    array_generate(p->host, c->routine->positive_definite);
+    *p = (struct problem){
+        .memory = c->memory,
+        .host = {c->precision, c->m, c->n * (c->routine->traits & PRODUCT ? 3 : 1), NULL},
+        .r = {c->precision, order, order, NULL}};
+    arena->x = arena->expected = arena->product = p->b = p->side =
+        (struct array){c->precision, c->m, 1, NULL};
+    struct array *arrays[] = {&p->host,         &p->b,          &p->side, &p->r, &arena->x,
+                              &arena->expected, &arena->product};
+    for (size_t a = 0; a < sizeof arrays / sizeof(struct array *); a++)
+        if (!array_allocate(arrays[a]))
+            return NO_RESOURCES;
+    LAPACKE_set_nancheck(0); /* which would be timed */
+    generate(arena);
     array_generate(arena->x, false);
-    memset(arena->expected.values, 0, array_bytes(arena->expected));
-    multiply(p->host, arena->x, arena->expected);
+    compute_expected(arena);
     arena->contestants[0] = c->routine->tegula;
     arena->contestants[1] = c->peer == OPENBLAS ? c->routine->openblas : NULL;
     const int status = gpu_place(p);
-    return status || c->peer != CUSOLVER ? status
-                                         : cusolver_open(c->routine, p, &arena->contestants[1]);
+    return status || c->peer == NO_PEER || c->peer == OPENBLAS
+               ? status
+               : cusolver_open(c->routine, p, &arena->contestants[1]);
 }
 
 static void tear_down(struct arena *arena)
@@ -43,6 +73,9 @@ static void tear_down(struct arena *arena)
     cusolver_close();
     gpu_unplace(&arena->problem);
     free(arena->problem.host.values);
+    free(arena->problem.b.values);
+    free(arena->problem.side.values);
+    free(arena->problem.r.values);
     free(arena->x.values);
     free(arena->expected.values);
     free(arena->product.values);
@@ -53,7 +86,12 @@ static double residual(struct arena *arena)
     const struct contest *c = arena->contest;
     const double epsilon = c->precision == S || c->precision == C ? FLT_EPSILON : DBL_EPSILON;
     memcpy(arena->product.values, arena->x.values, array_bytes(arena->x));
-    c->routine->multiply(&arena->problem, arena->product);
+    c->routine->check(&arena->problem, arena->product);
+    if (c->routine->traits & SOLVES) {
+        generate(arena);
+        multiply('N', arena->problem.host, arena->product, arena->problem.b);
+        memcpy(arena->product.values, arena->problem.b.values, array_bytes(arena->x));
+    }
     return array_distance(arena->product, arena->expected) /
            (array_norm(arena->expected) * (double)c->n * epsilon);
 }
@@ -69,8 +107,10 @@ static void let_threads_settle(const struct problem *p)
 static int run_once(struct arena *arena, int side, struct score *score, double *seconds)
 {
     struct problem *p = &arena->problem;
-    array_generate(p->host, arena->contest->routine->positive_definite);
-    if (gpu_upload(p))
+    const bool resident = side == 1 && arena->contest->peer == CUBLAS;
+    generate(arena);
+    memcpy(p->b.values, arena->expected.values, array_bytes(p->b));
+    if (gpu_upload(p) || (resident && cublas_move(p, true)))
         return NO_RESOURCES;
     let_threads_settle(p);
     const int64_t cpu_tasks = statistic("cpu_tasks"), gpu_tasks = statistic("gpu_tasks");
@@ -83,7 +123,7 @@ static int run_once(struct arena *arena, int side, struct score *score, double *
                                     "the peer failed with status %d", status);
     score->cpu_tasks = statistic("cpu_tasks") - cpu_tasks;
     score->gpu_tasks = statistic("gpu_tasks") - gpu_tasks;
-    if (gpu_download(p))
+    if ((resident && cublas_move(p, false)) || gpu_download(p))
         return NO_RESOURCES;
     const double error = residual(arena);
     score->residual = fmax(score->residual, error);

@@ -12,44 +12,173 @@ enum { TRIANGLE_STRIP = 256 };
 static struct {
     const struct method *method;
     cusolverDnHandle_t handle;
+    cublasHandle_t blas;
     cusolverDnParams_t params;
+    enum precision precision;
     cudaDataType type;
-    int64_t m, n;
+    int m, n;
     void *a, *own_copy, *work, *host_work;
+    void *side, *b; /* pivots or tau, and a right-hand side */
     size_t work_bytes, host_work_bytes;
     int *info;
 } peer;
 
-/* Both return a cuSOLVER or CUDA status. */
+/* Both return a status of cuSOLVER, cuBLAS or CUDA. */
 struct method {
     const char *name;
-    bool lower_only;
+    enum { WHOLE, LOWER, NOTHING } moves;
     int (*query)(void);
     int (*run)(struct problem *);
 };
 
+#define TYPED(prefix, real_name, complex_name, ...)                                                \
+    (peer.precision == S   ? prefix##S##real_name(__VA_ARGS__)                                     \
+     : peer.precision == D ? prefix##D##real_name(__VA_ARGS__)                                     \
+     : peer.precision == C ? prefix##C##complex_name(__VA_ARGS__)                                  \
+                           : prefix##Z##complex_name(__VA_ARGS__))
+#define MATRIX peer.type, peer.a, peer.m
+#define WORKSPACE peer.work, peer.work_bytes, peer.host_work, peer.host_work_bytes
+
+static size_t bytes(int entries)
+{
+    return (size_t)entries * entry_size(peer.precision);
+}
+
+static int fetch(void *host, const void *device, size_t count)
+{
+    return cudaMemcpy(host, device, count, cudaMemcpyDefault);
+}
+
 static int potrf_query(void)
 {
     return cusolverDnXpotrf_bufferSize(peer.handle, peer.params, CUBLAS_FILL_MODE_LOWER, peer.n,
-                                       peer.type, peer.a, peer.m, peer.type, &peer.work_bytes,
-                                       &peer.host_work_bytes);
+                                       MATRIX, peer.type, &peer.work_bytes, &peer.host_work_bytes);
 }
 
 static int potrf_run(struct problem *p)
 {
     (void)p;
-    return cusolverDnXpotrf(peer.handle, peer.params, CUBLAS_FILL_MODE_LOWER, peer.n, peer.type,
-                            peer.a, peer.m, peer.type, peer.work, peer.work_bytes, peer.host_work,
-                            peer.host_work_bytes, peer.info);
+    return cusolverDnXpotrf(peer.handle, peer.params, CUBLAS_FILL_MODE_LOWER, peer.n, MATRIX,
+                            peer.type, WORKSPACE, peer.info);
+}
+
+static int getrf_query(void)
+{
+    return cusolverDnXgetrf_bufferSize(peer.handle, peer.params, peer.m, peer.n, MATRIX, peer.type,
+                                       &peer.work_bytes, &peer.host_work_bytes);
+}
+
+/* Its pivots have 64 bits, of which the lower halves are fetched. */
+static int getrf_run(struct problem *p)
+{
+    return cusolverDnXgetrf(peer.handle, peer.params, peer.m, peer.n, MATRIX, peer.side, peer.type,
+                            WORKSPACE, peer.info) ||
+           cudaMemcpy2DAsync(peer.b, sizeof(int), peer.side, sizeof(int64_t), sizeof(int),
+                             (size_t)peer.n, cudaMemcpyDefault, NULL) ||
+           fetch(p->side.values, peer.b, (size_t)peer.n * sizeof(int));
+}
+
+static int geqrf_query(void)
+{
+    return cusolverDnXgeqrf_bufferSize(peer.handle, peer.params, peer.m, peer.n, MATRIX, peer.type,
+                                       peer.side, peer.type, &peer.work_bytes,
+                                       &peer.host_work_bytes);
+}
+
+static int geqrf_run(struct problem *p)
+{
+    return cusolverDnXgeqrf(peer.handle, peer.params, peer.m, peer.n, MATRIX, peer.type, peer.side,
+                            peer.type, WORKSPACE, peer.info) ||
+           fetch(p->side.values, peer.side, bytes(peer.n));
+}
+
+/* The older routines count their workspace in entries. */
+static int older_entries;
+
+static int also_for_geqrf(int status)
+{
+    status = status || geqrf_query();
+    peer.work_bytes =
+        peer.work_bytes > bytes(older_entries) ? peer.work_bytes : bytes(older_entries);
+    return status;
+}
+
+static cublasOperation_t adjoint(void)
+{
+    return peer.precision >= C ? CUBLAS_OP_C : CUBLAS_OP_T;
+}
+
+static int gels_query(void)
+{
+    return also_for_geqrf(TYPED(cusolverDn, ormqr_bufferSize, unmqr_bufferSize, peer.handle,
+                                CUBLAS_SIDE_LEFT, adjoint(), peer.m, 1, peer.n, peer.a, peer.m,
+                                peer.side, peer.b, peer.m, &older_entries));
+}
+
+static int gels_run(struct problem *p)
+{
+    return fetch(peer.b, p->b.values, bytes(peer.m)) || geqrf_run(p) ||
+           TYPED(cusolverDn, ormqr, unmqr, peer.handle, CUBLAS_SIDE_LEFT, adjoint(), peer.m, 1,
+                 peer.n, peer.a, peer.m, peer.side, peer.b, peer.m, peer.work, older_entries,
+                 peer.info) ||
+           TYPED(cublas, trsv, trsv, peer.blas, CUBLAS_FILL_MODE_UPPER, CUBLAS_OP_N,
+                 CUBLAS_DIAG_NON_UNIT, peer.n, peer.a, peer.m, peer.b, 1) ||
+           fetch(p->b.values, peer.b, bytes(peer.n));
+}
+
+static int orthogonalize_query(void)
+{
+    return also_for_geqrf(TYPED(cusolverDn, orgqr_bufferSize, ungqr_bufferSize, peer.handle, peer.m,
+                                peer.n, peer.n, peer.a, peer.m, peer.side, &older_entries));
+}
+
+static int orthogonalize_run(struct problem *p)
+{
+    return geqrf_run(p) ||
+           cudaMemcpy2DAsync(p->r.values, bytes(peer.n), peer.a, bytes(peer.m), bytes(peer.n),
+                             (size_t)peer.n, cudaMemcpyDefault, NULL) ||
+           TYPED(cusolverDn, orgqr, ungqr, peer.handle, peer.m, peer.n, peer.n, peer.a, peer.m,
+                 peer.side, peer.work, older_entries, peer.info);
+}
+
+static int gemm_query(void)
+{
+    return 0;
+}
+
+static int gemm_run(struct problem *p)
+{
+    static const float complex single[] = {1, 0};
+    static const _Alignas(16) double complex twice[] = {1, 0};
+    const bool is_single = peer.precision == S || peer.precision == C;
+    const void *one = is_single ? (const void *)single : twice, *zero = &twice[1];
+    return TYPED(cublas, gemm, gemm, peer.blas, CUBLAS_OP_N, CUBLAS_OP_N, peer.m, peer.m, peer.m,
+                 one, square_at(p->host, peer.a, 1), peer.m, square_at(p->host, peer.a, 2), peer.m,
+                 zero, peer.a, peer.m);
 }
 
 static const struct method methods[] = {
-    {"potrf", true, potrf_query, potrf_run},
+    {"potrf", LOWER, potrf_query, potrf_run},
+    {"getrf", WHOLE, getrf_query, getrf_run},
+    {"getrf_incpiv", WHOLE, getrf_query, getrf_run},
+    {"geqrf", WHOLE, geqrf_query, geqrf_run},
+    {"gels", WHOLE, gels_query, gels_run},
+    {"orthogonalize", WHOLE, orthogonalize_query, orthogonalize_run},
+    {"gemm", NOTHING, gemm_query, gemm_run},
 };
+
+int cublas_move(const struct problem *p, bool before)
+{
+    const size_t square = bytes(peer.m) * (size_t)peer.m;
+    if (p->memory != DEVICE &&
+        (before ? fetch(peer.a, p->a, 3 * square) : fetch(p->a, peer.a, square)))
+        return complain(NO_RESOURCES, "cannot copy the matrices for cuBLAS");
+    return SUCCESS;
+}
 
 static cudaError_t move(struct array host, void *to, const void *from)
 {
-    if (!peer.method->lower_only)
+    if (peer.method->moves == WHOLE)
         return cudaMemcpyAsync(to, from, array_bytes(host), cudaMemcpyDefault, NULL);
     const size_t size = entry_size(host.precision), pitch = (size_t)host.rows * size;
     cudaError_t error = cudaSuccess;
@@ -66,7 +195,8 @@ static cudaError_t move(struct array host, void *to, const void *from)
 static int run(struct problem *p)
 {
     int info = 0;
-    const bool copies = p->memory != DEVICE, pins = p->memory == PAGEABLE;
+    const bool copies = p->memory != DEVICE && peer.method->moves != NOTHING,
+               pins = copies && p->memory == PAGEABLE;
     const bool failed = (pins && cudaHostRegister(p->a, array_bytes(p->host), 0)) ||
                         (copies && move(p->host, peer.a, p->a)) || peer.method->run(p) ||
                         (copies && move(p->host, p->a, peer.a)) ||
@@ -82,14 +212,18 @@ int cusolver_open(const struct routine *routine, const struct problem *p, contes
         if (strcmp(methods[m].name, routine->name) == 0)
             peer.method = &methods[m];
     peer.type = types[p->host.precision];
-    peer.m = p->host.rows;
-    peer.n = p->host.cols;
+    peer.precision = p->host.precision;
+    peer.m = (int)p->host.rows;
+    peer.n = (int)p->host.cols;
     *contest = run;
-    if (cusolverDnCreate(&peer.handle) || cusolverDnCreateParams(&peer.params))
+    if (cusolverDnCreate(&peer.handle) || cusolverDnCreateParams(&peer.params) ||
+        cublasCreate(&peer.blas))
         return complain(NO_RESOURCES, "cuSOLVER cannot start: no usable GPU (see `tegula info`)");
     const bool placed = p->memory == DEVICE || !cudaMalloc(&peer.own_copy, array_bytes(p->host));
     peer.a = p->memory == DEVICE ? p->a : peer.own_copy;
-    if (!placed || peer.method->query() || cudaMalloc(&peer.work, peer.work_bytes + 1) ||
+    const size_t column = (size_t)peer.m * sizeof(double complex);
+    if (!placed || cudaMalloc(&peer.side, column) || cudaMalloc(&peer.b, column) ||
+        peer.method->query() || cudaMalloc(&peer.work, peer.work_bytes + 1) ||
         !(peer.host_work = malloc(peer.host_work_bytes + 1)) ||
         cudaMalloc((void **)&peer.info, sizeof(int)) || cudaMemset(peer.info, 0, sizeof(int)))
         return complain(NO_RESOURCES, "cuSOLVER has no room for this problem on the GPU");
@@ -103,6 +237,9 @@ void cusolver_close(void)
     cudaFree(peer.own_copy);
     cudaFree(peer.work);
     cudaFree(peer.info);
+    cudaFree(peer.side);
+    cudaFree(peer.b);
+    cublasDestroy(peer.blas);
     free(peer.host_work);
     cusolverDnDestroyParams(peer.params);
     cusolverDnDestroy(peer.handle);

@@ -20,4 +20,8 @@ const char *gpu_name(void);
 int cusolver_open(const struct routine *routine, const struct problem *problem, contestant **run);
 void cusolver_close(void);
 
+/* cuBLAS is timed on resident data. This brings it the factors before, or fetches the product
+ * after. */
+int cublas_move(const struct problem *problem, bool before);
+
 #endif

@@ -7,7 +7,7 @@
 
 static const char *const precisions[] = {"s", "d", "c", "z", NULL};
 static const char *const memories[] = {"pageable", "pinned", "device", NULL};
-static const char *const peers[] = {"cusolver", "openblas", NULL};
+static const char *const peers[] = {"cusolver", "openblas", "cublas", NULL};
 
 struct request {
     struct contest contest;
@@ -27,14 +27,15 @@ static int print_help(void)
           stdout);
     for (int r = 0; r < routine_count; r++)
         printf(" %s", routines[r].name);
-    fputs("\n\n"
-          "  --precision P      s, d (default), c or z\n"
-          "  --memory M         where the matrix lies: pageable (default), pinned or device\n"
-          "  --vs PEER          cusolver or openblas\n"
-          "  --runs N           timed calls of each (default: 5)\n" SETTING_HELP
-          "  --json             report as one JSON object\n"
-          "  --help, --version\n",
-          stdout);
+    fputs(
+        "\n\n"
+        "  --precision P      s, d (default), c or z\n"
+        "  --memory M         where the matrix lies: pageable (default), pinned or device\n"
+        "  --vs PEER          cusolver or openblas; for gemm, cublas on resident data or openblas\n"
+        "  --runs N           timed calls of each (default: 5)\n" SETTING_HELP
+        "  --json             report as one JSON object\n"
+        "  --help, --version\n",
+        stdout);
     return SUCCESS;
 }
 
@@ -78,9 +79,12 @@ static int complete(const char *name, struct request *r)
                           c->m ? c->m : c->n, c->n,         c->runs};
     if (c->n == 0)
         return complain(BAD_INPUT, "-n is needed (try --help)");
-    if (c->routine->square ? c->m != c->n : c->m < c->n)
+    const bool square = c->routine->traits & SQUARE;
+    if (c->peer == (c->routine->traits & PRODUCT ? CUSOLVER : CUBLAS))
+        return complain(BAD_INPUT, "%s has no %s", peers[c->peer], name);
+    if (square ? c->m != c->n : c->m < c->n)
         return complain(BAD_INPUT, "for %s, -m must be %s -n", name,
-                        c->routine->square ? "equal to" : "at least");
+                        square ? "equal to" : "at least");
     if (c->runs > MOST_RUNS)
         return complain(BAD_INPUT, "--runs may be %d at most", MOST_RUNS);
     if (c->peer == OPENBLAS && c->memory == DEVICE)
@@ -165,7 +169,8 @@ int main(int argc, char *argv[])
     if (status || request.answered || (status = begin_trace()) ||
         (status = hold_contest(&request.contest, scores)))
         return finish(status);
-    const bool used_gpu = scores[0].gpu_tasks > 0 || request.peer == CUSOLVER;
+    const bool used_gpu =
+        scores[0].gpu_tasks > 0 || request.peer == CUSOLVER || request.peer == CUBLAS;
     (request.json ? print_json : print_text)(&request.contest, scores,
                                              used_gpu ? gpu_name() : "none");
     return finish(end_trace(request.json));

@@ -32,5 +32,9 @@ int cusolver_open(const struct routine *routine, const struct problem *problem, 
     return complain(NO_RESOURCES, "this build has no CUDA support, and so no cuSOLVER");
 }
 
+int cublas_move(const struct problem *problem, bool before)
+{
+    return SUCCESS;
+}
 void cusolver_close(void) {}
 // NOLINTEND(misc-unused-parameters)

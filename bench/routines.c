@@ -2,7 +2,12 @@
 #include "bench/arrays.h"
 
 #include <lapacke.h>
+#include <string.h>
 #include <tegula.h>
+
+#define M ((int)p->host.rows)
+#define N ((int)p->host.cols)
+#define P (p->host.precision)
 
 static double potrf_flops(double m, double n)
 {
@@ -11,24 +16,168 @@ static double potrf_flops(double m, double n)
 
 static int potrf_tegula(struct problem *p)
 {
-    return BY_PRECISION(p->host.precision, tegula_, potrf, TEGULA_LOWER, p->host.rows, p->a,
-                        p->host.rows);
+    return BY_PRECISION(P, tegula_, potrf, TEGULA_LOWER, N, p->a, N);
 }
 
 static int potrf_openblas(struct problem *p)
 {
-    const int n = (int)p->host.rows;
-    return BY_PRECISION(p->host.precision, LAPACKE_, potrf_work, LAPACK_COL_MAJOR, 'L', n, p->a, n);
+    return BY_PRECISION(P, LAPACKE_, potrf_work, LAPACK_COL_MAJOR, 'L', N, p->a, N);
 }
 
-static void potrf_multiply(const struct problem *p, struct array x)
+static void potrf_check(struct problem *p, struct array x)
 {
     multiply_triangle('L', 'C', 'N', p->host, x);
     multiply_triangle('L', 'N', 'N', p->host, x);
 }
 
+static double getrf_flops(double m, double n)
+{
+    return n * n * (m - n / 3);
+}
+
+static int getrf_tegula(struct problem *p)
+{
+    return BY_PRECISION(P, tegula_, getrf, M, N, p->a, M, p->side.values);
+}
+
+static int getrf_openblas(struct problem *p)
+{
+    return BY_PRECISION(P, LAPACKE_, getrf_work, LAPACK_COL_MAJOR, M, N, p->a, M, p->side.values);
+}
+
+/* x = [U x; 0] */
+static void multiply_upper(const struct problem *p, struct array x)
+{
+    multiply_triangle('U', 'N', 'N', p->host, x);
+    memset((char *)x.values + (size_t)N * entry_size(P), 0, (size_t)(M - N) * entry_size(P));
+}
+
+static void getrf_check(struct problem *p, struct array x)
+{
+    multiply_upper(p, x);
+    multiply_triangle('L', 'N', 'U', p->host, x);
+    BY_PRECISION(P, LAPACKE_, laswp_work, LAPACK_COL_MAJOR, 1, x.values, M, 1, N, p->side.values,
+                 -1);
+}
+
+static int incpiv_tegula(struct problem *p)
+{
+    return BY_PRECISION(P, tegula_, getrf_incpiv, N, N, p->a, N, &p->lu);
+}
+
+/* Only the library can solve with its own factors; the peer's are LAPACK's. */
+static void incpiv_check(struct problem *p, struct array x)
+{
+    memcpy(x.values, p->b.values, array_bytes(x));
+    if (p->lu)
+        BY_PRECISION(P, tegula_, getrs_incpiv, TEGULA_NO_TRANS, N, 1, p->a, N, p->lu, x.values, N);
+    else
+        BY_PRECISION(P, LAPACKE_, getrs_work, LAPACK_COL_MAJOR, 'N', N, 1, p->host.values, N,
+                     p->side.values, x.values, N);
+    tegula_lu_destroy(p->lu);
+    p->lu = NULL;
+}
+
+static double geqrf_flops(double m, double n)
+{
+    return 2 * getrf_flops(m, n);
+}
+
+static int geqrf_tegula(struct problem *p)
+{
+    return BY_PRECISION(P, tegula_, geqrf, M, N, p->a, M, p->side.values);
+}
+
+static int geqrf_openblas(struct problem *p)
+{
+    return BY_PRECISION(P, LAPACKE_, geqrf, LAPACK_COL_MAJOR, M, N, p->a, M, p->side.values);
+}
+
+/* The least workspace makes ormqr apply the reflectors one by one, which is fastest for a vector.
+ */
+static void geqrf_check(struct problem *p, struct array x)
+{
+    double complex work[1];
+    multiply_upper(p, x);
+    BY_FIELD(P, LAPACKE_, ormqr_work, unmqr_work, LAPACK_COL_MAJOR, 'L', 'N', M, 1, N,
+             p->host.values, M, p->side.values, x.values, M, (void *)work, 1);
+}
+
+static int gels_tegula(struct problem *p)
+{
+    return BY_PRECISION(P, tegula_, gels, TEGULA_NO_TRANS, M, N, 1, p->a, M, p->b.values, M);
+}
+
+static int gels_openblas(struct problem *p)
+{
+    return BY_PRECISION(P, LAPACKE_, gels, LAPACK_COL_MAJOR, 'N', M, N, 1, p->a, M, p->b.values, M);
+}
+
+static void gels_check(struct problem *p, struct array x)
+{
+    memcpy(x.values, p->b.values, array_bytes(x));
+}
+
+static double orthogonalize_flops(double m, double n)
+{
+    return 2 * geqrf_flops(m, n);
+}
+
+static int orthogonalize_tegula(struct problem *p)
+{
+    return BY_PRECISION(P, tegula_, orthogonalize, M, N, p->a, M, p->r.values, N);
+}
+
+static int orthogonalize_openblas(struct problem *p)
+{
+    const int status = geqrf_openblas(p);
+    BY_PRECISION(P, LAPACKE_, lacpy_work, LAPACK_COL_MAJOR, 'U', N, N, p->a, M, p->r.values, N);
+    return status ? status
+                  : BY_FIELD(P, LAPACKE_, orgqr, ungqr, LAPACK_COL_MAJOR, M, N, N, p->a, M,
+                             p->side.values);
+}
+
+/* Q (Q^H Q) R x is A x only if Q is orthogonal too. */
+static void orthogonalize_check(struct problem *p, struct array x)
+{
+    multiply_triangle('U', 'N', 'N', p->r, x);
+    multiply('N', p->host, x, p->b);
+    multiply('C', p->host, p->b, p->side);
+    multiply('N', p->host, p->side, x);
+}
+
+static double gemm_flops(double m, double n)
+{
+    return 2 * m * n * n;
+}
+
+static int gemm_tegula(struct problem *p)
+{
+    return BY_PRECISION(P, tegula_, gemm, TEGULA_NO_TRANS, TEGULA_NO_TRANS, M, M, M, 1,
+                        square_at(p->host, p->a, 1), M, square_at(p->host, p->a, 2), M, 0, p->a, M);
+}
+
+static int gemm_openblas(struct problem *p)
+{
+    multiply_squares(p->host);
+    return 0;
+}
+
+static void gemm_check(struct problem *p, struct array x)
+{
+    multiply('N', (struct array){P, M, M, p->host.values}, x, p->b);
+    memcpy(x.values, p->b.values, array_bytes(x));
+}
+
 const struct routine routines[] = {
-    {"potrf", true, true, potrf_flops, potrf_tegula, potrf_openblas, potrf_multiply},
+    {"potrf", SQUARE | POSITIVE_DEFINITE, potrf_flops, potrf_tegula, potrf_openblas, potrf_check},
+    {"getrf", 0, getrf_flops, getrf_tegula, getrf_openblas, getrf_check},
+    {"getrf_incpiv", SQUARE | SOLVES, getrf_flops, incpiv_tegula, getrf_openblas, incpiv_check},
+    {"geqrf", 0, geqrf_flops, geqrf_tegula, geqrf_openblas, geqrf_check},
+    {"gels", SOLVES, geqrf_flops, gels_tegula, gels_openblas, gels_check},
+    {"orthogonalize", RETURNS_R, orthogonalize_flops, orthogonalize_tegula, orthogonalize_openblas,
+     orthogonalize_check},
+    {"gemm", SQUARE | PRODUCT, gemm_flops, gemm_tegula, gemm_openblas, gemm_check},
 };
 
 const int routine_count = sizeof routines / sizeof *routines;

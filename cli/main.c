@@ -13,7 +13,8 @@ int print_help(void)
           "       tegula convert IN OUT\n"
           "       tegula info\n"
           "\n"
-          "solve      solves A X = B; without B, for b = A (1, ..., 1)\n"
+          "solve      solves A X = B, by least squares if A is not square;\n"
+          "           without B, for b = A (1, ..., 1)\n"
           "convert    rewrites a matrix in the format that OUT's name ends in\n"
           "info       says what was built in and what hardware was found\n"
           "\n"
@@ -21,7 +22,7 @@ int print_help(void)
           "\n"
           "Options of solve:\n"
           "  -o, --output X     write the solution to X\n"
-          "  --method M         auto (default) or cholesky\n"
+          "  --method M         auto (default), cholesky, lu, lu-incpiv or qr\n"
           "  --precision P      single or double (default)\n" SETTING_HELP
           "  --json             report as one JSON object\n"
           "\n"

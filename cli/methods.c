@@ -3,10 +3,10 @@
 
 #include <float.h>
 #include <inttypes.h>
-#include <stdio.h>
+#include <math.h>
 #include <tegula.h>
 
-const char *const method_names[] = {"auto", "cholesky", NULL};
+const char *const method_names[] = {"auto", "cholesky", "lu", "lu-incpiv", "qr", NULL};
 
 /* An array for the library to overwrite, and the matrix around it. */
 struct working_copy {
@@ -19,6 +19,8 @@ struct working_copy {
 struct work {
     const struct system *system;
     struct working_copy a, b;
+    tegula_lu *lu;
+    double norm; /* of A */
 };
 
 static tegula_precision precision_of(const struct system *s)
@@ -68,72 +70,127 @@ static void discard(struct working_copy *c)
     unreserve(c->values, c->rows, c->cols, c->entry_size);
 }
 
-static int by_cholesky(struct work *w, double *flops)
+static double flops_of(enum method method, const struct system *s)
 {
-    const double n = (double)w->a.rows;
-    *flops = n * n * (n / 3 + 2 * (double)w->b.cols);
-    return tegula_posv(NULL, TEGULA_LOWER, w->a.matrix, w->b.matrix);
+    const double m = fmax((double)s->a.rows, (double)s->a.cols),
+                 n = fmin((double)s->a.rows, (double)s->a.cols);
+    const double factoring =
+        method == QR ? 2 * n * n * (m - n / 3) : n * n * n / (method == CHOLESKY ? 3 : 1.5);
+    const double solving = (method == QR ? 4 * m - n : 2 * n) * n * (double)s->b.cols;
+    return (factoring + solving) * (s->a.is_complex ? 4 : 1);
 }
 
-/* Returns the library's status. */
-static int run(struct work *w, struct outcome *outcome)
+/* These three return the library's status. */
+static int solve_by(enum method method, struct work *w)
 {
-    static int (*const solvers[])(struct work *, double *) = {[CHOLESKY] = by_cholesky};
-    char tile[32];
-    int status = tegula_get("tile", tile, sizeof tile);
-    if (!status && *tile) /* otherwise wrapping starts the runtime, if the problem needs it */
-        status = tegula_init();
-    if (status || (status = wrap(w->system, &w->a)) || (status = wrap(w->system, &w->b)))
-        return status;
-    const int64_t cpu_tasks = statistic("cpu_tasks"), gpu_tasks = statistic("gpu_tasks");
-    const double start = wall_seconds();
-    status = solvers[outcome->method](w, &outcome->flops);
+    if (method == CHOLESKY)
+        return tegula_posv(NULL, TEGULA_LOWER, w->a.matrix, w->b.matrix);
+    if (method == QR)
+        return tegula_gels(NULL, TEGULA_NO_TRANS, w->a.matrix, w->b.matrix);
+    return (method == LU ? tegula_gesv : tegula_gesv_incpiv)(NULL, w->a.matrix, &w->lu,
+                                                             w->b.matrix);
+}
+
+static int estimate_rcond(enum method method, const struct work *w, double *rcond)
+{
+    if (method == CHOLESKY)
+        return tegula_pocon(NULL, TEGULA_LOWER, w->a.matrix, w->norm, rcond);
+    if (method != QR)
+        return tegula_gecon(NULL, TEGULA_ONE_NORM, w->a.matrix, w->lu, w->norm, rcond);
+    const bool tall = w->a.rows >= w->a.cols;
+    const int64_t order = tall ? w->a.cols : w->a.rows;
+    tegula_matrix *triangle = NULL;
+    int status = tegula_matrix_view(&triangle, w->a.matrix, 0, 0, order, order);
     if (!status)
-        status = tegula_matrix_acquire(w->b.matrix, TEGULA_READ);
-    outcome->seconds = wall_seconds() - start;
-    outcome->flops *= w->system->a.is_complex ? 4 : 1;
-    outcome->tile = tegula_matrix_tile_cols(w->a.matrix);
-    outcome->cpu_tasks = statistic("cpu_tasks") - cpu_tasks;
-    outcome->gpu_tasks = statistic("gpu_tasks") - gpu_tasks;
+        status = tegula_trcon(NULL, TEGULA_ONE_NORM, tall ? TEGULA_UPPER : TEGULA_LOWER,
+                              TEGULA_NON_UNIT, triangle, rcond);
+    tegula_matrix_destroy(triangle);
     return status;
 }
 
-static int attempt(struct system *s, struct outcome *outcome)
+static int run(struct work *w, struct outcome *outcome)
+{
+    int status = wrap(w->system, &w->a);
+    if (status || (status = wrap(w->system, &w->b)) ||
+        (status = tegula_lange(NULL, TEGULA_ONE_NORM, w->a.matrix, &w->norm)))
+        return status;
+    const int64_t cpu_tasks = statistic("cpu_tasks"), gpu_tasks = statistic("gpu_tasks");
+    const double start = wall_seconds();
+    if ((status = solve_by(outcome->method, w)) ||
+        (status = tegula_matrix_acquire(w->b.matrix, TEGULA_READ)))
+        return status;
+    outcome->seconds = wall_seconds() - start;
+    outcome->flops = flops_of(outcome->method, w->system);
+    outcome->tile = tegula_matrix_tile_cols(w->a.matrix);
+    outcome->cpu_tasks = statistic("cpu_tasks") - cpu_tasks;
+    outcome->gpu_tasks = statistic("gpu_tasks") - gpu_tasks;
+    double rcond = 0;
+    status = estimate_rcond(outcome->method, w, &rcond);
+    outcome->condition = 1 / rcond;
+    return status;
+}
+
+/* With `may_fail`, a numerical failure is not complained of. */
+static int attempt(struct system *s, bool may_fail, struct outcome *outcome)
 {
     struct problem problem = {0};
     struct work w = {.system = s};
     int status = SUCCESS;
-    if (!copy_in(s, &s->a, s->a.rows, &w.a, &problem) ||
-        !copy_in(s, &s->b, s->b.rows, &w.b, &problem))
+    if (copy_in(s, &s->a, s->a.rows, &w.a, &problem) &&
+        copy_in(s, &s->b, s->a.rows > s->a.cols ? s->a.rows : s->a.cols, &w.b, &problem)) {
+        status = run(&w, outcome);
+        status = status > 0 && may_fail ? NUMERICAL_FAILURE : complain_of_library(status);
+    } else {
         status = complain(problem.status, "%s", problem.text);
-    else if ((status = complain_of_library(run(&w, outcome))) == SUCCESS)
+    }
+    if (status == SUCCESS && w.norm == 0 && w.a.rows > 0 &&
+        w.a.cols > 0) /* gels lets this one pass */
+        status = complain(NUMERICAL_FAILURE, "the matrix does not have full rank: it is all zeros");
+    if (status == SUCCESS)
         copy_out(s, &w.b, &s->x);
+    tegula_lu_destroy(w.lu);
     discard(&w.a);
     discard(&w.b);
     return status;
 }
 
-int solve_system(struct system *s, enum method method, struct outcome *outcome)
+/* Replaces AUTO, and refuses a method that does not suit the matrix. */
+static int settle_method(const struct dense *a, enum method *method)
 {
-    struct problem problem = {0};
     int64_t i = 0, j = 0;
-    if (s->a.rows != s->a.cols)
+    if (a->rows != a->cols && *method != AUTO && *method != QR)
         return complain(BAD_INPUT,
-                        "A is %" PRId64 " x %" PRId64 ", but Cholesky needs a square matrix",
-                        s->a.rows, s->a.cols);
-    if (dense_find_non_hermitian(&s->a, &i, &j))
+                        "A is %" PRId64 " x %" PRId64 ", but --method %s needs a square matrix",
+                        a->rows, a->cols, method_names[*method]);
+    if (*method == AUTO)
+        *method = a->rows != a->cols ? QR : dense_find_non_hermitian(a, &i, &j) ? LU : CHOLESKY;
+    else if (*method == CHOLESKY && dense_find_non_hermitian(a, &i, &j))
         return complain(BAD_INPUT,
                         "Cholesky needs a symmetric or Hermitian matrix, but entry (%" PRId64
                         ", %" PRId64 ") of A does not mirror entry (%" PRId64 ", %" PRId64 ")",
                         i + 1, j + 1, j + 1, i + 1);
+    return SUCCESS;
+}
+
+int solve_system(struct system *s, enum method method, struct outcome *outcome)
+{
+    struct problem problem = {0};
+    *outcome = (struct outcome){.method = method};
     s->x = (struct dense){.rows = s->a.cols,
                           .cols = s->b.cols,
                           .is_complex = s->a.is_complex,
                           .is_vector = s->b.is_vector};
+    if (settle_method(&s->a, &outcome->method))
+        return BAD_INPUT;
     if (!dense_allocate(&s->x, &problem))
         return complain(problem.status, "%s", problem.text);
-    *outcome = (struct outcome){.method = method == AUTO ? CHOLESKY : method};
-    const int status = attempt(s, outcome);
+    const bool can_fall_back = method == AUTO && outcome->method == CHOLESKY;
+    int status = attempt(s, can_fall_back, outcome);
+    if (status == NUMERICAL_FAILURE && can_fall_back) {
+        outcome->method = LU;
+        status = attempt(s, false, outcome);
+    }
+    int64_t i = 0, j = 0;
     if (status == SUCCESS && dense_find_beyond(&s->x, DBL_MAX, &i, &j))
         return complain(
             NUMERICAL_FAILURE,

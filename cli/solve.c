@@ -105,7 +105,7 @@ static double gigaflops(const struct outcome *o)
 /* JSON has no word for NaN or Inf. */
 static void print_json_number(const char *key, double value)
 {
-    printf(isfinite(value) ? "\"%s\": %.6g, " : "\"%s\": null, ", key, value);
+    printf(isfinite(value) ? "\"%s\": %.15g, " : "\"%s\": null, ", key, value);
 }
 
 static void print_json(const struct system *s, const struct outcome *o,
@@ -118,6 +118,8 @@ static void print_json(const struct system *s, const struct outcome *o,
     print_json_number("seconds", o->seconds);
     print_json_number("gflops", gigaflops(o));
     print_json_number("residual", accuracy->backward_error);
+    print_json_number("residual_norm", accuracy->residual_norm);
+    print_json_number("condition", o->condition);
     printf("\"tasks\": {\"cpu\": %" PRId64 ", \"gpu\": %" PRId64 "}}\n", o->cpu_tasks,
            o->gpu_tasks);
 }
@@ -132,8 +134,26 @@ static void print_text(const struct system *s, const struct outcome *o,
            s->a.rows, s->a.cols, s->b.cols, s->b.cols == 1 ? "" : "s", o->tile);
     printf("time       %.4g s, %.4g Gflop/s\n", o->seconds, gigaflops(o));
     printf("residual   %.2e (backward error)\n", accuracy->backward_error);
+    if (s->a.rows != s->a.cols)
+        printf("|b - A x|  %.10g\n", accuracy->residual_norm);
+    printf("condition  %.2e (estimate)\n", o->condition);
     printf("tasks      %" PRId64 " on CPU cores, %" PRId64 " on GPUs\n", o->cpu_tasks,
            o->gpu_tasks);
+}
+
+/* Rounding alone leaves a rank-deficient matrix's R a few times short of 1 / eps. */
+static void warn(const struct system *s, const struct outcome *o, const struct accuracy *accuracy)
+{
+    const double epsilon = s->single ? FLT_EPSILON : DBL_EPSILON,
+                 size = fmax((double)s->a.rows, (double)s->a.cols);
+    if (!(o->condition * epsilon * (o->method == QR ? sqrt(size) : 1) <= 1))
+        complain(SUCCESS,
+                 "warning: A is %s to working precision (condition number about %.1e), so X may "
+                 "have no correct digits",
+                 s->a.rows == s->a.cols ? "singular" : "rank-deficient", o->condition);
+    if (!(accuracy->backward_error <= sqrt(epsilon)))
+        complain(SUCCESS, "warning: the backward error is %.1e, so X solves no nearby system%s",
+                 accuracy->backward_error, o->method == QR ? "" : ": try --method qr");
 }
 
 static int solve(const struct request *r, struct system *s)
@@ -149,6 +169,7 @@ static int solve(const struct request *r, struct system *s)
     if (!measure_accuracy(s, &accuracy, &problem) ||
         (r->output && !write_matrix(r->output, &s->x, &problem)))
         return complain(problem.status, "%s", problem.text);
+    warn(s, &outcome, &accuracy);
     (r->json ? print_json : print_text)(s, &outcome, &accuracy);
     return end_trace(r->json);
 }

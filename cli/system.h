@@ -4,7 +4,7 @@
 
 #include "cli/dense.h"
 
-enum method { AUTO, CHOLESKY };
+enum method { AUTO, CHOLESKY, LU, LU_INCPIV, QR };
 extern const char *const method_names[];
 
 struct system {
@@ -16,6 +16,7 @@ struct outcome {
     enum method method;
     int64_t tile, cpu_tasks, gpu_tasks;
     double seconds, flops;
+    double condition; /* an estimate in the one norm; for QR, of the triangular factor */
 };
 
 /* Sets x. A and B stay as they are. Returns an exit status, having said what went wrong. */
@@ -24,9 +25,12 @@ int solve_system(struct system *system, enum method method, struct outcome *outc
 /* Sets b = A (1, ..., 1). */
 bool make_right_hand_side(struct system *system, struct problem *problem);
 
+/* Each is the largest over the right-hand sides, with r = b - A x. */
 struct accuracy {
-    double backward_error; /* the largest |b - A x| / (|A| |x| + |b|) over the columns, in the
-                              infinity norm */
+    /* |r| / (|A| |x| + |b|) in the infinity norm. A least-squares solution also answers a nearby
+     * problem if |A^H r| / (|A| |r|) is small, so for a tall A it is the lesser of the two. */
+    double backward_error;
+    double residual_norm; /* |r| in the 2-norm */
 };
 
 bool measure_accuracy(const struct system *system, struct accuracy *accuracy,

@@ -5,7 +5,7 @@
 #ifndef TEGULA_CODELETS_ADAPTER_H
 #define TEGULA_CODELETS_ADAPTER_H
 
-#include "codelets/entry.h"
+#include "codelets/entrywise.h"
 #include "scheduler/submit.h"
 
 #include <complex.h>
@@ -21,6 +21,8 @@ struct adapter {
     void (*release)(const struct device *, void *);
 
     void (*entrywise)(const struct device *, const struct entrywise *);
+    void (*reduce)(const struct device *, const struct reduction *);
+    void (*interchange)(const struct device *, const struct interchanges *, struct block stack);
     void (*check_diagonal)(const struct device *, const struct diagonal_check *);
 
     void (*gemm)(const struct device *, double complex alpha, struct block a, struct block b,
@@ -29,7 +31,14 @@ struct adapter {
                    struct block a, double complex beta, struct block c);
     void (*trsm)(const struct device *, enum side, enum uplo, enum diag, double complex alpha,
                  struct block a, struct block b);
+    void (*trmm)(const struct device *, enum side, enum uplo, enum diag, double complex alpha,
+                 struct block a, struct block b);
+
+    /* These take plain blocks. */
     void (*potrf)(const struct device *, enum uplo, struct block a, int *info);
+    void (*getrf)(const struct device *, struct block a, struct block pivots);
+    void (*signed_lu)(const struct device *, struct block a, struct block signs);
+    void (*geqrt)(const struct device *, struct block a, struct block t);
 };
 
 /* NULL, with the worker's status set, if the device cannot be prepared. */
@@ -76,6 +85,11 @@ static inline bool is_vector(struct block a)
 static inline int vector_step(struct block a)
 {
     return a.transposed ? (int)a.ld : 1;
+}
+
+static inline struct number number_of(double complex z)
+{
+    return number(creal(z), cimag(z));
 }
 
 #endif

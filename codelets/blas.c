@@ -50,21 +50,16 @@ void blas_entrywise(const struct device *dev, struct entrywise e)
 
 void blas_copy(const struct device *dev, enum uplo uplo, struct block from, struct block to)
 {
-    blas_entrywise(dev, (struct entrywise){ENTRY_COPY, uplo, .in = from, .out = to});
-}
-
-void blas_add(const struct device *dev, double complex alpha, struct block a, double complex beta,
-              struct block b)
-{
-    blas_entrywise(dev, (struct entrywise){ENTRY_ADD, GENERAL, number_of(alpha), number_of(beta),
-                                           .in = a, .out = b});
+    blas_entrywise(dev, (struct entrywise){{ENTRY_COPY, .region.uplo = uplo}, from, to, NULL});
 }
 
 void blas_set(const struct device *dev, enum uplo uplo, double complex off_diagonal,
               double complex diagonal, struct block a)
 {
-    blas_entrywise(dev, (struct entrywise){ENTRY_SET, uplo, number_of(off_diagonal),
-                                           number_of(diagonal), .out = a});
+    blas_entrywise(dev,
+                   (struct entrywise){
+                       {ENTRY_SET, {.uplo = uplo}, number_of(off_diagonal), number_of(diagonal), 0},
+                       .out = a});
 }
 
 void blas_check_diagonal(const struct device *dev, struct diagonal_check check)
@@ -73,14 +68,40 @@ void blas_check_diagonal(const struct device *dev, struct diagonal_check check)
         dev->adapter->check_diagonal(dev, &check);
 }
 
+void blas_reduce(const struct device *dev, struct reduction r)
+{
+    if (!nothing_to_do(dev, r.in))
+        dev->adapter->reduce(dev, &r);
+}
+
+void blas_interchange(const struct device *dev, struct interchanges swaps, struct block stack)
+{
+    if (!nothing_to_do(dev, stack))
+        dev->adapter->interchange(dev, &swaps, stack);
+}
+
+void blas_triangle(const struct device *dev, enum uplo uplo, enum diag diag, struct block from,
+                   struct block to)
+{
+    const struct region triangle = {.uplo = uplo,
+                                    .diagonal = diag == UNIT ? UNIT_DIAGONAL : WITH_DIAGONAL};
+    blas_set(dev, flip(uplo), 0, 0, to);
+    blas_entrywise(dev, (struct entrywise){{ENTRY_COPY, .region = triangle}, from, to, NULL});
+}
+
+struct block blas_flag(const struct device *dev, struct entry_rule rule, struct block a)
+{
+    const struct block flag = scratch(dev, INTEGER, 1, 1);
+    blas_set(dev, GENERAL, 0, 0, flag);
+    blas_entrywise(dev, (struct entrywise){rule, .out = a, .flag = (int *)flag.data});
+    blas_check_diagonal(dev, (struct diagonal_check){NO_DEFECT, flag, 0, (int *)flag.data});
+    return flag;
+}
+
 void blas_gemm(const struct device *dev, double complex alpha, struct block a, struct block b,
                double complex beta, struct block c)
 {
-    if (nothing_to_do(dev, c) || (a.cols == 0 && beta == 1))
-        return;
-    if (a.cols == 0)
-        blas_add(dev, beta, c, 0, c);
-    else
+    if (!nothing_to_do(dev, c) && a.cols > 0)
         dev->adapter->gemm(dev, turned_scalar(alpha, c), turned(c.transposed ? b : a, c),
                            turned(c.transposed ? a : b, c), turned_scalar(beta, c), stored(c));
 }
@@ -101,12 +122,73 @@ void blas_trsm(const struct device *dev, enum side side, enum uplo uplo, enum di
                            turned_scalar(alpha, b), turned(a, b), stored(b));
 }
 
-/* Both libraries let NaN through, so the factor's diagonal has the last word. */
-void blas_potrf(const struct device *dev, struct block a, int64_t offset)
+void blas_trmm(const struct device *dev, enum side side, enum uplo uplo, enum diag diag,
+               double complex alpha, struct block a, struct block b)
+{
+    if (!nothing_to_do(dev, b))
+        dev->adapter->trmm(dev, turned_side(side, b), stored_uplo(b, uplo), diag,
+                           turned_scalar(alpha, b), turned(a, b), stored(b));
+}
+
+/* Returns the library's info, as scratch. */
+static struct block factor_cholesky(const struct device *dev, struct block a)
 {
     const struct block info = scratch(dev, INTEGER, 1, 1);
     if (!nothing_to_do(dev, a))
         dev->adapter->potrf(dev, stored_uplo(a, LOWER), stored(a), (int *)info.data);
+    return info;
+}
+
+/* Both libraries let NaN through, so the factor's diagonal has the last word. */
+void blas_potrf(const struct device *dev, struct block a, int64_t offset)
+{
+    const struct block info = factor_cholesky(dev, a);
     blas_check_diagonal(dev, (struct diagonal_check){NOT_POSITIVE, a, offset, (int *)info.data});
     scratch_free(dev, info);
+}
+
+void blas_try_potrf(const struct device *dev, struct block a)
+{
+    scratch_free(dev, factor_cholesky(dev, a));
+}
+
+void blas_getrf(const struct device *dev, struct block a, struct block pivots, int64_t offset)
+{
+    if (!nothing_to_do(dev, a))
+        dev->adapter->getrf(dev, a, pivots);
+    if (offset != 0)
+        blas_entrywise(
+            dev, (struct entrywise){
+                     {ENTRY_AFFINE, {.uplo = GENERAL}, number(1, 0), number((double)offset, 0), 0},
+                     .out = pivots});
+}
+
+void blas_signed_lu(const struct device *dev, struct block a, struct block signs)
+{
+    if (!nothing_to_do(dev, a))
+        dev->adapter->signed_lu(dev, a, signs);
+}
+
+void blas_geqrt(const struct device *dev, struct block a, struct block t)
+{
+    blas_set(dev, LOWER, 0, 0, t);
+    if (!nothing_to_do(dev, a))
+        dev->adapter->geqrt(dev, a, t);
+}
+
+/* T = (I + D U)^-1 D, where D = diag(tau) and U is V^H V above its diagonal. A tau may be zero. */
+void blas_larft(const struct device *dev, struct block a, struct block tau, struct block t)
+{
+    const int64_t k = a.cols;
+    const struct block top = scratch(dev, a.precision, k, k), u = scratch(dev, a.precision, k, k);
+    blas_triangle(dev, LOWER, UNIT, row_part(a, 0, k), top);
+    blas_rank_k(dev, true, UPPER, 1, adjoined(top), 0, u);
+    if (a.rows > k)
+        blas_rank_k(dev, true, UPPER, 1, adjoined(row_part(a, k, a.rows)), 1, u);
+    blas_entrywise(dev, (struct entrywise){{ENTRY_MULTIPLY, .region.uplo = UPPER}, tau, u, NULL});
+    blas_set(dev, GENERAL, 0, 0, t);
+    blas_copy(dev, GENERAL, tau, diagonal_part(t));
+    blas_trsm(dev, LEFT, UPPER, UNIT, 1, u, t);
+    scratch_free(dev, u);
+    scratch_free(dev, top);
 }

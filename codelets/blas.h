@@ -12,13 +12,21 @@ void scratch_free(const struct device *dev, struct block a);
 
 void blas_entrywise(const struct device *dev, struct entrywise e);
 void blas_copy(const struct device *dev, enum uplo uplo, struct block from, struct block to);
-void blas_add(const struct device *dev, double complex alpha, struct block a, double complex beta,
-              struct block b);
 void blas_set(const struct device *dev, enum uplo uplo, double complex off_diagonal,
               double complex diagonal, struct block a);
 void blas_check_diagonal(const struct device *dev, struct diagonal_check check);
+void blas_reduce(const struct device *dev, struct reduction r);
+void blas_interchange(const struct device *dev, struct interchanges swaps, struct block stack);
 
-/* C = alpha A B + beta C */
+/* Copies a triangle and sets the rest to zero. */
+void blas_triangle(const struct device *dev, enum uplo uplo, enum diag diag, struct block from,
+                   struct block to);
+
+/* Applies an ENTRY_FLAG_BEYOND rule. Returns the flag, as scratch, and reports it as the worker's
+ * info. */
+struct block blas_flag(const struct device *dev, struct entry_rule rule, struct block a);
+
+/* C = alpha A B + beta C. If A has no columns, beta must be 1. */
 void blas_gemm(const struct device *dev, double complex alpha, struct block a, struct block b,
                double complex beta, struct block c);
 
@@ -30,12 +38,28 @@ void blas_rank_k(const struct device *dev, bool hermitian, enum uplo uplo, doubl
 void blas_trsm(const struct device *dev, enum side side, enum uplo uplo, enum diag diag,
                double complex alpha, struct block a, struct block b);
 
+/* B = alpha A B, or alpha B A */
+void blas_trmm(const struct device *dev, enum side side, enum uplo uplo, enum diag diag,
+               double complex alpha, struct block a, struct block b);
+
 /* A = L L^H on the lower triangle. A failure sets the worker's info, counted from `offset`. */
 void blas_potrf(const struct device *dev, struct block a, int64_t offset);
 
-static inline struct number number_of(double complex z)
-{
-    return number(creal(z), cimag(z));
-}
+/* The same for a caller that checks the outcome in its own way. */
+void blas_try_potrf(const struct device *dev, struct block a);
+
+/* The rest take plain blocks. */
+
+/* P A = L U. The pivots are a column, and count from offset + 1. */
+void blas_getrf(const struct device *dev, struct block a, struct block pivots, int64_t offset);
+
+/* A - S = L U without pivoting, where each of the signs S makes its pivot larger. */
+void blas_signed_lu(const struct device *dev, struct block a, struct block signs);
+
+/* A = (I - V T V^H) R with V and R in A, which is not wide, and zeros below T's diagonal. */
+void blas_geqrt(const struct device *dev, struct block a, struct block t);
+
+/* The T of the reflectors below A's diagonal, given LAPACK's column tau. */
+void blas_larft(const struct device *dev, struct block a, struct block tau, struct block t);
 
 #endif

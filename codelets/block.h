@@ -75,4 +75,11 @@ static inline struct block col_part(struct block a, int64_t start, int64_t end)
     return part(a, 0, start, a.rows, end - start);
 }
 
+/* The diagonal of a plain square block, as a column. */
+static inline struct block diagonal_part(struct block a)
+{
+    a.ld++;
+    return transposed(row_part(a, 0, 1));
+}
+
 #endif

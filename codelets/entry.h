@@ -67,8 +67,8 @@ ANYWHERE void entry_put(const struct block *a, int64_t i, int64_t j, struct numb
     }
 }
 
-/* alpha x + beta y. A real factor scales each part alone, so that Inf makes no NaN, and a factor of
- * zero ignores its operand. */
+/* A real factor scales each part alone, so that Inf makes no NaN, and a factor of zero gives zero.
+ */
 ANYWHERE struct number scaled(struct number alpha, struct number x)
 {
     if (alpha.im == 0)
@@ -76,76 +76,48 @@ ANYWHERE struct number scaled(struct number alpha, struct number x)
     return number(alpha.re * x.re - alpha.im * x.im, alpha.re * x.im + alpha.im * x.re);
 }
 
-enum entry_operation {
-    ENTRY_COPY, /* out = in, in out's precision */
-    ENTRY_ADD,  /* out = alpha in + beta out */
-    ENTRY_SET,  /* out = alpha off the diagonal and beta on it */
-};
+ANYWHERE double modulus(struct number z)
+{
+    return z.im == 0 ? fabs(z.re) : z.re != z.re || z.im != z.im ? z.re + z.im : hypot(z.re, z.im);
+}
 
-/* An operation on the entries of `out` that lie in `uplo`, diagonal included. */
-struct entrywise {
-    enum entry_operation operation;
+enum on_diagonal { WITH_DIAGONAL, WITHOUT_DIAGONAL, ONLY_DIAGONAL, REAL_DIAGONAL, UNIT_DIAGONAL };
+
+/* The entries of a block that an operation takes, and how it takes those on the diagonal. */
+struct region {
     enum uplo uplo;
-    struct number alpha, beta;
-    struct block in, out;
-    int64_t row, col; /* of out's first entry, counted from a point on the diagonal */
+    enum on_diagonal diagonal;
+    int64_t row, col; /* of the block's first entry, in the whole matrix */
 };
 
-ANYWHERE bool is_plain_copy(const struct entrywise *e)
+ANYWHERE bool is_on_diagonal(const struct region *r, int64_t i, int64_t j)
 {
-    return e->operation == ENTRY_COPY && e->in.precision == e->out.precision &&
-           e->in.conjugated == e->out.conjugated;
+    return r->row + i == r->col + j;
 }
 
-ANYWHERE void copy_bits(const struct entrywise *e, int64_t i, int64_t j)
+ANYWHERE bool is_in_region(const struct region *r, int64_t i, int64_t j)
 {
-    const int64_t from = entry_index(&e->in, i, j), to = entry_index(&e->out, i, j);
-    const int words = e->in.precision == COMPLEX_FLOAT || e->in.precision == COMPLEX_DOUBLE ? 2 : 1;
-    for (int w = 0; w < words; w++) {
-        if (e->in.precision == DOUBLE || e->in.precision == COMPLEX_DOUBLE)
-            ((double *)e->out.data)[to * words + w] =
-                ((const double *)e->in.data)[from * words + w];
-        else
-            ((float *)e->out.data)[to * words + w] = ((const float *)e->in.data)[from * words + w];
-    }
+    const int64_t below = r->row + i - (r->col + j);
+    if (below == 0)
+        return r->diagonal != WITHOUT_DIAGONAL;
+    return r->diagonal != ONLY_DIAGONAL && r->uplo != (below > 0 ? UPPER : LOWER);
 }
 
-ANYWHERE struct number entry_value(const struct entrywise *e, int64_t i, int64_t j)
+ANYWHERE struct number as_region_says(const struct region *r, int64_t i, int64_t j, struct number z)
 {
-    switch (e->operation) {
-    case ENTRY_COPY:
-        return entry_get(&e->in, i, j);
-    case ENTRY_ADD: {
-        const struct number x = scaled(e->alpha, entry_get(&e->in, i, j));
-        if (e->beta.re == 0 && e->beta.im == 0)
-            return x;
-        const struct number y = scaled(e->beta, entry_get(&e->out, i, j));
-        return number(x.re + y.re, x.im + y.im);
-    }
-    default:
-        return e->row + i == e->col + j ? e->beta : e->alpha;
-    }
+    if (r->diagonal < REAL_DIAGONAL || !is_on_diagonal(r, i, j))
+        return z;
+    return number(r->diagonal == UNIT_DIAGONAL ? 1 : z.re, 0);
 }
 
-ANYWHERE void entrywise_apply(const struct entrywise *e, int64_t i, int64_t j)
-{
-    const int64_t below = e->row + i - (e->col + j);
-    if (e->uplo == LOWER ? below < 0 : e->uplo == UPPER && below > 0)
-        return;
-    if (is_plain_copy(e))
-        copy_bits(e, i, j);
-    else
-        entry_put(&e->out, i, j, entry_value(e, i, j));
-}
-
-enum defect { NOT_POSITIVE, ZERO };
+enum defect { NOT_POSITIVE, ZERO, NO_DEFECT };
 
 /* Finds the first diagonal entry of `a` with the defect, and reports it as LAPACK's info. */
 struct diagonal_check {
     enum defect defect;
     struct block a;
     int64_t offset;  /* of `a` along the diagonal of the whole matrix */
-    const int *hint; /* NULL, or the info that a library gave for `a`, on the same device */
+    const int *hint; /* NULL, or an info for `a` that lies on the same device */
 };
 
 ANYWHERE bool is_defective(const struct diagonal_check *check, int64_t k)
@@ -153,7 +125,16 @@ ANYWHERE bool is_defective(const struct diagonal_check *check, int64_t k)
     const struct number z = entry_get(&check->a, k, k);
     if (check->hint && *check->hint == k + 1)
         return true;
-    return check->defect == NOT_POSITIVE ? !(z.re > 0) : z.re == 0 && z.im == 0;
+    return check->defect == NOT_POSITIVE ? !(z.re > 0)
+                                         : check->defect == ZERO && z.re == 0 && z.im == 0;
 }
+
+/* Row interchanges on a stack of blocks. The k-th swaps rows first + k and pivots(k) - 1, both
+ * counted as if the stack began at row `origin`. Rows outside the stack are left alone. */
+struct interchanges {
+    struct block pivots; /* a column of integers */
+    int64_t first, origin;
+    bool backward;
+};
 
 #endif

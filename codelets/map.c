@@ -6,7 +6,10 @@
 static void run(const struct device *dev, const struct args *x, const struct block b[])
 {
     const struct tile_functions *f = x->functions;
-    const int result = f->cpu(x->row, x->col, b->rows, b->cols, b->data, b->ld, f->user);
+    const int result = dev->worker->ordinal < 0
+                           ? f->cpu(x->row, x->col, b->rows, b->cols, b->data, b->ld, f->user)
+                           : f->cuda(x->row, x->col, b->rows, b->cols, b->data, b->ld, f->user,
+                                     dev->worker->stream);
     if (result)
         dev->worker->status =
             set_error(TEGULA_ERROR_CALLBACK,
@@ -17,8 +20,9 @@ static void run(const struct device *dev, const struct args *x, const struct blo
 void task_map(tegula_sequence *seq, const struct tile_functions *functions, enum access access,
               int64_t row, int64_t col, struct view a)
 {
-    static const struct kernel map = {{.name = "map", .class = HOST_ONLY}, run};
-    submit_task(seq, &(struct task){.kernel = &map,
+    static const struct kernel on_host = {{.name = "map", .class = HOST_ONLY}, run};
+    static const struct kernel anywhere = {{.name = "map", .class = STREAM}, run};
+    submit_task(seq, &(struct task){.kernel = functions->cuda ? &anywhere : &on_host,
                                     .args = {.row = row, .col = col, .functions = functions},
                                     .operands = {{a, access}}});
 }

@@ -3,7 +3,7 @@
 #ifndef TEGULA_CODELETS_TASKS_H
 #define TEGULA_CODELETS_TASKS_H
 
-#include "codelets/block.h"
+#include "codelets/adapter.h"
 #include "tiles/view.h"
 
 #include <complex.h>
@@ -23,12 +23,77 @@ void task_trsm(tegula_sequence *seq, enum side side, enum uplo uplo, enum diag d
 /* A = L L^H. `offset` is A's place on the diagonal, for info. */
 void task_potrf(tegula_sequence *seq, struct view a, int64_t offset);
 
-/* B = A within `uplo` of a whole in which they begin at (row, col). */
-void task_copy(tegula_sequence *seq, enum uplo uplo, int64_t row, int64_t col, struct view a,
-               struct view b);
+/* B = alpha A B */
+void task_trmm(tegula_sequence *seq, enum uplo uplo, enum diag diag, double complex alpha,
+               struct view a, struct view b);
+
+/* C = alpha A B + beta C for a symmetric or Hermitian A given by a triangle. */
+void task_symm(tegula_sequence *seq, bool hermitian, enum uplo uplo, double complex alpha,
+               struct view a, struct view b, double complex beta, struct view c);
+
+/* C = W + W^H + beta C on a triangle, with W = alpha A B^H; or with transposes. */
+void task_rank_2k(tegula_sequence *seq, bool hermitian, enum uplo uplo, double complex alpha,
+                  struct view a, struct view b, double complex beta, struct view c);
+
+/* On the lower triangle L: L^-1, and L^H L. */
+void task_trtri(tegula_sequence *seq, enum diag diag, struct view a);
+void task_lauum(tegula_sequence *seq, struct view a);
+
+/* P A = L U for a column of tiles. The pivots are a column of integers, and count from offset + 1.
+ */
+void task_getrf(tegula_sequence *seq, struct view a, struct view pivots, int64_t offset);
+
+/* Applies `struct interchanges` to a column of tiles. */
+void task_laswp(tegula_sequence *seq, bool backward, struct view pivots, int64_t first,
+                int64_t origin, struct view a);
+
+/* Incremental pivoting. The height of `side`, which takes the rest of L, is the inner block size.
+ * With `trans` 'T' or 'C' the last two apply their elimination's transpose or adjoint. */
+void task_tstrf(tegula_sequence *seq, struct view u, struct view a, struct view side,
+                struct view pivots);
+void task_ssssm(tegula_sequence *seq, int trans, struct view l, struct view side,
+                struct view pivots, struct view top, struct view bottom);
+void task_gessm(tegula_sequence *seq, int trans, struct view l, struct view pivots, struct view a);
+
+/* QR. All operands but T and tau may be columns of tiles, and a panel is not wide. `shape` is UPPER
+ * for a triangle on a triangle, and GENERAL for a triangle on a square. cholqr may fail. */
+void task_geqrt(tegula_sequence *seq, struct view a, struct view t);
+void task_cholqr(tegula_sequence *seq, struct view a, struct view t);
+void task_unmqr(tegula_sequence *seq, bool adjoint, struct view v, struct view t, struct view c);
+void task_tpqrt(tegula_sequence *seq, enum uplo shape, struct view r, struct view a, struct view t);
+void task_tpmqrt(tegula_sequence *seq, bool adjoint, enum uplo shape, struct view v, struct view t,
+                 struct view top, struct view bottom);
+void task_larft(tegula_sequence *seq, struct view v, struct view tau, struct view t);
+void task_extract_tau(tegula_sequence *seq, struct view t, struct view tau);
+
+/* Applies a rule to B. A is its input, or has no storage. */
+void task_entrywise(tegula_sequence *seq, struct entry_rule rule, struct view a, struct view b);
+
+/* Adds each column of A to its accumulator, and adds a row of accumulators to a single one. */
+void task_reduce(tegula_sequence *seq, enum reduction_kind kind, struct region region,
+                 struct view a, struct view accumulators);
+void task_merge(tegula_sequence *seq, enum reduction_kind kind, struct view accumulators,
+                struct view total);
+
+/* Fails at the first zero on A's diagonal. Only ZERO_DIAGONAL stops its own call. */
+enum singularity { ZERO_PIVOT, ZERO_DIAGONAL, DEFICIENT_RANK };
+void task_check_diagonal(tegula_sequence *seq, enum singularity meaning, struct view a,
+                         int64_t offset);
+
+/* Fails with info 1 where an ENTRY_FLAG_BEYOND rule sets its flag. */
+void task_check_bound(tegula_sequence *seq, struct entry_rule rule, struct view a);
+
+/* The rule that passes the upper triangle of an n x n Q^H Q only if it is within 1/2 of the
+ * identity in norm. One more round of Cholesky QR then makes Q orthogonal to working precision. */
+static inline struct entry_rule nearly_orthogonal(int64_t n)
+{
+    return (struct entry_rule){
+        ENTRY_FLAG_BEYOND, {.uplo = UPPER}, number(0.5 / (double)n, 0), number(1, 0), 0};
+}
 
 struct tile_functions {
     tegula_tile_function *cpu;
+    tegula_cuda_tile_function *cuda; /* may be NULL */
     void *user;
 };
 

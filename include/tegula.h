@@ -57,6 +57,12 @@ typedef enum { TEGULA_LOWER = 'L', TEGULA_UPPER = 'U', TEGULA_GENERAL = 'G' } te
 typedef enum { TEGULA_NO_TRANS = 'N', TEGULA_TRANS = 'T', TEGULA_CONJ_TRANS = 'C' } tegula_trans;
 typedef enum { TEGULA_LEFT = 'L', TEGULA_RIGHT = 'R' } tegula_side;
 typedef enum { TEGULA_NON_UNIT = 'N', TEGULA_UNIT = 'U' } tegula_diag;
+typedef enum {
+    TEGULA_MAX_NORM = 'M',
+    TEGULA_ONE_NORM = 'O',
+    TEGULA_INF_NORM = 'I',
+    TEGULA_FROBENIUS_NORM = 'F'
+} tegula_norm;
 typedef enum { TEGULA_READ = 'R', TEGULA_WRITE = 'W', TEGULA_READ_WRITE = 'B' } tegula_access;
 
 /* ---- Set-up
@@ -217,6 +223,630 @@ int tegula_cposv(tegula_uplo uplo, int64_t n, int64_t nrhs, tegula_complex_float
                  tegula_complex_float *b, int64_t ldb);
 int tegula_zposv(tegula_uplo uplo, int64_t n, int64_t nrhs, tegula_complex_double *a, int64_t lda,
                  tegula_complex_double *b, int64_t ldb);
+
+/* ---- LU
+ *
+ * Partial pivoting gives LAPACK's factors and pivots. Incremental pivoting (_incpiv) pivots between
+ * two tiles at a time: it is less stable, and its L is good only for this library's routines.
+ * Both return i if U(i, i) is exactly zero, having finished the factorization. */
+
+/* The pivots and other side data of one factorization. The call that makes it sets it to NULL if it
+ * returns a negative status. */
+typedef struct tegula_lu tegula_lu;
+
+/* Waits for the tasks that use it. NULL is ignored. */
+int tegula_lu_destroy(tegula_lu *lu);
+
+/* To and from LAPACK's pivots, of which an m x n matrix has min(m, n). Partial pivoting only. */
+int tegula_lu_copy_pivots(tegula_sequence *seq, const tegula_lu *lu, int *ipiv);
+int tegula_lu_create_from_pivots(tegula_lu **lu, int64_t m, int64_t count, const int *ipiv);
+
+/* Factors any A as P L U in place. */
+int tegula_getrf(tegula_sequence *seq, tegula_matrix *A, tegula_lu **lu);
+int tegula_sgetrf(int64_t m, int64_t n, float *a, int64_t lda, int *ipiv);
+int tegula_dgetrf(int64_t m, int64_t n, double *a, int64_t lda, int *ipiv);
+int tegula_cgetrf(int64_t m, int64_t n, tegula_complex_float *a, int64_t lda, int *ipiv);
+int tegula_zgetrf(int64_t m, int64_t n, tegula_complex_double *a, int64_t lda, int *ipiv);
+int tegula_getrf_incpiv(tegula_sequence *seq, tegula_matrix *A, tegula_lu **lu);
+int tegula_sgetrf_incpiv(int64_t m, int64_t n, float *a, int64_t lda, tegula_lu **lu);
+int tegula_dgetrf_incpiv(int64_t m, int64_t n, double *a, int64_t lda, tegula_lu **lu);
+int tegula_cgetrf_incpiv(int64_t m, int64_t n, tegula_complex_float *a, int64_t lda,
+                         tegula_lu **lu);
+int tegula_zgetrf_incpiv(int64_t m, int64_t n, tegula_complex_double *a, int64_t lda,
+                         tegula_lu **lu);
+
+/* Overwrites B with the solution of op(A) X = B, given the factors. */
+int tegula_getrs(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A, const tegula_lu *lu,
+                 tegula_matrix *B);
+int tegula_sgetrs(tegula_trans trans, int64_t n, int64_t nrhs, const float *a, int64_t lda,
+                  const int *ipiv, float *b, int64_t ldb);
+int tegula_dgetrs(tegula_trans trans, int64_t n, int64_t nrhs, const double *a, int64_t lda,
+                  const int *ipiv, double *b, int64_t ldb);
+int tegula_cgetrs(tegula_trans trans, int64_t n, int64_t nrhs, const tegula_complex_float *a,
+                  int64_t lda, const int *ipiv, tegula_complex_float *b, int64_t ldb);
+int tegula_zgetrs(tegula_trans trans, int64_t n, int64_t nrhs, const tegula_complex_double *a,
+                  int64_t lda, const int *ipiv, tegula_complex_double *b, int64_t ldb);
+int tegula_getrs_incpiv(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A,
+                        const tegula_lu *lu, tegula_matrix *B);
+int tegula_sgetrs_incpiv(tegula_trans trans, int64_t n, int64_t nrhs, const float *a, int64_t lda,
+                         const tegula_lu *lu, float *b, int64_t ldb);
+int tegula_dgetrs_incpiv(tegula_trans trans, int64_t n, int64_t nrhs, const double *a, int64_t lda,
+                         const tegula_lu *lu, double *b, int64_t ldb);
+int tegula_cgetrs_incpiv(tegula_trans trans, int64_t n, int64_t nrhs, const tegula_complex_float *a,
+                         int64_t lda, const tegula_lu *lu, tegula_complex_float *b, int64_t ldb);
+int tegula_zgetrs_incpiv(tegula_trans trans, int64_t n, int64_t nrhs,
+                         const tegula_complex_double *a, int64_t lda, const tegula_lu *lu,
+                         tegula_complex_double *b, int64_t ldb);
+
+/* getrf, then getrs. If A is singular, B is unchanged. `lu` may be NULL. */
+int tegula_gesv(tegula_sequence *seq, tegula_matrix *A, tegula_lu **lu, tegula_matrix *B);
+int tegula_sgesv(int64_t n, int64_t nrhs, float *a, int64_t lda, int *ipiv, float *b, int64_t ldb);
+int tegula_dgesv(int64_t n, int64_t nrhs, double *a, int64_t lda, int *ipiv, double *b,
+                 int64_t ldb);
+int tegula_cgesv(int64_t n, int64_t nrhs, tegula_complex_float *a, int64_t lda, int *ipiv,
+                 tegula_complex_float *b, int64_t ldb);
+int tegula_zgesv(int64_t n, int64_t nrhs, tegula_complex_double *a, int64_t lda, int *ipiv,
+                 tegula_complex_double *b, int64_t ldb);
+int tegula_gesv_incpiv(tegula_sequence *seq, tegula_matrix *A, tegula_lu **lu, tegula_matrix *B);
+int tegula_sgesv_incpiv(int64_t n, int64_t nrhs, float *a, int64_t lda, tegula_lu **lu, float *b,
+                        int64_t ldb);
+int tegula_dgesv_incpiv(int64_t n, int64_t nrhs, double *a, int64_t lda, tegula_lu **lu, double *b,
+                        int64_t ldb);
+int tegula_cgesv_incpiv(int64_t n, int64_t nrhs, tegula_complex_float *a, int64_t lda,
+                        tegula_lu **lu, tegula_complex_float *b, int64_t ldb);
+int tegula_zgesv_incpiv(int64_t n, int64_t nrhs, tegula_complex_double *a, int64_t lda,
+                        tegula_lu **lu, tegula_complex_double *b, int64_t ldb);
+
+/* Interchanges A's rows as partial pivoting did, or undoes that if `trans` is not TEGULA_NO_TRANS.
+ */
+int tegula_laswp(tegula_sequence *seq, tegula_trans trans, const tegula_lu *lu, tegula_matrix *A);
+int tegula_slaswp(int64_t n, float *a, int64_t lda, int64_t k1, int64_t k2, const int *ipiv,
+                  int64_t incx);
+int tegula_dlaswp(int64_t n, double *a, int64_t lda, int64_t k1, int64_t k2, const int *ipiv,
+                  int64_t incx);
+int tegula_claswp(int64_t n, tegula_complex_float *a, int64_t lda, int64_t k1, int64_t k2,
+                  const int *ipiv, int64_t incx);
+int tegula_zlaswp(int64_t n, tegula_complex_double *a, int64_t lda, int64_t k1, int64_t k2,
+                  const int *ipiv, int64_t incx);
+
+/* ---- QR, LQ and least squares
+ *
+ * The array level has LAPACK's format. The tile level leaves R, or L, where LAPACK does, and
+ * reflectors that only its own routines can read. `trans` may not be TEGULA_TRANS for a complex
+ * matrix; for a real one that and TEGULA_CONJ_TRANS are the same. */
+
+/* The side data of one QR or LQ factorization, made and destroyed like a tegula_lu. */
+typedef struct tegula_qr tegula_qr;
+int tegula_qr_destroy(tegula_qr *qr);
+
+/* Factors any A as Q R, or as L Q, in place. */
+int tegula_geqrf(tegula_sequence *seq, tegula_matrix *A, tegula_qr **qr);
+int tegula_sgeqrf(int64_t m, int64_t n, float *a, int64_t lda, float *tau);
+int tegula_dgeqrf(int64_t m, int64_t n, double *a, int64_t lda, double *tau);
+int tegula_cgeqrf(int64_t m, int64_t n, tegula_complex_float *a, int64_t lda,
+                  tegula_complex_float *tau);
+int tegula_zgeqrf(int64_t m, int64_t n, tegula_complex_double *a, int64_t lda,
+                  tegula_complex_double *tau);
+int tegula_gelqf(tegula_sequence *seq, tegula_matrix *A, tegula_qr **qr);
+int tegula_sgelqf(int64_t m, int64_t n, float *a, int64_t lda, float *tau);
+int tegula_dgelqf(int64_t m, int64_t n, double *a, int64_t lda, double *tau);
+int tegula_cgelqf(int64_t m, int64_t n, tegula_complex_float *a, int64_t lda,
+                  tegula_complex_float *tau);
+int tegula_zgelqf(int64_t m, int64_t n, tegula_complex_double *a, int64_t lda,
+                  tegula_complex_double *tau);
+
+/* The same with the caller's reduction. Each panel is cut into domains of `domain` square tiles,
+ * whose triangles the tree joins. 0 is one domain, which leaves LAPACK's reflectors in A; 1 with
+ * the flat tree is PLASMA's tile QR. */
+typedef enum { TEGULA_FLAT_TREE = 'F', TEGULA_BINARY_TREE = 'B' } tegula_tree;
+int tegula_geqrf_tree(tegula_sequence *seq, tegula_tree tree, int64_t domain, tegula_matrix *A,
+                      tegula_qr **qr);
+int tegula_gelqf_tree(tegula_sequence *seq, tegula_tree tree, int64_t domain, tegula_matrix *A,
+                      tegula_qr **qr);
+
+/* C = op(Q) C, or C op(Q). */
+int tegula_unmqr(tegula_sequence *seq, tegula_side side, tegula_trans trans, tegula_matrix *A,
+                 const tegula_qr *qr, tegula_matrix *C);
+int tegula_sormqr(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,
+                  const float *a, int64_t lda, const float *tau, float *c, int64_t ldc);
+int tegula_dormqr(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,
+                  const double *a, int64_t lda, const double *tau, double *c, int64_t ldc);
+int tegula_cunmqr(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,
+                  const tegula_complex_float *a, int64_t lda, const tegula_complex_float *tau,
+                  tegula_complex_float *c, int64_t ldc);
+int tegula_zunmqr(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,
+                  const tegula_complex_double *a, int64_t lda, const tegula_complex_double *tau,
+                  tegula_complex_double *c, int64_t ldc);
+int tegula_unmlq(tegula_sequence *seq, tegula_side side, tegula_trans trans, tegula_matrix *A,
+                 const tegula_qr *qr, tegula_matrix *C);
+int tegula_sormlq(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,
+                  const float *a, int64_t lda, const float *tau, float *c, int64_t ldc);
+int tegula_dormlq(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,
+                  const double *a, int64_t lda, const double *tau, double *c, int64_t ldc);
+int tegula_cunmlq(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,
+                  const tegula_complex_float *a, int64_t lda, const tegula_complex_float *tau,
+                  tegula_complex_float *c, int64_t ldc);
+int tegula_zunmlq(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,
+                  const tegula_complex_double *a, int64_t lda, const tegula_complex_double *tau,
+                  tegula_complex_double *c, int64_t ldc);
+
+/* Forms Q's first columns after QR, or its first rows after LQ: as many as the matrix Q has, or in
+ * A. */
+int tegula_ungqr(tegula_sequence *seq, tegula_matrix *A, const tegula_qr *qr, tegula_matrix *Q);
+int tegula_sorgqr(int64_t m, int64_t n, int64_t k, float *a, int64_t lda, const float *tau);
+int tegula_dorgqr(int64_t m, int64_t n, int64_t k, double *a, int64_t lda, const double *tau);
+int tegula_cungqr(int64_t m, int64_t n, int64_t k, tegula_complex_float *a, int64_t lda,
+                  const tegula_complex_float *tau);
+int tegula_zungqr(int64_t m, int64_t n, int64_t k, tegula_complex_double *a, int64_t lda,
+                  const tegula_complex_double *tau);
+int tegula_unglq(tegula_sequence *seq, tegula_matrix *A, const tegula_qr *qr, tegula_matrix *Q);
+int tegula_sorglq(int64_t m, int64_t n, int64_t k, float *a, int64_t lda, const float *tau);
+int tegula_dorglq(int64_t m, int64_t n, int64_t k, double *a, int64_t lda, const double *tau);
+int tegula_cunglq(int64_t m, int64_t n, int64_t k, tegula_complex_float *a, int64_t lda,
+                  const tegula_complex_float *tau);
+int tegula_zunglq(int64_t m, int64_t n, int64_t k, tegula_complex_double *a, int64_t lda,
+                  const tegula_complex_double *tau);
+
+/* Solves op(A) X = B: in the least-squares sense if op(A) is tall, and for the shortest X if it is
+ * wide. B has max(m, n) rows; the right-hand sides and then X are at its top. Below a least-squares
+ * solution are entries whose 2-norm is the residual's. Returns i, with B unchanged, if the i-th
+ * diagonal entry of the triangular factor is zero. A is overwritten, and scaled first if its
+ * entries are extreme; an A of zeros gives X = 0. */
+int tegula_gels(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A, tegula_matrix *B);
+int tegula_sgels(tegula_trans trans, int64_t m, int64_t n, int64_t nrhs, float *a, int64_t lda,
+                 float *b, int64_t ldb);
+int tegula_dgels(tegula_trans trans, int64_t m, int64_t n, int64_t nrhs, double *a, int64_t lda,
+                 double *b, int64_t ldb);
+int tegula_cgels(tegula_trans trans, int64_t m, int64_t n, int64_t nrhs, tegula_complex_float *a,
+                 int64_t lda, tegula_complex_float *b, int64_t ldb);
+int tegula_zgels(tegula_trans trans, int64_t m, int64_t n, int64_t nrhs, tegula_complex_double *a,
+                 int64_t lda, tegula_complex_double *b, int64_t ldb);
+
+/* The same without scaling, given the QR factors of a tall A or the LQ factors of a wide one. */
+int tegula_geqrs(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A, const tegula_qr *qr,
+                 tegula_matrix *B);
+int tegula_gelqs(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A, const tegula_qr *qr,
+                 tegula_matrix *B);
+
+/* Overwrites a tall A with Q and sets the n x n R, zeros below included, so that A = Q R. Q's
+ * columns are orthonormal to working precision at any condition number. Needs room for a copy of A.
+ */
+int tegula_orthogonalize(tegula_sequence *seq, tegula_matrix *A, tegula_matrix *R);
+int tegula_sorthogonalize(int64_t m, int64_t n, float *a, int64_t lda, float *r, int64_t ldr);
+int tegula_dorthogonalize(int64_t m, int64_t n, double *a, int64_t lda, double *r, int64_t ldr);
+int tegula_corthogonalize(int64_t m, int64_t n, tegula_complex_float *a, int64_t lda,
+                          tegula_complex_float *r, int64_t ldr);
+int tegula_zorthogonalize(int64_t m, int64_t n, tegula_complex_double *a, int64_t lda,
+                          tegula_complex_double *r, int64_t ldr);
+
+/* ---- BLAS
+ *
+ * At the tile level alpha and beta are double complex in every precision, and an imaginary part is
+ * refused where the routine takes a real scalar. A vector there is a matrix of one column, which
+ * takes the vector kernels. A beta of 0 ignores C's entries, and an alpha of 0 those of A and B. */
+
+/* C = alpha op(A) op(B) + beta C */
+int tegula_gemm(tegula_sequence *seq, tegula_trans transa, tegula_trans transb,
+                tegula_complex_double alpha, tegula_matrix *A, tegula_matrix *B,
+                tegula_complex_double beta, tegula_matrix *C);
+int tegula_sgemm(tegula_trans transa, tegula_trans transb, int64_t m, int64_t n, int64_t k,
+                 float alpha, const float *a, int64_t lda, const float *b, int64_t ldb, float beta,
+                 float *c, int64_t ldc);
+int tegula_dgemm(tegula_trans transa, tegula_trans transb, int64_t m, int64_t n, int64_t k,
+                 double alpha, const double *a, int64_t lda, const double *b, int64_t ldb,
+                 double beta, double *c, int64_t ldc);
+int tegula_cgemm(tegula_trans transa, tegula_trans transb, int64_t m, int64_t n, int64_t k,
+                 tegula_complex_float alpha, const tegula_complex_float *a, int64_t lda,
+                 const tegula_complex_float *b, int64_t ldb, tegula_complex_float beta,
+                 tegula_complex_float *c, int64_t ldc);
+int tegula_zgemm(tegula_trans transa, tegula_trans transb, int64_t m, int64_t n, int64_t k,
+                 tegula_complex_double alpha, const tegula_complex_double *a, int64_t lda,
+                 const tegula_complex_double *b, int64_t ldb, tegula_complex_double beta,
+                 tegula_complex_double *c, int64_t ldc);
+int tegula_sgemv(tegula_trans trans, int64_t m, int64_t n, float alpha, const float *a, int64_t lda,
+                 const float *x, int64_t incx, float beta, float *y, int64_t incy);
+int tegula_dgemv(tegula_trans trans, int64_t m, int64_t n, double alpha, const double *a,
+                 int64_t lda, const double *x, int64_t incx, double beta, double *y, int64_t incy);
+int tegula_cgemv(tegula_trans trans, int64_t m, int64_t n, tegula_complex_float alpha,
+                 const tegula_complex_float *a, int64_t lda, const tegula_complex_float *x,
+                 int64_t incx, tegula_complex_float beta, tegula_complex_float *y, int64_t incy);
+int tegula_zgemv(tegula_trans trans, int64_t m, int64_t n, tegula_complex_double alpha,
+                 const tegula_complex_double *a, int64_t lda, const tegula_complex_double *x,
+                 int64_t incx, tegula_complex_double beta, tegula_complex_double *y, int64_t incy);
+
+/* C = alpha A B + beta C, or alpha B A + beta C, for a symmetric or Hermitian A given by a
+ * triangle. */
+int tegula_symm(tegula_sequence *seq, tegula_side side, tegula_uplo uplo,
+                tegula_complex_double alpha, tegula_matrix *A, tegula_matrix *B,
+                tegula_complex_double beta, tegula_matrix *C);
+int tegula_ssymm(tegula_side side, tegula_uplo uplo, int64_t m, int64_t n, float alpha,
+                 const float *a, int64_t lda, const float *b, int64_t ldb, float beta, float *c,
+                 int64_t ldc);
+int tegula_dsymm(tegula_side side, tegula_uplo uplo, int64_t m, int64_t n, double alpha,
+                 const double *a, int64_t lda, const double *b, int64_t ldb, double beta, double *c,
+                 int64_t ldc);
+int tegula_csymm(tegula_side side, tegula_uplo uplo, int64_t m, int64_t n,
+                 tegula_complex_float alpha, const tegula_complex_float *a, int64_t lda,
+                 const tegula_complex_float *b, int64_t ldb, tegula_complex_float beta,
+                 tegula_complex_float *c, int64_t ldc);
+int tegula_zsymm(tegula_side side, tegula_uplo uplo, int64_t m, int64_t n,
+                 tegula_complex_double alpha, const tegula_complex_double *a, int64_t lda,
+                 const tegula_complex_double *b, int64_t ldb, tegula_complex_double beta,
+                 tegula_complex_double *c, int64_t ldc);
+int tegula_ssymv(tegula_uplo uplo, int64_t n, float alpha, const float *a, int64_t lda,
+                 const float *x, int64_t incx, float beta, float *y, int64_t incy);
+int tegula_dsymv(tegula_uplo uplo, int64_t n, double alpha, const double *a, int64_t lda,
+                 const double *x, int64_t incx, double beta, double *y, int64_t incy);
+int tegula_csymv(tegula_uplo uplo, int64_t n, tegula_complex_float alpha,
+                 const tegula_complex_float *a, int64_t lda, const tegula_complex_float *x,
+                 int64_t incx, tegula_complex_float beta, tegula_complex_float *y, int64_t incy);
+int tegula_zsymv(tegula_uplo uplo, int64_t n, tegula_complex_double alpha,
+                 const tegula_complex_double *a, int64_t lda, const tegula_complex_double *x,
+                 int64_t incx, tegula_complex_double beta, tegula_complex_double *y, int64_t incy);
+int tegula_hemm(tegula_sequence *seq, tegula_side side, tegula_uplo uplo,
+                tegula_complex_double alpha, tegula_matrix *A, tegula_matrix *B,
+                tegula_complex_double beta, tegula_matrix *C);
+int tegula_chemm(tegula_side side, tegula_uplo uplo, int64_t m, int64_t n,
+                 tegula_complex_float alpha, const tegula_complex_float *a, int64_t lda,
+                 const tegula_complex_float *b, int64_t ldb, tegula_complex_float beta,
+                 tegula_complex_float *c, int64_t ldc);
+int tegula_zhemm(tegula_side side, tegula_uplo uplo, int64_t m, int64_t n,
+                 tegula_complex_double alpha, const tegula_complex_double *a, int64_t lda,
+                 const tegula_complex_double *b, int64_t ldb, tegula_complex_double beta,
+                 tegula_complex_double *c, int64_t ldc);
+int tegula_chemv(tegula_uplo uplo, int64_t n, tegula_complex_float alpha,
+                 const tegula_complex_float *a, int64_t lda, const tegula_complex_float *x,
+                 int64_t incx, tegula_complex_float beta, tegula_complex_float *y, int64_t incy);
+int tegula_zhemv(tegula_uplo uplo, int64_t n, tegula_complex_double alpha,
+                 const tegula_complex_double *a, int64_t lda, const tegula_complex_double *x,
+                 int64_t incx, tegula_complex_double beta, tegula_complex_double *y, int64_t incy);
+
+/* C = alpha op(A) op(A)^T + beta C on a triangle; herk has ^H, and real scalars. */
+int tegula_syrk(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans,
+                tegula_complex_double alpha, tegula_matrix *A, tegula_complex_double beta,
+                tegula_matrix *C);
+int tegula_ssyrk(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, float alpha,
+                 const float *a, int64_t lda, float beta, float *c, int64_t ldc);
+int tegula_dsyrk(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, double alpha,
+                 const double *a, int64_t lda, double beta, double *c, int64_t ldc);
+int tegula_csyrk(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k,
+                 tegula_complex_float alpha, const tegula_complex_float *a, int64_t lda,
+                 tegula_complex_float beta, tegula_complex_float *c, int64_t ldc);
+int tegula_zsyrk(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k,
+                 tegula_complex_double alpha, const tegula_complex_double *a, int64_t lda,
+                 tegula_complex_double beta, tegula_complex_double *c, int64_t ldc);
+int tegula_herk(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans,
+                tegula_complex_double alpha, tegula_matrix *A, tegula_complex_double beta,
+                tegula_matrix *C);
+int tegula_cherk(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, float alpha,
+                 const tegula_complex_float *a, int64_t lda, float beta, tegula_complex_float *c,
+                 int64_t ldc);
+int tegula_zherk(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, double alpha,
+                 const tegula_complex_double *a, int64_t lda, double beta, tegula_complex_double *c,
+                 int64_t ldc);
+
+/* C = W + W^T + beta C on a triangle, where W = alpha op(A) op(B)^T; her2k has ^H, and a real beta.
+ */
+int tegula_syr2k(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans,
+                 tegula_complex_double alpha, tegula_matrix *A, tegula_matrix *B,
+                 tegula_complex_double beta, tegula_matrix *C);
+int tegula_ssyr2k(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, float alpha,
+                  const float *a, int64_t lda, const float *b, int64_t ldb, float beta, float *c,
+                  int64_t ldc);
+int tegula_dsyr2k(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, double alpha,
+                  const double *a, int64_t lda, const double *b, int64_t ldb, double beta,
+                  double *c, int64_t ldc);
+int tegula_csyr2k(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k,
+                  tegula_complex_float alpha, const tegula_complex_float *a, int64_t lda,
+                  const tegula_complex_float *b, int64_t ldb, tegula_complex_float beta,
+                  tegula_complex_float *c, int64_t ldc);
+int tegula_zsyr2k(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k,
+                  tegula_complex_double alpha, const tegula_complex_double *a, int64_t lda,
+                  const tegula_complex_double *b, int64_t ldb, tegula_complex_double beta,
+                  tegula_complex_double *c, int64_t ldc);
+int tegula_her2k(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans,
+                 tegula_complex_double alpha, tegula_matrix *A, tegula_matrix *B,
+                 tegula_complex_double beta, tegula_matrix *C);
+int tegula_cher2k(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k,
+                  tegula_complex_float alpha, const tegula_complex_float *a, int64_t lda,
+                  const tegula_complex_float *b, int64_t ldb, float beta, tegula_complex_float *c,
+                  int64_t ldc);
+int tegula_zher2k(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k,
+                  tegula_complex_double alpha, const tegula_complex_double *a, int64_t lda,
+                  const tegula_complex_double *b, int64_t ldb, double beta,
+                  tegula_complex_double *c, int64_t ldc);
+
+/* B = alpha op(A) B, or alpha B op(A), for a triangular A. */
+int tegula_trmm(tegula_sequence *seq, tegula_side side, tegula_uplo uplo, tegula_trans trans,
+                tegula_diag diag, tegula_complex_double alpha, tegula_matrix *A, tegula_matrix *B);
+int tegula_strmm(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
+                 int64_t m, int64_t n, float alpha, const float *a, int64_t lda, float *b,
+                 int64_t ldb);
+int tegula_dtrmm(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
+                 int64_t m, int64_t n, double alpha, const double *a, int64_t lda, double *b,
+                 int64_t ldb);
+int tegula_ctrmm(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
+                 int64_t m, int64_t n, tegula_complex_float alpha, const tegula_complex_float *a,
+                 int64_t lda, tegula_complex_float *b, int64_t ldb);
+int tegula_ztrmm(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
+                 int64_t m, int64_t n, tegula_complex_double alpha, const tegula_complex_double *a,
+                 int64_t lda, tegula_complex_double *b, int64_t ldb);
+
+/* The same with the inverse of op(A). */
+int tegula_trsm(tegula_sequence *seq, tegula_side side, tegula_uplo uplo, tegula_trans trans,
+                tegula_diag diag, tegula_complex_double alpha, tegula_matrix *A, tegula_matrix *B);
+int tegula_strsm(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
+                 int64_t m, int64_t n, float alpha, const float *a, int64_t lda, float *b,
+                 int64_t ldb);
+int tegula_dtrsm(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
+                 int64_t m, int64_t n, double alpha, const double *a, int64_t lda, double *b,
+                 int64_t ldb);
+int tegula_ctrsm(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
+                 int64_t m, int64_t n, tegula_complex_float alpha, const tegula_complex_float *a,
+                 int64_t lda, tegula_complex_float *b, int64_t ldb);
+int tegula_ztrsm(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
+                 int64_t m, int64_t n, tegula_complex_double alpha, const tegula_complex_double *a,
+                 int64_t lda, tegula_complex_double *b, int64_t ldb);
+int tegula_strsv(tegula_uplo uplo, tegula_trans trans, tegula_diag diag, int64_t n, const float *a,
+                 int64_t lda, float *x, int64_t incx);
+int tegula_dtrsv(tegula_uplo uplo, tegula_trans trans, tegula_diag diag, int64_t n, const double *a,
+                 int64_t lda, double *x, int64_t incx);
+int tegula_ctrsv(tegula_uplo uplo, tegula_trans trans, tegula_diag diag, int64_t n,
+                 const tegula_complex_float *a, int64_t lda, tegula_complex_float *x, int64_t incx);
+int tegula_ztrsv(tegula_uplo uplo, tegula_trans trans, tegula_diag diag, int64_t n,
+                 const tegula_complex_double *a, int64_t lda, tegula_complex_double *x,
+                 int64_t incx);
+
+/* ---- Entry by entry
+ *
+ * lacpy, laset, lascal and map take TEGULA_GENERAL as well as a triangle. */
+
+/* B = A */
+int tegula_lacpy(tegula_sequence *seq, tegula_uplo uplo, tegula_matrix *A, tegula_matrix *B);
+int tegula_slacpy(tegula_uplo uplo, int64_t m, int64_t n, const float *a, int64_t lda, float *b,
+                  int64_t ldb);
+int tegula_dlacpy(tegula_uplo uplo, int64_t m, int64_t n, const double *a, int64_t lda, double *b,
+                  int64_t ldb);
+int tegula_clacpy(tegula_uplo uplo, int64_t m, int64_t n, const tegula_complex_float *a,
+                  int64_t lda, tegula_complex_float *b, int64_t ldb);
+int tegula_zlacpy(tegula_uplo uplo, int64_t m, int64_t n, const tegula_complex_double *a,
+                  int64_t lda, tegula_complex_double *b, int64_t ldb);
+
+/* Sets the diagonal to beta and the other entries to alpha. */
+int tegula_laset(tegula_sequence *seq, tegula_uplo uplo, tegula_complex_double alpha,
+                 tegula_complex_double beta, tegula_matrix *A);
+int tegula_slaset(tegula_uplo uplo, int64_t m, int64_t n, float alpha, float beta, float *a,
+                  int64_t lda);
+int tegula_dlaset(tegula_uplo uplo, int64_t m, int64_t n, double alpha, double beta, double *a,
+                  int64_t lda);
+int tegula_claset(tegula_uplo uplo, int64_t m, int64_t n, tegula_complex_float alpha,
+                  tegula_complex_float beta, tegula_complex_float *a, int64_t lda);
+int tegula_zlaset(tegula_uplo uplo, int64_t m, int64_t n, tegula_complex_double alpha,
+                  tegula_complex_double beta, tegula_complex_double *a, int64_t lda);
+
+/* A = alpha A */
+int tegula_lascal(tegula_sequence *seq, tegula_uplo uplo, tegula_complex_double alpha,
+                  tegula_matrix *A);
+int tegula_slascal(tegula_uplo uplo, int64_t m, int64_t n, float alpha, float *a, int64_t lda);
+int tegula_dlascal(tegula_uplo uplo, int64_t m, int64_t n, double alpha, double *a, int64_t lda);
+int tegula_clascal(tegula_uplo uplo, int64_t m, int64_t n, tegula_complex_float alpha,
+                   tegula_complex_float *a, int64_t lda);
+int tegula_zlascal(tegula_uplo uplo, int64_t m, int64_t n, tegula_complex_double alpha,
+                   tegula_complex_double *a, int64_t lda);
+
+/* B = alpha op(A) + beta B, where B is m x n. */
+int tegula_geadd(tegula_sequence *seq, tegula_trans trans, tegula_complex_double alpha,
+                 tegula_matrix *A, tegula_complex_double beta, tegula_matrix *B);
+int tegula_sgeadd(tegula_trans trans, int64_t m, int64_t n, float alpha, const float *a,
+                  int64_t lda, float beta, float *b, int64_t ldb);
+int tegula_dgeadd(tegula_trans trans, int64_t m, int64_t n, double alpha, const double *a,
+                  int64_t lda, double beta, double *b, int64_t ldb);
+int tegula_cgeadd(tegula_trans trans, int64_t m, int64_t n, tegula_complex_float alpha,
+                  const tegula_complex_float *a, int64_t lda, tegula_complex_float beta,
+                  tegula_complex_float *b, int64_t ldb);
+int tegula_zgeadd(tegula_trans trans, int64_t m, int64_t n, tegula_complex_double alpha,
+                  const tegula_complex_double *a, int64_t lda, tegula_complex_double beta,
+                  tegula_complex_double *b, int64_t ldb);
+
+/* Mirrors the triangle `uplo` onto the other, so that A = A^T (TEGULA_TRANS) or A = A^H
+ * (TEGULA_CONJ_TRANS). */
+int tegula_symmetrize(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans, tegula_matrix *A);
+int tegula_ssymmetrize(tegula_uplo uplo, tegula_trans trans, int64_t n, float *a, int64_t lda);
+int tegula_dsymmetrize(tegula_uplo uplo, tegula_trans trans, int64_t n, double *a, int64_t lda);
+int tegula_csymmetrize(tegula_uplo uplo, tegula_trans trans, int64_t n, tegula_complex_float *a,
+                       int64_t lda);
+int tegula_zsymmetrize(tegula_uplo uplo, tegula_trans trans, int64_t n, tegula_complex_double *a,
+                       int64_t lda);
+
+/* B = A in B's precision, which must be complex if A's is. Returns 1 if an entry is too large for
+ * it. */
+int tegula_convert(tegula_sequence *seq, tegula_matrix *A, tegula_matrix *B);
+int tegula_slag2d(int64_t m, int64_t n, const float *a, int64_t lda, double *b, int64_t ldb);
+int tegula_dlag2s(int64_t m, int64_t n, const double *a, int64_t lda, float *b, int64_t ldb);
+int tegula_clag2z(int64_t m, int64_t n, const tegula_complex_float *a, int64_t lda,
+                  tegula_complex_double *b, int64_t ldb);
+int tegula_zlag2c(int64_t m, int64_t n, const tegula_complex_double *a, int64_t lda,
+                  tegula_complex_float *b, int64_t ldb);
+
+/* Fills A with real and imaginary parts that are uniform in (-0.5, 0.5). An entry depends on the
+ * seed and its position in A alone: not on A's size, its tiles or the device. */
+int tegula_random(tegula_sequence *seq, uint64_t seed, tegula_matrix *A);
+int tegula_srandom(uint64_t seed, int64_t m, int64_t n, float *a, int64_t lda);
+int tegula_drandom(uint64_t seed, int64_t m, int64_t n, double *a, int64_t lda);
+int tegula_crandom(uint64_t seed, int64_t m, int64_t n, tegula_complex_float *a, int64_t lda);
+int tegula_zrandom(uint64_t seed, int64_t m, int64_t n, tegula_complex_double *a, int64_t lda);
+
+/* The same, but Hermitian and with n added to the diagonal. Both triangles are set. */
+int tegula_random_positive_definite(tegula_sequence *seq, uint64_t seed, tegula_matrix *A);
+int tegula_srandom_positive_definite(uint64_t seed, int64_t n, float *a, int64_t lda);
+int tegula_drandom_positive_definite(uint64_t seed, int64_t n, double *a, int64_t lda);
+int tegula_crandom_positive_definite(uint64_t seed, int64_t n, tegula_complex_float *a,
+                                     int64_t lda);
+int tegula_zrandom_positive_definite(uint64_t seed, int64_t n, tegula_complex_double *a,
+                                     int64_t lda);
+
+/* A tegula_tile_function for a block in the memory of the current CUDA device. It launches its work
+ * on `stream`, a cudaStream_t, and must not wait for it. */
+typedef int tegula_cuda_tile_function(int64_t row, int64_t col, int64_t m, int64_t n, void *a,
+                                      int64_t lda, void *user, void *stream);
+
+/* Calls `cpu`, or `cuda` if that is not NULL and a GPU takes the task, on each tile that reaches
+ * into `uplo`. With TEGULA_WRITE the function must set all of the tile's entries within `uplo`. */
+int tegula_map(tegula_sequence *seq, tegula_uplo uplo, tegula_access access, tegula_matrix *A,
+               tegula_tile_function *cpu, tegula_cuda_tile_function *cuda, void *user);
+
+/* ---- Norms
+ *
+ * Here and below, results go to host memory; at the tile level they are valid after the wait. A
+ * norm overflows only if its value does, and is NaN if an entry is. */
+
+/* Of a general matrix. */
+int tegula_lange(tegula_sequence *seq, tegula_norm norm, tegula_matrix *A, double *result);
+int tegula_slange(tegula_norm norm, int64_t m, int64_t n, const float *a, int64_t lda,
+                  float *result);
+int tegula_dlange(tegula_norm norm, int64_t m, int64_t n, const double *a, int64_t lda,
+                  double *result);
+int tegula_clange(tegula_norm norm, int64_t m, int64_t n, const tegula_complex_float *a,
+                  int64_t lda, float *result);
+int tegula_zlange(tegula_norm norm, int64_t m, int64_t n, const tegula_complex_double *a,
+                  int64_t lda, double *result);
+
+/* Of a symmetric or Hermitian matrix given by a triangle. */
+int tegula_lansy(tegula_sequence *seq, tegula_norm norm, tegula_uplo uplo, tegula_matrix *A,
+                 double *result);
+int tegula_slansy(tegula_norm norm, tegula_uplo uplo, int64_t n, const float *a, int64_t lda,
+                  float *result);
+int tegula_dlansy(tegula_norm norm, tegula_uplo uplo, int64_t n, const double *a, int64_t lda,
+                  double *result);
+int tegula_clansy(tegula_norm norm, tegula_uplo uplo, int64_t n, const tegula_complex_float *a,
+                  int64_t lda, float *result);
+int tegula_zlansy(tegula_norm norm, tegula_uplo uplo, int64_t n, const tegula_complex_double *a,
+                  int64_t lda, double *result);
+int tegula_lanhe(tegula_sequence *seq, tegula_norm norm, tegula_uplo uplo, tegula_matrix *A,
+                 double *result);
+int tegula_clanhe(tegula_norm norm, tegula_uplo uplo, int64_t n, const tegula_complex_float *a,
+                  int64_t lda, float *result);
+int tegula_zlanhe(tegula_norm norm, tegula_uplo uplo, int64_t n, const tegula_complex_double *a,
+                  int64_t lda, double *result);
+
+/* Of a triangle or a trapezoid. */
+int tegula_lantr(tegula_sequence *seq, tegula_norm norm, tegula_uplo uplo, tegula_diag diag,
+                 tegula_matrix *A, double *result);
+int tegula_slantr(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t m, int64_t n,
+                  const float *a, int64_t lda, float *result);
+int tegula_dlantr(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t m, int64_t n,
+                  const double *a, int64_t lda, double *result);
+int tegula_clantr(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t m, int64_t n,
+                  const tegula_complex_float *a, int64_t lda, float *result);
+int tegula_zlantr(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t m, int64_t n,
+                  const tegula_complex_double *a, int64_t lda, double *result);
+
+/* The position, counted from 0, of the first NaN or else the first entry of the largest modulus, in
+ * column-major order. It is (-1, -1) in an empty matrix. */
+int tegula_argmax(tegula_sequence *seq, tegula_matrix *A, int64_t *row, int64_t *col);
+int tegula_sargmax(int64_t m, int64_t n, const float *a, int64_t lda, int64_t *row, int64_t *col);
+int tegula_dargmax(int64_t m, int64_t n, const double *a, int64_t lda, int64_t *row, int64_t *col);
+int tegula_cargmax(int64_t m, int64_t n, const tegula_complex_float *a, int64_t lda, int64_t *row,
+                   int64_t *col);
+int tegula_zargmax(int64_t m, int64_t n, const tegula_complex_double *a, int64_t lda, int64_t *row,
+                   int64_t *col);
+
+/* ---- Inverses
+ *
+ * They return i if the i-th diagonal entry of the triangle is zero. The array level then leaves A
+ * unchanged; the tile level, which begins before the factorization has ended, leaves it undefined.
+ */
+
+/* Inverts a triangle in place. */
+int tegula_trtri(tegula_sequence *seq, tegula_uplo uplo, tegula_diag diag, tegula_matrix *A);
+int tegula_strtri(tegula_uplo uplo, tegula_diag diag, int64_t n, float *a, int64_t lda);
+int tegula_dtrtri(tegula_uplo uplo, tegula_diag diag, int64_t n, double *a, int64_t lda);
+int tegula_ctrtri(tegula_uplo uplo, tegula_diag diag, int64_t n, tegula_complex_float *a,
+                  int64_t lda);
+int tegula_ztrtri(tegula_uplo uplo, tegula_diag diag, int64_t n, tegula_complex_double *a,
+                  int64_t lda);
+
+/* Overwrites a triangle with that of L^H L, or of U U^H. */
+int tegula_lauum(tegula_sequence *seq, tegula_uplo uplo, tegula_matrix *A);
+int tegula_slauum(tegula_uplo uplo, int64_t n, float *a, int64_t lda);
+int tegula_dlauum(tegula_uplo uplo, int64_t n, double *a, int64_t lda);
+int tegula_clauum(tegula_uplo uplo, int64_t n, tegula_complex_float *a, int64_t lda);
+int tegula_zlauum(tegula_uplo uplo, int64_t n, tegula_complex_double *a, int64_t lda);
+
+/* Overwrites potrf's factor with that triangle of the inverse. */
+int tegula_potri(tegula_sequence *seq, tegula_uplo uplo, tegula_matrix *A);
+int tegula_spotri(tegula_uplo uplo, int64_t n, float *a, int64_t lda);
+int tegula_dpotri(tegula_uplo uplo, int64_t n, double *a, int64_t lda);
+int tegula_cpotri(tegula_uplo uplo, int64_t n, tegula_complex_float *a, int64_t lda);
+int tegula_zpotri(tegula_uplo uplo, int64_t n, tegula_complex_double *a, int64_t lda);
+
+/* Overwrites LU factors, of either kind, with the inverse. Needs room for a copy of L. */
+int tegula_getri(tegula_sequence *seq, tegula_matrix *A, const tegula_lu *lu);
+int tegula_sgetri(int64_t n, float *a, int64_t lda, const int *ipiv);
+int tegula_dgetri(int64_t n, double *a, int64_t lda, const int *ipiv);
+int tegula_cgetri(int64_t n, tegula_complex_float *a, int64_t lda, const int *ipiv);
+int tegula_zgetri(int64_t n, tegula_complex_double *a, int64_t lda, const int *ipiv);
+
+/* ---- Condition numbers and determinants
+ *
+ * rcond estimates 1 / (|A| |A^-1|) in the one or the infinity norm, and is 0 for a singular matrix.
+ * anorm is that norm of the matrix before it was factored. */
+
+/* From potrf's factor. */
+int tegula_pocon(tegula_sequence *seq, tegula_uplo uplo, tegula_matrix *A, double anorm,
+                 double *rcond);
+int tegula_spocon(tegula_uplo uplo, int64_t n, const float *a, int64_t lda, float anorm,
+                  float *rcond);
+int tegula_dpocon(tegula_uplo uplo, int64_t n, const double *a, int64_t lda, double anorm,
+                  double *rcond);
+int tegula_cpocon(tegula_uplo uplo, int64_t n, const tegula_complex_float *a, int64_t lda,
+                  float anorm, float *rcond);
+int tegula_zpocon(tegula_uplo uplo, int64_t n, const tegula_complex_double *a, int64_t lda,
+                  double anorm, double *rcond);
+
+/* From LU factors. `lu` may be NULL after partial pivoting. */
+int tegula_gecon(tegula_sequence *seq, tegula_norm norm, tegula_matrix *A, const tegula_lu *lu,
+                 double anorm, double *rcond);
+int tegula_sgecon(tegula_norm norm, int64_t n, const float *a, int64_t lda, float anorm,
+                  float *rcond);
+int tegula_dgecon(tegula_norm norm, int64_t n, const double *a, int64_t lda, double anorm,
+                  double *rcond);
+int tegula_cgecon(tegula_norm norm, int64_t n, const tegula_complex_float *a, int64_t lda,
+                  float anorm, float *rcond);
+int tegula_zgecon(tegula_norm norm, int64_t n, const tegula_complex_double *a, int64_t lda,
+                  double anorm, double *rcond);
+
+/* Of a triangle. */
+int tegula_trcon(tegula_sequence *seq, tegula_norm norm, tegula_uplo uplo, tegula_diag diag,
+                 tegula_matrix *A, double *rcond);
+int tegula_strcon(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t n, const float *a,
+                  int64_t lda, float *rcond);
+int tegula_dtrcon(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t n, const double *a,
+                  int64_t lda, double *rcond);
+int tegula_ctrcon(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t n,
+                  const tegula_complex_float *a, int64_t lda, float *rcond);
+int tegula_ztrcon(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t n,
+                  const tegula_complex_double *a, int64_t lda, double *rcond);
+
+/* The natural logarithm of the determinant, from potrf's factor in either triangle. */
+int tegula_pologdet(tegula_sequence *seq, tegula_matrix *A, double *logdet);
+int tegula_spologdet(int64_t n, const float *a, int64_t lda, float *logdet);
+int tegula_dpologdet(int64_t n, const double *a, int64_t lda, double *logdet);
+int tegula_cpologdet(int64_t n, const tegula_complex_float *a, int64_t lda, float *logdet);
+int tegula_zpologdet(int64_t n, const tegula_complex_double *a, int64_t lda, double *logdet);
+
+/* From LU factors: the determinant is sign exp(logdet), with |sign| = 1; or 0 and -Inf if singular.
+ */
+int tegula_gelogdet(tegula_sequence *seq, tegula_matrix *A, const tegula_lu *lu, double *logdet,
+                    tegula_complex_double *sign);
+int tegula_sgelogdet(int64_t n, const float *a, int64_t lda, const int *ipiv, float *logdet,
+                     float *sign);
+int tegula_dgelogdet(int64_t n, const double *a, int64_t lda, const int *ipiv, double *logdet,
+                     double *sign);
+int tegula_cgelogdet(int64_t n, const tegula_complex_float *a, int64_t lda, const int *ipiv,
+                     float *logdet, tegula_complex_float *sign);
+int tegula_zgelogdet(int64_t n, const tegula_complex_double *a, int64_t lda, const int *ipiv,
+                     double *logdet, tegula_complex_double *sign);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

@@ -40,9 +40,14 @@ static struct job *job_at(struct queue_node *node)
     return (struct job *)node;
 }
 
+static enum lane lane_for(const struct job *job)
+{
+    return job->demand.class == UPDATE ? BULK : URGENT;
+}
+
 static struct ready_queue *queue_of(const struct job *job)
 {
-    return &queues[job->device][job->device == HOST || job->demand.class == UPDATE ? BULK : URGENT];
+    return &queues[job->device][job->device == HOST ? BULK : lane_for(job)];
 }
 
 static int64_t missing_bytes(struct starpu_task *task, int device)
@@ -131,7 +136,8 @@ static struct job *steal(struct worker_role thief)
     for (int owner = 0; owner < machine.devices; owner++) {
         for (int lane = 0; lane < LANES; lane++) {
             struct job *job = job_at(queues[owner][lane].last);
-            if (job && may_steal(job, thief.device))
+            if (job && (thief.device == HOST || lane_for(job) == thief.lane) &&
+                may_steal(job, thief.device))
                 return job;
         }
     }

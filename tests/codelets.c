@@ -47,10 +47,8 @@ static void check_rank_k(char p, bool hermitian, char uplo, char trans_a, char t
     assert_tasks(before, 1);
     const struct array expected =
         op(trans_c, combination(alpha, product(a, op(hermitian ? 'C' : 'T', a)), beta, c));
-    assert_below(
-        relative_error(triangle(stored_uplo, 'N', out), triangle(stored_uplo, 'N', expected), 18) *
-            epsilon('Z') / epsilon(p),
-        THRESHOLD);
+    assert_close(converted(p, triangle(stored_uplo, 'N', out)),
+                 triangle(stored_uplo, 'N', expected), 18);
     assert_untouched(out, original, stored_uplo);
 }
 
@@ -136,8 +134,8 @@ static void copy_kernel(void)
                 const struct array a = random_array(p, 70, 39), b = random_array(p, 70, 39),
                                    original = copy_of(b);
                 const struct tally before = tasks_so_far();
-                task_copy(begin_tasks(), uplo, 0, 0, tile(trans, stored_as(trans, a)),
-                          tile('N', b));
+                task_entrywise(begin_tasks(), (struct entry_rule){ENTRY_COPY, .region.uplo = uplo},
+                               tile(trans, stored_as(trans, a)), tile('N', b));
                 assert_success(finish_tasks());
                 assert_tasks(before, 1);
                 assert_true(relative_error(triangle(uplo, 'N', b), triangle(uplo, 'N', a), 1) == 0);

@@ -1,6 +1,8 @@
 /* `tegula` and `tegula-bench`, run as a user would. */
 #include "tests/support/processes.h"
 
+#include <math.h>
+
 #define ARRAY "%%MatrixMarket matrix array "
 
 static void write_laplacian(int order)
@@ -118,6 +120,61 @@ static void failures_write_nothing(void)
     assert_string_equal(shell("cat x.mtx; ls").out, "preciousa.mtx\nb.mtx\nx.mtx\n");
 }
 
+static void methods_and_fallbacks(void)
+{
+    write_text("indefinite.mtx", ARRAY "real symmetric\n2 2\n1\n2\n1\n");
+    write_text("general.mtx", ARRAY "complex general\n2 2\n0 0\n1 1\n2 0\n3 0\n");
+    write_text("singular.mtx", ARRAY "real general\n2 2\n1\n2\n0\n0\n");
+    struct result r = shell("tegula solve indefinite.mtx --json");
+    assert_contains(r.out, "\"method\": \"lu\"");
+    assert_string_equal(r.err, "");
+    assert_below(fabs(json_number(r.out, "condition") - 3), 1e-12);
+    r = shell("for m in lu lu-incpiv qr; do tegula solve general.mtx --method $m --json --tile 1 "
+              "--gpus 0 | grep -c \"\\\"$m\\\"\"; done");
+    assert_string_equal(r.out, "1\n1\n1\n");
+    assert_fails(shell("tegula solve singular.mtx -o x.mtx"), 1, "pivot 2 is exactly zero");
+    assert_fails(shell("tegula solve singular.mtx --method lu-incpiv -o x.mtx"), 1, "pivot 2");
+    assert_null(read_bytes("x.mtx", NULL));
+    write_text("a.mtx", ARRAY "real general\n2 2\n1\n0\n1\n1e-17\n");
+    r = shell("tegula solve a.mtx");
+    assert_exits(r, 0);
+    assert_contains(r.err, "warning: A is singular to working precision");
+}
+
+static void least_squares(void)
+{
+    write_text("tall.mtx", ARRAY "real general\n2 1\n1\n1\n");
+    write_text("wide.mtx", ARRAY "real general\n1 2\n1\n1\n");
+    write_text("b.mtx", ARRAY "real general\n2 1\n1\n3\n");
+    write_text("two.mtx", ARRAY "real general\n1 1\n2\n");
+    struct result r = shell("tegula solve tall.mtx b.mtx --json");
+    assert_below(fabs(json_number(r.out, "residual_norm") - sqrt(2)) +
+                     json_number(r.out, "residual"),
+                 1e-14);
+    assert_string_equal(shell("tegula solve wide.mtx two.mtx -o x.mtx >/dev/null; awk 'NR > 2 { "
+                              "printf \"%%.12f \", $1 }' x.mtx")
+                            .out,
+                        "1.000000000000 1.000000000000 ");
+    assert_fails(shell("tegula solve tall.mtx --method lu"), 2, "needs a square matrix");
+    write_text("a.mtx", ARRAY "real general\n3 2\n1\n2\n3\n0\n0\n0\n");
+    assert_fails(shell("tegula solve a.mtx"), 1, "does not have full rank: diagonal entry 2");
+    write_text("a.mtx", ARRAY "real general\n2 1\n0\n0\n");
+    assert_fails(shell("tegula solve a.mtx"), 1, "all zeros");
+    write_text("a.mtx", ARRAY "real general\n3 2\n1\n0\n0\n1\n1e-17\n0\n");
+    r = shell("tegula solve a.mtx");
+    assert_exits(r, 0);
+    assert_contains(r.err, "warning: A is rank-deficient");
+}
+
+static void bench_checks_every_routine(void)
+{
+    assert_exits(shell("for r in getrf getrf_incpiv gemm 'getrf -m 700' 'geqrf -m 700' 'gels -m "
+                       "700' 'orthogonalize -m 700'; do for p in s z; do "
+                       "tegula-bench $r -n 150 --precision $p --tile 64 --gpus 0 --vs openblas "
+                       "--runs 1 || exit; done; done"),
+                 0);
+}
+
 static void bench_checks_both_sides(void)
 {
     FOR_PRECISIONS(p) {
@@ -132,22 +189,21 @@ static void bench_checks_both_sides(void)
 
 static void bench_against_cusolver(void)
 {
-    const struct result r = shell("for m in device pinned pageable; do tegula-bench potrf -n 700 "
-                                  "--memory $m --vs cusolver --runs 1 || exit; done");
+    const struct result r = shell("for r in 'potrf --memory device' 'potrf --precision z' 'getrf "
+                                  "--memory pinned' 'gels -m 900 --precision c'; do "
+                                  "tegula-bench $r -n 700 --vs cusolver --runs 1 & p+=($!); done; "
+                                  "for k in ${p[@]}; do wait $k || exit; done");
     assert_exits(r, 0);
     assert_contains(r.out, "speed-up");
 }
 
 static const struct test tests[] = {
-    TEST(help_version_and_info),
-    TEST(bad_usage),
-    TEST(solve_reports_and_writes),
-    GPU_TEST(solve_on_the_gpu),
-    TEST(real_and_complex_mix),
-    TEST(failures_write_nothing),
-    TEST(bench_checks_both_sides),
-    GPU_TEST(bench_against_cusolver),
-    {0},
+    TEST(help_version_and_info),      TEST(bad_usage),
+    TEST(solve_reports_and_writes),   GPU_TEST(solve_on_the_gpu),
+    TEST(real_and_complex_mix),       TEST(failures_write_nothing),
+    TEST(methods_and_fallbacks),      TEST(least_squares),
+    TEST(bench_checks_every_routine), TEST(bench_checks_both_sides),
+    GPU_TEST(bench_against_cusolver), {0},
 };
 
 const struct suite commands_suite = {"commands", tests, NULL};

@@ -11,38 +11,54 @@ enum { SMALL_ORDER = 384, WHOLE = 1 << 30 };
 /* Tiles that a GPU should have room for, to run several tasks and fetch for the next. */
 enum { TILES_IN_FLIGHT = 24 };
 
-/* Large enough for gemm's full rate, small enough to keep every core busy. */
-static int64_t cpu_tile(int64_t order, int cores)
+bool gpus_lead(const struct machine *machine, enum precision precision)
 {
-    const int64_t size = round_up((int64_t)((double)order / (6 * sqrt(cores))), 64);
-    return max64(128, min64(size, 512));
+    const bool single = is_single(precision);
+    double lead = -machine->device[HOST].workers * machine->device[HOST].rate[single];
+    for (int d = 1; d < machine->devices; d++)
+        lead += machine->device[d].capacity > 0 ? machine->device[d].rate[single] : 0;
+    return lead > 0;
 }
 
-static int64_t gpu_tile(int64_t order, int64_t entry, int64_t capacity)
+/* Large enough for gemm's full rate, small enough to keep every core busy. A panel runs on one core
+ * while the others update, so it must be narrow. */
+static struct tiling cpu_tiling(struct problem p, int cores)
 {
-    int64_t size = order >= 12288 ? 2048 : order >= 3072 ? 1024 : 512;
-    while (size > 128 && TILES_IN_FLIGHT * size * size * entry > capacity)
-        size /= 2;
-    return size;
+    const int64_t order = p.shape == TALL ? min64(p.rows, p.cols) : max64(p.rows, p.cols);
+    const double per_side = (p.shape == TALL ? 12 : 6) * sqrt(cores);
+    const int64_t nb =
+        max64(p.shape == TALL ? 96 : 128,
+              min64(round_up((int64_t)((double)order / per_side), p.shape == TALL ? 32 : 64), 512));
+    return (struct tiling){p.shape == TALL ? nb * max64(4, p.rows / (nb * 4 * cores)) : nb, nb,
+                           false};
+}
+
+static struct tiling gpu_tiling(struct problem p, int64_t capacity)
+{
+    const int64_t order = p.shape == TALL ? min64(p.rows, p.cols) : max64(p.rows, p.cols);
+    int64_t nb = order >= 12288 ? 2048 : order >= 3072 ? 1024 : 512;
+    if (p.shape == LARGE)
+        nb *= order >= 24576 ? 4 : 2;
+    if (p.shape == TALL && order >= 3072)
+        nb /= 2;
+    const int64_t room =
+        capacity / TILES_IN_FLIGHT / entry_size(p.precision); /* entries per tile */
+    while (nb > 128 && nb * (p.shape == TALL ? max64(nb, p.rows / 4) : nb) > room)
+        nb /= 2;
+    const int64_t height = min64(p.rows / 4, room / min64(nb, max64(1, p.cols)));
+    return (struct tiling){p.shape == TALL ? round_up(max64(nb, min64(height, WHOLE)), nb) : nb, nb,
+                           false};
 }
 
 struct tiling tiling_for(const struct machine *machine, struct problem problem)
 {
-    const bool single = is_single(problem.precision);
-    const struct device_model *host = &machine->device[HOST];
-    const int64_t order = max64(problem.rows, problem.cols);
-    double gpu_rate = 0;
+    if (!gpus_lead(machine, problem.precision))
+        return cpu_tiling(problem, (int)max64(1, machine->device[HOST].workers));
     int64_t capacity = INT64_MAX;
-    for (int d = 1; d < machine->devices; d++) {
-        if (machine->device[d].capacity > 0) {
-            gpu_rate += machine->device[d].rate[single];
-            capacity = min64(capacity, machine->device[d].capacity);
-        }
-    }
-    const int64_t size = gpu_rate > host->workers * host->rate[single]
-                             ? gpu_tile(order, entry_size(problem.precision), capacity)
-                             : cpu_tile(order, (int)max64(1, host->workers));
-    return (struct tiling){size, size, false};
+    for (int d = 1; d < machine->devices; d++)
+        capacity = machine->device[d].capacity > 0 ? min64(capacity, machine->device[d].capacity)
+                                                   : capacity;
+    return gpu_tiling(problem, capacity);
 }
 
 int choose_tiling(struct problem problem, struct tiling *tiling)

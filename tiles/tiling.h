@@ -10,7 +10,11 @@ struct tiling {
 };
 
 /* What a routine would like its tiles to be. */
-enum tile_shape { SQUARE };
+enum tile_shape {
+    SQUARE,
+    LARGE, /* square, for kernels with a cost per tile that only size makes up for */
+    TALL,  /* a multiple of their width high, for routines that work on whole columns */
+};
 
 struct problem {
     enum precision precision;
@@ -22,5 +26,8 @@ struct problem {
 int choose_tiling(struct problem problem, struct tiling *tiling);
 
 struct tiling tiling_for(const struct machine *machine, struct problem problem);
+
+/* Whether the GPUs together are faster than all the cores. */
+bool gpus_lead(const struct machine *machine, enum precision precision);
 
 #endif

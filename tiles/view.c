@@ -46,6 +46,14 @@ struct span span_before(const struct axis *axis, int64_t end, int64_t bound)
     return span(bound, end);
 }
 
+int64_t count_spans(const struct axis *axis)
+{
+    int64_t count = 0;
+    FOR_SPANS(s, *axis)
+        count++;
+    return count;
+}
+
 bool views_overlap(struct view a, struct view b)
 {
     b = a.transposed == b.transposed ? b : transpose(b);

@@ -89,6 +89,8 @@ struct axis diagonal_of(struct view a);
 struct span span_after(const struct axis *axis, int64_t start, int64_t bound);
 struct span span_before(const struct axis *axis, int64_t end, int64_t bound);
 
+int64_t count_spans(const struct axis *axis);
+
 // NOLINTBEGIN(bugprone-macro-parentheses): `s` is being declared
 #define FOR_SPANS_IN(s, axis, from, to)                                                            \
     for (struct span s = span_after(&(axis), from, to); s.start < s.end;                           \

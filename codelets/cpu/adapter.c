@@ -29,7 +29,7 @@ static void gemm(const struct device *dev, double complex alpha, struct block a,
         return;
     }
     if (beta == 0) /* some versions of gemv multiply by it, and keep a NaN */
-        cpu_entrywise(dev, &(struct entrywise){ENTRY_SET, GENERAL, .out = c});
+        cpu_entrywise(dev, &(struct entrywise){{ENTRY_SET, .region.uplo = GENERAL}, .out = c});
     f->gemv(LETTER(op_of(a)), INT(stored(a).rows), INT(stored(a).cols), SCALAR(c, alpha), a.data,
             INT(a.ld), b.data, INT(vector_step(b)), SCALAR(c, beta), c.data, INT(1), 1);
 }
@@ -64,17 +64,54 @@ static void potrf(const struct device *dev, enum uplo uplo, struct block a, int 
     fortran[a.precision].potrf(LETTER(uplo), INT(a.rows), a.data, INT(a.ld), info, 1);
 }
 
+static void trmm(const struct device *dev, enum side side, enum uplo uplo, enum diag diag,
+                 double complex alpha, struct block a, struct block b)
+{
+    (void)dev;
+    fortran[b.precision].trmm(LETTER(side), LETTER(stored_uplo(a, uplo)), LETTER(op_of(a)),
+                              LETTER(diag), INT(b.rows), INT(b.cols), SCALAR(b, alpha), a.data,
+                              INT(a.ld), b.data, INT(b.ld), 1, 1, 1, 1);
+}
+
+/* LAPACK's own recursion, which unlike OpenBLAS's getrf divides safely by a tiny pivot. */
+static void getrf(const struct device *dev, struct block a, struct block pivots)
+{
+    (void)dev;
+    fortran[a.precision].getrf2(INT(a.rows), INT(a.cols), a.data, INT(a.ld), (int *)pivots.data,
+                                &(int){0});
+}
+
+static void signed_lu(const struct device *dev, struct block a, struct block signs)
+{
+    (void)dev;
+    fortran[a.precision].signed_lu(INT(a.rows), INT(a.cols), a.data, INT(a.ld), signs.data,
+                                   &(int){0});
+}
+
+static void geqrt(const struct device *dev, struct block a, struct block t)
+{
+    (void)dev;
+    fortran[a.precision].geqrt3(INT(a.rows), INT(a.cols), a.data, INT(a.ld), t.data, INT(t.ld),
+                                &(int){0});
+}
+
 const struct adapter *cpu_adapter(struct worker *worker)
 {
     static const struct adapter adapter = {
         .allocate = allocate,
         .release = release,
         .entrywise = cpu_entrywise,
+        .reduce = cpu_reduce,
+        .interchange = cpu_interchange,
         .check_diagonal = cpu_check_diagonal,
         .gemm = gemm,
         .rank_k = rank_k,
         .trsm = trsm,
+        .trmm = trmm,
         .potrf = potrf,
+        .getrf = getrf,
+        .signed_lu = signed_lu,
+        .geqrt = geqrt,
     };
     const char *missing = routines_resolve();
     if (missing)

@@ -1,5 +1,7 @@
 #include "codelets/cpu/loops.h"
 
+#include "codelets/stack.h"
+
 #include <string.h>
 
 /* Lines of memory that a transposing loop works on at once, to use each cache line fully. */
@@ -12,13 +14,42 @@ static void copy_lines(struct block in, struct block out)
                (size_t)(out.rows * row_stride(out)));
 }
 
+/* The one other operation in QR's inner loop: out += alpha in, which is real even on complex
+ * entries. */
+static bool is_real_sum(const struct entrywise *e)
+{
+    const struct entry_rule *r = &e->rule;
+    return r->operation == ENTRY_ADD && r->alpha.re != 0 && r->alpha.im == 0 && r->beta.re == 1 &&
+           r->beta.im == 0 && e->in.precision == e->out.precision &&
+           e->in.conjugated == e->out.conjugated;
+}
+
+static void add_lines(double alpha, struct block in, struct block out)
+{
+    const int64_t parts = out.rows * (is_complex(out.precision) ? 2 : 1);
+    for (int64_t j = 0; j < out.cols; j++) {
+        const void *x = in.data + j * col_stride(in);
+        void *y = out.data + j * col_stride(out);
+        for (int64_t k = 0; k < parts && is_single(out.precision); k++)
+            ((float *)y)[k] = (float)(((float *)y)[k] + alpha * ((const float *)x)[k]);
+        for (int64_t k = 0; k < parts && !is_single(out.precision); k++)
+            ((double *)y)[k] += alpha * ((const double *)x)[k];
+    }
+}
+
 void cpu_entrywise(const struct device *dev, const struct entrywise *operation)
 {
     (void)dev;
     const struct entrywise e = *operation; /* a copy that the stores cannot alias */
     const bool crossed = e.in.data && e.in.transposed != e.out.transposed;
-    if (is_plain_copy(&e) && e.uplo == GENERAL && !crossed) {
+    const bool whole =
+        e.rule.region.uplo == GENERAL && e.rule.region.diagonal == WITH_DIAGONAL && !e.flag;
+    if (whole && !crossed && is_plain_copy(&e)) {
         copy_lines(stored(e.in), stored(e.out));
+        return;
+    }
+    if (whole && !crossed && is_real_sum(&e)) {
+        add_lines(e.rule.alpha.re, stored(e.in), stored(e.out));
         return;
     }
     const int64_t length = stored(e.out).rows, lines = stored(e.out).cols;
@@ -34,4 +65,68 @@ void cpu_check_diagonal(const struct device *dev, const struct diagonal_check *c
     for (int64_t k = min64(check->a.rows, check->a.cols) - 1; k >= 0; k--)
         if (is_defective(check, k))
             *dev->worker->info = check->offset + k + 1;
+}
+
+void cpu_reduce(const struct device *dev, const struct reduction *reduction)
+{
+    (void)dev;
+    const struct reduction r = *reduction;
+    const int64_t strip = r.in.transposed ? STRIP : r.in.rows;
+    for (int64_t start = 0; start < r.in.rows; start += strip) {
+        for (int64_t j = 0; j < r.out.cols; j++) {
+            struct accumulator sum = accumulator(0, 0, 0);
+            for (int64_t i = start; i < min64(start + strip, r.in.rows); i++)
+                sum = combined(r.kind, sum, contribution(&r, i, j));
+            accumulate(&r, j, sum);
+        }
+    }
+}
+
+struct row_pair {
+    char *entries[2];
+    int64_t strides[2];
+};
+
+/* With a constant size the copies become single moves. */
+static inline void swap_columns(const struct row_pair pairs[], int count, int64_t cols, size_t size)
+{
+    for (int64_t j = 0; j < cols; j++) {
+        for (int k = 0; k < count; k++) {
+            char *a = pairs[k].entries[0] + j * pairs[k].strides[0],
+                 *b = pairs[k].entries[1] + j * pairs[k].strides[1];
+            char saved[sizeof(double complex)];
+            __builtin_prefetch(b + pairs[k].strides[1], 1);
+            memcpy(saved, a, size);
+            memcpy(a, b, size);
+            memcpy(b, saved, size);
+        }
+    }
+}
+
+void cpu_interchange(const struct device *dev, const struct interchanges *swaps, struct block stack)
+{
+    enum { BATCH = 256 };
+    (void)dev;
+    const int64_t total = swaps->pivots.rows, rows = stack_rows(stack),
+                  size = entry_size(stack.precision);
+    for (int64_t done = 0; done < total;) {
+        struct row_pair pairs[BATCH];
+        int count = 0;
+        for (; done < total && count < BATCH; done++) {
+            const int64_t k = swaps->backward ? total - 1 - done : done,
+                          own = swaps->first - swaps->origin + k;
+            const int64_t other = (int64_t)entry_get(&swaps->pivots, k, 0).re - 1 - swaps->origin;
+            if (other == own || other < 0 || other >= rows)
+                continue;
+            const struct block a = stack_block(stack, own, own + 1),
+                               b = stack_block(stack, other, other + 1);
+            pairs[count++] = (struct row_pair){{a.data, b.data}, {col_stride(a), col_stride(b)}};
+        }
+        if (size == sizeof(float))
+            swap_columns(pairs, count, stack.cols, sizeof(float));
+        else if (size == sizeof(double))
+            swap_columns(pairs, count, stack.cols, sizeof(double));
+        else
+            swap_columns(pairs, count, stack.cols, sizeof(double complex));
+    }
 }

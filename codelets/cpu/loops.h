@@ -4,7 +4,10 @@
 
 #include "codelets/adapter.h"
 
-void cpu_entrywise(const struct device *dev, const struct entrywise *e);
+void cpu_entrywise(const struct device *dev, const struct entrywise *operation);
+void cpu_reduce(const struct device *dev, const struct reduction *reduction);
+void cpu_interchange(const struct device *dev, const struct interchanges *swaps,
+                     struct block stack);
 void cpu_check_diagonal(const struct device *dev, const struct diagonal_check *check);
 
 #endif

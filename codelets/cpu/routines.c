@@ -9,27 +9,33 @@
 struct routines fortran[PRECISIONS];
 static char missing[32];
 
-#define ROUTINE(name, complex_only)                                                                \
-    {                                                                                              \
-#name, offsetof(struct routines, name), complex_only                                       \
-    }
+// clang-format off
+#define NAMED(field, real_name, complex_name) {{real_name, complex_name}, offsetof(struct routines, field)}
+#define ROUTINE(field) NAMED(field, #field, #field)
+// clang-format on
 
 static void resolve(void)
 {
     static const struct {
-        const char *name;
+        const char *names[2];
         size_t offset;
-        bool complex_only;
     } list[] = {
-        ROUTINE(gemm, false), ROUTINE(gemv, false), ROUTINE(syrk, false),  ROUTINE(herk, true),
-        ROUTINE(trsm, false), ROUTINE(trsv, false), ROUTINE(potrf, false),
+        ROUTINE(gemm),
+        ROUTINE(gemv),
+        ROUTINE(syrk),
+        NAMED(herk, "syrk", "herk"),
+        ROUTINE(trsm),
+        ROUTINE(trsv),
+        ROUTINE(trmm),
+        ROUTINE(potrf),
+        ROUTINE(getrf2),
+        ROUTINE(geqrt3),
+        NAMED(signed_lu, "laorhr_col_getrfnp2", "launhr_col_getrfnp2"),
     };
     for (int p = 0; p < PRECISIONS; p++) {
         for (int r = 0; r < COUNT_OF(list); r++) {
-            if (list[r].complex_only && !is_complex(p))
-                continue;
             char symbol[sizeof missing];
-            snprintf(symbol, sizeof symbol, "%c%s_", "sdcz"[p], list[r].name);
+            snprintf(symbol, sizeof symbol, "%c%s_", "sdcz"[p], list[r].names[is_complex(p)]);
             any_function *routine = openblas_routine(symbol);
             memcpy((char *)&fortran[p] + list[r].offset, &routine, sizeof routine);
             if (!routine)

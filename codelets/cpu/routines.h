@@ -22,7 +22,12 @@ struct routines {
                  number_in, size_t, size_t, size_t, size_t);
     void (*trsv)(letter, letter, letter, number_in, in, number_in, void *, number_in, size_t,
                  size_t, size_t);
+    void (*trmm)(letter, letter, letter, letter, number_in, number_in, in, in, number_in, void *,
+                 number_in, size_t, size_t, size_t, size_t);
     void (*potrf)(letter, number_in, void *, number_in, int *, size_t);
+    void (*getrf2)(number_in, number_in, void *, number_in, int *, int *);
+    void (*geqrt3)(number_in, number_in, void *, number_in, void *, number_in, int *);
+    void (*signed_lu)(number_in, number_in, void *, number_in, void *, int *);
 };
 
 extern struct routines fortran[PRECISIONS];

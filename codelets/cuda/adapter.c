@@ -3,8 +3,10 @@
 #include "codelets/blas.h"
 #include "codelets/cuda/handles.h"
 #include "codelets/cuda/kernels.h"
+#include "codelets/cuda/lu.h"
 #include "codelets/cuda/routines.h"
 #include "codelets/cuda/solver.h"
+#include "codelets/stack.h"
 #include "scheduler/gpu.h"
 
 #define SCALAR(block, value) ((const union scalar[]){scalar((block).precision, value)})
@@ -40,6 +42,25 @@ static void release(const struct device *dev, void *memory)
 static void entrywise(const struct device *dev, const struct entrywise *e)
 {
     check_launch(dev->worker, "an entrywise kernel", launch_entrywise(dev->worker->stream, e));
+}
+
+static void reduce(const struct device *dev, const struct reduction *r)
+{
+    check_launch(dev->worker, "a reduction", launch_reduce(dev->worker->stream, r));
+}
+
+static void interchange(const struct device *dev, const struct interchanges *swaps,
+                        struct block stack)
+{
+    const int64_t count = swaps->pivots.rows;
+    const struct block moves = scratch(dev, INTEGER, 4 * count, 1),
+                       buffer = scratch(dev, stack.precision, 2 * count, stack.cols);
+    if (!dev->worker->status)
+        check_launch(dev->worker, "laswp",
+                     launch_interchange(dev->worker->stream, swaps, stack, stack_rows(stack),
+                                        moves.data, buffer.data));
+    scratch_free(dev, buffer);
+    scratch_free(dev, moves);
 }
 
 static void check_diagonal(const struct device *dev, const struct diagonal_check *check)
@@ -111,17 +132,39 @@ static void trsm(const struct device *dev, enum side side, enum uplo uplo, enum 
         solve_left(dev, flip(uplo), diag, alpha, transposed(a), transposed(b));
 }
 
+/* cuBLAS is much faster when it does not work in place. */
+static void trmm(const struct device *dev, enum side side, enum uplo uplo, enum diag diag,
+                 double complex alpha, struct block a, struct block b)
+{
+    const struct block copy = scratch(dev, b.precision, b.rows, b.cols);
+    blas_copy(dev, GENERAL, b, copy);
+    if (!dev->worker->status)
+        check_cublas(dev->worker, "trmm",
+                     cublas.trmm[b.precision](
+                         handles_of(dev)->blas, side == LEFT ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT,
+                         fill_mode(stored_uplo(a, uplo)), operation(a), diag_type(diag),
+                         (int)b.rows, (int)b.cols, SCALAR(b, alpha), a.data, (int)a.ld, copy.data,
+                         (int)copy.ld, b.data, (int)b.ld));
+    scratch_free(dev, copy);
+}
+
 const struct adapter *cuda_adapter(struct worker *worker)
 {
     static const struct adapter adapter = {
         .allocate = allocate,
         .release = release,
         .entrywise = entrywise,
+        .reduce = reduce,
+        .interchange = interchange,
         .check_diagonal = check_diagonal,
         .gemm = gemm,
         .rank_k = rank_k,
         .trsm = trsm,
+        .trmm = trmm,
         .potrf = cuda_potrf,
+        .getrf = cuda_getrf,
+        .signed_lu = cuda_signed_lu,
+        .geqrt = cuda_geqrt,
     };
     return handles_prepare(worker) ? &adapter : NULL;
 }

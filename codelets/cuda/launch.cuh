@@ -97,6 +97,8 @@ template <typename T> struct Strided {
     T *data;
     int64_t down, across;
 
+    Strided() = default;
+
     explicit Strided(struct block a)
         : data(reinterpret_cast<T *>(a.data)), down(a.transposed ? a.ld : 1),
           across(a.transposed ? 1 : a.ld)

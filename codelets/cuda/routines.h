@@ -15,6 +15,9 @@ typedef cublasStatus_t rank_k_routine(cublasHandle_t, cublasFillMode_t, cublasOp
                                       in, in, int, in, void *, int);
 typedef cublasStatus_t trsv_routine(cublasHandle_t, cublasFillMode_t, cublasOperation_t,
                                     cublasDiagType_t, int, in, int, void *, int);
+typedef cublasStatus_t trmm_routine(cublasHandle_t, cublasSideMode_t, cublasFillMode_t,
+                                    cublasOperation_t, cublasDiagType_t, int, int, in, in, int, in,
+                                    int, void *, int);
 
 #define EACH_PRECISION(type, name)                                                                 \
     {                                                                                              \
@@ -30,11 +33,13 @@ static const struct {
     gemv_routine *gemv[PRECISIONS];
     rank_k_routine *syrk[PRECISIONS], *herk[PRECISIONS];
     trsv_routine *trsv[PRECISIONS];
+    trmm_routine *trmm[PRECISIONS];
 } cublas = {
     .gemm = EACH_PRECISION(gemm_routine, gemm),
     .gemv = EACH_PRECISION(gemv_routine, gemv),
     .syrk = EACH_PRECISION(rank_k_routine, syrk),
     .herk = COMPLEX_ONLY(rank_k_routine, herk),
+    .trmm = EACH_PRECISION(trmm_routine, trmm),
     .trsv = EACH_PRECISION(trsv_routine, trsv),
 };
 

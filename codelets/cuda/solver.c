@@ -62,3 +62,24 @@ void cuda_potrf(const struct device *dev, enum uplo uplo, struct block a, int *i
     blas_copy(dev, LOWER, copy, adjoined(a));
     scratch_free(dev, copy);
 }
+
+void cuda_geqrt(const struct device *dev, struct block a, struct block t)
+{
+    const struct handles *h = handles_of(dev);
+    const cudaDataType type = types[a.precision];
+    const struct block tau = scratch(dev, a.precision, a.cols, 1),
+                       info = scratch(dev, INTEGER, 1, 1);
+    struct workspace w = {0};
+    if (workspace_open(dev, &w,
+                       cusolverDnXgeqrf_bufferSize(h->solver, h->params, a.rows, a.cols, type,
+                                                   a.data, a.ld, type, tau.data, type,
+                                                   &w.device_bytes, &w.host_bytes)))
+        check_cusolver(dev->worker, "geqrf",
+                       cusolverDnXgeqrf(h->solver, h->params, a.rows, a.cols, type, a.data, a.ld,
+                                        type, tau.data, type, w.device.data, w.device_bytes, w.host,
+                                        w.host_bytes, (int *)info.data));
+    workspace_close(dev, &w);
+    blas_larft(dev, a, tau, t);
+    scratch_free(dev, info);
+    scratch_free(dev, tau);
+}

@@ -5,5 +5,6 @@
 #include "codelets/adapter.h"
 
 void cuda_potrf(const struct device *dev, enum uplo uplo, struct block a, int *info);
+void cuda_geqrt(const struct device *dev, struct block a, struct block t);
 
 #endif

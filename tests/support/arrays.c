@@ -194,6 +194,25 @@ struct array combination(double complex alpha, struct array a, double complex be
     return c;
 }
 
+struct array mirror(char uplo, char trans, struct array a)
+{
+    const struct array whole = op(trans, a);
+    for (int64_t j = 0; j < a.cols; j++)
+        for (int64_t i = 0; i < a.rows; i++)
+            if (within(uplo, i, j))
+                set(whole, i, j, i == j && trans == 'C' ? creal(get(a, i, j)) : get(a, i, j));
+    return whole;
+}
+
+struct array converted(char precision, struct array a)
+{
+    const struct array b = filled(precision, a.rows, a.cols, 0);
+    for (int64_t j = 0; j < b.cols; j++)
+        for (int64_t i = 0; i < b.rows; i++)
+            set(b, i, j, get(a, i, j));
+    return b;
+}
+
 double one_norm(struct array a)
 {
     double norm = 0;

@@ -64,6 +64,12 @@ struct array triangle(char uplo, char diag, struct array a);
 struct array product(struct array a, struct array b);
 struct array combination(double complex alpha, struct array a, double complex beta, struct array b);
 
+/* The whole matrix that a triangle stands for, mirrored by 'T' or 'C'. */
+struct array mirror(char uplo, char trans, struct array a);
+
+/* The same entries in another precision. */
+struct array converted(char precision, struct array a);
+
 double one_norm(struct array a);
 
 /* |a - b| / (|b| size eps), with a's eps. NaN if either holds one. */
@@ -73,6 +79,7 @@ double relative_error(struct array a, struct array b, int64_t size);
 double solve_residual(struct array a, struct array x, struct array b);
 
 #define assert_close(a, b, size) assert_below(relative_error(a, b, size), THRESHOLD)
+#define assert_same(a, b) assert_below(relative_error(a, b, 1), 1e-300)
 #define assert_solves(a, x, b) assert_below(solve_residual(a, x, b), THRESHOLD)
 
 /* Bit for bit, the padding and the entries outside the triangle `uplo`; all of them if that is 0.

@@ -26,9 +26,5 @@ struct view tile(char trans, struct array a)
 
 struct array stored_as(char trans, struct array a)
 {
-    const struct array exact = op(trans, a), b = filled(a.precision, exact.rows, exact.cols, 0);
-    for (int64_t j = 0; j < b.cols; j++)
-        for (int64_t i = 0; i < b.rows; i++)
-            set(b, i, j, get(exact, i, j));
-    return b;
+    return converted(a.precision, op(trans, a));
 }

@@ -1,0 +1,78 @@
+/* P A = L U with partial pivoting, a column of tiles at a time: factor the panel; then, in each
+ * later column, swap rows, solve for U's tile and update the tiles below. Every row that a step
+ * swaps goes to or comes from the step's top tile. */
+#include "algorithms/lu.h"
+
+#include "algorithms/workspace.h"
+
+void getrf(tegula_sequence *seq, struct view a, struct view pivots)
+{
+    const struct axis d = merge(diagonal_of(a), rows_of(pivots)), rows = rows_of(a),
+                      cols = cols_of(a);
+    FOR_SPANS(k, d) {
+        const struct span below = span(k.start, a.rows);
+        task_getrf(seq, at(a, below, k), rows_at(pivots, k), k.start);
+        FOR_SPANS_IN(j, cols, k.end, a.cols) {
+            task_laswp(seq, false, rows_at(pivots, k), k.start, k.start, at(a, below, j));
+            task_trsm(seq, LEFT, LOWER, UNIT, 1, at(a, k, k), at(a, k, j));
+            FOR_SPANS_IN(i, rows, k.end, a.rows)
+                task_gemm(seq, -1, at(a, i, k), at(a, k, j), 1, at(a, i, j));
+        }
+        task_check_diagonal(seq, ZERO_PIVOT, at(a, k, k), k.start);
+    }
+    /* L's columns take the later steps' swaps last, when nothing reads them any more. */
+    FOR_SPANS(j, d)
+        FOR_SPANS_IN(k, d, j.end, d.length)
+            task_laswp(seq, false, rows_at(pivots, k), k.start, k.start,
+                       at(a, span(k.start, a.rows), j));
+}
+
+void laswp(tegula_sequence *seq, bool backward, struct view pivots, int64_t first, struct view a)
+{
+    enum { MOST_AT_ONCE = 2048 }; /* planning them on a GPU takes quadratic time */
+    const struct axis steps = merge(rows_of(pivots), regular(pivots.rows, MOST_AT_ONCE)),
+                      cols = cols_of(a);
+    FOR_SPANS(j, cols) {
+        if (backward) {
+            FOR_SPANS_BACKWARD(k, steps)
+                task_laswp(seq, true, rows_at(pivots, k), first + k.start, 0, cols_at(a, j));
+        } else {
+            FOR_SPANS(k, steps)
+                task_laswp(seq, false, rows_at(pivots, k), first + k.start, 0, cols_at(a, j));
+        }
+    }
+}
+
+/* B = L^-1 P B, or that product's transpose or adjoint times B. */
+static void eliminate(tegula_sequence *seq, int trans, struct view a, const struct lu *lu,
+                      struct view b)
+{
+    if (lu->nb) {
+        eliminate_incpiv(seq, trans, a, lu, b);
+    } else if (trans == 'N') {
+        laswp(seq, false, lu->pivots, 0, b);
+        trsm(seq, LEFT, LOWER, UNIT, 1, a, b);
+    } else {
+        trsm(seq, LEFT, UPPER, UNIT, 1, through(trans, a), b);
+        laswp(seq, true, lu->pivots, 0, b);
+    }
+}
+
+void getrs(tegula_sequence *seq, int trans, struct view a, const struct lu *lu, struct view b)
+{
+    if (trans == 'N')
+        eliminate(seq, trans, a, lu, b);
+    trsm(seq, LEFT, trans == 'N' ? UPPER : LOWER, NON_UNIT, 1, through(trans, a), b);
+    if (trans != 'N')
+        eliminate(seq, trans, a, lu, b);
+}
+
+/* A^-1 = U^-1 L^-1 P, so its adjoint is the eliminations' adjoint times U^-H. */
+void getri(tegula_sequence *seq, struct view a, const struct lu *lu)
+{
+    const struct view l = workspace_like(seq, a);
+    lacpy(seq, LOWER, a, l);
+    trtri(seq, NON_UNIT, adjoint(a));
+    scale(seq, region_of(LOWER, WITHOUT_DIAGONAL), 0, a);
+    eliminate(seq, 'C', l, lu, adjoint(a));
+}

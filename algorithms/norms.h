@@ -1,0 +1,48 @@
+/* Norms, determinants and condition numbers. Each result is a view of one entry. */
+#ifndef TEGULA_ALGORITHMS_NORMS_H
+#define TEGULA_ALGORITHMS_NORMS_H
+
+#include "algorithms/lu.h"
+
+enum norm { MAX_NORM = 'M', ONE_NORM = 'O', INFINITY_NORM = 'I', FROBENIUS_NORM = 'F' };
+
+/* A matrix given by a region of a view; the rest is its mirror image, or zero. */
+struct structured {
+    struct view view;
+    struct region region;
+    bool mirrored;
+};
+
+static inline struct structured whole_matrix(struct view a)
+{
+    return (struct structured){a, {.uplo = GENERAL}, false};
+}
+
+void norm(tegula_sequence *seq, enum norm which, struct structured a, struct view result);
+
+/* Accumulators for `count` columns, and the one that reduces each column by `kind` and then the
+ * columns by `across`, added to `total`. */
+struct view accumulators(tegula_sequence *seq, int64_t count, int64_t per_tile);
+void reduce(tegula_sequence *seq, enum reduction_kind kind, enum reduction_kind across,
+            struct structured a, struct view total);
+
+/* One word of a single accumulator. */
+static inline struct view word_of(struct view total, int word)
+{
+    return rows_at(total, span(word, word + 1));
+}
+
+/* The logarithm of the modulus of the determinant, from Cholesky's L or from LU, and its sign. */
+void cholesky_log_determinant(tegula_sequence *seq, struct view l, struct view result);
+void lu_log_determinant(tegula_sequence *seq, struct view a, const struct lu *lu,
+                        struct view result, struct view sign);
+
+/* Estimates of 1 / (|A| |A^-1|) in the one or the infinity norm, from A's factors and norm. gecon's
+ * `lu` may be NULL after partial pivoting. */
+void pocon(tegula_sequence *seq, struct view l, double a_norm, struct view rcond);
+void gecon(tegula_sequence *seq, enum norm which, struct view a, const struct lu *lu, double a_norm,
+           struct view rcond);
+void trcon(tegula_sequence *seq, enum norm which, enum uplo uplo, enum diag diag, struct view a,
+           struct view rcond);
+
+#endif

@@ -1,0 +1,203 @@
+/* A = Q R by Householder reflectors, a panel at a time. A step is a list of eliminations: one for
+ * each domain, which leaves a triangle at its top, then one for each edge of the tree, which folds
+ * a triangle into another. Each is applied to the columns on its right. */
+#include "algorithms/qr.h"
+
+#include "algorithms/workspace.h"
+#include "scheduler/gate.h"
+
+/* `rows` are factored by themselves if `top` is empty, and otherwise folded into it. */
+struct elimination {
+    struct span top, rows, cols;
+    enum uplo shape;
+    struct view t;
+};
+
+/* With one-tile domains on a flat tree, squares are folded in directly, as PLASMA does. */
+static bool folds_squares(struct reduction_tree tree)
+{
+    return tree.domain == 1 && !tree.binary;
+}
+
+static int64_t count_domains(const struct qr *qr, int64_t rows)
+{
+    return divide_up(divide_up(rows, qr->nb), qr->tree.domain);
+}
+
+static int64_t count_eliminations(const struct qr *qr, int64_t rows)
+{
+    const int64_t domains = count_domains(qr, rows);
+    return folds_squares(qr->tree) ? domains : max64(0, 2 * domains - 1);
+}
+
+/* The domains that edge number `edge` joins. A binary tree has its edges level by level. */
+static void find_edge(struct reduction_tree tree, int64_t domains, int64_t edge, int64_t *into,
+                      int64_t *from)
+{
+    int64_t distance = 1;
+    for (int64_t pairs = 0;
+         tree.binary && edge >= (pairs = divide_up(domains - distance, 2 * distance));
+         distance *= 2)
+        edge -= pairs;
+    *into = tree.binary ? 2 * distance * edge : 0;
+    *from = tree.binary ? *into + distance : edge + 1;
+}
+
+static struct elimination elimination(const struct qr *qr, int64_t rows, struct span k,
+                                      int64_t index)
+{
+    const int64_t domains = count_domains(qr, rows - k.start),
+                  factored = folds_squares(qr->tree) ? 1 : domains;
+    const int64_t height = qr->tree.domain * qr->nb;
+    int64_t into = 0, from = index;
+    if (index >= factored)
+        find_edge(qr->tree, domains, index - factored, &into, &from);
+    struct elimination e = {
+        .cols = k, .shape = index >= factored && !folds_squares(qr->tree) ? UPPER : GENERAL};
+    e.rows.start = k.start + from * height;
+    e.rows.end = min64(rows, e.rows.start + (e.shape == UPPER ? length_of(k) : height));
+    if (index >= factored)
+        e.top = span(k.start + into * height, k.start + into * height + length_of(k));
+    else /* the last domain may be lower than the panel is wide */
+        e.cols.end = min64(k.end, k.start + length_of(e.rows));
+    e.t = at(qr->t, span(index * qr->nb, index * qr->nb + length_of(e.cols)), e.cols);
+    return e;
+}
+
+static void apply_to(tegula_sequence *seq, bool adjoint_q, const struct elimination *e,
+                     struct view a, struct view c)
+{
+    const struct axis cols = cols_of(c);
+    FOR_SPANS(j, cols) {
+        if (length_of(e->top) == 0)
+            task_unmqr(seq, adjoint_q, at(a, e->rows, e->cols), e->t, at(c, e->rows, j));
+        else
+            task_tpmqrt(seq, adjoint_q, e->shape, at(a, e->rows, e->cols), e->t, at(c, e->top, j),
+                        at(c, e->rows, j));
+    }
+}
+
+/* On a GPU, Cholesky QR is several times faster than reflecting column by column, where it works.
+ */
+static void factor_domain(tegula_sequence *seq, struct view panel, struct view t)
+{
+    enum { NARROWEST = 16 };
+    if (!prefers_gpus(seq, panel) || panel.cols < NARROWEST || panel.rows < 2 * panel.cols) {
+        task_geqrt(seq, panel, t);
+        return;
+    }
+    struct gate *attempt = gate_open(seq, true);
+    task_cholqr(seq, panel, t);
+    gate_branch(seq, attempt, true);
+    task_geqrt(seq, panel, t);
+    gate_close(seq, attempt);
+}
+
+struct reduction_tree choose_tree(const tegula_sequence *seq, struct view a)
+{
+    /* Columns of tiles run side by side anyway; domains make up for too few of them. */
+    const int64_t nb = cols_of(a).grid[0].period, mt = divide_up(a.rows, nb),
+                  nt = max64(1, divide_up(a.cols, nb));
+    const int64_t domains = min64(parallel_tasks(seq), mt / (4 * nt));
+    if (domains < 2 || nt >= parallel_tasks(seq) || prefers_gpus(seq, a))
+        return ONE_DOMAIN;
+    return (struct reduction_tree){divide_up(mt, domains), true};
+}
+
+static struct qr make_qr(tegula_sequence *seq, struct view a, struct reduction_tree tree)
+{
+    struct qr qr = {tree, max64(1, min64(cols_of(a).grid[0].period, min64(a.rows, a.cols))), {0}};
+    /* A matrix narrower than a tile keeps its domains' height. */
+    qr.tree.domain =
+        min64(INT32_MAX, min64(tree.domain, INT32_MAX) * (cols_of(a).grid[0].period / qr.nb));
+    qr.t = workspace(seq, precision_of(a), count_eliminations(&qr, a.rows) * qr.nb,
+                     min64(a.rows, a.cols), qr.nb, qr.nb);
+    return qr;
+}
+
+/* The columns that hold the reflectors, each panel within one column of tiles. */
+static struct view reflectors(tegula_sequence *seq, struct view a, const struct qr *qr)
+{
+    return aligned(seq, cols_at(a, span(0, qr->t.cols)), 0, qr->nb);
+}
+
+struct qr geqrf(tegula_sequence *seq, struct view a, struct reduction_tree tree)
+{
+    const struct qr qr = make_qr(seq, a, tree);
+    const struct view v = reflectors(seq, a, &qr);
+    const struct axis d = regular(v.cols, qr.nb);
+    FOR_SPANS(k, d) {
+        for (int64_t index = 0; index < count_eliminations(&qr, a.rows - k.start); index++) {
+            const struct elimination e = elimination(&qr, a.rows, k, index);
+            if (length_of(e.top) == 0)
+                factor_domain(seq, at(v, e.rows, e.cols), e.t);
+            else
+                task_tpqrt(seq, e.shape, at(v, e.top, k), at(v, e.rows, k), e.t);
+            apply_to(seq, true, &e, v, cols_at(v, span(e.cols.end, v.cols)));
+            apply_to(seq, true, &e, v, cols_at(a, span(v.cols, a.cols)));
+        }
+    }
+    put_back(seq, v, cols_at(a, span(0, v.cols)));
+    return qr;
+}
+
+void extract_tau(tegula_sequence *seq, const struct qr *qr, struct view tau)
+{
+    const struct axis d = merge(regular(tau.rows, qr->nb), rows_of(tau));
+    FOR_SPANS(k, d)
+        task_extract_tau(seq, at(qr->t, span(k.start % qr->nb, k.start % qr->nb + length_of(k)), k),
+                         rows_at(tau, k));
+}
+
+struct qr qr_from_tau(tegula_sequence *seq, struct view a, struct view given)
+{
+    const struct qr qr = make_qr(seq, a, ONE_DOMAIN);
+    const struct view v = reflectors(seq, a, &qr), tau = aligned(seq, given, qr.nb, 0);
+    const struct axis d = regular(v.cols, qr.nb);
+    FOR_SPANS(k, d)
+        task_larft(seq, at(v, span(k.start, v.rows), k), rows_at(tau, k),
+                   elimination(&qr, v.rows, k, 0).t);
+    return qr;
+}
+
+/* Q is the product of all eliminations, first to last. If C began as the identity, a step changes
+ * nothing on its left. */
+static void apply_q(tegula_sequence *seq, struct view v, const struct qr *qr, bool was_identity,
+                    struct view c)
+{
+    const struct axis d = regular(v.cols, qr->nb);
+    FOR_SPANS_BACKWARD(k, d) {
+        for (int64_t index = count_eliminations(qr, v.rows - k.start) - 1; index >= 0; index--) {
+            const struct elimination e = elimination(qr, v.rows, k, index);
+            apply_to(seq, false, &e, v,
+                     cols_at(c, span(was_identity ? min64(k.start, c.cols) : 0, c.cols)));
+        }
+    }
+}
+
+void unmqr(tegula_sequence *seq, enum side side, bool adjoint_q, struct view a, const struct qr *qr,
+           struct view c)
+{
+    if (side == RIGHT) {
+        unmqr(seq, LEFT, !adjoint_q, a, qr, adjoint(c));
+        return;
+    }
+    const struct view v = reflectors(seq, a, qr);
+    const struct axis d = regular(v.cols, qr->nb);
+    if (!adjoint_q) {
+        apply_q(seq, v, qr, false, c);
+        return;
+    }
+    FOR_SPANS(k, d) {
+        for (int64_t index = 0; index < count_eliminations(qr, v.rows - k.start); index++) {
+            const struct elimination e = elimination(qr, v.rows, k, index);
+            apply_to(seq, true, &e, v, c);
+        }
+    }
+}
+
+void ungqr(tegula_sequence *seq, struct view a, const struct qr *qr, struct view q)
+{
+    laset(seq, GENERAL, 0, 1, q);
+    apply_q(seq, reflectors(seq, a, qr), qr, true, q);
+}

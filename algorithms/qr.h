@@ -1,0 +1,48 @@
+/* QR factorizations and least squares. LQ is all of this on the adjoint. */
+#ifndef TEGULA_ALGORITHMS_QR_H
+#define TEGULA_ALGORITHMS_QR_H
+
+#include "algorithms/algorithms.h"
+
+/* Each step cuts its panel into domains, factors each, and joins their triangles along a tree. */
+struct reduction_tree {
+    int64_t domain; /* in tiles */
+    bool binary;    /* or else flat */
+};
+
+/* One domain gives LAPACK's format. */
+#define ONE_DOMAIN ((struct reduction_tree){INT32_MAX, false})
+
+/* What a factorization keeps beside the reflectors in A. */
+struct qr {
+    struct reduction_tree tree;
+    int64_t nb;    /* the width of a panel, and the height of a domain's tiles */
+    struct view t; /* a column of tiles per step, with a tile for each of its eliminations */
+};
+
+struct reduction_tree choose_tree(const tegula_sequence *seq, struct view a);
+
+/* T is the sequence's workspace. */
+struct qr geqrf(tegula_sequence *seq, struct view a, struct reduction_tree tree);
+
+/* Between T and LAPACK's column tau, for one domain. */
+void extract_tau(tegula_sequence *seq, const struct qr *qr, struct view tau);
+struct qr qr_from_tau(tegula_sequence *seq, struct view a, struct view tau);
+
+/* C = Q C or Q^H C, and the same from the right. */
+void unmqr(tegula_sequence *seq, enum side side, bool adjoint_q, struct view a, const struct qr *qr,
+           struct view c);
+
+/* Q's first columns. */
+void ungqr(tegula_sequence *seq, struct view a, const struct qr *qr, struct view q);
+
+/* For a tall A: the least-squares solution of A X = B, or the shortest one of A^H X = B. B has as
+ * many rows as A. The first needs A factored; the second factors it, scaling as LAPACK does. */
+void geqrs(tegula_sequence *seq, bool shortest, struct view a, const struct qr *qr, struct view b);
+void gels(tegula_sequence *seq, bool shortest, struct view a, struct reduction_tree tree,
+          struct view b);
+
+/* A = Q R for a tall A, which Q overwrites. */
+void orthogonalize(tegula_sequence *seq, struct view a, struct view r);
+
+#endif

@@ -1,0 +1,457 @@
+/* Copies, constants, sums, random matrices and the caller's own functions. */
+#include "api/checks.h"
+
+#include <float.h>
+
+/* LAPACK takes any other letter for the whole matrix. */
+static enum uplo check_part(struct call *call, int position, tegula_uplo uplo)
+{
+    const int letter = (int)uplo | ('a' - 'A');
+    if (!call->typed)
+        return check_flag(call, position, "uplo", (int)uplo, "GLU");
+    return letter == 'l' ? LOWER : letter == 'u' ? UPPER : GENERAL;
+}
+
+static int run(struct call *call, struct entry_rule rule, struct view a, struct view b)
+{
+    if (call_start(call))
+        entrywise(call->seq, rule, a, b);
+    return call_close(call);
+}
+
+int tegula_lacpy(tegula_sequence *seq, tegula_uplo uplo, tegula_matrix *A, tegula_matrix *B)
+{
+    struct call call;
+    call_open(&call, seq, "lacpy");
+    const enum uplo part = check_part(&call, 2, uplo);
+    const struct view a = call_matrix(&call, 3, "A", A, READ),
+                      b = call_matrix(&call, 4, "B", B, WRITE);
+    check_shape(&call, 4, "B", b, a.rows, a.cols);
+    return run(&call, (struct entry_rule){ENTRY_COPY, .region.uplo = part}, a, b);
+}
+
+static int array_lacpy(enum precision precision, tegula_uplo uplo, int64_t m, int64_t n,
+                       const void *a, int64_t lda, void *b, int64_t ldb)
+{
+    struct call call;
+    call_open_array(&call, precision, "lacpy");
+    check_sizes(&call, 2, m, n);
+    const struct view A = call_array(&call, 4, "a", a, m, n, lda, READ),
+                      B = call_array(&call, 6, "b", b, m, n, ldb, WRITE);
+    return run(&call, (struct entry_rule){ENTRY_COPY, .region.uplo = check_part(&call, 1, uplo)}, A,
+               B);
+}
+
+static int run_laset(struct call *call, enum uplo part, double complex alpha, double complex beta,
+                     struct view a)
+{
+    return run(call,
+               (struct entry_rule){ENTRY_SET, {.uplo = part}, number_of(alpha), number_of(beta), 0},
+               NO_INPUT, a);
+}
+
+int tegula_laset(tegula_sequence *seq, tegula_uplo uplo, tegula_complex_double alpha,
+                 tegula_complex_double beta, tegula_matrix *A)
+{
+    struct call call;
+    call_open(&call, seq, "laset");
+    const enum uplo part = check_part(&call, 2, uplo);
+    const struct view a = call_matrix(&call, 5, "A", A, WRITE);
+    check_scalar(&call, 3, "alpha", alpha, false);
+    check_scalar(&call, 4, "beta", beta, false);
+    return run_laset(&call, part, alpha, beta, a);
+}
+
+static int array_laset(enum precision precision, tegula_uplo uplo, int64_t m, int64_t n,
+                       double complex alpha, double complex beta, void *a, int64_t lda)
+{
+    struct call call;
+    call_open_array(&call, precision, "laset");
+    check_sizes(&call, 2, m, n);
+    return run_laset(&call, check_part(&call, 1, uplo), alpha, beta,
+                     call_array(&call, 6, "a", a, m, n, lda, WRITE));
+}
+
+static int run_lascal(struct call *call, enum uplo part, double complex alpha, struct view a)
+{
+    if (call_start(call))
+        scale(call->seq, region_of(part, WITH_DIAGONAL), alpha, a);
+    return call_close(call);
+}
+
+int tegula_lascal(tegula_sequence *seq, tegula_uplo uplo, tegula_complex_double alpha,
+                  tegula_matrix *A)
+{
+    struct call call;
+    call_open(&call, seq, "lascal");
+    const enum uplo part = check_part(&call, 2, uplo);
+    const struct view a = call_matrix(&call, 4, "A", A, READ_WRITE);
+    check_scalar(&call, 3, "alpha", alpha, false);
+    return run_lascal(&call, part, alpha, a);
+}
+
+static int array_lascal(enum precision precision, tegula_uplo uplo, int64_t m, int64_t n,
+                        double complex alpha, void *a, int64_t lda)
+{
+    struct call call;
+    call_open_array(&call, precision, "lascal");
+    check_sizes(&call, 2, m, n);
+    return run_lascal(&call, check_part(&call, 1, uplo), alpha,
+                      call_array(&call, 5, "a", a, m, n, lda, READ_WRITE));
+}
+
+static int run_geadd(struct call *call, double complex alpha, struct view a, double complex beta,
+                     struct view b)
+{
+    return run(
+        call,
+        (struct entry_rule){ENTRY_ADD, {.uplo = GENERAL}, number_of(alpha), number_of(beta), 0}, a,
+        b);
+}
+
+int tegula_geadd(tegula_sequence *seq, tegula_trans trans, tegula_complex_double alpha,
+                 tegula_matrix *A, tegula_complex_double beta, tegula_matrix *B)
+{
+    struct call call;
+    call_open(&call, seq, "geadd");
+    const int op = check_trans(&call, 2, trans);
+    const struct view a = through(op, call_matrix(&call, 4, "A", A, READ));
+    check_scalar(&call, 3, "alpha", alpha, false);
+    check_scalar(&call, 5, "beta", beta, false);
+    const struct view b = call_matrix(&call, 6, "B", B, READ_WRITE);
+    check_shape(&call, 6, "B", b, a.rows, a.cols);
+    return run_geadd(&call, alpha, a, beta, b);
+}
+
+static int array_geadd(enum precision precision, tegula_trans trans, int64_t m, int64_t n,
+                       double complex alpha, const void *a, int64_t lda, double complex beta,
+                       void *b, int64_t ldb)
+{
+    struct call call;
+    call_open_array(&call, precision, "geadd");
+    const int op = check_trans(&call, 1, trans);
+    check_sizes(&call, 2, m, n);
+    const struct view A = call_array_through(&call, 5, "a", op, a, m, n, lda);
+    return run_geadd(&call, alpha, A, beta, call_array(&call, 8, "b", b, m, n, ldb, READ_WRITE));
+}
+
+static int run_symmetrize(struct call *call, enum uplo given, int op, struct view a)
+{
+    if (call_start(call)) {
+        entrywise(
+            call->seq,
+            (struct entry_rule){ENTRY_COPY, .region = region_of(flip(given), WITHOUT_DIAGONAL)},
+            through(op, a), a);
+        if (op == 'C' && is_complex(call->precision))
+            entrywise(call->seq,
+                      (struct entry_rule){ENTRY_AFFINE, region_of(given, REAL_DIAGONAL),
+                                          number(1, 0), number(-0.0, -0.0), 0},
+                      NO_INPUT, a);
+    }
+    return call_close(call);
+}
+
+int tegula_symmetrize(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans, tegula_matrix *A)
+{
+    struct call call;
+    call_open(&call, seq, "symmetrize");
+    const enum uplo given = check_uplo(&call, 2, uplo);
+    const int op = check_flag(&call, 3, "trans", (int)trans, "TC");
+    const struct view a = call_matrix(&call, 4, "A", A, READ_WRITE);
+    check_square(&call, 4, "A", a);
+    return run_symmetrize(&call, given, op, a);
+}
+
+static int array_symmetrize(enum precision precision, tegula_uplo uplo, tegula_trans trans,
+                            int64_t n, void *a, int64_t lda)
+{
+    struct call call;
+    call_open_array(&call, precision, "symmetrize");
+    const enum uplo given = check_uplo(&call, 1, uplo);
+    const int op = check_flag(&call, 2, "trans", (int)trans, "TC");
+    check_size(&call, 3, "n", n);
+    return run_symmetrize(&call, given, op, call_array(&call, 4, "a", a, n, n, lda, READ_WRITE));
+}
+
+static int run_convert(struct call *call, struct view a, struct view b)
+{
+    if (call_start(call)) {
+        if (is_single(precision_of(b)) && !is_single(precision_of(a)))
+            check_bound(
+                call->seq,
+                (struct entry_rule){ENTRY_FLAG_BEYOND, {.uplo = GENERAL}, .alpha.re = FLT_MAX}, a);
+        lacpy(call->seq, GENERAL, a, b);
+    }
+    return call_close(call);
+}
+
+int tegula_convert(tegula_sequence *seq, tegula_matrix *A, tegula_matrix *B)
+{
+    struct call call;
+    call_open(&call, seq, "convert");
+    const struct view a = call_matrix(&call, 2, "A", A, READ);
+    const bool from_complex = is_complex(call.precision);
+    call.precision = B ? precision_of(B->view) : call.precision;
+    const struct view b = call_matrix(&call, 3, "B", B, WRITE);
+    call_require(&call, is_complex(call.precision) || !from_complex, 3,
+                 "B is real, and would lose A's imaginary parts");
+    check_shape(&call, 3, "B", b, a.rows, a.cols);
+    return run_convert(&call, a, b);
+}
+
+static int array_convert(const char *name, enum precision from, enum precision to, int64_t m,
+                         int64_t n, const void *a, int64_t lda, void *b, int64_t ldb)
+{
+    struct call call;
+    call_open_array(&call, from, name);
+    check_sizes(&call, 1, m, n);
+    const struct view A = call_array(&call, 3, "a", a, m, n, lda, READ);
+    check_array(&call, 5, "b", to, b, m, n, ldb);
+    return run_convert(&call, A,
+                       call_wrap(&call, 5, (struct layout){to, m, n, call.tiling}, b, ldb, WRITE));
+}
+
+/* Off the diagonal a row's moduli add up to less than n / sqrt(2), so n on it dominates them. */
+static int run_random(struct call *call, bool positive_definite, uint64_t seed, struct view a)
+{
+    return run(call,
+               (struct entry_rule){ENTRY_RANDOM,
+                                   {.uplo = GENERAL},
+                                   .beta.re = positive_definite ? (double)a.rows : 0,
+                                   .seed = seed},
+               NO_INPUT, a);
+}
+
+static int tile_random(const char *name, bool positive_definite, tegula_sequence *seq,
+                       uint64_t seed, tegula_matrix *A)
+{
+    struct call call;
+    call_open(&call, seq, name);
+    const struct view a = call_matrix(&call, 3, "A", A, WRITE);
+    if (positive_definite)
+        check_square(&call, 3, "A", a);
+    return run_random(&call, positive_definite, seed, a);
+}
+
+static int array_random(enum precision precision, uint64_t seed, int64_t m, int64_t n, void *a,
+                        int64_t lda)
+{
+    struct call call;
+    call_open_array(&call, precision, "random");
+    check_sizes(&call, 2, m, n);
+    return run_random(&call, false, seed, call_array(&call, 4, "a", a, m, n, lda, WRITE));
+}
+
+static int array_random_positive_definite(enum precision precision, uint64_t seed, int64_t n,
+                                          void *a, int64_t lda)
+{
+    struct call call;
+    call_open_array(&call, precision, "random_positive_definite");
+    check_size(&call, 2, "n", n);
+    return run_random(&call, true, seed, call_array(&call, 3, "a", a, n, n, lda, WRITE));
+}
+
+int tegula_map(tegula_sequence *seq, tegula_uplo uplo, tegula_access access, tegula_matrix *A,
+               tegula_tile_function *cpu, tegula_cuda_tile_function *cuda, void *user)
+{
+    struct call call;
+    call_open(&call, seq, "map");
+    const enum uplo part = check_part(&call, 2, uplo);
+    const enum access use = check_access(&call, 3, access);
+    const struct view a = call_matrix(&call, 4, "A", A, use);
+    call_require(&call, cpu, 5, "cpu is NULL");
+    if (call_start(&call))
+        map(call.seq, part, use, a, (struct tile_functions){cpu, cuda, user});
+    return call_close(&call);
+}
+
+int tegula_slacpy(tegula_uplo uplo, int64_t m, int64_t n, const float *a, int64_t lda, float *b,
+                  int64_t ldb)
+{
+    return array_lacpy(FLOAT, uplo, m, n, a, lda, b, ldb);
+}
+
+int tegula_dlacpy(tegula_uplo uplo, int64_t m, int64_t n, const double *a, int64_t lda, double *b,
+                  int64_t ldb)
+{
+    return array_lacpy(DOUBLE, uplo, m, n, a, lda, b, ldb);
+}
+
+int tegula_clacpy(tegula_uplo uplo, int64_t m, int64_t n, const tegula_complex_float *a,
+                  int64_t lda, tegula_complex_float *b, int64_t ldb)
+{
+    return array_lacpy(COMPLEX_FLOAT, uplo, m, n, a, lda, b, ldb);
+}
+
+int tegula_zlacpy(tegula_uplo uplo, int64_t m, int64_t n, const tegula_complex_double *a,
+                  int64_t lda, tegula_complex_double *b, int64_t ldb)
+{
+    return array_lacpy(COMPLEX_DOUBLE, uplo, m, n, a, lda, b, ldb);
+}
+
+int tegula_slaset(tegula_uplo uplo, int64_t m, int64_t n, float alpha, float beta, float *a,
+                  int64_t lda)
+{
+    return array_laset(FLOAT, uplo, m, n, alpha, beta, a, lda);
+}
+
+int tegula_dlaset(tegula_uplo uplo, int64_t m, int64_t n, double alpha, double beta, double *a,
+                  int64_t lda)
+{
+    return array_laset(DOUBLE, uplo, m, n, alpha, beta, a, lda);
+}
+
+int tegula_claset(tegula_uplo uplo, int64_t m, int64_t n, tegula_complex_float alpha,
+                  tegula_complex_float beta, tegula_complex_float *a, int64_t lda)
+{
+    return array_laset(COMPLEX_FLOAT, uplo, m, n, alpha, beta, a, lda);
+}
+
+int tegula_zlaset(tegula_uplo uplo, int64_t m, int64_t n, tegula_complex_double alpha,
+                  tegula_complex_double beta, tegula_complex_double *a, int64_t lda)
+{
+    return array_laset(COMPLEX_DOUBLE, uplo, m, n, alpha, beta, a, lda);
+}
+
+int tegula_slascal(tegula_uplo uplo, int64_t m, int64_t n, float alpha, float *a, int64_t lda)
+{
+    return array_lascal(FLOAT, uplo, m, n, alpha, a, lda);
+}
+
+int tegula_dlascal(tegula_uplo uplo, int64_t m, int64_t n, double alpha, double *a, int64_t lda)
+{
+    return array_lascal(DOUBLE, uplo, m, n, alpha, a, lda);
+}
+
+int tegula_clascal(tegula_uplo uplo, int64_t m, int64_t n, tegula_complex_float alpha,
+                   tegula_complex_float *a, int64_t lda)
+{
+    return array_lascal(COMPLEX_FLOAT, uplo, m, n, alpha, a, lda);
+}
+
+int tegula_zlascal(tegula_uplo uplo, int64_t m, int64_t n, tegula_complex_double alpha,
+                   tegula_complex_double *a, int64_t lda)
+{
+    return array_lascal(COMPLEX_DOUBLE, uplo, m, n, alpha, a, lda);
+}
+
+int tegula_sgeadd(tegula_trans trans, int64_t m, int64_t n, float alpha, const float *a,
+                  int64_t lda, float beta, float *b, int64_t ldb)
+{
+    return array_geadd(FLOAT, trans, m, n, alpha, a, lda, beta, b, ldb);
+}
+
+int tegula_dgeadd(tegula_trans trans, int64_t m, int64_t n, double alpha, const double *a,
+                  int64_t lda, double beta, double *b, int64_t ldb)
+{
+    return array_geadd(DOUBLE, trans, m, n, alpha, a, lda, beta, b, ldb);
+}
+
+int tegula_cgeadd(tegula_trans trans, int64_t m, int64_t n, tegula_complex_float alpha,
+                  const tegula_complex_float *a, int64_t lda, tegula_complex_float beta,
+                  tegula_complex_float *b, int64_t ldb)
+{
+    return array_geadd(COMPLEX_FLOAT, trans, m, n, alpha, a, lda, beta, b, ldb);
+}
+
+int tegula_zgeadd(tegula_trans trans, int64_t m, int64_t n, tegula_complex_double alpha,
+                  const tegula_complex_double *a, int64_t lda, tegula_complex_double beta,
+                  tegula_complex_double *b, int64_t ldb)
+{
+    return array_geadd(COMPLEX_DOUBLE, trans, m, n, alpha, a, lda, beta, b, ldb);
+}
+
+int tegula_ssymmetrize(tegula_uplo uplo, tegula_trans trans, int64_t n, float *a, int64_t lda)
+{
+    return array_symmetrize(FLOAT, uplo, trans, n, a, lda);
+}
+
+int tegula_dsymmetrize(tegula_uplo uplo, tegula_trans trans, int64_t n, double *a, int64_t lda)
+{
+    return array_symmetrize(DOUBLE, uplo, trans, n, a, lda);
+}
+
+int tegula_csymmetrize(tegula_uplo uplo, tegula_trans trans, int64_t n, tegula_complex_float *a,
+                       int64_t lda)
+{
+    return array_symmetrize(COMPLEX_FLOAT, uplo, trans, n, a, lda);
+}
+
+int tegula_zsymmetrize(tegula_uplo uplo, tegula_trans trans, int64_t n, tegula_complex_double *a,
+                       int64_t lda)
+{
+    return array_symmetrize(COMPLEX_DOUBLE, uplo, trans, n, a, lda);
+}
+
+int tegula_slag2d(int64_t m, int64_t n, const float *a, int64_t lda, double *b, int64_t ldb)
+{
+    return array_convert("lag2d", FLOAT, DOUBLE, m, n, a, lda, b, ldb);
+}
+
+int tegula_dlag2s(int64_t m, int64_t n, const double *a, int64_t lda, float *b, int64_t ldb)
+{
+    return array_convert("lag2s", DOUBLE, FLOAT, m, n, a, lda, b, ldb);
+}
+
+int tegula_clag2z(int64_t m, int64_t n, const tegula_complex_float *a, int64_t lda,
+                  tegula_complex_double *b, int64_t ldb)
+{
+    return array_convert("lag2z", COMPLEX_FLOAT, COMPLEX_DOUBLE, m, n, a, lda, b, ldb);
+}
+
+int tegula_zlag2c(int64_t m, int64_t n, const tegula_complex_double *a, int64_t lda,
+                  tegula_complex_float *b, int64_t ldb)
+{
+    return array_convert("lag2c", COMPLEX_DOUBLE, COMPLEX_FLOAT, m, n, a, lda, b, ldb);
+}
+
+int tegula_random(tegula_sequence *seq, uint64_t seed, tegula_matrix *A)
+{
+    return tile_random("random", false, seq, seed, A);
+}
+
+int tegula_srandom(uint64_t seed, int64_t m, int64_t n, float *a, int64_t lda)
+{
+    return array_random(FLOAT, seed, m, n, a, lda);
+}
+
+int tegula_drandom(uint64_t seed, int64_t m, int64_t n, double *a, int64_t lda)
+{
+    return array_random(DOUBLE, seed, m, n, a, lda);
+}
+
+int tegula_crandom(uint64_t seed, int64_t m, int64_t n, tegula_complex_float *a, int64_t lda)
+{
+    return array_random(COMPLEX_FLOAT, seed, m, n, a, lda);
+}
+
+int tegula_zrandom(uint64_t seed, int64_t m, int64_t n, tegula_complex_double *a, int64_t lda)
+{
+    return array_random(COMPLEX_DOUBLE, seed, m, n, a, lda);
+}
+
+int tegula_random_positive_definite(tegula_sequence *seq, uint64_t seed, tegula_matrix *A)
+{
+    return tile_random("random_positive_definite", true, seq, seed, A);
+}
+
+int tegula_srandom_positive_definite(uint64_t seed, int64_t n, float *a, int64_t lda)
+{
+    return array_random_positive_definite(FLOAT, seed, n, a, lda);
+}
+
+int tegula_drandom_positive_definite(uint64_t seed, int64_t n, double *a, int64_t lda)
+{
+    return array_random_positive_definite(DOUBLE, seed, n, a, lda);
+}
+
+int tegula_crandom_positive_definite(uint64_t seed, int64_t n, tegula_complex_float *a, int64_t lda)
+{
+    return array_random_positive_definite(COMPLEX_FLOAT, seed, n, a, lda);
+}
+
+int tegula_zrandom_positive_definite(uint64_t seed, int64_t n, tegula_complex_double *a,
+                                     int64_t lda)
+{
+    return array_random_positive_definite(COMPLEX_DOUBLE, seed, n, a, lda);
+}

@@ -1,0 +1,282 @@
+/* What factors tell about their matrix: its condition number and its determinant. */
+#include "algorithms/norms.h"
+#include "api/lu.h"
+
+/* The norm, then the result. */
+static struct view call_rcond(struct call *call, int position, double anorm, void *rcond)
+{
+    call_require(call, anorm >= 0, position, "anorm is %g, but must be a norm", anorm);
+    return call_result(call, position + 1, "rcond", rcond);
+}
+
+static struct view call_square(struct call *call, int position, tegula_matrix *A)
+{
+    const struct view a = call_matrix(call, position, "A", A, READ);
+    check_square(call, position, "A", a);
+    return a;
+}
+
+/* The order, then the array. */
+static struct view call_square_array(struct call *call, int position, int64_t n, const void *a,
+                                     int64_t lda)
+{
+    check_size(call, position, "n", n);
+    return call_array(call, position + 1, "a", a, n, n, lda, READ);
+}
+
+static int run_pocon(struct call *call, struct view l, int position, double anorm, void *rcond)
+{
+    const struct view result = call_rcond(call, position, anorm, rcond);
+    if (call_start(call))
+        pocon(call->seq, l, anorm, result);
+    return call_close(call);
+}
+
+int tegula_pocon(tegula_sequence *seq, tegula_uplo uplo, tegula_matrix *A, double anorm,
+                 double *rcond)
+{
+    struct call call;
+    call_open(&call, seq, "pocon");
+    const enum uplo triangle = check_uplo(&call, 2, uplo);
+    return run_pocon(&call, as_lower(triangle, call_square(&call, 3, A)), 4, anorm, rcond);
+}
+
+static int array_pocon(enum precision precision, tegula_uplo uplo, int64_t n, const void *a,
+                       int64_t lda, double anorm, void *rcond)
+{
+    struct call call;
+    call_open_array(&call, precision, "pocon");
+    const enum uplo triangle = check_uplo(&call, 1, uplo);
+    return run_pocon(&call, as_lower(triangle, call_square_array(&call, 2, n, a, lda)), 5, anorm,
+                     rcond);
+}
+
+/* At both levels anorm is the fifth argument. */
+static int run_gecon(struct call *call, enum norm which, struct view a, const struct lu *lu,
+                     double anorm, void *rcond)
+{
+    const struct view result = call_rcond(call, 5, anorm, rcond);
+    if (call_start(call))
+        gecon(call->seq, which, a, lu, anorm, result);
+    return call_close(call);
+}
+
+int tegula_gecon(tegula_sequence *seq, tegula_norm norm, tegula_matrix *A, const tegula_lu *lu,
+                 double anorm, double *rcond)
+{
+    struct call call;
+    call_open(&call, seq, "gecon");
+    const enum norm which = check_norm(&call, 2, norm, true);
+    const struct view a = call_square(&call, 3, A);
+    return run_gecon(&call, which, a, lu ? call_lu(&call, 4, lu, a) : NULL, anorm, rcond);
+}
+
+static int array_gecon(enum precision precision, tegula_norm norm, int64_t n, const void *a,
+                       int64_t lda, double anorm, void *rcond)
+{
+    struct call call;
+    call_open_array(&call, precision, "gecon");
+    const enum norm which = check_norm(&call, 1, norm, true);
+    return run_gecon(&call, which, call_square_array(&call, 2, n, a, lda), NULL, anorm, rcond);
+}
+
+/* The array level has no sequence, and n, a and lda in the place of A. */
+static int run_trcon(struct call *call, tegula_norm norm, tegula_uplo uplo, tegula_diag diag,
+                     tegula_matrix *A, int64_t n, const void *a, int64_t lda, void *rcond)
+{
+    const int first = call->typed ? 1 : 2;
+    const enum norm which = check_norm(call, first, norm, true);
+    const enum uplo triangle = check_uplo(call, first + 1, uplo);
+    const enum diag diagonal = check_diag(call, first + 2, diag);
+    const struct view t =
+        call->typed ? call_square_array(call, 4, n, a, lda) : call_square(call, 5, A);
+    const struct view result = call_result(call, call->typed ? 7 : 6, "rcond", rcond);
+    if (call_start(call))
+        trcon(call->seq, which, triangle, diagonal, t, result);
+    return call_close(call);
+}
+
+int tegula_trcon(tegula_sequence *seq, tegula_norm norm, tegula_uplo uplo, tegula_diag diag,
+                 tegula_matrix *A, double *rcond)
+{
+    struct call call;
+    call_open(&call, seq, "trcon");
+    return run_trcon(&call, norm, uplo, diag, A, 0, NULL, 0, rcond);
+}
+
+static int array_trcon(enum precision precision, tegula_norm norm, tegula_uplo uplo,
+                       tegula_diag diag, int64_t n, const void *a, int64_t lda, void *rcond)
+{
+    struct call call;
+    call_open_array(&call, precision, "trcon");
+    return run_trcon(&call, norm, uplo, diag, NULL, n, a, lda, rcond);
+}
+
+static int run_pologdet(struct call *call, struct view l, int position, void *logdet)
+{
+    const struct view result = call_result(call, position, "logdet", logdet);
+    if (call_start(call))
+        cholesky_log_determinant(call->seq, l, result);
+    return call_close(call);
+}
+
+int tegula_pologdet(tegula_sequence *seq, tegula_matrix *A, double *logdet)
+{
+    struct call call;
+    call_open(&call, seq, "pologdet");
+    return run_pologdet(&call, call_square(&call, 2, A), 3, logdet);
+}
+
+static int array_pologdet(enum precision precision, int64_t n, const void *a, int64_t lda,
+                          void *logdet)
+{
+    struct call call;
+    call_open_array(&call, precision, "pologdet");
+    return run_pologdet(&call, call_square_array(&call, 1, n, a, lda), 4, logdet);
+}
+
+static int run_gelogdet(struct call *call, struct view a, const struct lu *lu, int position,
+                        void *logdet, void *sign)
+{
+    const struct view result = call_result(call, position, "logdet", logdet);
+    const struct view phase = call_host_vector(
+        call, position + 1, "sign", call->typed ? call->precision : COMPLEX_DOUBLE, sign, 1, WRITE);
+    if (call_start(call))
+        lu_log_determinant(call->seq, a, lu, result, phase);
+    return call_close(call);
+}
+
+int tegula_gelogdet(tegula_sequence *seq, tegula_matrix *A, const tegula_lu *lu, double *logdet,
+                    tegula_complex_double *sign)
+{
+    struct call call;
+    call_open(&call, seq, "gelogdet");
+    const struct view a = call_square(&call, 2, A);
+    return run_gelogdet(&call, a, call_lu(&call, 3, lu, a), 4, logdet, sign);
+}
+
+static int array_gelogdet(enum precision precision, int64_t n, const void *a, int64_t lda,
+                          const int *ipiv, void *logdet, void *sign)
+{
+    struct call call;
+    call_open_array(&call, precision, "gelogdet");
+    const struct view A = call_square_array(&call, 1, n, a, lda);
+    const struct lu lu = call_pivots(&call, 4, ipiv, n, READ);
+    return run_gelogdet(&call, A, &lu, 5, logdet, sign);
+}
+
+int tegula_spocon(tegula_uplo uplo, int64_t n, const float *a, int64_t lda, float anorm,
+                  float *rcond)
+{
+    return array_pocon(FLOAT, uplo, n, a, lda, anorm, rcond);
+}
+
+int tegula_dpocon(tegula_uplo uplo, int64_t n, const double *a, int64_t lda, double anorm,
+                  double *rcond)
+{
+    return array_pocon(DOUBLE, uplo, n, a, lda, anorm, rcond);
+}
+
+int tegula_cpocon(tegula_uplo uplo, int64_t n, const tegula_complex_float *a, int64_t lda,
+                  float anorm, float *rcond)
+{
+    return array_pocon(COMPLEX_FLOAT, uplo, n, a, lda, anorm, rcond);
+}
+
+int tegula_zpocon(tegula_uplo uplo, int64_t n, const tegula_complex_double *a, int64_t lda,
+                  double anorm, double *rcond)
+{
+    return array_pocon(COMPLEX_DOUBLE, uplo, n, a, lda, anorm, rcond);
+}
+
+int tegula_sgecon(tegula_norm norm, int64_t n, const float *a, int64_t lda, float anorm,
+                  float *rcond)
+{
+    return array_gecon(FLOAT, norm, n, a, lda, anorm, rcond);
+}
+
+int tegula_dgecon(tegula_norm norm, int64_t n, const double *a, int64_t lda, double anorm,
+                  double *rcond)
+{
+    return array_gecon(DOUBLE, norm, n, a, lda, anorm, rcond);
+}
+
+int tegula_cgecon(tegula_norm norm, int64_t n, const tegula_complex_float *a, int64_t lda,
+                  float anorm, float *rcond)
+{
+    return array_gecon(COMPLEX_FLOAT, norm, n, a, lda, anorm, rcond);
+}
+
+int tegula_zgecon(tegula_norm norm, int64_t n, const tegula_complex_double *a, int64_t lda,
+                  double anorm, double *rcond)
+{
+    return array_gecon(COMPLEX_DOUBLE, norm, n, a, lda, anorm, rcond);
+}
+
+int tegula_strcon(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t n, const float *a,
+                  int64_t lda, float *rcond)
+{
+    return array_trcon(FLOAT, norm, uplo, diag, n, a, lda, rcond);
+}
+
+int tegula_dtrcon(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t n, const double *a,
+                  int64_t lda, double *rcond)
+{
+    return array_trcon(DOUBLE, norm, uplo, diag, n, a, lda, rcond);
+}
+
+int tegula_ctrcon(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t n,
+                  const tegula_complex_float *a, int64_t lda, float *rcond)
+{
+    return array_trcon(COMPLEX_FLOAT, norm, uplo, diag, n, a, lda, rcond);
+}
+
+int tegula_ztrcon(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t n,
+                  const tegula_complex_double *a, int64_t lda, double *rcond)
+{
+    return array_trcon(COMPLEX_DOUBLE, norm, uplo, diag, n, a, lda, rcond);
+}
+
+int tegula_spologdet(int64_t n, const float *a, int64_t lda, float *logdet)
+{
+    return array_pologdet(FLOAT, n, a, lda, logdet);
+}
+
+int tegula_dpologdet(int64_t n, const double *a, int64_t lda, double *logdet)
+{
+    return array_pologdet(DOUBLE, n, a, lda, logdet);
+}
+
+int tegula_cpologdet(int64_t n, const tegula_complex_float *a, int64_t lda, float *logdet)
+{
+    return array_pologdet(COMPLEX_FLOAT, n, a, lda, logdet);
+}
+
+int tegula_zpologdet(int64_t n, const tegula_complex_double *a, int64_t lda, double *logdet)
+{
+    return array_pologdet(COMPLEX_DOUBLE, n, a, lda, logdet);
+}
+
+int tegula_sgelogdet(int64_t n, const float *a, int64_t lda, const int *ipiv, float *logdet,
+                     float *sign)
+{
+    return array_gelogdet(FLOAT, n, a, lda, ipiv, logdet, sign);
+}
+
+int tegula_dgelogdet(int64_t n, const double *a, int64_t lda, const int *ipiv, double *logdet,
+                     double *sign)
+{
+    return array_gelogdet(DOUBLE, n, a, lda, ipiv, logdet, sign);
+}
+
+int tegula_cgelogdet(int64_t n, const tegula_complex_float *a, int64_t lda, const int *ipiv,
+                     float *logdet, tegula_complex_float *sign)
+{
+    return array_gelogdet(COMPLEX_FLOAT, n, a, lda, ipiv, logdet, sign);
+}
+
+int tegula_zgelogdet(int64_t n, const tegula_complex_double *a, int64_t lda, const int *ipiv,
+                     double *logdet, tegula_complex_double *sign)
+{
+    return array_gelogdet(COMPLEX_DOUBLE, n, a, lda, ipiv, logdet, sign);
+}

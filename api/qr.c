@@ -1,0 +1,208 @@
+/* QR and LQ at the tile level. LQ is QR on the adjoint, with Q's adjoint in the place of Q. */
+#include "api/qr.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct tegula_qr {
+    struct qr qr;
+    enum kind kind;
+    int64_t rows, cols; /* of the view that was factored */
+};
+
+int tegula_qr_destroy(tegula_qr *qr)
+{
+    if (qr)
+        storage_release(qr->qr.t.storage);
+    free(qr);
+    return 0;
+}
+
+static const struct qr *call_qr(struct call *call, int position, enum kind kind,
+                                const tegula_qr *object, struct view a)
+{
+    if (!call_require(call, object, position, "qr is NULL"))
+        return NULL;
+    call_require(call, object->kind == kind, position, "qr is from %s factorization",
+                 kind == QR ? "an LQ" : "a QR");
+    call_require(call,
+                 object->rows == a.rows && object->cols == a.cols &&
+                     precision_of(object->qr.t) == call->precision,
+                 position, "qr belongs to a matrix of another size or precision");
+    call_side_data(call, object->qr.t);
+    return &object->qr;
+}
+
+/* `tree` is NULL for our own choice. `qr` is the argument at `position`. */
+static int factor(struct call *call, enum kind kind, struct view a,
+                  const struct reduction_tree *tree, int position, tegula_qr **qr)
+{
+    if (qr)
+        *qr = NULL;
+    call_require(call, qr, position, "qr is NULL");
+    if (call_start(call) && qr) {
+        const struct qr factors = geqrf(call->seq, a, tree ? *tree : choose_tree(call->seq, a));
+        if (!call->seq->abandoned && (*qr = call_allocate(call, sizeof **qr))) {
+            **qr = (tegula_qr){factors, kind, a.rows, a.cols};
+            storage_retain(factors.t.storage);
+        }
+    }
+    const int status = call_close(call);
+    if (status < 0 && qr) {
+        tegula_qr_destroy(*qr);
+        *qr = NULL;
+    }
+    return status;
+}
+
+static int tile_factor(enum kind kind, tegula_sequence *seq, tegula_matrix *A, tegula_qr **qr)
+{
+    struct call call;
+    call_open(&call, seq, kind == QR ? "geqrf" : "gelqf");
+    return factor(&call, kind, as_qr(kind, call_matrix(&call, 2, "A", A, READ_WRITE)), NULL, 3, qr);
+}
+
+static int tile_factor_tree(enum kind kind, tegula_sequence *seq, tegula_tree tree, int64_t domain,
+                            tegula_matrix *A, tegula_qr **qr)
+{
+    struct call call;
+    call_open(&call, seq, kind == QR ? "geqrf_tree" : "gelqf_tree");
+    const bool binary = check_flag(&call, 2, "tree", (int)tree, "FB") == TEGULA_BINARY_TREE;
+    check_size(&call, 3, "domain", domain);
+    const struct reduction_tree chosen =
+        domain > 0 ? (struct reduction_tree){domain, binary} : ONE_DOMAIN;
+    return factor(&call, kind, as_qr(kind, call_matrix(&call, 4, "A", A, READ_WRITE)), &chosen, 5,
+                  qr);
+}
+
+static int tile_apply(enum kind kind, tegula_sequence *seq, tegula_side side, tegula_trans trans,
+                      tegula_matrix *A, const tegula_qr *qr, tegula_matrix *C)
+{
+    struct call call;
+    call_open(&call, seq, kind == QR ? "unmqr" : "unmlq");
+    const enum side from = check_side(&call, 2, side);
+    const struct view a = as_qr(kind, call_matrix(&call, 4, "A", A, READ));
+    const bool adjoint_q = check_adjoint(&call, 3, trans) == (kind == QR);
+    const struct qr *factors = call_qr(&call, 5, kind, qr, a);
+    const struct view c = call_matrix(&call, 6, "C", C, READ_WRITE);
+    check_shape(&call, 6, "C", c, from == LEFT ? a.rows : c.rows, from == LEFT ? c.cols : a.rows);
+    if (call_start(&call))
+        unmqr(call.seq, from, adjoint_q, a, factors, c);
+    return call_close(&call);
+}
+
+static int tile_generate(enum kind kind, tegula_sequence *seq, tegula_matrix *A,
+                         const tegula_qr *qr, tegula_matrix *Q)
+{
+    struct call call;
+    call_open(&call, seq, kind == QR ? "ungqr" : "unglq");
+    const struct view a = as_qr(kind, call_matrix(&call, 2, "A", A, READ));
+    const struct qr *factors = call_qr(&call, 3, kind, qr, a);
+    const struct view q = as_qr(kind, call_matrix(&call, 4, "Q", Q, WRITE));
+    call_require(&call, q.rows == a.rows && q.cols <= q.rows, 4,
+                 "Q must have %" PRId64 " %s and at most as many %s", a.rows,
+                 kind == QR ? "rows" : "columns", kind == QR ? "columns" : "rows");
+    if (call_start(&call))
+        ungqr(call.seq, a, factors, q);
+    return call_close(&call);
+}
+
+static int tile_solve(enum kind kind, tegula_sequence *seq, tegula_trans trans, tegula_matrix *A,
+                      const tegula_qr *qr, tegula_matrix *B)
+{
+    struct call call;
+    call_open(&call, seq, kind == QR ? "geqrs" : "gelqs");
+    const struct view a = as_qr(kind, call_matrix(&call, 3, "A", A, READ));
+    const bool shortest = check_adjoint(&call, 2, trans) == (kind == QR);
+    call_require(&call, a.rows >= a.cols, 3, "A is %s",
+                 kind == QR ? "wide: use gelqf and gelqs" : "tall: use geqrf and geqrs");
+    const struct qr *factors = call_qr(&call, 4, kind, qr, a);
+    const struct view b = call_matrix(&call, 5, "B", B, READ_WRITE);
+    check_shape(&call, 5, "B", b, a.rows, b.cols);
+    if (call_start(&call))
+        geqrs(call.seq, shortest, a, factors, b);
+    return call_close(&call);
+}
+
+int tegula_gels(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A, tegula_matrix *B)
+{
+    struct call call;
+    call_open(&call, seq, "gels");
+    const struct view given = call_matrix(&call, 3, "A", A, READ_WRITE);
+    const enum kind kind = given.rows >= given.cols ? QR : LQ;
+    const bool shortest = check_adjoint(&call, 2, trans) == (kind == QR);
+    const struct view a = as_qr(kind, given), b = call_matrix(&call, 4, "B", B, READ_WRITE);
+    check_shape(&call, 4, "B", b, a.rows, b.cols);
+    if (call_start(&call))
+        gels(call.seq, shortest, a, choose_tree(call.seq, a), b);
+    return call_close(&call);
+}
+
+int tegula_orthogonalize(tegula_sequence *seq, tegula_matrix *A, tegula_matrix *R)
+{
+    struct call call;
+    call_open(&call, seq, "orthogonalize");
+    const struct view a = call_matrix(&call, 2, "A", A, READ_WRITE);
+    call_require(&call, a.rows >= a.cols, 2, "A has more columns than rows");
+    const struct view r = call_matrix(&call, 3, "R", R, WRITE);
+    check_shape(&call, 3, "R", r, a.cols, a.cols);
+    if (call_start(&call))
+        orthogonalize(call.seq, a, r);
+    return call_close(&call);
+}
+
+int tegula_geqrf(tegula_sequence *seq, tegula_matrix *A, tegula_qr **qr)
+{
+    return tile_factor(QR, seq, A, qr);
+}
+
+int tegula_gelqf(tegula_sequence *seq, tegula_matrix *A, tegula_qr **qr)
+{
+    return tile_factor(LQ, seq, A, qr);
+}
+
+int tegula_geqrf_tree(tegula_sequence *seq, tegula_tree tree, int64_t domain, tegula_matrix *A,
+                      tegula_qr **qr)
+{
+    return tile_factor_tree(QR, seq, tree, domain, A, qr);
+}
+
+int tegula_gelqf_tree(tegula_sequence *seq, tegula_tree tree, int64_t domain, tegula_matrix *A,
+                      tegula_qr **qr)
+{
+    return tile_factor_tree(LQ, seq, tree, domain, A, qr);
+}
+
+int tegula_unmqr(tegula_sequence *seq, tegula_side side, tegula_trans trans, tegula_matrix *A,
+                 const tegula_qr *qr, tegula_matrix *C)
+{
+    return tile_apply(QR, seq, side, trans, A, qr, C);
+}
+
+int tegula_unmlq(tegula_sequence *seq, tegula_side side, tegula_trans trans, tegula_matrix *A,
+                 const tegula_qr *qr, tegula_matrix *C)
+{
+    return tile_apply(LQ, seq, side, trans, A, qr, C);
+}
+
+int tegula_ungqr(tegula_sequence *seq, tegula_matrix *A, const tegula_qr *qr, tegula_matrix *Q)
+{
+    return tile_generate(QR, seq, A, qr, Q);
+}
+
+int tegula_unglq(tegula_sequence *seq, tegula_matrix *A, const tegula_qr *qr, tegula_matrix *Q)
+{
+    return tile_generate(LQ, seq, A, qr, Q);
+}
+
+int tegula_geqrs(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A, const tegula_qr *qr,
+                 tegula_matrix *B)
+{
+    return tile_solve(QR, seq, trans, A, qr, B);
+}
+
+int tegula_gelqs(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A, const tegula_qr *qr,
+                 tegula_matrix *B)
+{
+    return tile_solve(LQ, seq, trans, A, qr, B);
+}

@@ -1,0 +1,16 @@
+/* What both levels of QR and LQ share. */
+#ifndef TEGULA_API_QR_H
+#define TEGULA_API_QR_H
+
+#include "algorithms/qr.h"
+#include "api/checks.h"
+
+enum kind { QR, LQ };
+
+/* The view whose QR factorization is A's of this kind. */
+static inline struct view as_qr(enum kind kind, struct view a)
+{
+    return kind == LQ ? adjoint(a) : a;
+}
+
+#endif

@@ -1,0 +1,71 @@
+/* cholqr: geqrt's result for a tall panel by two rounds of Cholesky QR, which are nearly all gemm,
+ * and then Householder reconstruction (Ballard and others, 2014). If the first round does not come
+ * close to orthogonal, it reports failure and leaves the panel as it was. */
+#include "codelets/codelet.h"
+#include "codelets/stack.h"
+
+/* The upper triangle of R = Q^H Q, with zeros below. */
+static void gram(const struct device *dev, struct block q, struct block r)
+{
+    blas_set(dev, GENERAL, 0, 0, r);
+    blas_rank_k(dev, true, UPPER, 1, adjoined(q), 0, r);
+}
+
+static void scale_by(const struct device *dev, struct block factors, struct block a)
+{
+    blas_entrywise(dev,
+                   (struct entrywise){{ENTRY_MULTIPLY, .region.uplo = UPPER}, factors, a, NULL});
+}
+
+/* Given Q = q r2^-1 and R = r, with Q - [S; 0] = V U for signs S: T = -U S V1^-H, and R becomes S
+ * R. */
+static void reconstruct(const struct device *dev, struct block q, struct block r2, struct block r,
+                        struct block t)
+{
+    const int64_t n = q.cols;
+    const struct block top = row_part(q, 0, n), signs = scratch(dev, q.precision, n, 1);
+    blas_trsm(dev, RIGHT, UPPER, NON_UNIT, 1, r2, top);
+    blas_signed_lu(dev, top, signs);
+    blas_trmm(dev, LEFT, UPPER, NON_UNIT, 1, top, r2);
+    blas_trsm(dev, RIGHT, UPPER, NON_UNIT, 1, r2, row_part(q, n, q.rows));
+    blas_triangle(dev, UPPER, NON_UNIT, top, t);
+    scale_by(dev, transposed(signs), t);
+    blas_trsm(dev, RIGHT, UPPER, UNIT, -1, adjoined(top), t);
+    scale_by(dev, signs, r);
+    blas_copy(dev, UPPER, r, top);
+    scratch_free(dev, signs);
+}
+
+static void run(const struct device *dev, const struct args *x, const struct block b[])
+{
+    (void)x;
+    const int64_t n = b[1].cols;
+    const struct block q = scratch(dev, b[1].precision, stack_rows(b[1]), n);
+    const struct block r1 = scratch(dev, q.precision, n, n), r2 = scratch(dev, q.precision, n, n);
+    stack_gather(dev, GENERAL, b[1], q);
+    gram(dev, q, r1);
+    blas_try_potrf(dev, adjoined(r1));
+    blas_trsm(dev, RIGHT, UPPER, NON_UNIT, 1, r1, q);
+    gram(dev, q, r2);
+    const struct block flag = blas_flag(dev, nearly_orthogonal(n), r2);
+    blas_try_potrf(dev, adjoined(r2));
+    blas_trmm(dev, LEFT, UPPER, NON_UNIT, 1, r2, r1);
+    reconstruct(dev, q, r2, r1, b[0]);
+    stack_scatter(dev, GENERAL, q, b[1], (int *)flag.data);
+    scratch_free(dev, flag);
+    scratch_free(dev, r2);
+    scratch_free(dev, r1);
+    scratch_free(dev, q);
+}
+
+void task_cholqr(tegula_sequence *seq, struct view a, struct view t)
+{
+    static const struct kernel cholqr = {
+        {"cholqr", PANEL, "the panel is too ill-conditioned for Cholesky QR (info %lld)", false},
+        run};
+    submit_task(seq, &(struct task){.kernel = &cholqr,
+                                    .flops = 4 * volume(a.rows + a.cols, a.cols, a.cols),
+                                    .steps = 12 * (double)a.cols,
+                                    .step = a.col,
+                                    .operands = {{t, WRITE}, {a, READ_WRITE}}});
+}

@@ -1,0 +1,57 @@
+#include "codelets/cuda/lu.h"
+
+#include "codelets/blas.h"
+#include "codelets/cuda/handles.h"
+#include "codelets/cuda/kernels.h"
+
+/* Applies the eliminations of the columns from `start` to `middle` to those from there to `end`. */
+static void update(const struct device *dev, struct block a, int64_t start, int64_t middle,
+                   int64_t end)
+{
+    const struct block l = col_part(a, start, middle), right = col_part(a, middle, end),
+                       u = row_part(right, start, middle);
+    blas_trsm(dev, LEFT, LOWER, UNIT, 1, row_part(l, start, middle), u);
+    blas_gemm(dev, -1, row_part(l, middle, a.rows), u, 1, row_part(right, middle, a.rows));
+}
+
+static void factor_columns(const struct device *dev, struct lu_panel *panel, int64_t start,
+                           int64_t end)
+{
+    const int64_t strip = LU_STRIP_COLUMNS(entry_size(panel->a.precision)),
+                  middle = start + round_up((end - start) / 2, strip);
+    if (dev->worker->status)
+        return;
+    if (end - start <= strip) {
+        check_launch(dev->worker, "getrf",
+                     launch_lu_strip(dev->worker->stream, panel, start, end - start));
+        return;
+    }
+    factor_columns(dev, panel, start, middle);
+    update(dev, panel->a, start, middle, end);
+    factor_columns(dev, panel, middle, end);
+}
+
+void cuda_getrf(const struct device *dev, struct block a, struct block pivots)
+{
+    const struct block mailbox = scratch(dev, INTEGER, LU_MAILBOX_BYTES / sizeof(int), 1);
+    struct lu_panel panel = {.a = a, .pivots = (int *)pivots.data, .mailbox = mailbox.data};
+    blas_set(dev, GENERAL, 0, 0, row_part(mailbox, 0, 1));
+    factor_columns(dev, &panel, 0, pivots.rows);
+    update(dev, a, 0, pivots.rows, a.cols);
+    scratch_free(dev, mailbox);
+}
+
+void cuda_signed_lu(const struct device *dev, struct block a, struct block signs)
+{
+    const int64_t n = a.rows, half = round_up(n / 2, SIGNED_LU_ORDER), rest = n - half;
+    if (n <= SIGNED_LU_ORDER) {
+        check_launch(dev->worker, "Householder reconstruction",
+                     launch_signed_lu(dev->worker->stream, a, signs));
+        return;
+    }
+    const struct block first = part(a, 0, 0, half, half);
+    cuda_signed_lu(dev, first, row_part(signs, 0, half));
+    blas_trsm(dev, RIGHT, UPPER, NON_UNIT, 1, first, part(a, half, 0, rest, half));
+    update(dev, a, 0, half, n);
+    cuda_signed_lu(dev, part(a, half, half, rest, rest), row_part(signs, half, n));
+}

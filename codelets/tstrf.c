@@ -1,0 +1,117 @@
+/* The kernels of LU with incremental pivoting. tstrf factors a triangle on top of a square, ssssm
+ * applies that to two tiles beside them, and gessm applies a diagonal tile's own getrf. */
+#include "codelets/codelet.h"
+#include "codelets/stack.h"
+
+/* One elimination: interchanges, then the unit lower trapezoid [l1; l2]. */
+struct elimination {
+    struct block pivots, l1, l2;
+    int64_t offset; /* of its rows within the upper tile; the pivots count from that tile's top */
+};
+
+/* Applies it to [top; bottom], or applies its transpose ('T') or adjoint ('C'). */
+static void eliminate(const struct device *dev, int trans, struct elimination e, struct block top,
+                      struct block bottom)
+{
+    const struct interchanges swaps = {e.pivots, e.offset, e.offset, trans != 'N'};
+    struct block both = top;
+    both.below = bottom.rows > 0 ? &bottom : NULL;
+    if (trans == 'N') {
+        blas_interchange(dev, swaps, both);
+        blas_trsm(dev, LEFT, LOWER, UNIT, 1, e.l1, top);
+        blas_gemm(dev, -1, e.l2, top, 1, bottom);
+    } else {
+        blas_gemm(dev, -1, trans == 'T' ? transposed(e.l2) : adjoined(e.l2), bottom, 1, top);
+        blas_trsm(dev, LEFT, UPPER, UNIT, 1, trans == 'T' ? transposed(e.l1) : adjoined(e.l1), top);
+        blas_interchange(dev, swaps, both);
+    }
+}
+
+/* The inner block that begins at column s. The side tile is as high as such a block is wide. */
+static struct elimination inner_block(struct block pivots, struct block side, struct block a,
+                                      int64_t s)
+{
+    const int64_t width = min64(side.rows, a.cols - s);
+    return (struct elimination){row_part(pivots, s, s + width), part(side, 0, s, width, width),
+                                col_part(a, s, s + width), s};
+}
+
+/* Each inner block is an ordinary LU of U's diagonal block stacked on A's columns. */
+static void run_tstrf(const struct device *dev, const struct args *x, const struct block b[])
+{
+    (void)x;
+    const struct block pivots = b[0], side = b[1], u = b[2], a = b[3];
+    const struct block work = scratch(dev, a.precision, side.rows + a.rows, side.rows);
+    for (int64_t s = 0; s < a.cols; s += side.rows) {
+        const struct elimination e = inner_block(pivots, side, a, s);
+        const int64_t width = e.l1.rows, end = s + width;
+        const struct block panel = part(work, 0, 0, width + a.rows, width),
+                           diagonal = part(u, s, s, width, width);
+        const struct block top = row_part(panel, 0, width),
+                           bottom = row_part(panel, width, panel.rows);
+        blas_triangle(dev, UPPER, NON_UNIT, diagonal, top);
+        blas_copy(dev, GENERAL, e.l2, bottom);
+        blas_getrf(dev, panel, e.pivots, s);
+        blas_copy(dev, UPPER, top, diagonal);
+        blas_copy(dev, GENERAL, top, e.l1);
+        blas_copy(dev, GENERAL, bottom, e.l2);
+        eliminate(dev, 'N', e, part(u, s, end, width, a.cols - end), col_part(a, end, a.cols));
+    }
+    scratch_free(dev, work);
+}
+
+void task_tstrf(tegula_sequence *seq, struct view u, struct view a, struct view side,
+                struct view pivots)
+{
+    static const struct kernel tstrf = {{.name = "tstrf", .class = PANEL}, run_tstrf};
+    submit_task(
+        seq, &(struct task){
+                 .kernel = &tstrf,
+                 .flops = volume(a.rows + side.rows / 2, a.cols, a.cols),
+                 .steps = 12 * (double)a.cols,
+                 .step = a.col,
+                 .operands = {{pivots, WRITE}, {side, WRITE}, {u, READ_WRITE}, {a, READ_WRITE}}});
+}
+
+static void run_ssssm(const struct device *dev, const struct args *x, const struct block b[])
+{
+    const int64_t inner = b[1].rows, blocks = divide_up(b[2].cols, inner);
+    for (int64_t k = 0; k < blocks; k++) {
+        const struct elimination e =
+            inner_block(b[0], b[1], b[2], inner * (x->variant == 'N' ? k : blocks - 1 - k));
+        eliminate(dev, x->variant, e, row_part(b[3], e.offset, e.offset + e.l1.rows), b[4]);
+    }
+}
+
+void task_ssssm(tegula_sequence *seq, int trans, struct view l, struct view side,
+                struct view pivots, struct view top, struct view bottom)
+{
+    static const struct kernel ssssm = {{.name = "ssssm", .class = UPDATE}, run_ssssm};
+    submit_task(
+        seq,
+        &(struct task){
+            .kernel = &ssssm,
+            .args = {.variant = trans},
+            .flops = volume(2 * l.rows + side.rows, l.cols, top.cols),
+            .steps = (double)l.cols,
+            .step = l.col,
+            .operands = {
+                {pivots, READ}, {side, READ}, {l, READ}, {top, READ_WRITE}, {bottom, READ_WRITE}}});
+}
+
+static void run_gessm(const struct device *dev, const struct args *x, const struct block b[])
+{
+    eliminate(dev, x->variant, (struct elimination){b[0], b[1], row_part(b[1], 0, 0), 0}, b[2],
+              row_part(b[2], 0, 0));
+}
+
+void task_gessm(tegula_sequence *seq, int trans, struct view l, struct view pivots, struct view a)
+{
+    static const struct kernel gessm = {{.name = "gessm", .class = SOLVE}, run_gessm};
+    submit_task(seq, &(struct task){.kernel = &gessm,
+                                    .args = {.variant = trans},
+                                    .flops = volume(l.rows, l.rows, a.cols),
+                                    .steps = (double)l.rows,
+                                    .step = l.col,
+                                    .operands = {{pivots, READ}, {l, READ}, {a, READ_WRITE}}});
+}
