@@ -24,7 +24,10 @@ void task_getrf(tegula_sequence *seq, struct view a, struct view pivots, int64_t
 
 static void run_laswp(const struct device *dev, const struct args *x, const struct block b[])
 {
-    blas_interchange(dev, (struct interchanges){b[0], x->col, x->row, x->variant}, b[1]);
+    const struct block pivots = stack_open(dev, b[0]);
+    blas_interchange(dev, (struct interchanges){pivots, x->col, x->row, x->variant}, b[1]);
+    if (pivots.data != b[0].data)
+        scratch_free(dev, pivots);
 }
 
 void task_laswp(tegula_sequence *seq, bool backward, struct view pivots, int64_t first,

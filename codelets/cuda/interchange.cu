@@ -6,7 +6,12 @@
 namespace
 {
 
-constexpr int THREADS = 128, COLUMNS_PER_THREAD = 16, TILES_PER_LAUNCH = 32;
+constexpr int THREADS = 256, MOVES_AT_ONCE = 8, TILES_PER_LAUNCH = 32;
+
+/* Scattered rows are slow to reach, so a few blocks do it while gemm keeps the rest of the GPU. */
+constexpr int MOST_BLOCKS = 64;
+
+enum Phases { PACK = 1, UNPACK = 2, BOTH = PACK | UNPACK };
 
 struct Move {
     int to, from; /* -1 for no move */
@@ -37,45 +42,69 @@ __global__ void plan_kernel(struct interchanges swaps, int rows, Move *moves)
             from = from == row ? partner[s] : from == partner[s] ? row : from;
         }
     }
+    const bool planned_elsewhere = id % 2 && to >= first && to < first + count;
     if (id < 2 * count)
-        moves[id % 2 * count + id / 2] = from == to ? Move{-1, -1} : Move{to, from};
+        moves[id % 2 * count + id / 2] =
+            from == to || planned_elsewhere ? Move{-1, -1} : Move{to, from};
 }
 
 template <typename T> struct Tiles {
     int count, end[TILES_PER_LAUNCH], start;
     Strided<T> tile[TILES_PER_LAUNCH];
+
+    /* Null if the row is in none of them. */
+    __device__ T *find(int row, int64_t col) const
+    {
+        if (row < start || row >= end[count - 1])
+            return nullptr;
+        int t = 0;
+        while (row >= end[t])
+            t++;
+        return &tile[t](row - (t ? end[t - 1] : start), col);
+    }
 };
 
+template <bool PACKS, typename T>
+__device__ void move_column(const Tiles<T> &tiles, const Move *moves, int count, int64_t col,
+                            T *packed)
+{
+    for (int first = static_cast<int>(threadIdx.x); first < count;
+         first += THREADS * MOVES_AT_ONCE) {
+        T *entries[MOVES_AT_ONCE], values[MOVES_AT_ONCE];
+#pragma unroll
+        for (int e = 0; e < MOVES_AT_ONCE; e++) {
+            const int id = first + e * THREADS;
+            entries[e] = tiles.find(id >= count ? -1 : PACKS ? moves[id].from : moves[id].to, col);
+        }
+#pragma unroll
+        for (int e = 0; e < MOVES_AT_ONCE; e++)
+            values[e] = !entries[e] ? T() : PACKS ? *entries[e] : packed[first + e * THREADS];
+#pragma unroll
+        for (int e = 0; e < MOVES_AT_ONCE; e++)
+            if (entries[e])
+                (PACKS ? packed[first + e * THREADS] : *entries[e]) = values[e];
+    }
+}
+
+/* With both phases at once, a column is unpacked while it is still in the cache. */
 template <typename T>
 __global__ void __launch_bounds__(THREADS)
     move_kernel(const __grid_constant__ Tiles<T> tiles, const Move *moves, int count, T *buffer,
-                int64_t cols, bool packs)
+                int64_t cols, Phases phases)
 {
-    const int id = static_cast<int>(blockIdx.y * THREADS + threadIdx.x);
-    const int row = id >= count ? -1 : packs ? moves[id].from : moves[id].to;
-    if (row < tiles.start || row >= tiles.end[tiles.count - 1])
-        return;
-    int t = 0;
-    while (row >= tiles.end[t])
-        t++;
-    const int64_t first = blockIdx.x * int64_t{COLUMNS_PER_THREAD}, across = tiles.tile[t].across;
-    T *entries = &tiles.tile[t](row - (t ? tiles.end[t - 1] : tiles.start), first),
-      *packed = buffer + id + first * count;
-    const T *from = packs ? entries : packed;
-    T *to = packs ? packed : entries, values[COLUMNS_PER_THREAD];
-#pragma unroll
-    for (int j = 0; j < COLUMNS_PER_THREAD; j++)
-        if (first + j < cols)
-            values[j] = from[j * (packs ? across : count)];
-#pragma unroll
-    for (int j = 0; j < COLUMNS_PER_THREAD; j++)
-        if (first + j < cols)
-            to[j * (packs ? count : across)] = values[j];
+    for (int64_t col = blockIdx.x; col < cols; col += gridDim.x) {
+        T *packed = buffer + (phases == BOTH ? blockIdx.x : col) * count;
+        if (phases & PACK)
+            move_column<true>(tiles, moves, count, col, packed);
+        __syncthreads();
+        if (phases & UNPACK)
+            move_column<false>(tiles, moves, count, col, packed);
+    }
 }
 
 template <typename T>
 int move_rows(void *stream, const struct block *stack, const Move *moves, int count, T *buffer,
-              bool packs)
+              Phases phases)
 {
     int status = 0, row = 0;
     const int64_t cols = stack->cols;
@@ -86,9 +115,8 @@ int move_rows(void *stream, const struct block *stack, const Move *moves, int co
             tiles.tile[tiles.count] = Strided<T>(*stack);
             tiles.end[tiles.count] = row += static_cast<int>(stack->rows);
         }
-        status = launch(move_kernel<T>,
-                        dim3(blocks_for(cols, COLUMNS_PER_THREAD), blocks_for(count, THREADS)),
-                        THREADS, stream, tiles, moves, count, buffer, cols, packs);
+        status = launch(move_kernel<T>, blocks_for(cols, 1, MOST_BLOCKS), THREADS, stream, tiles,
+                        moves, count, buffer, cols, phases);
     }
     return status;
 }
@@ -100,12 +128,21 @@ int launch_interchange(void *stream, const struct interchanges *swaps, struct bl
 {
     const int count = 2 * static_cast<int>(swaps->pivots.rows);
     Move *plan = static_cast<Move *>(moves);
-    int status = launch(plan_kernel, blocks_for(count, THREADS), THREADS, stream, *swaps,
-                        static_cast<int>(rows), plan);
-    for (int packs = 1; packs >= 0 && !status; packs--)
-        status = in_precision(stack.precision, [&](auto zero) {
+    const int status = launch(plan_kernel, blocks_for(count, THREADS), THREADS, stream, *swaps,
+                              static_cast<int>(rows), plan);
+    int tiles = 0;
+    for (const struct block *tile = &stack; tile; tile = tile->below)
+        tiles++;
+    const auto run = [&](Phases phases) {
+        return in_precision(stack.precision, [&](auto zero) {
             return move_rows(stream, &stack, plan, count, static_cast<decltype(zero) *>(buffer),
-                             packs);
+                             phases);
         });
-    return status;
+    };
+    if (status)
+        return status;
+    if (tiles <= TILES_PER_LAUNCH)
+        return run(BOTH);
+    const int packing = run(PACK);
+    return packing ? packing : run(UNPACK);
 }

@@ -21,17 +21,17 @@ int launch_substitute(void *stream, enum uplo uplo, enum diag diag, struct numbe
 int launch_interchange(void *stream, const struct interchanges *swaps, struct block stack,
                        int64_t rows, void *moves, void *buffer);
 
-/* A plain panel that is being factored strip by strip. The mailbox is workspace whose first word is
+/* A plain panel that is being factored strip by strip. The mailbox is workspace that is
  * zero at first, as are the last two members. */
 struct lu_panel {
     struct block a;
     int *pivots;
     void *mailbox;
     int most_blocks;
-    unsigned arrivals;
+    int threads;
 };
 
-enum { LU_STRIP_WIDTH = 16, LU_MAILBOX_BYTES = 144 << 10 };
+enum { LU_STRIP_WIDTH = 16, LU_STRIP_ROW_BYTES = 128, LU_MAILBOX_BYTES = 36 << 10 };
 #define LU_STRIP_COLUMNS(entry_bytes)                                                              \
     ((entry_bytes) > 8 ? LU_STRIP_WIDTH / 2 : LU_STRIP_WIDTH) /* at most */
 

@@ -7,14 +7,22 @@
 #include <cuda_runtime.h>
 
 template <typename... Parameters, typename... Arguments>
-static int launch(void (*kernel)(Parameters...), dim3 grid, dim3 threads, void *stream,
-                  Arguments... arguments)
+static int launch_sharing(void (*kernel)(Parameters...), dim3 grid, dim3 threads,
+                          size_t shared_bytes, void *stream, Arguments... arguments)
 {
     cudaLaunchConfig_t config = {};
     config.gridDim = grid;
     config.blockDim = threads;
+    config.dynamicSmemBytes = shared_bytes;
     config.stream = static_cast<cudaStream_t>(stream);
     return cudaLaunchKernelEx(&config, kernel, arguments...);
+}
+
+template <typename... Parameters, typename... Arguments>
+static int launch(void (*kernel)(Parameters...), dim3 grid, dim3 threads, void *stream,
+                  Arguments... arguments)
+{
+    return launch_sharing(kernel, grid, threads, 0, stream, arguments...);
 }
 
 static inline unsigned blocks_for(int64_t items, int64_t per_block, int64_t most = INT32_MAX)

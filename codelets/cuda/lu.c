@@ -35,7 +35,7 @@ void cuda_getrf(const struct device *dev, struct block a, struct block pivots)
 {
     const struct block mailbox = scratch(dev, INTEGER, LU_MAILBOX_BYTES / sizeof(int), 1);
     struct lu_panel panel = {.a = a, .pivots = (int *)pivots.data, .mailbox = mailbox.data};
-    blas_set(dev, GENERAL, 0, 0, row_part(mailbox, 0, 1));
+    blas_set(dev, GENERAL, 0, 0, mailbox);
     factor_columns(dev, &panel, 0, pivots.rows);
     update(dev, a, 0, pivots.rows, a.cols);
     scratch_free(dev, mailbox);

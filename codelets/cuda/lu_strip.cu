@@ -1,6 +1,6 @@
 /* The base case of getrf: a narrow strip of a panel, with partial pivoting. Each block of threads
- * owns a slab of rows. Per column the blocks post their best row, meet, and all pick the same
- * winner. */
+ * owns a slab of rows. Per column the blocks post their best row, and all pick the same winner.
+ * Blocks are as large as can be, because a multiprocessor that holds one has no room for gemm. */
 #include "codelets/cuda/launch.cuh"
 
 #include <float.h>
@@ -8,7 +8,7 @@
 namespace
 {
 
-constexpr int THREADS = 256, WARP = 32, WIDTH = LU_STRIP_WIDTH, MOST_BLOCKS = THREADS;
+constexpr int MOST_THREADS = 1024, WARP = 32, WIDTH = LU_STRIP_WIDTH, MOST_BLOCKS = 64;
 
 /* The blocks wait for each other, so all must be resident at once, even beside the strips of this
  * many streams. */
@@ -27,17 +27,19 @@ struct Candidate {
     int row;
 };
 
-/* Read and written as volatile, because other multiprocessors do the same. */
+/* 32 bits of data under the number of the column that they belong to. A reader waits for that
+ * number, so no fence is needed. */
+using Word = volatile unsigned long long;
+
 struct Letter {
-    double size, entries[2 * WIDTH];
-    int row;
+    Word size[2], row, entries[WARP];
 };
 
 struct Mailbox {
-    unsigned arrivals;
     Letter letters[2][MOST_BLOCKS + 1]; /* the last is the diagonal's row */
 };
 
+static_assert(LU_STRIP_ROW_BYTES == WARP * sizeof(unsigned), "a lane carries a word of a row");
 static_assert(sizeof(Mailbox) <= LU_MAILBOX_BYTES, "the caller allocates it");
 
 template <typename T> struct Strip {
@@ -47,7 +49,6 @@ template <typename T> struct Strip {
     int first, width, slab_rows;
     int *pivots;
     Mailbox *mailbox;
-    unsigned arrivals; /* before this launch */
 };
 
 template <typename Real> __device__ struct number widened(Real x)
@@ -71,32 +72,36 @@ __device__ Candidate better(Candidate a, Candidate b)
     return b.size > a.size || (b.size == a.size && b.row < a.row) ? b : a;
 }
 
-/* Every thread gets the best of all. Two calls must have a barrier between them. */
-__device__ Candidate best_in_block(Candidate mine)
+__device__ Candidate nobody()
 {
-    __shared__ Candidate of_warp[THREADS / WARP];
+    return {-1, INT32_MAX};
+}
+
+__device__ Candidate best_in_warp(Candidate mine)
+{
     for (int distance = WARP / 2; distance > 0; distance /= 2)
         mine = better(mine, {__shfl_xor_sync(~0U, mine.size, distance),
                              __shfl_xor_sync(~0U, mine.row, distance)});
-    if (threadIdx.x % WARP == 0)
-        of_warp[threadIdx.x / WARP] = mine;
-    __syncthreads();
-    for (const Candidate other : of_warp)
-        mine = better(mine, other);
     return mine;
 }
 
-__device__ void meet(unsigned *arrivals, unsigned awaited)
+__device__ void post(Word &word, unsigned stamp, unsigned data)
 {
-    __syncthreads();
-    if (threadIdx.x == 0) {
-        __threadfence();
-        atomicAdd(arrivals, 1U);
-        while (static_cast<int>(*static_cast<volatile unsigned *>(arrivals) - awaited) < 0)
-            ;
-        __threadfence();
+    word = static_cast<unsigned long long>(stamp) << 32 | data;
+}
+
+/* Waits for all the words together, so that their round trips overlap. */
+template <int N> __device__ void collect(Word *const (&words)[N], unsigned stamp, unsigned data[])
+{
+    for (bool complete = false; !complete;) {
+        complete = true;
+#pragma unroll
+        for (int i = 0; i < N; i++) {
+            const unsigned long long seen = *words[i];
+            data[i] = static_cast<unsigned>(seen);
+            complete &= seen >> 32 == stamp;
+        }
     }
-    __syncthreads();
 }
 
 /* A block's rows, from `start` to `end` of the strip. */
@@ -116,50 +121,68 @@ template <typename T> struct Slab {
     }
 };
 
-template <typename T> __device__ void post(volatile Letter &letter, T entry)
-{
-    letter.entries[2 * threadIdx.x] = widened(entry).re;
-    letter.entries[2 * threadIdx.x + 1] = widened(entry).im;
-}
-
-template <typename T> __device__ T collect(const volatile Letter &letter)
-{
-    T entry;
-    assign(entry, number(letter.entries[2 * threadIdx.x], letter.entries[2 * threadIdx.x + 1]));
-    return entry;
-}
-
-/* Finds column k's pivot, swaps its row with row k and leaves that in `pivot_row`. Returns its
- * index. */
+/* The first warp's job: agrees on column k's pivot with the other blocks, swaps its row with row k
+ * and leaves that in `pivot_row`. Returns its index. */
 template <typename T>
-__device__ int choose_pivot(const Strip<T> &s, const Slab<T> &slab, int k, T pivot_row[])
+__device__ int elect(const Strip<T> &s, const Slab<T> &slab, int k, Candidate ours, T pivot_row[])
 {
-    const int me = static_cast<int>(threadIdx.x);
-    volatile Letter *letters = s.mailbox->letters[k % 2];
-    Candidate best = {-1, INT32_MAX};
-    for (int row = slab.start + me; row < slab.end; row += THREADS)
-        best = row < k ? best : better(best, {size_of(slab(row, k)), row});
-    best = best_in_block(best);
-    if (me == 0) {
-        letters[blockIdx.x].size = best.size;
-        letters[blockIdx.x].row = best.row;
+    constexpr int WORDS = sizeof(T) / sizeof(unsigned);
+    const int lane = static_cast<int>(threadIdx.x), col = lane / WORDS;
+    const auto word_of = [&](T &entry) -> unsigned & {
+        return reinterpret_cast<unsigned *>(&entry)[lane % WORDS];
+    };
+    const unsigned stamp = s.first + k + 1;
+    Letter *letters = s.mailbox->letters[k % 2], &mine = letters[blockIdx.x];
+    if (lane == 0) {
+        post(mine.size[0], stamp, __double2hiint(ours.size));
+        post(mine.size[1], stamp, __double2loint(ours.size));
+        post(mine.row, stamp, ours.row);
     }
-    if (me < s.width && slab.has(best.row))
-        post(letters[blockIdx.x], slab(best.row, me));
-    if (me < s.width && slab.has(k))
-        post(letters[MOST_BLOCKS], slab(k, me));
-    meet(&s.mailbox->arrivals, s.arrivals + (k + 1) * gridDim.x);
-    best = best_in_block(threadIdx.x < gridDim.x ? Candidate{letters[me].size, letters[me].row}
-                                                 : Candidate{-1, INT32_MAX});
-    if (me < s.width) {
-        pivot_row[me] = collect<T>(letters[best.row / s.slab_rows]);
+    if (col < s.width && slab.has(ours.row))
+        post(mine.entries[lane], stamp, word_of(slab(ours.row, col)));
+    if (col < s.width && slab.has(k))
+        post(letters[MOST_BLOCKS].entries[lane], stamp, word_of(slab(k, col)));
+    Candidate best = nobody();
+    unsigned data[3];
+    for (unsigned block = lane; block < gridDim.x; block += WARP) {
+        Letter &letter = letters[block];
+        collect<3>({&letter.size[0], &letter.size[1], &letter.row}, stamp, data);
+        best = better(best, {__hiloint2double(data[0], data[1]), static_cast<int>(data[2])});
+    }
+    best = best_in_warp(best);
+    if (col < s.width) {
+        collect<2>(
+            {&letters[best.row / s.slab_rows].entries[lane], &letters[MOST_BLOCKS].entries[lane]},
+            stamp, data);
+        word_of(pivot_row[col]) = data[0];
         if (slab.has(best.row))
-            slab(best.row, me) = collect<T>(letters[MOST_BLOCKS]);
+            word_of(slab(best.row, col)) = data[1];
         if (slab.has(k))
-            slab(k, me) = pivot_row[me];
+            word_of(slab(k, col)) = data[0];
+    }
+    return best.row;
+}
+
+template <typename T>
+__device__ void choose_pivot(const Strip<T> &s, const Slab<T> &slab, int k, T pivot_row[],
+                             int pivots[])
+{
+    __shared__ Candidate of_warp[MOST_THREADS / WARP];
+    const int me = static_cast<int>(threadIdx.x), threads = static_cast<int>(blockDim.x);
+    Candidate best = nobody();
+    for (int row = slab.start + me; row < slab.end; row += threads)
+        best = row < k ? best : better(best, {size_of(slab(row, k)), row});
+    best = best_in_warp(best);
+    if (me % WARP == 0)
+        of_warp[me / WARP] = best;
+    __syncthreads();
+    if (me < WARP) {
+        best = best_in_warp(me < threads / WARP ? of_warp[me] : nobody());
+        const int pivot = elect(s, slab, k, best, pivot_row);
+        if (me == 0)
+            pivots[k] = pivot;
     }
     __syncthreads();
-    return best.row;
 }
 
 /* A pivot too small to have a reciprocal is first scaled up, with its column. */
@@ -174,7 +197,8 @@ __device__ void eliminate(const Slab<T> &slab, int k, int width, const T pivot_r
     T boost;
     assign(boost, number(0x1p60, 0));
     const T inverse = reciprocal(tiny ? pivot_row[k] * boost : pivot_row[k]);
-    for (int row = slab.start + static_cast<int>(threadIdx.x); row < slab.end; row += THREADS) {
+    for (int row = slab.start + static_cast<int>(threadIdx.x); row < slab.end;
+         row += static_cast<int>(blockDim.x)) {
         if (row <= k)
             continue;
         const T multiplier = slab(row, k) = (tiny ? slab(row, k) * boost : slab(row, k)) * inverse;
@@ -187,14 +211,15 @@ __device__ void eliminate(const Slab<T> &slab, int k, int width, const T pivot_r
  * row. */
 template <typename T> __device__ void swap_outside(const Strip<T> &s, const int pivots[])
 {
-    constexpr int MOVES = 2 * WIDTH, EACH = 4, GROUP = THREADS / MOVES * EACH;
+    constexpr int MOVES = 2 * WIDTH, EACH = 4;
+    const int at_once = static_cast<int>(blockDim.x) / MOVES * EACH;
     const int move = static_cast<int>(threadIdx.x) % MOVES, step = move % WIDTH;
     const int to = step >= s.width ? 0 : move < WIDTH ? step : pivots[step];
     int from = to;
     for (int k = s.width - 1; k >= 0; k--)
         from = from == k ? pivots[k] : from == pivots[k] ? k : from;
-    for (int group = static_cast<int>(blockIdx.x) * GROUP; group < s.cols - s.width;
-         group += static_cast<int>(gridDim.x) * GROUP) {
+    for (int group = static_cast<int>(blockIdx.x) * at_once; group < s.cols - s.width;
+         group += static_cast<int>(gridDim.x) * at_once) {
         T *columns[EACH], values[EACH];
 #pragma unroll
         for (int e = 0; e < EACH; e++) {
@@ -212,22 +237,22 @@ template <typename T> __device__ void swap_outside(const Strip<T> &s, const int 
     }
 }
 
-template <typename T> __global__ void __launch_bounds__(THREADS, 4) strip_kernel(Strip<T> s)
+template <typename T> __global__ void __launch_bounds__(MOST_THREADS) strip_kernel(Strip<T> s)
 {
-    __shared__ T cache[THREADS * LU_STRIP_COLUMNS(sizeof(T))], pivot_row[WIDTH];
+    extern __shared__ double cache[];
+    __shared__ T pivot_row[WIDTH];
     __shared__ int pivots[WIDTH];
     const int start = static_cast<int>(blockIdx.x) * s.slab_rows, height = s.rows - s.first;
     const Slab<T> home = {s.panel + s.first + s.first * s.ld + start, s.ld, start,
                           height - start < s.slab_rows ? height : start + s.slab_rows};
-    const bool cached = s.slab_rows == THREADS;
-    const Slab<T> slab = cached ? Slab<T>{cache, THREADS, home.start, home.end} : home;
+    const bool cached = s.slab_rows == static_cast<int>(blockDim.x);
+    const Slab<T> slab =
+        cached ? Slab<T>{reinterpret_cast<T *>(cache), s.slab_rows, home.start, home.end} : home;
     const int row = start + static_cast<int>(threadIdx.x);
     for (int col = 0; col < s.width && cached && home.has(row); col++)
         slab(row, col) = home(row, col);
     for (int k = 0; k < s.width; k++) {
-        const int pivot = choose_pivot(s, slab, k, pivot_row);
-        if (threadIdx.x == 0)
-            pivots[k] = pivot;
+        choose_pivot(s, slab, k, pivot_row, pivots);
         eliminate(slab, k, s.width, pivot_row);
     }
     for (int col = 0; col < s.width && cached && home.has(row); col++)
@@ -238,15 +263,21 @@ template <typename T> __global__ void __launch_bounds__(THREADS, 4) strip_kernel
     swap_outside(s, pivots);
 }
 
-template <typename T> int count_blocks(int *blocks)
+template <typename T> int fit_to_gpu(struct lu_panel *p)
 {
-    int device = 0, processors = 0, each = 0, status = cudaGetDevice(&device);
+    constexpr int OTHER_SHARED_BYTES = 2048;
+    int device = 0, processors = 0, shared = 0, status = cudaGetDevice(&device);
     if (!status)
         status = cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device);
     if (!status)
-        status = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, strip_kernel<T>, THREADS, 0);
-    *blocks = static_cast<int>(max64(1, min64(processors * each / CONCURRENT_STRIPS, MOST_BLOCKS)));
-    return status;
+        status = cudaDeviceGetAttribute(&shared, cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
+    p->most_blocks = static_cast<int>(max64(1, min64(processors / CONCURRENT_STRIPS, MOST_BLOCKS)));
+    p->threads = static_cast<int>(
+        min64((shared - OTHER_SHARED_BYTES) / LU_STRIP_ROW_BYTES / WARP * WARP, MOST_THREADS));
+    return status
+               ? status
+               : cudaFuncSetAttribute(strip_kernel<T>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                      p->threads * LU_STRIP_ROW_BYTES);
 }
 
 } // namespace
@@ -255,21 +286,17 @@ int launch_lu_strip(void *stream, struct lu_panel *p, int64_t first, int64_t wid
 {
     return in_precision(p->a.precision, [&](auto zero) {
         using T = decltype(zero);
-        const int status = p->most_blocks ? 0 : count_blocks<T>(&p->most_blocks);
+        const int status = p->most_blocks ? 0 : fit_to_gpu<T>(p);
+        if (status)
+            return status;
         const int64_t height = p->a.rows - first,
-                      slab_rows = round_up(divide_up(height, p->most_blocks), THREADS);
-        const unsigned blocks = blocks_for(height, slab_rows);
-        const Strip<T> strip = {reinterpret_cast<T *>(p->a.data),
-                                p->a.ld,
-                                static_cast<int>(p->a.rows),
-                                static_cast<int>(p->a.cols),
-                                static_cast<int>(first),
-                                static_cast<int>(width),
-                                static_cast<int>(slab_rows),
-                                p->pivots,
-                                static_cast<Mailbox *>(p->mailbox),
-                                p->arrivals};
-        p->arrivals += blocks * static_cast<unsigned>(width);
-        return status ? status : launch(strip_kernel<T>, blocks, THREADS, stream, strip);
+                      slab_rows = round_up(divide_up(height, p->most_blocks), p->threads);
+        const Strip<T> strip = {reinterpret_cast<T *>(p->a.data),  p->a.ld,
+                                static_cast<int>(p->a.rows),       static_cast<int>(p->a.cols),
+                                static_cast<int>(first),           static_cast<int>(width),
+                                static_cast<int>(slab_rows),       p->pivots,
+                                static_cast<Mailbox *>(p->mailbox)};
+        return launch_sharing(strip_kernel<T>, blocks_for(height, slab_rows), p->threads,
+                              p->threads * LU_STRIP_ROW_BYTES, stream, strip);
     });
 }
