@@ -170,9 +170,10 @@ static int shares_starpu(void)
 
 static void an_application_that_uses_starpu_itself(void)
 {
-    /* Hiding the GPUs spares the application's own start its calibration. */
-    assert_exits(
-        shell("HOME=$PWD XDG_CACHE_HOME=$PWD CUDA_VISIBLE_DEVICES= scenario shares_starpu"), 0);
+    /* Hiding the GPUs spares the application's own start its calibration. hwloc's plugins leak. */
+    assert_exits(shell("HOME=$PWD XDG_CACHE_HOME=$PWD CUDA_VISIBLE_DEVICES= HWLOC_PLUGINS_PATH= "
+                       "scenario shares_starpu"),
+                 0);
 }
 
 static void *solve_some(void *failures)

@@ -31,7 +31,7 @@ struct lu_panel {
     int threads;
 };
 
-enum { LU_STRIP_WIDTH = 16, LU_STRIP_ROW_BYTES = 128, LU_MAILBOX_BYTES = 36 << 10 };
+enum { LU_STRIP_WIDTH = 16, LU_STRIP_ROW_BYTES = 128, LU_MAILBOX_BYTES = 54 << 10 };
 #define LU_STRIP_COLUMNS(entry_bytes)                                                              \
     ((entry_bytes) > 8 ? LU_STRIP_WIDTH / 2 : LU_STRIP_WIDTH) /* at most */
 

@@ -1,6 +1,5 @@
 /* The base case of getrf: a narrow strip of a panel, with partial pivoting. Each block of threads
- * owns a slab of rows. Per column the blocks post their best row, and all pick the same winner.
- * Blocks are as large as can be, because a multiprocessor that holds one has no room for gemm. */
+ * owns a slab of rows. Per column the blocks post their best row, and all pick the same winner. */
 #include "codelets/cuda/launch.cuh"
 
 #include <float.h>
@@ -8,11 +7,11 @@
 namespace
 {
 
-constexpr int MOST_THREADS = 1024, WARP = 32, WIDTH = LU_STRIP_WIDTH, MOST_BLOCKS = 64;
+constexpr int MOST_THREADS = 512, WARP = 32, WIDTH = LU_STRIP_WIDTH, MOST_BLOCKS = 96;
 
 /* The blocks wait for each other, so all must be resident at once, even beside the strips of this
  * many streams. */
-constexpr int CONCURRENT_STRIPS = 3;
+constexpr int CONCURRENT_STRIPS = 3, PER_PROCESSOR = 2;
 
 template <typename T> struct RealOf {
     using type = T;
@@ -23,7 +22,7 @@ template <typename Real> struct RealOf<Complex<Real>> {
 };
 
 struct Candidate {
-    double size; /* BLAS's |re| + |im|; NaN counts as infinite, so that it shows in the factors */
+    unsigned long long size; /* the bits of a double, which sort like the number */
     int row;
 };
 
@@ -61,6 +60,7 @@ template <typename Real> __device__ struct number widened(Complex<Real> x)
     return number(x.re, x.im);
 }
 
+/* BLAS's |re| + |im|. NaN counts as infinite, so that it shows in the factors. */
 template <typename T> __device__ double size_of(T x)
 {
     const double size = fabs(widened(x).re) + fabs(widened(x).im);
@@ -74,15 +74,23 @@ __device__ Candidate better(Candidate a, Candidate b)
 
 __device__ Candidate nobody()
 {
-    return {-1, INT32_MAX};
+    return {0, INT32_MAX};
 }
 
 __device__ Candidate best_in_warp(Candidate mine)
 {
+#if __CUDA_ARCH__ >= 800
+    const unsigned long long high = __reduce_max_sync(~0U, static_cast<unsigned>(mine.size >> 32));
+    const unsigned long long size =
+        high << 32 |
+        __reduce_max_sync(~0U, mine.size >> 32 == high ? static_cast<unsigned>(mine.size) : 0U);
+    return {size, __reduce_min_sync(~0U, mine.size == size ? mine.row : INT32_MAX)};
+#else
     for (int distance = WARP / 2; distance > 0; distance /= 2)
         mine = better(mine, {__shfl_xor_sync(~0U, mine.size, distance),
                              __shfl_xor_sync(~0U, mine.row, distance)});
     return mine;
+#endif
 }
 
 __device__ void post(Word &word, unsigned stamp, unsigned data)
@@ -134,8 +142,8 @@ __device__ int elect(const Strip<T> &s, const Slab<T> &slab, int k, Candidate ou
     const unsigned stamp = s.first + k + 1;
     Letter *letters = s.mailbox->letters[k % 2], &mine = letters[blockIdx.x];
     if (lane == 0) {
-        post(mine.size[0], stamp, __double2hiint(ours.size));
-        post(mine.size[1], stamp, __double2loint(ours.size));
+        post(mine.size[0], stamp, static_cast<unsigned>(ours.size >> 32));
+        post(mine.size[1], stamp, static_cast<unsigned>(ours.size));
         post(mine.row, stamp, ours.row);
     }
     if (col < s.width && slab.has(ours.row))
@@ -147,7 +155,8 @@ __device__ int elect(const Strip<T> &s, const Slab<T> &slab, int k, Candidate ou
     for (unsigned block = lane; block < gridDim.x; block += WARP) {
         Letter &letter = letters[block];
         collect<3>({&letter.size[0], &letter.size[1], &letter.row}, stamp, data);
-        best = better(best, {__hiloint2double(data[0], data[1]), static_cast<int>(data[2])});
+        best = better(best, {static_cast<unsigned long long>(data[0]) << 32 | data[1],
+                             static_cast<int>(data[2])});
     }
     best = best_in_warp(best);
     if (col < s.width) {
@@ -171,7 +180,10 @@ __device__ void choose_pivot(const Strip<T> &s, const Slab<T> &slab, int k, T pi
     const int me = static_cast<int>(threadIdx.x), threads = static_cast<int>(blockDim.x);
     Candidate best = nobody();
     for (int row = slab.start + me; row < slab.end; row += threads)
-        best = row < k ? best : better(best, {size_of(slab(row, k)), row});
+        best = row < k ? best
+                       : better(best, {static_cast<unsigned long long>(
+                                           __double_as_longlong(size_of(slab(row, k)))),
+                                       row});
     best = best_in_warp(best);
     if (me % WARP == 0)
         of_warp[me / WARP] = best;
@@ -189,6 +201,7 @@ __device__ void choose_pivot(const Strip<T> &s, const Slab<T> &slab, int k, T pi
 template <typename T>
 __device__ void eliminate(const Slab<T> &slab, int k, int width, const T pivot_row[])
 {
+    constexpr int AT_ONCE = 4;
     const double size = size_of(pivot_row[k]);
     if (size == 0)
         return;
@@ -202,8 +215,18 @@ __device__ void eliminate(const Slab<T> &slab, int k, int width, const T pivot_r
         if (row <= k)
             continue;
         const T multiplier = slab(row, k) = (tiny ? slab(row, k) * boost : slab(row, k)) * inverse;
-        for (int col = k + 1; col < width; col++)
-            slab(row, col) = minus_product(slab(row, col), multiplier, pivot_row[col]);
+        for (int first = k + 1; first < width; first += AT_ONCE) {
+            T values[AT_ONCE];
+#pragma unroll
+            for (int e = 0; e < AT_ONCE; e++)
+                if (first + e < width)
+                    values[e] =
+                        minus_product(slab(row, first + e), multiplier, pivot_row[first + e]);
+#pragma unroll
+            for (int e = 0; e < AT_ONCE; e++)
+                if (first + e < width)
+                    slab(row, first + e) = values[e];
+        }
     }
 }
 
@@ -237,7 +260,9 @@ template <typename T> __device__ void swap_outside(const Strip<T> &s, const int 
     }
 }
 
-template <typename T> __global__ void __launch_bounds__(MOST_THREADS) strip_kernel(Strip<T> s)
+/* CACHED says that each thread has one row, which it keeps in shared memory. */
+template <typename T, bool CACHED>
+__global__ void __launch_bounds__(MOST_THREADS, PER_PROCESSOR) strip_kernel(Strip<T> s)
 {
     extern __shared__ double cache[];
     __shared__ T pivot_row[WIDTH];
@@ -245,17 +270,16 @@ template <typename T> __global__ void __launch_bounds__(MOST_THREADS) strip_kern
     const int start = static_cast<int>(blockIdx.x) * s.slab_rows, height = s.rows - s.first;
     const Slab<T> home = {s.panel + s.first + s.first * s.ld + start, s.ld, start,
                           height - start < s.slab_rows ? height : start + s.slab_rows};
-    const bool cached = s.slab_rows == static_cast<int>(blockDim.x);
     const Slab<T> slab =
-        cached ? Slab<T>{reinterpret_cast<T *>(cache), s.slab_rows, home.start, home.end} : home;
+        CACHED ? Slab<T>{reinterpret_cast<T *>(cache), s.slab_rows, home.start, home.end} : home;
     const int row = start + static_cast<int>(threadIdx.x);
-    for (int col = 0; col < s.width && cached && home.has(row); col++)
+    for (int col = 0; col < s.width && CACHED && home.has(row); col++)
         slab(row, col) = home(row, col);
     for (int k = 0; k < s.width; k++) {
         choose_pivot(s, slab, k, pivot_row, pivots);
         eliminate(slab, k, s.width, pivot_row);
     }
-    for (int col = 0; col < s.width && cached && home.has(row); col++)
+    for (int col = 0; col < s.width && CACHED && home.has(row); col++)
         home(row, col) = slab(row, col);
     __syncthreads();
     if (blockIdx.x == 0 && row < s.width)
@@ -266,18 +290,23 @@ template <typename T> __global__ void __launch_bounds__(MOST_THREADS) strip_kern
 template <typename T> int fit_to_gpu(struct lu_panel *p)
 {
     constexpr int OTHER_SHARED_BYTES = 2048;
-    int device = 0, processors = 0, shared = 0, status = cudaGetDevice(&device);
+    int device = 0, processors = 0, shared = 0, each = 0, status = cudaGetDevice(&device);
     if (!status)
         status = cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device);
     if (!status)
         status = cudaDeviceGetAttribute(&shared, cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
-    p->most_blocks = static_cast<int>(max64(1, min64(processors / CONCURRENT_STRIPS, MOST_BLOCKS)));
     p->threads = static_cast<int>(
         min64((shared - OTHER_SHARED_BYTES) / LU_STRIP_ROW_BYTES / WARP * WARP, MOST_THREADS));
-    return status
-               ? status
-               : cudaFuncSetAttribute(strip_kernel<T>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                      p->threads * LU_STRIP_ROW_BYTES);
+    const int bytes = p->threads * LU_STRIP_ROW_BYTES;
+    if (!status)
+        status = cudaFuncSetAttribute(strip_kernel<T, true>,
+                                      cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
+    if (!status)
+        status = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, strip_kernel<T, true>,
+                                                               p->threads, bytes);
+    p->most_blocks = static_cast<int>(
+        max64(1, min64(processors * min64(each, PER_PROCESSOR) / CONCURRENT_STRIPS, MOST_BLOCKS)));
+    return status;
 }
 
 } // namespace
@@ -296,7 +325,9 @@ int launch_lu_strip(void *stream, struct lu_panel *p, int64_t first, int64_t wid
                                 static_cast<int>(first),           static_cast<int>(width),
                                 static_cast<int>(slab_rows),       p->pivots,
                                 static_cast<Mailbox *>(p->mailbox)};
-        return launch_sharing(strip_kernel<T>, blocks_for(height, slab_rows), p->threads,
-                              p->threads * LU_STRIP_ROW_BYTES, stream, strip);
+        const bool cached = slab_rows == p->threads;
+        return launch_sharing(cached ? strip_kernel<T, true> : strip_kernel<T, false>,
+                              blocks_for(height, slab_rows), p->threads,
+                              cached ? p->threads * LU_STRIP_ROW_BYTES : 0, stream, strip);
     });
 }

@@ -42,25 +42,56 @@ __device__ void load_square(const System<T> &s, int row, int col, T (&square)[WI
     }
 }
 
-template <typename T> __global__ void __launch_bounds__(THREADS) substitute_kernel(System<T> s)
+/* Copies the rows of b from `row` on to the threads, a column each, or back. Where columns are
+ * contiguous they are STAGED: they pass through shared memory, so that the accesses coalesce. */
+template <bool STORES, bool STAGED, typename T>
+__device__ void exchange(const System<T> &s, int row, T (&x)[WIDTH<T>], T (*stage)[WIDTH<T> + 1])
+{
+    constexpr int W = WIDTH<T>;
+    const int me = static_cast<int>(threadIdx.x);
+    const int64_t first = blockIdx.x * int64_t{THREADS};
+    const auto swap_with_stage = [&] {
+        __syncthreads();
+#pragma unroll
+        for (int i = 0; i < W; i++)
+            stage[STORES ? me : i * (THREADS / W) + me / W][STORES ? i : me % W] = x[i];
+        __syncthreads();
+#pragma unroll
+        for (int i = 0; i < W; i++)
+            x[i] = stage[STORES ? i * (THREADS / W) + me / W : me][STORES ? me % W : i];
+    };
+    if (STAGED && STORES)
+        swap_with_stage();
+#pragma unroll
+    for (int e = 0; e < W; e++) {
+        const int i = row + (STAGED ? me % W : e);
+        const int64_t j = first + (STAGED ? e * (THREADS / W) + me / W : me);
+        const bool inside = i < s.order && j < s.columns;
+        if (!STORES)
+            x[e] = inside ? s.b(i, j) : T();
+        else if (inside)
+            s.b(i, j) = x[e];
+    }
+    if (STAGED && !STORES)
+        swap_with_stage();
+}
+
+template <typename T, bool STAGED>
+__global__ void __launch_bounds__(THREADS) substitute_kernel(System<T> s)
 {
     constexpr int W = WIDTH<T>;
     __shared__ __align__(16) T square[W][W];
-    const int64_t column = blockIdx.x * int64_t{THREADS} + threadIdx.x;
-    const bool mine = column < s.columns;
+    __shared__ T stage[STAGED ? THREADS : 1][W + 1];
     for (int row = 0; row < s.order; row += W) {
         T x[W];
+        exchange<false, STAGED>(s, row, x, stage);
 #pragma unroll
-        for (int i = 0; i < W; i++) {
-            x[i] = mine && row + i < s.order ? s.b(row + i, column) : T();
+        for (int i = 0; i < W; i++)
             if (s.scaled)
                 x[i] = s.alpha * x[i];
-        }
         for (int col = 0; col < row; col += W) {
             T known[W];
-#pragma unroll
-            for (int j = 0; j < W; j++)
-                known[j] = mine ? s.b(col + j, column) : T();
+            exchange<false, STAGED>(s, col, known, stage);
             load_square(s, row, col, square);
 #pragma unroll
             for (int j = 0; j < W; j++)
@@ -76,9 +107,8 @@ template <typename T> __global__ void __launch_bounds__(THREADS) substitute_kern
 #pragma unroll
             for (int i = j + 1; i < W; i++)
                 x[i] = minus_product(x[i], square[j][i], x[j]);
-            if (mine && row + j < s.order)
-                s.b(row + j, column) = x[j];
         }
+        exchange<true, STAGED>(s, row, x, stage);
     }
 }
 
@@ -108,6 +138,7 @@ int launch_substitute(void *stream, enum uplo uplo, enum diag diag, struct numbe
             s.t.across = -s.t.across;
             s.b.down = -s.b.down;
         }
-        return launch(substitute_kernel<T>, blocks_for(b.cols, THREADS), THREADS, stream, s);
+        return launch(b.transposed ? substitute_kernel<T, false> : substitute_kernel<T, true>,
+                      blocks_for(b.cols, THREADS), THREADS, stream, s);
     });
 }
