@@ -99,11 +99,11 @@ void gecon(tegula_sequence *seq, enum norm which, struct view a, const struct lu
 void trcon(tegula_sequence *seq, enum norm which, enum uplo uplo, enum diag diag, struct view a,
            struct view rcond)
 {
+    const struct factors f = {1, {{a, uplo, diag}, {a, uplo, diag}}, NULL, which == INFINITY_NORM};
     const struct view a_norm = scalar_workspace(seq);
     norm(seq, which,
          (struct structured){a, region_of(uplo, diag == UNIT ? UNIT_DIAGONAL : WITH_DIAGONAL),
                              false},
          a_norm);
-    estimate(seq, &(struct factors){1, {{a, uplo, diag}}, NULL, which == INFINITY_NORM}, a_norm,
-             rcond);
+    estimate(seq, &f, a_norm, rcond);
 }

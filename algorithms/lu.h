@@ -17,7 +17,7 @@ struct lu {
 void getrf(tegula_sequence *seq, struct view a, struct view pivots);
 
 /* The side data is the sequence's workspace. */
-struct lu getrf_incpiv(tegula_sequence *seq, struct view a);
+struct lu getrf_incpiv(tegula_sequence *seq, struct view whole);
 
 /* B = A^-1 B, A^-T B or A^-H B after either, as `trans` is N, T or C. */
 void getrs(tegula_sequence *seq, int trans, struct view a, const struct lu *lu, struct view b);
@@ -28,9 +28,9 @@ void getri(tegula_sequence *seq, struct view a, const struct lu *lu);
 /* The k-th pivot's row, counted from 1, changes places with row first + k, counted from 0. */
 void laswp(tegula_sequence *seq, bool backward, struct view pivots, int64_t first, struct view a);
 
-/* Applies incremental pivoting's eliminations to B, or their transpose or adjoint. */
-void eliminate_incpiv(tegula_sequence *seq, int trans, struct view a, const struct lu *lu,
-                      struct view b);
+/* Applies incremental pivoting's eliminations to `whole`, or their transpose or adjoint. */
+void eliminate_incpiv(tegula_sequence *seq, int trans, struct view factors, const struct lu *lu,
+                      struct view whole);
 
 /* Its pivots for tile row i in step k. */
 struct view pivots_at(const struct lu *lu, struct span i, struct span k);

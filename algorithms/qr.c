@@ -149,13 +149,13 @@ void extract_tau(tegula_sequence *seq, const struct qr *qr, struct view tau)
                          rows_at(tau, k));
 }
 
-struct qr qr_from_tau(tegula_sequence *seq, struct view a, struct view given)
+struct qr qr_from_tau(tegula_sequence *seq, struct view a, struct view tau)
 {
     const struct qr qr = make_qr(seq, a, ONE_DOMAIN);
-    const struct view v = reflectors(seq, a, &qr), tau = aligned(seq, given, qr.nb, 0);
+    const struct view v = reflectors(seq, a, &qr), scalars = aligned(seq, tau, qr.nb, 0);
     const struct axis d = regular(v.cols, qr.nb);
     FOR_SPANS(k, d)
-        task_larft(seq, at(v, span(k.start, v.rows), k), rows_at(tau, k),
+        task_larft(seq, at(v, span(k.start, v.rows), k), rows_at(scalars, k),
                    elimination(&qr, v.rows, k, 0).t);
     return qr;
 }

@@ -34,6 +34,15 @@ struct share {
     int64_t first, stride;
 };
 
+static double entry_part(const struct share *s, int64_t i, int64_t j, int part)
+{
+    if (s->positive_definite && i == j)
+        return (double)(part ? 0 : s->a.rows);
+    const bool mirrored = s->positive_definite && i < j;
+    const uint64_t key = 2 * (uint64_t)(mirrored ? j + i * s->a.rows : i + j * s->a.rows);
+    return uniform(key + part) * (part && mirrored ? -1 : 1);
+}
+
 static void *generate_columns(void *argument)
 {
     const struct share s = *(const struct share *)argument;
@@ -41,12 +50,8 @@ static void *generate_columns(void *argument)
     const bool single = s.a.precision == S || s.a.precision == C;
     for (int64_t j = s.first; j < s.a.cols; j += s.stride) {
         for (int64_t i = 0; i < s.a.rows; i++) {
-            const bool mirrored = s.positive_definite && i < j,
-                       diagonal = s.positive_definite && i == j;
-            const uint64_t key = 2 * (uint64_t)(mirrored ? j + i * s.a.rows : i + j * s.a.rows);
             for (int part = 0; part < parts; part++) {
-                const double value = diagonal ? (double)(part ? 0 : s.a.rows)
-                                              : uniform(key + part) * (part && mirrored ? -1 : 1);
+                const double value = entry_part(&s, i, j, part);
                 if (single)
                     ((float *)s.a.values)[(i + j * s.a.rows) * parts + part] = (float)value;
                 else
@@ -62,7 +67,7 @@ void array_generate(struct array a, bool positive_definite)
     const int count =
         array_bytes(a) < HUGE_PAGE ? 1 : (int)fmin(openblas_get_num_procs(), MOST_THREADS);
     struct share shares[MOST_THREADS];
-    pthread_t threads[MOST_THREADS];
+    pthread_t threads[MOST_THREADS] = {0};
     bool started[MOST_THREADS] = {false};
     for (int t = count - 1; t >= 0; t--) {
         shares[t] = (struct share){a, positive_definite, t, count};

@@ -205,22 +205,23 @@ static int run(struct problem *p)
     return failed ? -1 : info;
 }
 
-int cusolver_open(const struct routine *routine, const struct problem *p, contestant **contest)
+int cusolver_open(const struct routine *routine, const struct problem *problem, contestant **call)
 {
     static const cudaDataType types[] = {CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F};
     for (size_t m = 0; m < sizeof methods / sizeof *methods; m++)
         if (strcmp(methods[m].name, routine->name) == 0)
             peer.method = &methods[m];
-    peer.type = types[p->host.precision];
-    peer.precision = p->host.precision;
-    peer.m = (int)p->host.rows;
-    peer.n = (int)p->host.cols;
-    *contest = run;
+    peer.type = types[problem->host.precision];
+    peer.precision = problem->host.precision;
+    peer.m = (int)problem->host.rows;
+    peer.n = (int)problem->host.cols;
+    *call = run;
     if (cusolverDnCreate(&peer.handle) || cusolverDnCreateParams(&peer.params) ||
         cublasCreate(&peer.blas))
         return complain(NO_RESOURCES, "cuSOLVER cannot start: no usable GPU (see `tegula info`)");
-    const bool placed = p->memory == DEVICE || !cudaMalloc(&peer.own_copy, array_bytes(p->host));
-    peer.a = p->memory == DEVICE ? p->a : peer.own_copy;
+    const bool placed =
+        problem->memory == DEVICE || !cudaMalloc(&peer.own_copy, array_bytes(problem->host));
+    peer.a = problem->memory == DEVICE ? problem->a : peer.own_copy;
     const size_t column = (size_t)peer.m * sizeof(double complex);
     if (!placed || cudaMalloc(&peer.side, column) || cudaMalloc(&peer.b, column) ||
         peer.method->query() || cudaMalloc(&peer.work, peer.work_bytes + 1) ||

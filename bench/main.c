@@ -163,7 +163,8 @@ static void print_text(const struct contest *c, const struct score scores[2], co
 
 int main(int argc, char *argv[])
 {
-    struct request request = {.contest.runs = 5, .precision = D, .peer = NO_PEER};
+    struct request request = {
+        .contest = {.routine = routines, .runs = 5}, .precision = D, .peer = NO_PEER};
     struct score scores[2] = {{0}};
     int status = parse(argc, argv, &request);
     if (status || request.answered || (status = begin_trace()) ||

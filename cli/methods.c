@@ -146,7 +146,7 @@ static int attempt(struct system *s, bool may_fail, struct outcome *outcome)
     if (status == SUCCESS && w.norm == 0 && w.a.rows > 0 &&
         w.a.cols > 0) /* gels lets this one pass */
         status = complain(NUMERICAL_FAILURE, "the matrix does not have full rank: it is all zeros");
-    if (status == SUCCESS)
+    if (status == SUCCESS && w.b.values)
         copy_out(s, &w.b, &s->x);
     tegula_lu_destroy(w.lu);
     discard(&w.a);

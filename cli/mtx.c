@@ -23,6 +23,8 @@ static const char BLANKS[] = " \t\f\v";
 /* The line's next word, or NULL. */
 static char *next_word(struct reader *r)
 {
+    if (!r->rest)
+        return NULL;
     char *word = r->rest + strspn(r->rest, BLANKS);
     r->rest = word + strcspn(word, BLANKS);
     if (*r->rest)

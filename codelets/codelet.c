@@ -54,7 +54,8 @@ static void run_with(const struct device *dev, const struct payload *p,
                      struct buffer *const buffers[], struct block pieces[])
 {
     struct block operands[MAX_OPERANDS], *last = NULL;
-    for (int k = 0; k < p->count; k++) {
+    const int count = p->count;
+    for (int k = 0; k < count; k++) {
         pieces[k] = block_of(&p->pieces[k], buffers);
         const bool compacted = pieces[k].ld > LARGEST_LD;
         if (compacted)
@@ -71,7 +72,7 @@ static void run_with(const struct device *dev, const struct payload *p,
     }
     if (!dev->worker->status)
         p->kernel->run(dev, &p->args, operands);
-    for (int k = 0; k < p->count; k++) {
+    for (int k = 0; k < count; k++) {
         const struct block original = block_of(&p->pieces[k], buffers);
         if (original.ld <= LARGEST_LD)
             continue;

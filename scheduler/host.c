@@ -18,7 +18,7 @@ static double read_limit(const char *path)
         return INFINITY;
     const bool read = fgets(line, sizeof line, file);
     fclose(file);
-    char *rest = NULL;
+    char *rest = line;
     const double value = read ? strtod(line, &rest) : 0;
     if (value <= 0) /* "max" or -1 */
         return INFINITY;

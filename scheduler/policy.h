@@ -9,7 +9,7 @@ struct job;
 struct starpu_sched_policy *policy_for_starpu(void);
 
 /* GPU workers poll only between these two. */
-void policy_wake(const struct machine *machine);
+void policy_wake(const struct machine *model);
 void policy_rest(void);
 
 /* The model that tasks are being placed by. The runtime must be entered. */

@@ -23,7 +23,7 @@ bool runtime_is_reachable(void);
 const struct hardware *runtime_hardware(void);
 
 /* What the runtime uses, or would use if it started now. */
-void runtime_describe(struct hardware *hardware);
+void runtime_describe(struct hardware *description);
 
 /* Has a higher layer release what it keeps per worker, before the workers stop. */
 void runtime_on_stop(void (*release)(void));

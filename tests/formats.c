@@ -232,7 +232,7 @@ static void fuzzed_files(void)
         char bytes[512] = "";
         const char *seed = round % 3 ? sound[random_below(COUNT_OF(sound))].text : npy;
         size_t count = round % 3 ? strlen(seed) : npy_size;
-        memcpy(bytes, seed, count);
+        memcpy(bytes, seed, count + 1);
         for (uint64_t changes = 1 + random_below(3); changes > 0; changes--)
             count = mutate(bytes, count, sizeof bytes);
         remove(path); /* some file systems flush a file that is truncated */

@@ -55,11 +55,14 @@ int64_t gpu_memory_budget(int ordinal, int64_t cap)
     if (cudaMemGetInfo(&free_bytes, &total) != cudaSuccess ||
         cudaMemPoolGetAttribute(p->pool, cudaMemPoolAttrReservedMemCurrent, &ours) != cudaSuccess) {
         cudaGetLastError();
-        return p->budget = 0;
+        p->budget = 0;
+        return 0;
     }
     const int64_t usable = min64(cap, (int64_t)(free_bytes + ours) - LIBRARY_RESERVE);
     p->total = (int64_t)total;
-    return p->budget = max64(0, usable - usable / WORKSPACE_PART);
+    const int64_t budget = max64(0, usable - usable / WORKSPACE_PART);
+    p->budget = budget;
+    return budget;
 }
 
 void *gpu_scratch_allocate(int ordinal, int64_t bytes, void *stream)

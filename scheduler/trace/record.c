@@ -202,7 +202,7 @@ static double path_to(const struct reader *r, struct node *node)
         return node->path;
     node->path = 0;
     double before = 0;
-    for (int64_t e = 0; e < node->edges; e++) {
+    for (int64_t e = 0; r->edges && e < node->edges; e++) {
         const struct node key = {.id = r->edges[node->first_edge + e]};
         struct node *earlier = bsearch(&key, r->nodes, (size_t)r->node_count, sizeof key, by_id);
         before = earlier ? fmax(before, path_to(r, earlier)) : before;

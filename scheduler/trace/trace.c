@@ -18,7 +18,7 @@
 #include <unistd.h>
 
 #define RAW_NAME "trace.fxt"
-#define RAW_FILE RAW_NAME "_0" /* StarPU appends the rank */
+#define RAW_FILE (RAW_NAME "_0") /* StarPU appends the rank */
 #define TOOL "starpu_fxt_tool"
 #define LOG "conversion.log"
 

@@ -87,7 +87,7 @@ void check_below(double value, double bound, const char *what, const char *file,
 #define FOR_LETTERS(letter, letters)                                                               \
     for (const char *letter##_at = (letters), *letter##_go = ""; *letter##_at;                     \
          letter##_at++, letter##_go = "")                                                          \
-        for (const char letter = *letter##_at; letter##_go; letter##_go = NULL)
+        for (const char(letter) = *letter##_at; letter##_go; letter##_go = NULL)
 #define FOR_PRECISIONS(p) FOR_LETTERS(p, "SDCZ")
 
 #endif
