@@ -67,9 +67,11 @@ static void choose_queue(struct job *job)
 {
     for (int d = 0; d < machine.devices && machine.devices > 1; d++)
         job->demand.missing[d] = missing_bytes(job->task, d);
-    job->device = choose_device && job->demand.class != HOST_ONLY
-                      ? choose_device(job->node.key.serial)
-                      : place(&machine, &job->demand, backlog);
+    const bool chosen = choose_device && job->demand.class != HOST_ONLY;
+    job->device = chosen ? choose_device(job->node.key.serial) : HOST;
+    if (!chosen ||
+        (job->device != HOST && job->demand.footprint > machine.device[job->device].capacity))
+        job->device = place(&machine, &job->demand, backlog);
     job->run_time = run_time(&machine, &job->demand, job->device);
 }
 
