@@ -85,7 +85,7 @@ static int array_gemm(enum precision precision, tegula_trans transa, tegula_tran
     check_size(&call, 3, "m", m);
     check_size(&call, 4, "n", n);
     check_size(&call, 5, "k", k);
-    call_tiles(&call, SQUARE, max64(m, n), max64(min64(m, n), k));
+    call_tiles(&call, DEEP, max64(m, n), max64(min64(m, n), k));
     const struct view A = call_array_through(&call, 7, "a", op_a, a, m, k, lda),
                       B = call_array_through(&call, 9, "b", op_b, b, k, n, ldb);
     const struct view C = call_array(&call, 12, "c", c, m, n, ldc, READ_WRITE);

@@ -12,15 +12,36 @@ static struct region triangle(bool hermitian, enum uplo uplo)
     return (struct region){.uplo = uplo, .diagonal = hermitian ? REAL_DIAGONAL : WITH_DIAGONAL};
 }
 
+/* Only small squares on the diagonal are filled in: copying costs more than a product with a
+ * vector. */
+static void multiply(const struct device *dev, const struct args *x, struct block a, struct block b,
+                     double complex beta, struct block c)
+{
+    enum { LARGEST_SQUARE = 1024 };
+    const int64_t n = a.rows, half = round_up(n / 2, 32);
+    if (n <= LARGEST_SQUARE) {
+        const struct block full = scratch(dev, a.precision, n, n);
+        blas_copy(dev, flip(x->uplo), mirrored(x->variant, a), full);
+        blas_entrywise(dev,
+                       (struct entrywise){
+                           {ENTRY_COPY, .region = triangle(x->variant, x->uplo)}, a, full, NULL});
+        blas_gemm(dev, x->alpha, full, b, beta, c);
+        scratch_free(dev, full);
+        return;
+    }
+    const struct block below =
+        part(x->uplo == LOWER ? a : mirrored(x->variant, a), half, 0, n - half, half);
+    multiply(dev, x, part(a, 0, 0, half, half), row_part(b, 0, half), beta, row_part(c, 0, half));
+    multiply(dev, x, part(a, half, half, n - half, n - half), row_part(b, half, n), beta,
+             row_part(c, half, n));
+    blas_gemm(dev, x->alpha, below, row_part(b, 0, half), 1, row_part(c, half, n));
+    blas_gemm(dev, x->alpha, mirrored(x->variant, below), row_part(b, half, n), 1,
+              row_part(c, 0, half));
+}
+
 static void run_symm(const struct device *dev, const struct args *x, const struct block b[])
 {
-    const struct block full = scratch(dev, b[0].precision, b[0].rows, b[0].rows);
-    blas_copy(dev, flip(x->uplo), mirrored(x->variant, b[0]), full);
-    blas_entrywise(dev,
-                   (struct entrywise){
-                       {ENTRY_COPY, .region = triangle(x->variant, x->uplo)}, b[0], full, NULL});
-    blas_gemm(dev, x->alpha, full, b[1], x->beta, b[2]);
-    scratch_free(dev, full);
+    multiply(dev, x, b[0], b[1], x->beta, b[2]);
 }
 
 void task_symm(tegula_sequence *seq, bool hermitian, enum uplo uplo, double complex alpha,

@@ -17,7 +17,7 @@ AC_DEFUN([TEGULA_CUDA], [
     LDFLAGS="$LDFLAGS $CUDA_LDFLAGS"
     AC_CHECK_LIB([cusolver], [cusolverDnXpotrf], [cuda_found=$starpu_cuda], [], [-lcublas -lcudart])
     LDFLAGS=$tegula_save_LDFLAGS
-    test -z "$CUDA_LDFLAGS" || CUDA_LDFLAGS="$CUDA_LDFLAGS -R$cuda_home/lib64"
+    test -z "$CUDA_LDFLAGS" || LDFLAGS="$LDFLAGS -Wl,-rpath,$cuda_home/lib64"
   ])
   TEGULA_OPTIONAL([cuda], [$cuda_found], [nvcc, cuBLAS, cuSOLVER and a StarPU built with CUDA])
 

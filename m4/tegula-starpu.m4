@@ -18,7 +18,7 @@ AC_DEFUN([TEGULA_STARPU], [
     [AC_MSG_ERROR([StarPU 1.4.7 or a later 1.4 is needed: set PKG_CONFIG_PATH, or run ./bootstrap build])])
   starpu_version=`$PKG_CONFIG --modversion starpu-1.4`
   STARPU_CFLAGS=`echo " $STARPU_CFLAGS" | sed 's/ -I/ -isystem /g'`
-  AS_CASE([$STARPU_LIBS], [*-L*], [STARPU_LIBS="$STARPU_LIBS -R`$PKG_CONFIG --variable=libdir starpu-1.4`"])
+  AS_CASE([$STARPU_LIBS], [*-L*], [LDFLAGS="$LDFLAGS -Wl,-rpath,`$PKG_CONFIG --variable=libdir starpu-1.4`"])
 
   TEGULA_STARPU_HAS([STARPU_USE_CUDA], [starpu_cuda])
   TEGULA_STARPU_HAS([STARPU_USE_OPENCL], [starpu_opencl])

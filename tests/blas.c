@@ -82,6 +82,28 @@ static void symm_and_hemm(void)
                 }
 }
 
+static void a_large_diagonal_tile(void)
+{
+    enum { ORDER = 1100 };
+    set_number("tile", ORDER);
+    FOR_LETTERS(side, "LR")
+        FOR_LETTERS(uplo, "LU") {
+            describe("%c %c", side, uplo);
+            const int64_t m = side == 'L' ? ORDER : 1, n = side == 'L' ? 1 : ORDER;
+            const struct array a = random_array('C', ORDER, ORDER), b = random_array('C', m, n),
+                               old = random_array('C', m, n), c = copy_of(old);
+            const struct tally before = tasks_so_far();
+            spoil_other_triangle(a, uplo);
+            assert_success(
+                tegula_chemm(side, uplo, m, n, 2 * I, a.data, a.ld, b.data, b.ld, 3, c.data, c.ld));
+            assert_ran_as_placed(before);
+            const struct array whole = mirror(uplo, 'C', a);
+            assert_close(
+                c, combination(2 * I, side == 'L' ? product(whole, b) : product(b, whole), 3, old),
+                ORDER);
+        }
+}
+
 static void check_rank_updates(char p, char kind, char uplo, char trans)
 {
     describe("%c %c %c %c", p, kind, uplo, trans);
@@ -280,6 +302,7 @@ static void bad_arguments(void)
 static const struct test tests[] = {
     EVERYWHERE(gemm),
     EVERYWHERE(symm_and_hemm),
+    ON_EACH_DEVICE(a_large_diagonal_tile),
     EVERYWHERE(rank_updates),
     EVERYWHERE(trmm_and_trsm),
     ON_EACH_DEVICE(vectors),

@@ -276,15 +276,22 @@ static void extreme_entries(void)
 }
 
 /* More rows than the GPU's panel kernel keeps in shared memory. */
-static void a_very_tall_panel(void)
+static void check_tall_panel(int64_t rows, int64_t cols, int64_t tile)
 {
-    const struct array a = random_array('S', 70001, 20), f = copy_of(a);
-    int *ipiv = new_pivots(20);
-    set_number("tile", 30000);
+    const struct array a = random_array('S', rows, cols), f = copy_of(a);
+    int *ipiv = new_pivots(cols);
+    set_number("tile", tile);
     assert_success(tegula_sgetrf(a.rows, a.cols, f.data, f.ld, ipiv));
     assert_factors(f, ipiv, a);
     for (int64_t k = 0; k < a.rows * a.cols; k++)
         assert_true(k % a.rows <= k / a.rows || cabs(get(f, k % a.rows, k / a.rows)) <= 1);
+}
+
+/* More rows than a GPU caches, then more tiles than it swaps in one launch. */
+static void very_tall_panels(void)
+{
+    check_tall_panel(70001, 20, 30000);
+    check_tall_panel(1500, 50, 20);
 }
 
 static void a_zero_tile_is_no_failure(void)
@@ -343,7 +350,7 @@ static const struct test tests[] = {
     EVERYWHERE(singular_matrices),
     EVERYWHERE(not_a_number),
     ON_EACH_DEVICE(extreme_entries),
-    ON_EACH_DEVICE(a_very_tall_panel),
+    ON_EACH_DEVICE(very_tall_panels),
     EVERYWHERE(a_zero_tile_is_no_failure),
     TEST(automatic_tiles),
     TEST(bad_arguments),

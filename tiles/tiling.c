@@ -37,6 +37,8 @@ static struct tiling gpu_tiling(struct problem p, int64_t capacity)
 {
     const int64_t order = p.shape == TALL ? min64(p.rows, p.cols) : max64(p.rows, p.cols);
     int64_t nb = order >= 12288 ? 2048 : order >= 3072 ? 1024 : 512;
+    if (p.shape == DEEP && min64(p.rows, p.cols) >= 24576)
+        nb *= 2;
     if (p.shape == LARGE)
         nb *= order >= 24576 ? 4 : 2;
     if (p.shape == TALL && order >= 3072)

@@ -12,6 +12,7 @@ struct tiling {
 /* What a routine would like its tiles to be. */
 enum tile_shape {
     SQUARE,
+    DEEP,  /* square, for a graph with no critical path, where deeper products win */
     LARGE, /* square, for kernels with a cost per tile that only size makes up for */
     TALL,  /* a multiple of their width high, for routines that work on whole columns */
 };
