@@ -22,7 +22,7 @@ void getrf(tegula_sequence *seq, struct view a, struct view pivots)
         }
         task_check_diagonal(seq, ZERO_PIVOT, at(a, k, k), k.start);
     }
-    /* L's columns take the later steps' swaps last, when  nothing reads them any more, and a whole
+    /* L's columns take the later steps' swaps last, when nothing reads them any more, and a whole
      * row of tiles' at once. */
     FOR_SPANS(j, d)
         FOR_SPANS_IN(k, batches, j.end, d.length)

@@ -45,9 +45,9 @@ static int array_lacpy(enum precision precision, tegula_uplo uplo, int64_t m, in
 static int run_laset(struct call *call, enum uplo part, double complex alpha, double complex beta,
                      struct view a)
 {
-    return run(call,
-               (struct entry_rule){ENTRY_SET, {.uplo = part}, number_of(alpha), number_of(beta), 0},
-               NO_INPUT, a);
+    if (call_start(call))
+        laset(call->seq, part, alpha, beta, a);
+    return call_close(call);
 }
 
 int tegula_laset(tegula_sequence *seq, tegula_uplo uplo, tegula_complex_double alpha,
@@ -103,10 +103,9 @@ static int array_lascal(enum precision precision, tegula_uplo uplo, int64_t m, i
 static int run_geadd(struct call *call, double complex alpha, struct view a, double complex beta,
                      struct view b)
 {
-    return run(
-        call,
-        (struct entry_rule){ENTRY_ADD, {.uplo = GENERAL}, number_of(alpha), number_of(beta), 0}, a,
-        b);
+    if (call_start(call))
+        geadd(call->seq, region_of(GENERAL, WITH_DIAGONAL), alpha, a, beta, b);
+    return call_close(call);
 }
 
 int tegula_geadd(tegula_sequence *seq, tegula_trans trans, tegula_complex_double alpha,

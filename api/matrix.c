@@ -16,8 +16,7 @@ static struct layout open_making(struct call *call, const char *name, tegula_mat
         *A = NULL;
     call_require(call, A, 1, "A is NULL");
     call->precision = check_precision(call, 2, precision);
-    check_size(call, 3, "m", m);
-    check_size(call, 4, "n", n);
+    check_sizes(call, 3, m, n);
     return (struct layout){.precision = call->precision, .rows = m, .cols = n};
 }
 

@@ -82,8 +82,7 @@ static int array_gemm(enum precision precision, tegula_trans transa, tegula_tran
     struct call call;
     call_open_array(&call, precision, "gemm");
     const int op_a = check_trans(&call, 1, transa), op_b = check_trans(&call, 2, transb);
-    check_size(&call, 3, "m", m);
-    check_size(&call, 4, "n", n);
+    check_sizes(&call, 3, m, n);
     check_size(&call, 5, "k", k);
     call_tiles(&call, DEEP, max64(m, n), max64(min64(m, n), k));
     const struct view A = call_array_through(&call, 7, "a", op_a, a, m, k, lda),
@@ -104,8 +103,7 @@ static int array_symm(const char *name, bool hermitian, enum precision precision
     const enum side from = check_side(&call, 1, side);
     const enum uplo triangle = check_uplo(&call, 2, uplo);
     const int64_t order = from == LEFT ? m : n;
-    check_size(&call, 3, "m", m);
-    check_size(&call, 4, "n", n);
+    check_sizes(&call, 3, m, n);
     call_tiles(&call, SQUARE, order, max64(m, n));
     const struct view A = call_array(&call, 6, "a", a, order, order, lda, READ),
                       B = call_array(&call, 8, "b", b, m, n, ldb, READ);
@@ -145,8 +143,7 @@ static int array_gemv(enum precision precision, tegula_trans trans, int64_t m, i
     struct call call;
     call_open_array(&call, precision, "gemv");
     const int op = check_trans(&call, 1, trans);
-    check_size(&call, 2, "m", m);
-    check_size(&call, 3, "n", n);
+    check_sizes(&call, 2, m, n);
     call_tiles(&call, LARGE, m, n);
     const struct view A = through(op, call_array(&call, 5, "a", a, m, n, lda, READ));
     const struct vector X = call_vector(&call, 7, "x", x, A.cols, incx, READ),

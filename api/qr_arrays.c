@@ -15,8 +15,7 @@ static int array_factor(const char *name, enum kind kind, enum precision precisi
 {
     struct call call;
     call_open_array(&call, precision, name);
-    check_size(&call, 1, "m", m);
-    check_size(&call, 2, "n", n);
+    check_sizes(&call, 1, m, n);
     call_qr_tiles(&call, kind, m, n);
     const struct view A = as_qr(kind, call_array(&call, 3, "a", a, m, n, lda, READ_WRITE));
     const struct view scalars =
@@ -37,8 +36,7 @@ static int array_apply(const char *name, enum kind kind, enum precision precisio
     const enum side from = check_side(&call, 1, side);
     const bool adjoint_q = check_adjoint(&call, 2, trans) == (kind == QR);
     const int64_t order = from == LEFT ? m : n;
-    check_size(&call, 3, "m", m);
-    check_size(&call, 4, "n", n);
+    check_sizes(&call, 3, m, n);
     check_within(&call, 5, "k", k, order);
     call_tiles(&call, SQUARE, order, max64(k, from == LEFT ? n : m));
     const struct view A = as_qr(kind, call_array(&call, 6, "a", a, kind == QR ? order : k,
@@ -80,8 +78,7 @@ static int array_gels(enum precision precision, tegula_trans trans, int64_t m, i
     call_open_array(&call, precision, "gels");
     const enum kind kind = m >= n ? QR : LQ;
     const bool shortest = check_adjoint(&call, 1, trans) == (kind == QR);
-    check_size(&call, 2, "m", m);
-    check_size(&call, 3, "n", n);
+    check_sizes(&call, 2, m, n);
     check_size(&call, 4, "nrhs", nrhs);
     call_qr_tiles(&call, kind, m, n);
     const struct view A = as_qr(kind, call_array(&call, 5, "a", a, m, n, lda, READ_WRITE));

@@ -49,8 +49,7 @@ static int array_triangle(const char *name, operation *operate, enum precision p
     const enum side from = check_side(&call, 1, side);
     const struct triangle t = check_triangle(&call, 2, uplo, trans, diag);
     const int64_t order = from == LEFT ? m : n;
-    check_size(&call, 5, "m", m);
-    check_size(&call, 6, "n", n);
+    check_sizes(&call, 5, m, n);
     call_tiles(&call, SQUARE, order, max64(m, n));
     const struct view A = call_array(&call, 8, "a", a, order, order, lda, READ),
                       B = call_array(&call, 10, "b", b, m, n, ldb, READ_WRITE);
