@@ -64,6 +64,7 @@ libinside_la_SOURCES = \
 	codelets/reduction.h \
 	codelets/stack.c codelets/stack.h \
 	codelets/symm.c \
+	codelets/symv.c \
 	codelets/tasks.h \
 	codelets/trmm.c \
 	codelets/trsm.c \
@@ -83,10 +84,12 @@ libinside_la_SOURCES = \
 	scheduler/job.h \
 	scheduler/memory_kind.c scheduler/memory_kind.h \
 	scheduler/openblas.c scheduler/openblas.h \
+	scheduler/order.c scheduler/order.h \
 	scheduler/placement.c scheduler/placement.h \
 	scheduler/policy.c scheduler/policy.h \
 	scheduler/ready_queue.c scheduler/ready_queue.h \
 	scheduler/replica.c scheduler/replica.h \
+	scheduler/residency.c scheduler/residency.h \
 	scheduler/runtime.c scheduler/runtime.h \
 	scheduler/sequence.c scheduler/sequence.h \
 	scheduler/settings.c scheduler/settings.h \
@@ -111,12 +114,14 @@ libinside_la_SOURCES += \
 	codelets/cuda/kernels.h \
 	codelets/cuda/launch.cuh \
 	codelets/cuda/lu.c codelets/cuda/lu.h \
-	codelets/cuda/lu_strip.cu \
+	codelets/cuda/lu_cluster.cu \
+	codelets/cuda/lu_strip.cu codelets/cuda/lu_strip.cuh \
 	codelets/cuda/reduce.cu \
 	codelets/cuda/routines.h \
 	codelets/cuda/signed_lu.cu \
 	codelets/cuda/solver.c codelets/cuda/solver.h \
 	codelets/cuda/substitute.cu \
+	codelets/cuda/symv.cu \
 	scheduler/cuda/devices.c \
 	scheduler/cuda/memory.c \
 	scheduler/cuda/staging.c scheduler/cuda/staging.h \
@@ -141,7 +146,7 @@ AM_V_NVCC_0 = @echo "  NVCC    " $@;
 		-fvisibility=hidden -fno-exceptions -fno-threadsafe-statics -c -o $@ $<
 $(patsubst %.cu,%.lo,$(filter %.cu,$(libinside_la_SOURCES))): codelets/block.h codelets/entry.h \
 	codelets/entrywise.h codelets/reduction.h \
-	codelets/cuda/kernels.h codelets/cuda/launch.cuh scheduler/common.h
+	codelets/cuda/kernels.h codelets/cuda/launch.cuh codelets/cuda/lu_strip.cuh scheduler/common.h
 
 # The commands
 
@@ -199,6 +204,7 @@ tests_tegula_tests_SOURCES = \
 	tests/entrywise.c \
 	tests/formats.c \
 	tests/inverses.c \
+	tests/limits.c \
 	tests/lu.c \
 	tests/main.c \
 	tests/matrices.c \
@@ -207,6 +213,7 @@ tests_tegula_tests_SOURCES = \
 	tests/qr.c \
 	tests/runtime.c \
 	tests/sequences.c \
+	tests/stress.c \
 	tests/support/arrays.c tests/support/arrays.h \
 	tests/support/harness.c tests/support/harness.h \
 	tests/support/memories.c tests/support/memories.h \

@@ -6,6 +6,7 @@
 void potrf(tegula_sequence *seq, struct view a)
 {
     const struct axis d = diagonal_of(a);
+    seq->on_triangle = true;
     FOR_SPANS(k, d) {
         task_potrf(seq, at(a, k, k), k.start);
         FOR_SPANS_IN(i, d, k.end, a.rows)
@@ -16,6 +17,7 @@ void potrf(tegula_sequence *seq, struct view a)
                 task_gemm(seq, -1, at(a, i, k), adjoint(at(a, j, k)), 1, at(a, i, j));
         }
     }
+    seq->on_triangle = false;
 }
 
 void potrs(tegula_sequence *seq, struct view l, struct view b)

@@ -5,12 +5,10 @@
 
 #include "algorithms/workspace.h"
 
-enum { MOST_SWAPS_AT_ONCE = 8192 }; /* planning them on a GPU takes quadratic time */
-
 void getrf(tegula_sequence *seq, struct view a, struct view pivots)
 {
     const struct axis d = merge(diagonal_of(a), rows_of(pivots)), rows = rows_of(a),
-                      cols = cols_of(a), batches = merge(rows, regular(a.rows, MOST_SWAPS_AT_ONCE));
+                      cols = cols_of(a);
     FOR_SPANS(k, d) {
         const struct span below = span(k.start, a.rows);
         task_getrf(seq, at(a, below, k), rows_at(pivots, k), k.start);
@@ -22,28 +20,20 @@ void getrf(tegula_sequence *seq, struct view a, struct view pivots)
         }
         task_check_diagonal(seq, ZERO_PIVOT, at(a, k, k), k.start);
     }
-    /* L's columns take the later steps' swaps last, when nothing reads them any more, and a whole
-     * row of tiles' at once. */
+    /* L's columns take the later steps' swaps last, when nothing reads them any more. */
     FOR_SPANS(j, d)
-        FOR_SPANS_IN(k, batches, j.end, d.length)
-            task_laswp(seq, false, rows_at(pivots, k), k.start, k.start,
-                       at(a, span(k.start, a.rows), j));
+        if (j.end < d.length)
+            task_laswp(seq, false, rows_at(pivots, span(j.end, d.length)), j.end, j.end,
+                       at(a, span(j.end, a.rows), j));
 }
 
 void laswp(tegula_sequence *seq, bool backward, struct view pivots, int64_t first, struct view a)
 {
 
-    const struct axis steps = merge(rows_of(pivots), regular(pivots.rows, MOST_SWAPS_AT_ONCE)),
-                      cols = cols_of(a);
-    FOR_SPANS(j, cols) {
-        if (backward) {
-            FOR_SPANS_BACKWARD(k, steps)
-                task_laswp(seq, true, rows_at(pivots, k), first + k.start, 0, cols_at(a, j));
-        } else {
-            FOR_SPANS(k, steps)
-                task_laswp(seq, false, rows_at(pivots, k), first + k.start, 0, cols_at(a, j));
-        }
-    }
+    const struct axis cols = cols_of(a);
+    FOR_SPANS(j, cols)
+        if (pivots.rows > 0)
+            task_laswp(seq, backward, pivots, first, 0, cols_at(a, j));
 }
 
 /* B = L^-1 P B, or that product's transpose or adjoint times B. */

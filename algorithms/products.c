@@ -120,6 +120,14 @@ void symm(tegula_sequence *seq, bool hermitian, enum side side, enum uplo uplo,
                       cols = merge(cols_of(b), cols_of(c));
     if (only_scales(seq, false, GENERAL, alpha, a.cols, beta, c))
         return;
+    if (c.cols == 1 && !a.transposed && !b.transposed &&
+        !c.transposed) { /* bound by memory: read A once */
+        scale(seq, region_of(GENERAL, WITH_DIAGONAL), beta, c);
+        FOR_SPANS(j, d)
+            FOR_SPANS_IN(i, d, uplo == LOWER ? j.start : 0, uplo == LOWER ? a.rows : j.end)
+                task_symv(seq, hermitian, uplo, alpha, a, i, j, b, c);
+        return;
+    }
     FOR_SPANS(j, cols) {
         FOR_SPANS(i, d) {
             task_symm(seq, hermitian, uplo, alpha, at(a, i, i), at(b, i, j), beta, at(c, i, j));

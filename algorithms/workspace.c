@@ -81,15 +81,15 @@ int parallel_tasks(const tegula_sequence *seq)
 {
     if (seq->direct)
         return 1;
-    const struct machine machine = policy_machine();
-    return machine.devices > 1 ? (machine.devices - 1) * STREAMS_PER_LANE
-                               : machine.device[HOST].workers;
+    const struct machine *machine = policy_machine();
+    return machine->devices > 1 ? (machine->devices - 1) * STREAMS_PER_LANE
+                                : machine->device[HOST].workers;
 }
 
 bool prefers_gpus(const tegula_sequence *seq, struct view a)
 {
     if (seq->direct)
         return false;
-    const struct machine machine = policy_machine();
-    return gpus_lead(&machine, precision_of(a));
+    const struct machine *machine = policy_machine();
+    return gpus_lead(machine, precision_of(a));
 }

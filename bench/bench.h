@@ -37,6 +37,7 @@ enum {
         4, /* its check is a solve with the right-hand side A x, whose result A is applied to */
     PRODUCT = 8, /* the array is [C A B], and C = A B */
     RETURNS_R = 16,
+    VECTORS = 32, /* the array is [A x y] */
 };
 
 struct routine {
@@ -47,6 +48,8 @@ struct routine {
     /* Replaces x by the product of the computed factors and x, which should be A x; or by the
      * solution. */
     void (*check)(struct problem *problem, struct array x);
+    /* Sets what the check should give, unless that is A x. */
+    void (*expect)(struct problem *problem, struct array x, struct array expected);
 };
 
 extern const struct routine routines[];
@@ -66,6 +69,20 @@ static inline size_t array_bytes(struct array a)
 static inline void *square_at(struct array a, void *base, int index)
 {
     return (char *)base + (size_t)index * (size_t)(a.rows * a.rows) * entry_size(a.precision);
+}
+
+/* x or y of [A x y]. */
+static inline void *vector_at(struct array a, void *base, int index)
+{
+    return (char *)square_at(a, base, 1) + (size_t)index * (size_t)a.rows * entry_size(a.precision);
+}
+
+/* 0 or 1, for a routine that takes its scalars by address. */
+static inline const void *constant(enum precision precision, int value)
+{
+    static const _Alignas(16) float complex single[] = {0, 1};
+    static const _Alignas(16) double complex twice[] = {0, 1};
+    return precision == S || precision == C ? (const void *)&single[value] : &twice[value];
 }
 
 /* Calls PREFIX{s,d,c,z}NAME as the precision says. */

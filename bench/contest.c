@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 
 static const double THRESHOLD = 30; /* LAPACK's */
@@ -17,6 +18,7 @@ struct arena {
     struct problem problem;
     struct array x, expected, product;
     contestant *contestants[2];
+    int64_t memory_before;
 };
 
 static void generate(const struct arena *arena)
@@ -24,20 +26,10 @@ static void generate(const struct arena *arena)
     array_generate(arena->problem.host, arena->contest->routine->traits & POSITIVE_DEFINITE);
 }
 
-/* A x; in a product, A B x. */
-static void compute_expected(struct arena *arena)
+static int64_t peak_memory(void)
 {
-    const struct array all = arena->problem.host;
-    if (arena->contest->routine->traits & PRODUCT) {
-        multiply('N',
-                 (struct array){all.precision, all.rows, all.rows, square_at(all, all.values, 2)},
-                 arena->x, arena->product);
-        multiply('N',
-                 (struct array){all.precision, all.rows, all.rows, square_at(all, all.values, 1)},
-                 arena->product, arena->expected);
-    } else {
-        multiply('N', all, arena->x, arena->expected);
-    }
+    struct rusage usage;
+    return getrusage(RUSAGE_SELF, &usage) == 0 ? usage.ru_maxrss / 1024 : 0;
 }
 
 static int set_up(struct arena *arena)
@@ -45,10 +37,13 @@ static int set_up(struct arena *arena)
     const struct contest *c = arena->contest;
     const int64_t order = c->routine->traits & RETURNS_R ? c->n : 1;
     struct problem *p = &arena->problem;
-    *p = (struct problem){
-        .memory = c->memory,
-        .host = {c->precision, c->m, c->n * (c->routine->traits & PRODUCT ? 3 : 1), NULL},
-        .r = {c->precision, order, order, NULL}};
+    *p = (struct problem){.memory = c->memory,
+                          .host = {c->precision, c->m,
+                                   c->routine->traits & PRODUCT   ? 3 * c->n
+                                   : c->routine->traits & VECTORS ? c->n + 2
+                                                                  : c->n,
+                                   NULL},
+                          .r = {c->precision, order, order, NULL}};
     arena->x = arena->expected = arena->product = p->b = p->side =
         (struct array){c->precision, c->m, 1, NULL};
     struct array *arrays[] = {&p->host,         &p->b,          &p->side, &p->r, &arena->x,
@@ -59,7 +54,11 @@ static int set_up(struct arena *arena)
     LAPACKE_set_nancheck(0); /* which would be timed */
     generate(arena);
     array_generate(arena->x, false);
-    compute_expected(arena);
+    if (c->routine->expect)
+        c->routine->expect(p, arena->x, arena->expected);
+    else
+        multiply('N', p->host, arena->x, arena->expected);
+    arena->memory_before = peak_memory();
     arena->contestants[0] = c->routine->tegula;
     arena->contestants[1] = c->peer == OPENBLAS ? c->routine->openblas : NULL;
     const int status = gpu_place(p);
@@ -152,6 +151,7 @@ int hold_contest(const struct contest *contest, struct score scores[2])
         scores[side].first = seconds[side][0];
         scores[side].median = (timed[(contest->runs - 1) / 2] + timed[contest->runs / 2]) / 2;
     }
+    scores[0].extra_memory = peak_memory() - arena.memory_before;
     tear_down(&arena);
     return status;
 }

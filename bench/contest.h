@@ -19,6 +19,8 @@ struct score {
     double median; /* seconds */
     double residual;              /* the worst |A x - factors x| / (|A x| n eps) */
     int64_t cpu_tasks, gpu_tasks; /* in one call */
+    int64_t extra_memory; /* MiB of host memory that the process has needed beyond the arrays, for
+                             both sides */
 };
 
 /* Sets the library's score and then the peer's. Returns an exit status. */

@@ -141,20 +141,37 @@ static int orthogonalize_run(struct problem *p)
                  peer.side, peer.work, older_entries, peer.info);
 }
 
-static int gemm_query(void)
+static int no_query(void)
 {
     return 0;
 }
 
+#define ONE constant(peer.precision, 1)
+#define ZERO constant(peer.precision, 0)
+
 static int gemm_run(struct problem *p)
 {
-    static const float complex single[] = {1, 0};
-    static const _Alignas(16) double complex twice[] = {1, 0};
-    const bool is_single = peer.precision == S || peer.precision == C;
-    const void *one = is_single ? (const void *)single : twice, *zero = &twice[1];
     return TYPED(cublas, gemm, gemm, peer.blas, CUBLAS_OP_N, CUBLAS_OP_N, peer.m, peer.m, peer.m,
-                 one, square_at(p->host, peer.a, 1), peer.m, square_at(p->host, peer.a, 2), peer.m,
-                 zero, peer.a, peer.m);
+                 ONE, square_at(p->host, peer.a, 1), peer.m, square_at(p->host, peer.a, 2), peer.m,
+                 ZERO, peer.a, peer.m);
+}
+
+static int gemv_run(struct problem *p)
+{
+    return TYPED(cublas, gemv, gemv, peer.blas, CUBLAS_OP_N, peer.m, peer.m, ONE, peer.a, peer.m,
+                 vector_at(p->host, peer.a, 0), 1, ZERO, vector_at(p->host, peer.a, 1), 1);
+}
+
+static int symv_run(struct problem *p)
+{
+    return TYPED(cublas, symv, hemv, peer.blas, CUBLAS_FILL_MODE_LOWER, peer.m, ONE, peer.a, peer.m,
+                 vector_at(p->host, peer.a, 0), 1, ZERO, vector_at(p->host, peer.a, 1), 1);
+}
+
+static int trsv_run(struct problem *p)
+{
+    return TYPED(cublas, trsv, trsv, peer.blas, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N,
+                 CUBLAS_DIAG_NON_UNIT, peer.m, peer.a, peer.m, vector_at(p->host, peer.a, 0), 1);
 }
 
 static const struct method methods[] = {
@@ -164,14 +181,18 @@ static const struct method methods[] = {
     {"geqrf", WHOLE, geqrf_query, geqrf_run},
     {"gels", WHOLE, gels_query, gels_run},
     {"orthogonalize", WHOLE, orthogonalize_query, orthogonalize_run},
-    {"gemm", NOTHING, gemm_query, gemm_run},
+    {"gemm", NOTHING, no_query, gemm_run},
+    {"gemv", NOTHING, no_query, gemv_run},
+    {"symv", NOTHING, no_query, symv_run},
+    {"trsv", NOTHING, no_query, trsv_run},
+
 };
 
 int cublas_move(const struct problem *p, bool before)
 {
-    const size_t square = bytes(peer.m) * (size_t)peer.m;
+
     if (p->memory != DEVICE &&
-        (before ? fetch(peer.a, p->a, 3 * square) : fetch(p->a, peer.a, square)))
+        fetch(before ? peer.a : p->a, before ? p->a : peer.a, array_bytes(p->host)))
         return complain(NO_RESOURCES, "cannot copy the matrices for cuBLAS");
     return SUCCESS;
 }

@@ -27,15 +27,15 @@ static int print_help(void)
           stdout);
     for (int r = 0; r < routine_count; r++)
         printf(" %s", routines[r].name);
-    fputs(
-        "\n\n"
-        "  --precision P      s, d (default), c or z\n"
-        "  --memory M         where the matrix lies: pageable (default), pinned or device\n"
-        "  --vs PEER          cusolver or openblas; for gemm, cublas on resident data or openblas\n"
-        "  --runs N           timed calls of each (default: 5)\n" SETTING_HELP
-        "  --json             report as one JSON object\n"
-        "  --help, --version\n",
-        stdout);
+    fputs("\n\n"
+          "  --precision P      s, d (default), c or z\n"
+          "  --memory M         where the matrix lies: pageable (default), pinned or device\n"
+          "  --vs PEER          cusolver or openblas; for the BLAS, cublas on resident data or "
+          "openblas\n"
+          "  --runs N           timed calls of each (default: 5)\n" SETTING_HELP
+          "  --json             report as one JSON object\n"
+          "  --help, --version\n",
+          stdout);
     return SUCCESS;
 }
 
@@ -80,7 +80,7 @@ static int complete(const char *name, struct request *r)
     if (c->n == 0)
         return complain(BAD_INPUT, "-n is needed (try --help)");
     const bool square = c->routine->traits & SQUARE;
-    if (c->peer == (c->routine->traits & PRODUCT ? CUSOLVER : CUBLAS))
+    if (c->peer == (c->routine->traits & (PRODUCT | VECTORS) ? CUSOLVER : CUBLAS))
         return complain(BAD_INPUT, "%s has no %s", peers[c->peer], name);
     if (square ? c->m != c->n : c->m < c->n)
         return complain(BAD_INPUT, "for %s, -m must be %s -n", name,
@@ -134,6 +134,7 @@ static void print_json(const struct contest *c, const struct score scores[2], co
     print_json_score(c, &scores[0]);
     printf(", \"tasks\": {\"cpu\": %" PRId64 ", \"gpu\": %" PRId64 "}", scores[0].cpu_tasks,
            scores[0].gpu_tasks);
+    printf(", \"extra_host_mib\": %" PRId64, scores[0].extra_memory);
     if (c->peer != NO_PEER) {
         printf(", \"peer\": {\"name\": \"%s\", ", peers[c->peer]);
         print_json_score(c, &scores[1]);
@@ -151,9 +152,9 @@ static void print_row(const char *name, const struct contest *c, const struct sc
 static void print_text(const struct contest *c, const struct score scores[2], const char *gpu)
 {
     printf("%s%s, %" PRId64 " x %" PRId64 ", %s memory, GPU: %s; median of %" PRId64 "; %" PRId64
-           " CPU and %" PRId64 " GPU tasks\n",
+           " CPU and %" PRId64 " GPU tasks; %" PRId64 " MiB of extra host memory\n",
            precisions[c->precision], c->routine->name, c->m, c->n, memories[c->memory], gpu,
-           c->runs, scores[0].cpu_tasks, scores[0].gpu_tasks);
+           c->runs, scores[0].cpu_tasks, scores[0].gpu_tasks, scores[0].extra_memory);
     print_row("tegula", c, &scores[0]);
     if (c->peer != NO_PEER) {
         print_row(peers[c->peer], c, &scores[1]);

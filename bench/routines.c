@@ -1,6 +1,7 @@
 /* The routines that can be measured: how each is called, and how its result is checked. */
 #include "bench/arrays.h"
 
+#include <cblas.h>
 #include <lapacke.h>
 #include <string.h>
 #include <tegula.h>
@@ -8,6 +9,7 @@
 #define M ((int)p->host.rows)
 #define N ((int)p->host.cols)
 #define P (p->host.precision)
+#define SQUARE_PART ((struct array){P, M, M, p->host.values})
 
 static double potrf_flops(double m, double n)
 {
@@ -165,19 +167,110 @@ static int gemm_openblas(struct problem *p)
 
 static void gemm_check(struct problem *p, struct array x)
 {
-    multiply('N', (struct array){P, M, M, p->host.values}, x, p->b);
+    multiply('N', SQUARE_PART, x, p->b);
     memcpy(x.values, p->b.values, array_bytes(x));
 }
 
+static void gemm_expect(struct problem *p, struct array x, struct array expected)
+{
+    multiply('N', (struct array){P, M, M, square_at(p->host, p->host.values, 2)}, x, p->b);
+    multiply('N', (struct array){P, M, M, square_at(p->host, p->host.values, 1)}, p->b, expected);
+}
+
+#define X vector_at(p->host, p->a, 0)
+#define Y vector_at(p->host, p->a, 1)
+#define HOST_VECTOR(index) ((struct array){P, M, 1, vector_at(p->host, p->host.values, index)})
+
+static double gemv_flops(double m, double n)
+{
+    return 2 * m * n;
+}
+
+static int gemv_tegula(struct problem *p)
+{
+    return BY_PRECISION(P, tegula_, gemv, TEGULA_NO_TRANS, M, M, 1, p->a, M, X, 1, 0, Y, 1);
+}
+
+static int gemv_openblas(struct problem *p)
+{
+    multiply('N', SQUARE_PART, HOST_VECTOR(0), HOST_VECTOR(1));
+    return 0;
+}
+
+static void gemv_check(struct problem *p, struct array x)
+{
+    memcpy(x.values, HOST_VECTOR(1).values, array_bytes(x));
+}
+
+static void gemv_expect(struct problem *p, struct array x, struct array expected)
+{
+    (void)x;
+    multiply('N', SQUARE_PART, HOST_VECTOR(0), expected);
+}
+
+static int symv_tegula(struct problem *p)
+{
+    return BY_FIELD(P, tegula_, symv, hemv, TEGULA_LOWER, M, 1, p->a, M, X, 1, 0, Y, 1);
+}
+
+static int symv_openblas(struct problem *p)
+{
+    if (P == S)
+        cblas_ssymv(CblasColMajor, CblasLower, M, 1, p->a, M, X, 1, 0, Y, 1);
+    else if (P == D)
+        cblas_dsymv(CblasColMajor, CblasLower, M, 1, p->a, M, X, 1, 0, Y, 1);
+    else
+        (P == C ? cblas_chemv : cblas_zhemv)(CblasColMajor, CblasLower, M, constant(P, 1), p->a, M,
+                                             X, 1, constant(P, 0), Y, 1);
+    return 0;
+}
+
+static double trsv_flops(double m, double n)
+{
+    return m * n;
+}
+
+static int trsv_tegula(struct problem *p)
+{
+    return BY_PRECISION(P, tegula_, trsv, TEGULA_LOWER, TEGULA_NO_TRANS, TEGULA_NON_UNIT, M, p->a,
+                        M, X, 1);
+}
+
+static int trsv_openblas(struct problem *p)
+{
+    BY_PRECISION(P, cblas_, trsv, CblasColMajor, CblasLower, CblasNoTrans, CblasNonUnit, M, p->a, M,
+                 X, 1);
+    return 0;
+}
+
+static void trsv_check(struct problem *p, struct array x)
+{
+    memcpy(x.values, HOST_VECTOR(0).values, array_bytes(x));
+    multiply_triangle('L', 'N', 'N', SQUARE_PART, x);
+}
+
+static void trsv_expect(struct problem *p, struct array x, struct array expected)
+{
+    (void)x;
+    memcpy(expected.values, HOST_VECTOR(0).values, array_bytes(expected));
+}
+
 const struct routine routines[] = {
-    {"potrf", SQUARE | POSITIVE_DEFINITE, potrf_flops, potrf_tegula, potrf_openblas, potrf_check},
-    {"getrf", 0, getrf_flops, getrf_tegula, getrf_openblas, getrf_check},
-    {"getrf_incpiv", SQUARE | SOLVES, getrf_flops, incpiv_tegula, getrf_openblas, incpiv_check},
-    {"geqrf", 0, geqrf_flops, geqrf_tegula, geqrf_openblas, geqrf_check},
-    {"gels", SOLVES, geqrf_flops, gels_tegula, gels_openblas, gels_check},
+    {"potrf", SQUARE | POSITIVE_DEFINITE, potrf_flops, potrf_tegula, potrf_openblas, potrf_check,
+     NULL},
+    {"getrf", 0, getrf_flops, getrf_tegula, getrf_openblas, getrf_check, NULL},
+    {"getrf_incpiv", SQUARE | SOLVES, getrf_flops, incpiv_tegula, getrf_openblas, incpiv_check,
+     NULL},
+    {"geqrf", 0, geqrf_flops, geqrf_tegula, geqrf_openblas, geqrf_check, NULL},
+    {"gels", SOLVES, geqrf_flops, gels_tegula, gels_openblas, gels_check, NULL},
     {"orthogonalize", RETURNS_R, orthogonalize_flops, orthogonalize_tegula, orthogonalize_openblas,
-     orthogonalize_check},
-    {"gemm", SQUARE | PRODUCT, gemm_flops, gemm_tegula, gemm_openblas, gemm_check},
+     orthogonalize_check, NULL},
+    {"gemm", SQUARE | PRODUCT, gemm_flops, gemm_tegula, gemm_openblas, gemm_check, gemm_expect},
+    {"gemv", SQUARE | VECTORS, gemv_flops, gemv_tegula, gemv_openblas, gemv_check, gemv_expect},
+    {"symv", SQUARE | VECTORS | POSITIVE_DEFINITE, gemv_flops, symv_tegula, symv_openblas,
+     gemv_check, gemv_expect},
+    {"trsv", SQUARE | VECTORS | POSITIVE_DEFINITE, trsv_flops, trsv_tegula, trsv_openblas,
+     trsv_check, trsv_expect},
 };
 
 const int routine_count = sizeof routines / sizeof *routines;

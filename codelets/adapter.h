@@ -27,6 +27,7 @@ struct adapter {
 
     void (*gemm)(const struct device *, double complex alpha, struct block a, struct block b,
                  double complex beta, struct block c);
+    void (*symv)(const struct device *, const struct two_sided *);
     void (*rank_k)(const struct device *, bool hermitian, enum uplo, double complex alpha,
                    struct block a, double complex beta, struct block c);
     void (*trsm)(const struct device *, enum side, enum uplo, enum diag, double complex alpha,
@@ -56,6 +57,8 @@ static inline union scalar scalar(enum precision precision, double complex value
     return is_single(precision) ? (union scalar){.c = (float complex)value}
                                 : (union scalar){.z = value};
 }
+
+#define SCALAR(block, value) ((const union scalar[]){scalar((block).precision, value)})
 
 /* BLAS's letter for how a block relates to its memory. */
 static inline char op_of(struct block a)

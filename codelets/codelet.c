@@ -138,6 +138,19 @@ static void add_operand(int index, struct operand operand, struct payload *p, st
     }
 }
 
+static struct task_position position_of(const tegula_sequence *seq, int64_t step, struct view out)
+{
+    const struct view whole =
+        out.transposed ? transpose(view_of(out.storage)) : view_of(out.storage);
+    return (struct task_position){step,
+                                  out.col,
+                                  whole.rows,
+                                  whole.cols,
+                                  entry_size(precision_of(out)),
+                                  min64(whole.cols, cols_of(whole).grid[0].period),
+                                  seq->on_triangle};
+}
+
 void submit_task(tegula_sequence *seq, const struct task *task)
 {
     int operands = 0;
@@ -166,8 +179,7 @@ void submit_task(tegula_sequence *seq, const struct task *task)
                                   .single = is_single(precision_of(out)),
                                   .flops = task->flops * (is_complex(precision_of(out)) ? 4 : 1),
                                   .steps = task->steps,
-                                  .step = task->step,
-                                  .column = out.col};
+                                  .position = position_of(seq, task->step, out)};
     for (int k = 0; k < operands; k++)
         add_operand(k, task->operands[k], payload, uses, &job);
     submit(seq, &job);

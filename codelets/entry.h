@@ -137,4 +137,14 @@ struct interchanges {
     bool backward;
 };
 
+/* y[0] += alpha A x[0] and y[1] += alpha A^H x[1], or A^T, for a plain block A and columns that are
+ * not conjugated. If `uplo` is a triangle, A lies on the diagonal, and the two x and the two y are
+ * the same. */
+struct two_sided {
+    bool hermitian;
+    enum uplo uplo;
+    struct number alpha;
+    struct block a, x[2], y[2];
+};
+
 #endif

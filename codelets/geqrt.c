@@ -51,10 +51,9 @@ void task_tpqrt(tegula_sequence *seq, enum uplo shape, struct view r, struct vie
 static void run_larft(const struct device *dev, const struct args *x, const struct block b[])
 {
     (void)x;
-    const struct block v = scratch(dev, b[0].precision, stack_rows(b[0]), b[0].cols);
-    stack_gather(dev, GENERAL, b[0], v);
+    const struct block v = stack_open(dev, b[0]);
     blas_larft(dev, v, b[1], b[2]);
-    scratch_free(dev, v);
+    stack_drop(dev, v, b[0]);
 }
 
 void task_larft(tegula_sequence *seq, struct view v, struct view tau, struct view t)

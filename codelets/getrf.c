@@ -26,8 +26,7 @@ static void run_laswp(const struct device *dev, const struct args *x, const stru
 {
     const struct block pivots = stack_open(dev, b[0]);
     blas_interchange(dev, (struct interchanges){pivots, x->col, x->row, x->variant}, b[1]);
-    if (pivots.data != b[0].data)
-        scratch_free(dev, pivots);
+    stack_drop(dev, pivots, b[0]);
 }
 
 void task_laswp(tegula_sequence *seq, bool backward, struct view pivots, int64_t first,

@@ -62,12 +62,17 @@ struct block stack_open(const struct device *dev, struct block stack)
     return copy;
 }
 
+void stack_drop(const struct device *dev, struct block opened, struct block stack)
+{
+    if (opened.data != stack.data)
+        scratch_free(dev, opened);
+}
+
 void stack_close(const struct device *dev, struct block opened, struct block stack)
 {
-    if (opened.data != stack.data) {
+    if (opened.data != stack.data)
         stack_scatter(dev, GENERAL, opened, stack, NULL);
-        scratch_free(dev, opened);
-    }
+    stack_drop(dev, opened, stack);
 }
 
 /* The next rows that are one block in both stacks. Returns where they end. */

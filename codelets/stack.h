@@ -15,9 +15,10 @@ void stack_gather(const struct device *dev, enum uplo uplo, struct block stack, 
 void stack_scatter(const struct device *dev, enum uplo uplo, struct block from, struct block stack,
                    int *unless);
 
-/* The stack as one plain block: itself if it is one, or else a copy, which stack_close puts back.
- */
+/* The stack as one plain block: itself if it is one, or else a copy, which stack_close puts back
+ * and stack_drop does not. */
 struct block stack_open(const struct device *dev, struct block stack);
+void stack_drop(const struct device *dev, struct block opened, struct block stack);
 void stack_close(const struct device *dev, struct block opened, struct block stack);
 
 /* Over rows `start` to `end` of two stacks: W = V^H C + beta W, and C -= V W. */

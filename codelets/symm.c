@@ -12,8 +12,8 @@ static struct region triangle(bool hermitian, enum uplo uplo)
     return (struct region){.uplo = uplo, .diagonal = hermitian ? REAL_DIAGONAL : WITH_DIAGONAL};
 }
 
-/* Only small squares on the diagonal are filled in: copying costs more than a product with a
- * vector. */
+/* Only small squares on the diagonal are filled in: copying costs more than a product with a few
+ * vectors. */
 static void multiply(const struct device *dev, const struct args *x, struct block a, struct block b,
                      double complex beta, struct block c)
 {

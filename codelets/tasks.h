@@ -31,6 +31,11 @@ void task_trmm(tegula_sequence *seq, enum uplo uplo, enum diag diag, double comp
 void task_symm(tegula_sequence *seq, bool hermitian, enum uplo uplo, double complex alpha,
                struct view a, struct view b, double complex beta, struct view c);
 
+/* Adds to y what the block (i, j) of such an A and its mirror image add to alpha A x. All three are
+ * whole and plain. */
+void task_symv(tegula_sequence *seq, bool hermitian, enum uplo uplo, double complex alpha,
+               struct view a, struct span i, struct span j, struct view x, struct view y);
+
 /* C = W + W^H + beta C on a triangle, with W = alpha A B^H; or with transposes. */
 void task_rank_2k(tegula_sequence *seq, bool hermitian, enum uplo uplo, double complex alpha,
                   struct view a, struct view b, double complex beta, struct view c);

@@ -1,6 +1,7 @@
 #include "scheduler/datum.h"
 
 #include "scheduler/replica.h"
+#include "scheduler/residency.h"
 #include "scheduler/runtime.h"
 #include "scheduler/workers.h"
 
@@ -10,11 +11,11 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static LIST_HEAD(, datum) registry;
 
-static int home_node(const struct datum *datum)
+unsigned datum_home_node(const struct datum *datum)
 {
     const struct memory memory = datum->home.memory;
-    return (int)memory_node_of_device(memory.kind == GPU_MEMORY ? device_of_ordinal(memory.ordinal)
-                                                                : HOST);
+    return memory_node_of_device(memory.kind == GPU_MEMORY ? device_of_ordinal(memory.ordinal)
+                                                           : HOST);
 }
 
 void *datum_handle(struct datum *datum)
@@ -24,7 +25,8 @@ void *datum_handle(struct datum *datum)
     pthread_mutex_lock(&lock);
     if (!datum->handle) {
         starpu_data_handle_t handle = NULL;
-        starpu_data_register(&handle, home_node(datum), &datum->home, replica_operations());
+        starpu_data_register(&handle, (int)datum_home_node(datum), &datum->home,
+                             replica_operations());
         starpu_data_set_name(handle, "tile"); /* Paje's tools reject a transfer without a name */
         starpu_data_set_coordinates(handle, 2, datum->home.i, datum->home.j);
         LIST_INSERT_HEAD(&registry, datum, registered);
@@ -50,22 +52,29 @@ void datum_send_home(struct datum *datum)
     void *handle = datum->handle;
     if (handle && starpu_memory_nodes_get_count() > 1 && atomic_exchange(&datum->written, false)) {
         runtime_hold();
-        starpu_data_acquire_on_node_cb(handle, home_node(datum), STARPU_R, sent, handle);
+        starpu_data_acquire_on_node_cb(handle, (int)datum_home_node(datum), STARPU_R, sent, handle);
     }
 }
 
 void datum_wait_home(struct datum *datum)
 {
     void *handle = datum->handle;
-    if (handle && starpu_data_acquire_on_node(handle, home_node(datum), STARPU_R) == 0)
+    if (handle && starpu_data_acquire_on_node(handle, (int)datum_home_node(datum), STARPU_R) == 0)
         arrived(handle);
 }
 
 void datum_unregister(struct datum *datum, bool bring_home)
 {
-    void *handle = atomic_exchange(&datum->handle, NULL);
-    if (!handle)
+    void *handle = datum->handle;
+    if (!handle || atomic_exchange(&datum->leaving, true))
         return;
+    /* Its last tasks may yet bring it to a GPU. */
+    if (starpu_memory_nodes_get_count() > 1 &&
+        starpu_data_acquire_on_node(handle, STARPU_ACQUIRE_NO_NODE, STARPU_RW) == 0)
+        starpu_data_release_on_node(handle, STARPU_ACQUIRE_NO_NODE);
+    residency_forget(datum);
+    datum->handle = NULL;
+    datum->leaving = false;
     pthread_mutex_lock(&lock);
     LIST_REMOVE(datum, registered);
     pthread_mutex_unlock(&lock);

@@ -18,7 +18,14 @@ struct datum {
     struct buffer home;
     void *_Atomic handle;
     _Atomic bool written; /* since it was last sent home */
+    _Atomic bool leaving;
     LIST_ENTRY(datum) registered;
+
+    /* residency.c's: the pending jobs' claims in the order of submission, and the GPUs that may
+     * hold it. */
+    TAILQ_HEAD(, claim) claims;
+    LIST_ENTRY(datum) tenancy[MAX_GPUS];
+    unsigned gpus;
 };
 
 static inline int64_t buffer_bytes(const struct buffer *b)
@@ -30,6 +37,8 @@ static inline int64_t buffer_bytes(const struct buffer *b)
 
 /* The handle, registered on first use. */
 void *datum_handle(struct datum *datum);
+
+unsigned datum_home_node(const struct datum *datum);
 
 /* Has the datum copied home as soon as the tasks submitted so far have written it. */
 void datum_send_home(struct datum *datum);

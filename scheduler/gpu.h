@@ -36,9 +36,15 @@ void gpu_memory_close(int ordinal);
  * Returns 0 for a GPU that has stopped working. */
 int64_t gpu_memory_budget(int ordinal, int64_t cap);
 
-/* NULL when the budget is spent: StarPU then evicts tiles and asks again. */
-void *gpu_tile_allocate(int ordinal, int64_t bytes);
-void gpu_tile_free(int ordinal, void *tile, int64_t bytes);
+/* The budget, or less once something else has taken the memory; and the bytes of tiles held. */
+int64_t gpu_memory_capacity(int ordinal);
+int64_t gpu_memory_held(int ordinal);
+
+/* NULL when the budget is spent: StarPU then evicts tiles and asks again. It would ask forever if
+ * the GPU had been filled meanwhile, so such a tile gets pinned host memory, which kernels can
+ * reach too. */
+void *gpu_tile_allocate(int ordinal, int64_t bytes, enum memory_kind *kind);
+void gpu_tile_free(int ordinal, void *tile, int64_t bytes, enum memory_kind kind);
 
 /* Workspace that lives between two points of a stream. NULL if there is no room. */
 void *gpu_scratch_allocate(int ordinal, int64_t bytes, void *stream);

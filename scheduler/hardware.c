@@ -50,6 +50,8 @@ void hardware_probe(struct hardware *hardware)
     /* The thread that drives a GPU keeps one core busy. */
     hardware->cpus = (int)(setting(SETTING_CPUS) == AUTOMATIC ? max64(1, available - hardware->gpus)
                                                               : setting(SETTING_CPUS));
+    while (hardware->cpus > 1 && !host_can_map((1 + hardware->cpus) * WORKER_ADDRESS_SPACE))
+        hardware->cpus--;
     report(hardware, "CPU: %d cores available, %d workers, %.1f GiB\n", available, hardware->cpus,
            gibibytes(host_memory()));
 }

@@ -4,6 +4,10 @@
 
 #include "scheduler/gpu.h"
 
+/* A thread's stack and heap, and its OpenBLAS buffer. Short of memory, OpenBLAS hangs and StarPU
+ * aborts. */
+#define WORKER_ADDRESS_SPACE (256 * MEBIBYTE)
+
 struct hardware {
     int cpus; /* CPU workers that may compute */
     int gpus;

@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static double read_limit(const char *path)
@@ -64,6 +66,14 @@ static double own_limit(const char *controller, const char *file)
     return limit;
 }
 
+/* Slurm says what a job was given, whether or not it enforces that. */
+static double slurm_limit(const char *variable)
+{
+    const char *text = getenv(variable);
+    const double value = text ? strtod(text, NULL) : 0;
+    return value > 0 ? value : INFINITY;
+}
+
 int host_cpus(void)
 {
     cpu_set_t mask;
@@ -71,6 +81,7 @@ int host_cpus(void)
                       ? CPU_COUNT(&mask)
                       : (double)sysconf(_SC_NPROCESSORS_ONLN);
     cpus = fmin(cpus, own_limit("", "cpu.max"));
+    cpus = fmin(cpus, fmin(slurm_limit("SLURM_CPUS_PER_TASK"), slurm_limit("SLURM_CPUS_ON_NODE")));
     const double quota = own_limit("cpu", "cpu.cfs_quota_us");
     if (isfinite(quota))
         cpus = fmin(cpus, quota / own_limit("cpu", "cpu.cfs_period_us"));
@@ -80,8 +91,35 @@ int host_cpus(void)
 int64_t host_memory(void)
 {
     const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    return (int64_t)fmin(
-        installed, fmin(own_limit("", "memory.max"), own_limit("memory", "memory.limit_in_bytes")));
+    const double group =
+        fmin(own_limit("", "memory.max"), own_limit("memory", "memory.limit_in_bytes"));
+    const double job = fmin(slurm_limit("SLURM_MEM_PER_NODE"),
+                            slurm_limit("SLURM_MEM_PER_CPU") * slurm_limit("SLURM_CPUS_ON_NODE"));
+    return (int64_t)fmin(installed, fmin(group, job * MEBIBYTE));
+}
+
+int64_t host_memory_left(void)
+{
+    char line[128] = "";
+    FILE *file = fopen("/proc/self/statm", "re");
+    if (file && !fgets(line, sizeof line, file))
+        line[0] = '\0';
+    if (file)
+        fclose(file);
+    char *field = line + strcspn(line, " ");
+    const int64_t resident = strtoll(field, &field, 10), shared = strtoll(field, NULL, 10);
+    return host_memory() - (resident - shared) * sysconf(_SC_PAGESIZE);
+}
+
+bool host_can_map(int64_t bytes)
+{
+    struct rlimit space, data;
+    if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur == RLIM_INFINITY &&
+        getrlimit(RLIMIT_DATA, &data) == 0 && data.rlim_cur == RLIM_INFINITY)
+        return true;
+    void *trial = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return trial != MAP_FAILED && munmap(trial, (size_t)bytes) == 0;
 }
 
 typedef void dgemm_function(const char *, const char *, const int *, const int *, const int *,

@@ -4,11 +4,17 @@
 
 #include "scheduler/common.h"
 
-/* The CPUs in the calling thread's affinity mask, within the control group's quota. */
+/* The CPUs in the calling thread's affinity mask, within the control group's quota and the Slurm
+ * job's. */
 int host_cpus(void);
 
-/* The bytes of memory that the machine has, within the control group's limit. */
+/* The bytes of memory that the machine has, within the control group's limit and the Slurm job's;
+ * and that less what this process uses. */
 int64_t host_memory(void);
+int64_t host_memory_left(void);
+
+/* Whether the process's limits on its address space leave this much. */
+bool host_can_map(int64_t bytes);
 
 /* The tightest value of a limit from the control group `group` up to `root`, where each level's
  * file holds "VALUE" or "VALUE PERIOD". INFINITY if there is none. */

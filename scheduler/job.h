@@ -6,6 +6,13 @@
 #include "scheduler/ready_queue.h"
 #include "scheduler/submit.h"
 
+struct claim {
+    struct job *job;
+    struct datum *datum;
+    bool writes;
+    TAILQ_ENTRY(claim) link;
+};
+
 struct job {
     struct queue_node node; /* first, so that a node is its job */
     struct starpu_task *task;
@@ -23,6 +30,9 @@ struct job {
     int device, worker; /* worker is -1 until the policy hands the job out */
     double run_time;
     bool prefetched;
+
+    int claim_count; /* 0 on a machine without GPUs */
+    struct claim *claims;
 };
 
 /* NULL for a task that the application submitted to StarPU itself. */

@@ -34,11 +34,21 @@ int64_t gpu_memory_budget(int ordinal, int64_t cap)
 {
     return 0;
 }
-void *gpu_tile_allocate(int ordinal, int64_t bytes)
+int64_t gpu_memory_capacity(int ordinal)
+{
+    return 0;
+}
+
+int64_t gpu_memory_held(int ordinal)
+{
+    return 0;
+}
+
+void *gpu_tile_allocate(int ordinal, int64_t bytes, enum memory_kind *kind)
 {
     return NULL;
 }
-void gpu_tile_free(int ordinal, void *tile, int64_t bytes) {}
+void gpu_tile_free(int ordinal, void *tile, int64_t bytes, enum memory_kind kind) {}
 void *gpu_scratch_allocate(int ordinal, int64_t bytes, void *stream)
 {
     return NULL;

@@ -1,6 +1,6 @@
 #include "scheduler/policy.h"
 
-#include "scheduler/job.h"
+#include "scheduler/residency.h"
 #include "scheduler/workers.h"
 
 #include <pthread.h>
@@ -11,6 +11,8 @@
 /* A GPU looks this far down its queue for a task whose tiles have arrived, and fetches those of the
  * others, up to a part of its memory and a few tens of milliseconds of the link. */
 enum { LOOK_AHEAD = 32, PREFETCH_PART = 8 };
+/* This part of its memory is left for the tiles that stream past a band. */
+enum { STREAMING_PART = 3 };
 static const int64_t PREFETCH_BYTES = 512 * MEBIBYTE;
 
 static const double SPIN_SECONDS = 200e-6, NAP_SECONDS = 0.2;
@@ -18,7 +20,7 @@ static const double SPIN_SECONDS = 200e-6, NAP_SECONDS = 0.2;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t work_for_cpu = PTHREAD_COND_INITIALIZER, woken = PTHREAD_COND_INITIALIZER;
 static struct machine machine;
-static struct ready_queue queues[MAX_DEVICES][LANES];
+static struct ready_queue queues[MAX_DEVICES][LANES], running[MAX_DEVICES];
 static double backlog[MAX_DEVICES];
 static int64_t bytes_in_flight[MAX_DEVICES];
 static struct {
@@ -116,17 +118,19 @@ static struct starpu_task *hand_out(struct job *job, int worker)
     ready--;
     job->worker = worker;
     job->device = worker_role(worker).device;
+    queue_insert(&running[job->device], &job->node);
     bytes_in_flight[job->device] += job->demand.footprint;
     workers[worker].jobs++;
     workers[worker].load += job->run_time;
     return job->task;
 }
 
-void policy_retire(const struct job *job)
+void policy_retire(struct job *job)
 {
     if (job->worker < 0)
         return;
     pthread_mutex_lock(&lock);
+    queue_remove(&running[job->device], &job->node);
     bytes_in_flight[job->device] -= job->demand.footprint;
     workers[job->worker].load =
         --workers[job->worker].jobs ? workers[job->worker].load - job->run_time : 0;
@@ -203,25 +207,45 @@ static bool is_least_loaded(int worker, struct worker_role role)
 
 struct prefetches {
     int count;
-    struct starpu_task *tasks[LOOK_AHEAD];
+    struct job *jobs[LOOK_AHEAD];
 };
 
-static struct job *choose_for_gpu(struct worker_role role, struct prefetches *prefetches)
+static struct queue_key most_urgent(int device)
 {
-    struct job *first = job_at(queues[role.device][role.lane].first), *arrived = NULL;
-    int64_t allowance = min64(PREFETCH_BYTES, machine.device[role.device].capacity / PREFETCH_PART);
-    struct job *job = first;
+    const struct queue_node *firsts[] = {queues[device][BULK].first, queues[device][URGENT].first,
+                                         running[device].first};
+    struct queue_key key = {.call = INT64_MAX};
+    for (int q = 0; q < COUNT_OF(firsts); q++)
+        key = firsts[q] && key_follows(key, firsts[q]->key) ? firsts[q]->key : key;
+    return key;
+}
+
+/* Jobs of later bands may fetch tiles only into the memory that the current band leaves over. */
+static struct job *choose_for_gpu(struct worker_role role, struct queue_key front,
+                                  int64_t committed, struct prefetches *prefetches)
+{
+    const int64_t capacity = machine.device[role.device].capacity;
+
+    int64_t allowance = min64(PREFETCH_BYTES, capacity / PREFETCH_PART),
+            spare = capacity - capacity / STREAMING_PART - committed;
+    struct job *job = job_at(queues[role.device][role.lane].first), *first = NULL, *arrived = NULL;
+    if (!job)
+        return steal(role);
     for (int seen = 0; job && seen < LOOK_AHEAD; seen++, job = job_at(job->node.next)) {
         const int64_t missing = missing_bytes(job->task, role.device);
-        allowance -= missing;
+        spare -= missing;
+        if (missing > 0 && spare < 0 && is_in_later_band(job->node.key, front))
+            continue;
+        first = first ? first : job;
         if (missing == 0 && !arrived) {
             arrived = job;
-        } else if (missing > 0 && allowance >= 0 && !job->prefetched) {
+        } else if (missing > 0 && allowance > 0 && !job->prefetched) {
             job->prefetched = true;
-            prefetches->tasks[prefetches->count++] = job->task;
+            prefetches->jobs[prefetches->count++] = job;
         }
+        allowance -= missing;
     }
-    return arrived ? arrived : first ? first : steal(role);
+    return arrived ? arrived : first;
 }
 
 /* Streams that each hold part of their tiles and wait for room for the rest would wait forever. */
@@ -236,21 +260,33 @@ static struct starpu_task *pop_for_gpu(int worker, struct worker_role role)
     if (ready == 0 && (awake || has_guest))
         return NULL;
     struct prefetches prefetches = {0};
+    struct device_model *gpu = &machine.device[role.device];
+    static _Thread_local struct queue_key front; /* as of the last look */
+    const int64_t committed = ready > 0 ? residency_review(role.device, front) : 0;
     pthread_mutex_lock(&lock);
-    struct job *job =
-        ready > 0 && is_least_loaded(worker, role) ? choose_for_gpu(role, &prefetches) : NULL;
-    struct starpu_task *task =
-        job && fits_beside_others(job, role.device) ? hand_out(job, worker) : take_foreign(worker);
+    gpu->capacity = min64(gpu->capacity, gpu_memory_capacity(ordinal_of_device(role.device)));
+    front = most_urgent(role.device);
+    struct job *job = ready > 0 && is_least_loaded(worker, role)
+                          ? choose_for_gpu(role, front, committed, &prefetches)
+                          : NULL;
+    job = job && fits_beside_others(job, role.device) ? job : NULL;
+    struct starpu_task *task = job ? hand_out(job, worker) : take_foreign(worker);
     if (!awake && !has_guest) {
         const struct timespec deadline = deadline_in(NAP_SECONDS);
         pthread_cond_timedwait(&woken, &lock, &deadline);
     }
     pthread_mutex_unlock(&lock);
+
+    if (job)
+        residency_note(job, role.device);
     /* They are still there: only this thread can take a prefetched job. */
-    for (int p = 0; p < prefetches.count; p++)
-        if (prefetches.tasks[p] != task)
-            starpu_prefetch_task_input_on_node(prefetches.tasks[p],
+    for (int p = 0; p < prefetches.count; p++) {
+        if (prefetches.jobs[p] != job) {
+            residency_note(prefetches.jobs[p], role.device);
+            starpu_prefetch_task_input_on_node(prefetches.jobs[p]->task,
                                                memory_node_of_device(role.device));
+        }
+    }
     return task;
 }
 
@@ -304,9 +340,9 @@ void policy_rest(void)
     awake = false;
 }
 
-struct machine policy_machine(void)
+const struct machine *policy_machine(void)
 {
-    return machine;
+    return &machine;
 }
 
 void policy_rouse_all(void)
@@ -315,14 +351,6 @@ void policy_rouse_all(void)
     stopping = true;
     pthread_cond_broadcast(&work_for_cpu);
     pthread_mutex_unlock(&lock);
-}
-
-/* A GPU is filled by a few tasks, so it goes column by column: updates of later columns wait, to
- * fill the gaps beside the panels, and tiles are needed no sooner than the link delivers them. Many
- * cores need the longest remaining path first, which the sum of the indices approximates. */
-int64_t policy_rank(int64_t step, int64_t column)
-{
-    return machine.devices > 1 ? column : column + step;
 }
 
 bool policy_place_alone(struct job *job)

@@ -13,18 +13,15 @@ void policy_wake(const struct machine *model);
 void policy_rest(void);
 
 /* The model that tasks are being placed by. The runtime must be entered. */
-struct machine policy_machine(void);
+const struct machine *policy_machine(void);
 
 /* Ends the CPU workers' sleep, so that they notice a shutdown at once. */
 void policy_rouse_all(void);
 
-/* A task's priority within its call; the lowest goes first. */
-int64_t policy_rank(int64_t step, int64_t column);
-
 /* Chooses a device for a job that another policy will schedule. False if it has no worker. */
 bool policy_place_alone(struct job *job);
 
-void policy_retire(const struct job *job);
+void policy_retire(struct job *job);
 
 /* For tests: `adjust` edits the machine model at each wake, and `choose` overrules the placement
  * rule and stops all stealing. Either may be NULL. */

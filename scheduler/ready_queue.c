@@ -1,10 +1,17 @@
 #include "scheduler/ready_queue.h"
 
+bool key_follows(struct queue_key a, struct queue_key b)
+{
+    if (a.call != b.call || a.band != b.band)
+        return is_in_later_band(a, b);
+    return a.step != b.step   ? a.step > b.step
+           : a.rank != b.rank ? a.rank > b.rank
+                              : a.serial > b.serial;
+}
+
 static bool follows(const struct queue_node *a, const struct queue_node *b)
 {
-    if (a->key.call != b->key.call)
-        return a->key.call > b->key.call;
-    return a->key.rank != b->key.rank ? a->key.rank > b->key.rank : a->key.serial > b->key.serial;
+    return key_follows(a->key, b->key);
 }
 
 /* The heap order that keeps the tree shallow: a scramble of the serial number. */

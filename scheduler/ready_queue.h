@@ -7,8 +7,15 @@
 
 /* Compared in this order; the lowest goes first. Serial numbers are unique. */
 struct queue_key {
-    int64_t call, rank, serial;
+    int64_t call, band, step, rank, serial;
 };
+
+bool key_follows(struct queue_key a, struct queue_key b);
+
+static inline bool is_in_later_band(struct queue_key a, struct queue_key b)
+{
+    return a.call != b.call ? a.call > b.call : a.band > b.band;
+}
 
 struct queue_node {
     struct queue_key key;

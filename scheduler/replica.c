@@ -40,9 +40,9 @@ static starpu_ssize_t allocate(void *interface, unsigned node)
 {
     struct buffer *b = interface;
     const bool on_gpu = starpu_node_get_kind(node) == STARPU_CUDA_RAM;
-    b->memory = (struct memory){on_gpu ? GPU_MEMORY : PAGEABLE, starpu_memory_node_get_devid(node)};
+    b->memory = (struct memory){PAGEABLE, starpu_memory_node_get_devid(node)};
     b->ld = compact_ld(b);
-    b->data = on_gpu ? gpu_tile_allocate(b->memory.ordinal, compact_bytes(b))
+    b->data = on_gpu ? gpu_tile_allocate(b->memory.ordinal, compact_bytes(b), &b->memory.kind)
                      : malloc((size_t)compact_bytes(b));
     return b->data ? compact_bytes(b) : -ENOMEM;
 }
@@ -51,8 +51,8 @@ static void release(void *interface, unsigned node)
 {
     (void)node;
     struct buffer *b = interface;
-    if (b->memory.kind == GPU_MEMORY)
-        gpu_tile_free(b->memory.ordinal, b->data, compact_bytes(b));
+    if (b->memory.kind != PAGEABLE)
+        gpu_tile_free(b->memory.ordinal, b->data, compact_bytes(b), b->memory.kind);
     else
         free(b->data);
     b->data = NULL;

@@ -2,6 +2,7 @@
 
 #include "scheduler/datum.h"
 #include "scheduler/error.h"
+#include "scheduler/host.h"
 #include "scheduler/openblas.h"
 #include "scheduler/policy.h"
 #include "scheduler/settings.h"
@@ -98,6 +99,14 @@ static void install_hooks(void)
     atexit(before_exit);
 }
 
+static int check_room(int threads)
+{
+    return host_can_map(threads * WORKER_ADDRESS_SPACE)
+               ? 0
+               : set_error(TEGULA_ERROR_MEMORY, "the limit on this process's memory (ulimit -v or "
+                                                "-d) leaves no room for the runtime");
+}
+
 static int start(void)
 {
     static pthread_once_t hooks = PTHREAD_ONCE_INIT;
@@ -107,6 +116,8 @@ static int start(void)
     hardware_probe(&hardware);
     if (hardware.cpus + hardware.gpus == 0)
         return set_error(TEGULA_ERROR_SETTING, "cpus (TEGULA_CPUS) is 0, and no GPU can be used");
+    if ((status = check_room(2 + hardware.gpus)))
+        return status;
     const int device = current_device();
     status = workers_start(&hardware);
     restore_device(device);
@@ -133,7 +144,7 @@ int runtime_enter(void)
     if (!runtime_is_reachable())
         return refuse_unreachable();
     pthread_mutex_lock(&lock);
-    const int status = running ? 0 : start();
+    const int status = running ? check_room(1) : start();
     if (!status) {
         depth = 1;
         callers_device = current_device();

@@ -7,8 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Submission pauses at WINDOW pending tasks, which bounds their memory, until REFILL are left. */
-enum { WINDOW = 40000, REFILL = 36000 };
+enum { REFILL = SUBMISSION_WINDOW - SUBMISSION_WINDOW / 10 };
 
 void sequence_init(tegula_sequence *seq)
 {
@@ -106,7 +105,7 @@ bool sequence_is_cancelled(const tegula_sequence *seq, int call)
 void sequence_task_added(tegula_sequence *seq)
 {
     pthread_mutex_lock(&seq->lock);
-    if (seq->pending >= WINDOW)
+    if (seq->pending >= SUBMISSION_WINDOW)
         while (seq->pending > REFILL)
             pthread_cond_wait(&seq->progress, &seq->lock);
     if (seq->pending++ == 0)

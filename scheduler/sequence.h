@@ -21,9 +21,10 @@ struct keepsake {
 
 struct tegula_sequence {
     /* The submitting thread's own. */
-    int call;       /* the number of the call being submitted, from 1 after each wait */
-    bool direct;    /* its tasks run at once on this thread, not through the runtime */
-    bool abandoned; /* something could not be submitted, so nothing more is */
+    int call;         /* the number of the call being submitted, from 1 after each wait */
+    bool direct;      /* its tasks run at once on this thread, not through the runtime */
+    bool abandoned;   /* something could not be submitted, so nothing more is */
+    bool on_triangle; /* its tasks write only a lower triangle */
     struct branch branch;
     struct gate *collector;
     struct keepsake *keepsakes;
@@ -57,7 +58,8 @@ int sequence_abandon(tegula_sequence *seq, int status);
 
 bool sequence_is_cancelled(const tegula_sequence *seq, int call);
 
-/* The first waits while too many tasks are pending. */
+/* The first pauses while the window is full of pending tasks, which bounds their memory. */
+enum { SUBMISSION_WINDOW = 40000 };
 void sequence_task_added(tegula_sequence *seq);
 void sequence_task_done(tegula_sequence *seq);
 

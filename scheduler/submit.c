@@ -3,6 +3,7 @@
 #include "scheduler/error.h"
 #include "scheduler/job.h"
 #include "scheduler/policy.h"
+#include "scheduler/residency.h"
 #include "scheduler/runtime.h"
 #include "scheduler/statistics.h"
 #include "scheduler/trace/trace.h"
@@ -37,8 +38,10 @@ static void execute(struct job *job, struct worker *worker, struct buffer *const
 /* Runs before the task's successors may start, so they see its failure. */
 static void conclude(void *argument)
 {
-    const struct job *job = argument;
+    struct job *job = argument;
     const int64_t info = *job->info;
+    if (job->claim_count > 0)
+        residency_release(job);
     if (info == 0 || !job->type->failure || gate_collect(job->collector))
         return;
     char message[MESSAGE_SIZE];
@@ -163,12 +166,19 @@ static void discard(struct starpu_task *task)
 static bool insert(tegula_sequence *seq, const struct job_description *d)
 {
     static _Atomic int64_t serial;
-    struct job *job = malloc(sizeof *job + d->payload_size);
+    const int claims = policy_machine()->devices > 1 ? d->use_count : 0;
+    struct job *job = malloc(sizeof *job + d->payload_size + (size_t)claims * sizeof(struct claim));
     if (!job)
         return false;
     *job = describe(seq, d);
-    job->payload = memcpy(job + 1, d->payload, d->payload_size);
-    job->node.key = (struct queue_key){seq->call, policy_rank(d->step, d->column), serial++};
+    job->claims = (struct claim *)(job + 1);
+    for (int u = 0; u < claims; u++)
+        job->claims[job->claim_count++] = (struct claim){
+            .job = job, .datum = d->uses[u].datum, .writes = d->uses[u].access & WRITE};
+    job->payload = memcpy(job->claims + claims, d->payload, d->payload_size);
+    job->node.key = order_of(policy_machine(), &d->position);
+    job->node.key.call = seq->call;
+    job->node.key.serial = serial++;
 
     struct starpu_task *task = job->task = starpu_task_create();
     task->cl = &codelet;
@@ -186,6 +196,8 @@ static bool insert(tegula_sequence *seq, const struct job_description *d)
     }
     gate_order(task, job->branch, job->collector);
     sequence_task_added(seq);
+    if (claims > 0)
+        residency_claim(job);
     const int refused = starpu_task_submit(task); /* only for want of a worker, ruled out above */
     return !refused;
 }

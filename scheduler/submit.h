@@ -3,7 +3,7 @@
 #define TEGULA_SCHEDULER_SUBMIT_H
 
 #include "scheduler/datum.h"
-#include "scheduler/placement.h"
+#include "scheduler/order.h"
 #include "scheduler/sequence.h"
 
 /* Where a task's body runs, and what it has to say. */
@@ -41,8 +41,7 @@ struct job_description {
     bool single;
     double flops, steps;
     int64_t touched;
-    /* The step of the algorithm and the column that the task writes, in entries. Both order it. */
-    int64_t step, column;
+    struct task_position position;
 };
 
 /* Failures go to the sequence. Unless that runs directly, the runtime must be entered. */

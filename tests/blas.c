@@ -222,6 +222,21 @@ static void check_vectors(char p, char trans, char uplo, int64_t incx, int64_t i
     assert_solves(op(trans, triangle(uplo, diag, s)), gathered(out[2], incy), y);
 }
 
+static void symv_on_large_tiles(void)
+{
+    enum { ORDER = 700 };
+    set_number("tile", 390);
+    FOR_PRECISIONS(p)
+        FOR_LETTERS(uplo, "LU") {
+            const struct array a = random_array(p, ORDER, ORDER), x = random_array(p, ORDER, 1),
+                               y = filled(p, ORDER, 1, NAN);
+            spoil_other_triangle(a, uplo);
+            assert_success(TYPED_PAIR(p, tegula_, symv, hemv, uplo, ORDER, 1, a.data, a.ld, x.data,
+                                      1, 0, y.data, 1));
+            assert_close(y, product(mirror(uplo, 'C', a), x), ORDER);
+        }
+}
+
 static void vectors(void)
 {
     set_number("tile", TILE);
@@ -306,6 +321,7 @@ static const struct test tests[] = {
     EVERYWHERE(rank_updates),
     EVERYWHERE(trmm_and_trsm),
     ON_EACH_DEVICE(vectors),
+    ON_EACH_DEVICE(symv_on_large_tiles),
     EVERYWHERE(zeros_ignore_what_they_multiply),
     TEST(a_long_inner_dimension_is_split),
     TEST(bad_arguments),

@@ -168,7 +168,8 @@ static void least_squares(void)
 
 static void bench_checks_every_routine(void)
 {
-    assert_exits(shell("for r in getrf getrf_incpiv gemm 'getrf -m 700' 'geqrf -m 700' 'gels -m "
+    assert_exits(shell("for r in getrf getrf_incpiv gemm gemv symv trsv 'getrf -m 700' 'geqrf -m "
+                       "700' 'gels -m "
                        "700' 'orthogonalize -m 700'; do for p in s z; do "
                        "tegula-bench $r -n 150 --precision $p --tile 64 --gpus 0 --vs openblas "
                        "--runs 1 || exit; done; done"),

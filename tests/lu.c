@@ -19,12 +19,12 @@ static void assert_factors(struct array f, const int *ipiv, struct array a)
     assert_close(a, lu, k);
 }
 
-/* A panel and a check per step; right of it a swap, a solve and the updates; left of it a swap. */
+/* A panel and a check per step; right of it a swap, a solve and the updates; below it a swap. */
 static int64_t getrf_tasks(int64_t tiles)
 {
     int64_t count = 0;
     for (int64_t rest = 0; rest < tiles; rest++)
-        count += 2 + 3 * rest + rest * rest;
+        count += 2 + 2 * rest + rest * rest + (rest > 0);
     return count;
 }
 
@@ -291,6 +291,8 @@ static void check_tall_panel(int64_t rows, int64_t cols, int64_t tile)
 static void very_tall_panels(void)
 {
     check_tall_panel(70001, 20, 30000);
+    check_tall_panel(9000, 40, 9000);
+    check_tall_panel(8192, 70, 3000);
     check_tall_panel(1500, 50, 20);
 }
 

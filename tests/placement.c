@@ -1,6 +1,5 @@
 /* The placement rule and the tile size on modelled machines, and the queue that serves them. */
-#include "scheduler/placement.h"
-#include "scheduler/ready_queue.h"
+#include "scheduler/order.h"
 #include "tests/support/harness.h"
 #include "tiles/tiling.h"
 
@@ -95,6 +94,19 @@ static void what_no_gpu_can_hold_goes_to_a_core(void)
     assert_true(tiling_for(&m, (struct problem){DOUBLE, 32768, 32768, SQUARE}).nb <= 1024);
 }
 
+static void bands_begin_where_the_gpu_is_full(void)
+{
+    const struct machine m = modelled(16, 1, 50e12);
+    struct task_position p = {2048, 28672, 30000, 30000, 8, 2048, false};
+    assert_int_equal(order_of(&m, &p).band, 0);
+    p.rows = p.cols = 65536;
+    assert_int_equal(order_of(&m, &p).band, 2);
+    p.column = 63488;
+    const int64_t last = order_of(&m, &p).band;
+    p.triangle = true;
+    assert_in_range(order_of(&m, &p).band, 1, last / 2 + 1);
+}
+
 static void the_queue_stays_sorted(void)
 {
     enum { NODES = 300 };
@@ -106,12 +118,15 @@ static void the_queue_stays_sorted(void)
         const uint64_t k = random_below(NODES);
         if (!queued[k])
             nodes[k].key =
-                (struct queue_key){(int64_t)random_below(2), (int64_t)random_below(9), step};
+                (struct queue_key){(int64_t)random_below(2), (int64_t)random_below(2),
+                                   (int64_t)random_below(2), (int64_t)random_below(9), step};
         (queued[k] ? queue_remove : queue_insert)(&queue, &nodes[k]);
         count += (queued[k] = !queued[k]) ? 1 : -1;
         int64_t previous = -1, seen = 0;
         for (const struct queue_node *n = queue.first; n; n = n->next, seen++) {
-            const int64_t key = (n->key.call * 10 + n->key.rank) * 100000 + n->key.serial;
+            const int64_t key =
+                (((n->key.call * 2 + n->key.band) * 2 + n->key.step) * 10 + n->key.rank) * 100000 +
+                n->key.serial;
             assert_true(key > previous && (n->next ? n->next->previous : queue.last) == n);
             previous = key;
         }
@@ -125,6 +140,7 @@ static const struct test tests[] = {
     TEST(with_a_weak_gpu),
     TEST(with_four_gpus),
     TEST(what_no_gpu_can_hold_goes_to_a_core),
+    TEST(bands_begin_where_the_gpu_is_full),
     TEST(the_queue_stays_sorted),
     {0},
 };

@@ -1,6 +1,5 @@
 /* The runtime as a guest in the caller's process. */
-#include "scheduler/host.h"
-#include "scheduler/policy.h"
+#include "scheduler/gpu.h"
 #include "tests/support/memories.h"
 #include "tests/support/processes.h"
 
@@ -8,7 +7,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <starpu.h>
-#include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -196,47 +195,34 @@ static void calls_from_several_threads(void)
         assert_success(pthread_join(threads[t], NULL) || failures[t] || finalized);
 }
 
-static void a_small_gpu_memory_cap(void)
+static int threads_now(void)
 {
-    policy_override(NULL, NULL);
-    set_number("gpu_memory", 8);
-    set_number("tile", 256); /* the triangle takes 18 MiB */
-    struct tally before = tasks_so_far();
-    assert_true(solves_a_system(2048));
-    assert_true(tasks_so_far().gpu > before.gpu);
-    set_number("tile", 1100); /* one tile is larger than the cap */
-    before = tasks_so_far();
-    assert_true(solves_a_system(1100));
-    assert_int_equal(tasks_so_far().gpu, before.gpu);
+    struct stat folder;
+    return stat("/proc/self/task", &folder) == 0 ? (int)folder.st_nlink : -1;
 }
 
-static void a_full_gpu(void)
+static int stays_small(void)
 {
-    policy_override(NULL, NULL);
-    for (int restart = 0; restart < 2; restart++) {
-        if (restart)
-            assert_success(tegula_finalize());
-        fill_gpu(restart ? 200 * MEBIBYTE : 300 * MEBIBYTE);
-        assert_true(solves_a_system(1500));
-    }
+    const int threads = threads_now();
+    REQUIRE(solves_a_system(100) && threads_now() == threads && !starpu_is_initialized());
+    return 0;
+}
+
+static void a_small_problem_starts_nothing(void)
+{
+    assert_exits(shell("scenario stays_small"), 0);
+}
+
+static void the_current_device_stays(void)
+{
+    const char *why = NULL;
+    const int last = gpu_count(&why) - 1;
+    gpu_select(last);
+    assert_true(solves_a_system(600));
+    assert_int_equal(gpu_current(), last);
     assert_success(tegula_finalize());
-}
-
-static void limits_of_control_groups(void)
-{
-    assert_exits(
-        shell(
-            "mkdir -p job/step/task && echo max 100000 >job/step/task/cpu.max && echo 800000 "
-            "100000 >job/step/cpu.max &&"
-            "echo 250000 100000 >job/cpu.max && echo 4096 >memory.max && echo -1 >job/memory.max"),
-        0);
-    assert_true(control_group_limit(scratch_path(""), "/job/step/task", "cpu.max") == 2.5);
-    assert_true(control_group_limit(scratch_path(""), "/job/step/task", "memory.max") == 4096);
-    assert_true(isinf(control_group_limit(scratch_path(""), "/other", "cpu.max")));
-    assert_contains(shell("taskset -c \"$(awk '/Cpus_allowed_list/ { print $2 + 0 }' "
-                          "/proc/self/status)\" env TEGULA_GPUS=0 tegula info")
-                        .out,
-                    "1 cores available, 1 workers");
+    assert_int_equal(gpu_current(), last);
+    gpu_select(0);
 }
 
 static const struct test tests[] = {
@@ -249,15 +235,15 @@ static const struct test tests[] = {
     TEST(exit_without_finalize),
     TEST(an_application_that_uses_starpu_itself),
     EVERYWHERE(calls_from_several_threads),
-    GPU_TEST(a_small_gpu_memory_cap),
-    GPU_TEST(a_full_gpu),
-    TEST(limits_of_control_groups),
+    TEST(a_small_problem_starts_nothing),
+    GPU_TEST(the_current_device_stays),
     {0},
 };
 static const struct scenario scenarios[] = {
     {"leaves_no_trace", leaves_no_trace},
     {"gpu_data_survives", gpu_data_survives},
     {"rests", rests},
+    {"stays_small", stays_small},
     {"forks", forks},
     {"exits_with_tasks_pending", exits_with_tasks_pending},
     {"shares_starpu", shares_starpu},

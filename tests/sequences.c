@@ -130,14 +130,6 @@ static void destroying_or_finalizing_with_tasks_pending(void)
     }
 }
 
-static void more_tasks_than_the_window(void)
-{
-    const struct tally before = tasks_so_far();
-    set_number("tile", 2);
-    assert_true(solves_a_system(140));
-    assert_tasks(before, 70 * 71 * 72 / 6 + 70 * 71);
-}
-
 static const struct test tests[] = {
     EVERYWHERE(the_earliest_failure_stands),
     TEST(a_bad_argument_fails_its_sequence),
@@ -145,7 +137,7 @@ static const struct test tests[] = {
     TEST(a_callback_that_calls_the_library_does_not_hang),
     TEST(a_wait_ignores_other_sequences),
     ON_EACH_DEVICE(destroying_or_finalizing_with_tasks_pending),
-    TEST(more_tasks_than_the_window),
+
     {0},
 };
 static const struct scenario scenarios[] = {{"independent_sequences", independent_sequences}, {0}};

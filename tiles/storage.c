@@ -22,7 +22,7 @@ static struct storage *no_memory(const struct layout *layout, int *status)
 /* The system would promise the memory, and kill the process when it is used. */
 static bool exceeds_host(double bytes)
 {
-    return bytes > 256.0 * MEBIBYTE && bytes > (double)host_memory();
+    return bytes > 32.0 * MEBIBYTE && bytes > (double)host_memory_left();
 }
 
 static void free_storage(struct storage *storage)

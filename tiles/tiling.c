@@ -47,7 +47,7 @@ static struct tiling gpu_tiling(struct problem p, int64_t capacity)
         capacity / TILES_IN_FLIGHT / entry_size(p.precision); /* entries per tile */
     while (nb > 128 && nb * (p.shape == TALL ? max64(nb, p.rows / 4) : nb) > room)
         nb /= 2;
-    const int64_t height = min64(p.rows / 4, room / min64(nb, max64(1, p.cols)));
+    const int64_t height = min64(p.rows, room / min64(nb, max64(1, p.cols))) / 4;
     return (struct tiling){p.shape == TALL ? round_up(max64(nb, min64(height, WHOLE)), nb) : nb, nb,
                            false};
 }
@@ -80,8 +80,8 @@ int choose_tiling(struct problem problem, struct tiling *tiling)
             (struct tiling){min64(size, WHOLE), min64(size, WHOLE),
                             setting(SETTING_CPUS) != 0 && setting(SETTING_TRACE) == AUTOMATIC};
     } else if ((status = runtime_enter()) == 0) {
-        const struct machine machine = policy_machine();
-        *tiling = tiling_for(&machine, problem);
+        const struct machine *machine = policy_machine();
+        *tiling = tiling_for(machine, problem);
         runtime_leave();
     }
     return status;

@@ -1,10 +1,9 @@
 /* The adapter for CPU cores, on OpenBLAS. */
+#include "codelets/blas.h"
 #include "codelets/cpu/loops.h"
 #include "codelets/cpu/routines.h"
 
 #include <stdlib.h>
-
-#define SCALAR(block, value) ((const union scalar[]){scalar((block).precision, value)})
 
 static void *allocate(const struct device *dev, int64_t bytes)
 {
@@ -32,6 +31,29 @@ static void gemm(const struct device *dev, double complex alpha, struct block a,
         cpu_entrywise(dev, &(struct entrywise){{ENTRY_SET, .region.uplo = GENERAL}, .out = c});
     f->gemv(LETTER(op_of(a)), INT(stored(a).rows), INT(stored(a).cols), SCALAR(c, alpha), a.data,
             INT(a.ld), b.data, INT(vector_step(b)), SCALAR(c, beta), c.data, INT(1), 1);
+}
+
+/* Off the diagonal it goes by strips of columns, which the second product finds in the cache. */
+static void symv(const struct device *dev, const struct two_sided *s)
+{
+    enum { STRIP_BYTES = 128 << 10 };
+    const struct block a = s->a;
+    const struct routines *f = &fortran[a.precision];
+    const double complex alpha = CMPLX(s->alpha.re, s->alpha.im);
+    if (s->uplo != GENERAL) {
+        (s->hermitian ? f->hemv : f->symv)(
+            LETTER(s->uplo), INT(a.rows), SCALAR(a, alpha), a.data, INT(a.ld), s->x[0].data,
+            INT(vector_step(s->x[0])), SCALAR(a, 1), s->y[0].data, INT(vector_step(s->y[0])), 1);
+        return;
+    }
+    const int64_t width = max64(4, STRIP_BYTES / (a.rows * entry_size(a.precision)));
+    for (int64_t j = 0; j < a.cols; j += width) {
+        const int64_t end = min64(j + width, a.cols);
+        const struct block strip = col_part(a, j, end);
+        blas_gemm(dev, alpha, strip, row_part(s->x[0], j, end), 1, s->y[0]);
+        blas_gemm(dev, alpha, s->hermitian ? adjoined(strip) : transposed(strip), s->x[1], 1,
+                  row_part(s->y[1], j, end));
+    }
 }
 
 static void rank_k(const struct device *dev, bool hermitian, enum uplo uplo, double complex alpha,
@@ -105,6 +127,7 @@ const struct adapter *cpu_adapter(struct worker *worker)
         .interchange = cpu_interchange,
         .check_diagonal = cpu_check_diagonal,
         .gemm = gemm,
+        .symv = symv,
         .rank_k = rank_k,
         .trsm = trsm,
         .trmm = trmm,

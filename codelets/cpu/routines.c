@@ -22,6 +22,8 @@ static void resolve(void)
     } list[] = {
         ROUTINE(gemm),
         ROUTINE(gemv),
+        ROUTINE(symv),
+        NAMED(hemv, "symv", "hemv"),
         ROUTINE(syrk),
         NAMED(herk, "syrk", "herk"),
         ROUTINE(trsm),

@@ -14,6 +14,10 @@ struct routines {
                  in, void *, number_in, size_t, size_t);
     void (*gemv)(letter, number_in, number_in, in, in, number_in, in, number_in, in, void *,
                  number_in, size_t);
+    void (*symv)(letter, number_in, in, in, number_in, in, number_in, in, void *, number_in,
+                 size_t);
+    void (*hemv)(letter, number_in, in, in, number_in, in, number_in, in, void *, number_in,
+                 size_t);
     void (*syrk)(letter, letter, number_in, number_in, in, in, number_in, in, void *, number_in,
                  size_t, size_t);
     void (*herk)(letter, letter, number_in, number_in, in, in, number_in, in, void *, number_in,

@@ -9,8 +9,6 @@
 #include "codelets/stack.h"
 #include "scheduler/gpu.h"
 
-#define SCALAR(block, value) ((const union scalar[]){scalar((block).precision, value)})
-
 /* The order up to which a triangle is solved by substitution alone. */
 enum { SUBSTITUTION_ORDER = 128 };
 
@@ -49,16 +47,23 @@ static void reduce(const struct device *dev, const struct reduction *r)
     check_launch(dev->worker, "a reduction", launch_reduce(dev->worker->stream, r));
 }
 
+/* In batches, because planning takes quadratic time. */
 static void interchange(const struct device *dev, const struct interchanges *swaps,
                         struct block stack)
 {
-    const int64_t count = swaps->pivots.rows;
-    const struct block moves = scratch(dev, INTEGER, 4 * count, 1),
-                       buffer = scratch(dev, stack.precision, 2 * count, stack.cols);
-    if (!dev->worker->status)
+    const int64_t total = swaps->pivots.rows, batch = min64(total, 8192);
+    const struct block moves = scratch(dev, INTEGER, 4 * batch, 1),
+                       buffer = scratch(dev, stack.precision, 2 * batch,
+                                        interchange_buffer_columns(stack));
+    for (int64_t done = 0; done < total && !dev->worker->status; done += batch) {
+        const int64_t count = min64(batch, total - done),
+                      start = swaps->backward ? total - done - count : done;
+        const struct interchanges some = {row_part(swaps->pivots, start, start + count),
+                                          swaps->first + start, swaps->origin, swaps->backward};
         check_launch(dev->worker, "laswp",
-                     launch_interchange(dev->worker->stream, swaps, stack, stack_rows(stack),
+                     launch_interchange(dev->worker->stream, &some, stack, stack_rows(stack),
                                         moves.data, buffer.data));
+    }
     scratch_free(dev, buffer);
     scratch_free(dev, moves);
 }
@@ -85,6 +90,17 @@ static void gemm(const struct device *dev, double complex alpha, struct block a,
                                               (int)c.cols, (int)a.cols, SCALAR(c, alpha), a.data,
                                               (int)a.ld, b.data, (int)b.ld, SCALAR(c, beta), c.data,
                                               (int)c.ld));
+}
+
+static void symv(const struct device *dev, const struct two_sided *s)
+{
+    const struct block a = s->a,
+                       sums[] = {scratch(dev, a.precision, a.rows, divide_up(a.cols, SYMV_COLS)),
+                                 scratch(dev, a.precision, a.cols, divide_up(a.rows, SYMV_ROWS))};
+    if (!dev->worker->status)
+        check_launch(dev->worker, "symv", launch_symv(dev->worker->stream, s, sums));
+    scratch_free(dev, sums[1]);
+    scratch_free(dev, sums[0]);
 }
 
 static void rank_k(const struct device *dev, bool hermitian, enum uplo uplo, double complex alpha,
@@ -158,6 +174,7 @@ const struct adapter *cuda_adapter(struct worker *worker)
         .interchange = interchange,
         .check_diagonal = check_diagonal,
         .gemm = gemm,
+        .symv = symv,
         .rank_k = rank_k,
         .trsm = trsm,
         .trmm = trmm,

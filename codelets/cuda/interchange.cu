@@ -121,7 +121,20 @@ int move_rows(void *stream, const struct block *stack, const Move *moves, int co
     return status;
 }
 
+bool fits_one_launch(struct block stack)
+{
+    int tiles = 0;
+    for (const struct block *tile = &stack; tile; tile = tile->below)
+        tiles++;
+    return tiles <= TILES_PER_LAUNCH;
+}
+
 } // namespace
+
+int64_t interchange_buffer_columns(struct block stack)
+{
+    return fits_one_launch(stack) ? min64(stack.cols, MOST_BLOCKS) : stack.cols;
+}
 
 int launch_interchange(void *stream, const struct interchanges *swaps, struct block stack,
                        int64_t rows, void *moves, void *buffer)
@@ -130,9 +143,7 @@ int launch_interchange(void *stream, const struct interchanges *swaps, struct bl
     Move *plan = static_cast<Move *>(moves);
     const int status = launch(plan_kernel, blocks_for(count, THREADS), THREADS, stream, *swaps,
                               static_cast<int>(rows), plan);
-    int tiles = 0;
-    for (const struct block *tile = &stack; tile; tile = tile->below)
-        tiles++;
+
     const auto run = [&](Phases phases) {
         return in_precision(stack.precision, [&](auto zero) {
             return move_rows(stream, &stack, plan, count, static_cast<decltype(zero) *>(buffer),
@@ -141,7 +152,7 @@ int launch_interchange(void *stream, const struct interchanges *swaps, struct bl
     };
     if (status)
         return status;
-    if (tiles <= TILES_PER_LAUNCH)
+    if (fits_one_launch(stack))
         return run(BOTH);
     const int packing = run(PACK);
     return packing ? packing : run(UNPACK);

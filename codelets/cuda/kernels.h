@@ -16,28 +16,42 @@ int launch_check_diagonal(void *stream, const struct diagonal_check *check, int6
 int launch_substitute(void *stream, enum uplo uplo, enum diag diag, struct number alpha,
                       struct block t, struct block b);
 
+/* sums[0] is as high as A and has a column per SYMV_COLS of its columns; sums[1] has a row per
+ * column of A and a column per SYMV_ROWS of its rows. */
+enum { SYMV_ROWS = 256, SYMV_COLS = 64 };
+int launch_symv(void *stream, const struct two_sided *s, const struct block sums[2]);
+
 /* For a stack of `rows` rows. `moves` has room for four integers per pivot, and `buffer` for two
- * rows. */
+ * entries per pivot in as many columns as the first function says. */
+int64_t interchange_buffer_columns(struct block stack);
 int launch_interchange(void *stream, const struct interchanges *swaps, struct block stack,
                        int64_t rows, void *moves, void *buffer);
 
-/* A plain panel that is being factored strip by strip. The mailbox is workspace that is
- * zero at first, as are the last two members. */
+/* What the current GPU allows the two base cases of getrf. */
+struct lu_limits {
+    int most_blocks, threads;
+    int64_t cluster_rows;
+};
+int find_lu_strip_limits(enum precision precision, struct lu_limits *limits);
+int64_t find_lu_cluster_rows(enum precision precision);
+
+/* A plain panel that is being factored strip by strip. The mailbox is workspace that is zero at
+ * first; a cluster needs none. */
 struct lu_panel {
     struct block a;
     int *pivots;
     void *mailbox;
-    int most_blocks;
-    int threads;
+    struct lu_limits limits;
 };
 
 enum { LU_STRIP_WIDTH = 16, LU_STRIP_ROW_BYTES = 128, LU_MAILBOX_BYTES = 54 << 10 };
-#define LU_STRIP_COLUMNS(entry_bytes)                                                              \
-    ((entry_bytes) > 8 ? LU_STRIP_WIDTH / 2 : LU_STRIP_WIDTH) /* at most */
+#define LU_STRIP_COLUMNS(entry_bytes) ((entry_bytes) > 8 ? LU_STRIP_WIDTH / 2 : LU_STRIP_WIDTH)
+#define LU_CLUSTER_COLUMNS(entry_bytes) (2 * LU_STRIP_COLUMNS(entry_bytes))
 
-/* Factors the columns from `first` on, below the diagonal, and swaps rows across the whole panel.
- */
-int launch_lu_strip(void *stream, struct lu_panel *panel, int64_t first, int64_t width);
+/* Each factors at most that many columns from `first` on, below the diagonal, and swaps rows across
+ * the whole panel. */
+int launch_lu_strip(void *stream, const struct lu_panel *panel, int64_t first, int64_t width);
+int launch_lu_cluster(void *stream, const struct lu_panel *panel, int64_t first, int64_t width);
 
 enum { SIGNED_LU_ORDER = 32 }; /* at most */
 int launch_signed_lu(void *stream, struct block a, struct block signs);

@@ -50,6 +50,21 @@ template <typename Real> __device__ inline Complex<Real> operator*(Complex<Real>
     return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }
 
+template <typename Real> __device__ inline Complex<Real> operator+(Complex<Real> a, Complex<Real> b)
+{
+    return {a.re + b.re, a.im + b.im};
+}
+
+template <typename Real> __device__ inline Real without_imaginary_part(Real a)
+{
+    return a;
+}
+
+template <typename Real> __device__ inline Complex<Real> without_imaginary_part(Complex<Real> a)
+{
+    return {a.re, 0};
+}
+
 /* x - a b */
 template <typename Real> __device__ inline Real minus_product(Real x, Real a, Real b)
 {

@@ -14,16 +14,18 @@ static void update(const struct device *dev, struct block a, int64_t start, int6
     blas_gemm(dev, -1, row_part(l, middle, a.rows), u, 1, row_part(right, middle, a.rows));
 }
 
-static void factor_columns(const struct device *dev, struct lu_panel *panel, int64_t start,
+static void factor_columns(const struct device *dev, const struct lu_panel *panel, int64_t start,
                            int64_t end)
 {
-    const int64_t strip = LU_STRIP_COLUMNS(entry_size(panel->a.precision)),
+    const int64_t size = entry_size(panel->a.precision);
+    const int64_t strip = panel->mailbox ? LU_STRIP_COLUMNS(size) : LU_CLUSTER_COLUMNS(size),
                   middle = start + round_up((end - start) / 2, strip);
     if (dev->worker->status)
         return;
     if (end - start <= strip) {
         check_launch(dev->worker, "getrf",
-                     launch_lu_strip(dev->worker->stream, panel, start, end - start));
+                     (panel->mailbox ? launch_lu_strip : launch_lu_cluster)(
+                         dev->worker->stream, panel, start, end - start));
         return;
     }
     factor_columns(dev, panel, start, middle);
@@ -31,12 +33,27 @@ static void factor_columns(const struct device *dev, struct lu_panel *panel, int
     factor_columns(dev, panel, middle, end);
 }
 
+static struct lu_limits limits_for(struct worker *worker, enum precision precision)
+{
+    static _Thread_local struct lu_limits known[MAX_GPUS][PRECISIONS];
+    struct lu_limits *limits = &known[worker->ordinal][precision], found = {0};
+    if (limits->threads == 0 &&
+        check_launch(worker, "getrf", find_lu_strip_limits(precision, &found))) {
+        found.cluster_rows = find_lu_cluster_rows(precision);
+        *limits = found;
+    }
+    return *limits;
+}
+
 void cuda_getrf(const struct device *dev, struct block a, struct block pivots)
 {
-    const struct block mailbox = scratch(dev, INTEGER, LU_MAILBOX_BYTES / sizeof(int), 1);
-    struct lu_panel panel = {.a = a, .pivots = (int *)pivots.data, .mailbox = mailbox.data};
+    const struct lu_limits limits = limits_for(dev->worker, a.precision);
+    const struct block mailbox = a.rows <= limits.cluster_rows
+                                     ? (struct block){0}
+                                     : scratch(dev, INTEGER, LU_MAILBOX_BYTES / sizeof(int), 1);
     blas_set(dev, GENERAL, 0, 0, mailbox);
-    factor_columns(dev, &panel, 0, pivots.rows);
+    factor_columns(dev, &(struct lu_panel){a, (int *)pivots.data, mailbox.data, limits}, 0,
+                   pivots.rows);
     update(dev, a, 0, pivots.rows, a.cols);
     scratch_free(dev, mailbox);
 }

@@ -15,7 +15,7 @@ static const int64_t LIBRARY_RESERVE = 512 * MEBIBYTE;
 static struct pool {
     cudaMemPool_t pool;
     cudaStream_t idle; /* never has kernels, so waiting for it takes no time */
-    _Atomic int64_t held, budget, total;
+    _Atomic int64_t held, budget, capacity, total;
 } pools[MAX_GPUS];
 
 bool gpu_memory_open(int ordinal)
@@ -55,13 +55,13 @@ int64_t gpu_memory_budget(int ordinal, int64_t cap)
     if (cudaMemGetInfo(&free_bytes, &total) != cudaSuccess ||
         cudaMemPoolGetAttribute(p->pool, cudaMemPoolAttrReservedMemCurrent, &ours) != cudaSuccess) {
         cudaGetLastError();
-        p->budget = 0;
+        p->budget = p->capacity = 0;
         return 0;
     }
     const int64_t usable = min64(cap, (int64_t)(free_bytes + ours) - LIBRARY_RESERVE);
     p->total = (int64_t)total;
     const int64_t budget = max64(0, usable - usable / WORKSPACE_PART);
-    p->budget = budget;
+    p->budget = p->capacity = budget;
     return budget;
 }
 
@@ -79,22 +79,41 @@ void gpu_scratch_free(void *scratch, void *stream)
     cudaFreeAsync(scratch, stream);
 }
 
-void *gpu_tile_allocate(int ordinal, int64_t bytes)
+int64_t gpu_memory_capacity(int ordinal)
+{
+    return pools[ordinal].capacity;
+}
+
+int64_t gpu_memory_held(int ordinal)
+{
+    return pools[ordinal].held;
+}
+
+void *gpu_tile_allocate(int ordinal, int64_t bytes, enum memory_kind *kind)
 {
     struct pool *p = &pools[ordinal];
+    const int64_t held = atomic_fetch_add(&p->held, bytes);
     void *tile = NULL;
-    if (atomic_fetch_add(&p->held, bytes) + bytes <= p->budget)
-        tile = gpu_scratch_allocate(ordinal, bytes, p->idle);
-    if (tile)
+    *kind = GPU_MEMORY;
+    if (held + bytes <= p->budget && (tile = gpu_scratch_allocate(ordinal, bytes, p->idle))) {
         cudaStreamSynchronize(p->idle);
-    else
+    } else if (held + bytes <= p->budget) {
+        p->capacity = min64(p->capacity, held - held / WORKSPACE_PART);
+        *kind = PINNED;
+        if (cudaHostAlloc(&tile, (size_t)bytes, cudaHostAllocPortable) != cudaSuccess)
+            cudaGetLastError();
+    }
+    if (!tile)
         p->held -= bytes;
     return tile;
 }
 
-void gpu_tile_free(int ordinal, void *tile, int64_t bytes)
+void gpu_tile_free(int ordinal, void *tile, int64_t bytes, enum memory_kind kind)
 {
-    cudaFreeAsync(tile, pools[ordinal].idle);
+    if (kind == PINNED)
+        cudaFreeHost(tile);
+    else
+        cudaFreeAsync(tile, pools[ordinal].idle);
     pools[ordinal].held -= bytes;
 }
 

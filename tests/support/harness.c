@@ -68,15 +68,28 @@ static void run_placed(void **state)
     test->body();
 }
 
-static int end_test(void **state)
+static void clean_up_to(const struct clean_up *kept)
 {
-    (void)state;
-    while (clean_ups) {
+    while (clean_ups != kept) {
         struct clean_up *done = clean_ups;
         clean_ups = done->next;
         done->function(done->argument);
         free(done);
     }
+}
+
+void run_step(void (*step)(void))
+{
+    const struct clean_up *earlier = clean_ups;
+    alarm(SECONDS_PER_TEST);
+    step();
+    clean_up_to(earlier);
+}
+
+static int end_test(void **state)
+{
+    (void)state;
+    clean_up_to(NULL);
     policy_override(NULL, NULL);
     return tegula_set("tile", NULL) || tegula_set("gpu_memory", NULL) ||
            tegula_set("verbose", NULL);

@@ -51,6 +51,9 @@ enum where current_placement(void);
 void *test_memory(size_t bytes);
 void on_test_end(void (*clean_up)(void *), void *argument);
 
+/* Runs a step of a long test, and then the clean-ups that it asked for. */
+void run_step(void (*step)(void));
+
 /* Seeded anew for each test. */
 uint64_t random_below(uint64_t bound);
 double random_uniform(void);

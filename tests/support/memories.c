@@ -56,9 +56,12 @@ void fill_gpu(int64_t left)
 {
     size_t free_bytes = 0, total = 0;
     void *memory = NULL;
-    assert_int_equal(cudaMemGetInfo(&free_bytes, &total), cudaSuccess);
-    assert_int_equal(cudaMalloc(&memory, free_bytes - (size_t)left), cudaSuccess);
-    on_test_end(free_on_gpu, memory);
+    for (size_t piece = (size_t)1 << 40; piece >= MEBIBYTE; piece /= 2) {
+        assert_int_equal(cudaMemGetInfo(&free_bytes, &total), cudaSuccess);
+        if (free_bytes >= piece + (size_t)left && cudaMalloc(&memory, piece) == cudaSuccess)
+            on_test_end(free_on_gpu, memory);
+    }
+    cudaGetLastError();
 }
 
 #else
