@@ -6,7 +6,7 @@ AM_CFLAGS = -std=c11 -Wall -Wextra $(WERROR) -fvisibility=hidden -pthread
 include_HEADERS = include/tegula.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = tegula.pc
-EXTRA_DIST = LICENSE README.md bootstrap build-aux/build-starpu.sh build-aux/packages.sh docs .clang-format .clang-tidy
+EXTRA_DIST = LICENSE README.md bootstrap build-aux/build-starpu.sh build-aux/packages.sh bench/rates.sh docs .clang-format .clang-tidy
 
 # The library. The tests link its insides, which libtegula.so hides.
 

@@ -144,7 +144,7 @@ static int array_gemv(enum precision precision, tegula_trans trans, int64_t m, i
     call_open_array(&call, precision, "gemv");
     const int op = check_trans(&call, 1, trans);
     check_sizes(&call, 2, m, n);
-    call_tiles(&call, LARGE, m, n);
+    call_tiles_for_vectors(&call, a, m, n);
     const struct view A = through(op, call_array(&call, 5, "a", a, m, n, lda, READ));
     const struct vector X = call_vector(&call, 7, "x", x, A.cols, incx, READ),
                         Y = call_vector(&call, 10, "y", y, A.rows, incy, READ_WRITE);
@@ -164,7 +164,7 @@ static int array_symv(const char *name, bool hermitian, enum precision precision
     call_open_array(&call, precision, name);
     const enum uplo triangle = check_uplo(&call, 1, uplo);
     check_size(&call, 2, "n", n);
-    call_tiles(&call, LARGE, n, n);
+    call_tiles_for_vectors(&call, a, n, n);
     const struct view A = call_array(&call, 4, "a", a, n, n, lda, READ);
     const struct vector X = call_vector(&call, 6, "x", x, n, incx, READ),
                         Y = call_vector(&call, 9, "y", y, n, incy, READ_WRITE);

@@ -6,6 +6,8 @@
 static void call_qr_tiles(struct call *call, enum kind kind, int64_t m, int64_t n)
 {
     call_tiles(call, TALL, kind == QR ? m : n, kind == QR ? n : m);
+    if (call->tiling.small) /* one panel would waste a third of the work on its T */
+        call->tiling.nb = min64(call->tiling.nb, 32);
     if (kind == LQ)
         call->tiling = (struct tiling){call->tiling.nb, call->tiling.mb, call->tiling.small};
 }

@@ -66,7 +66,7 @@ static int array_trsv(enum precision precision, tegula_uplo uplo, tegula_trans t
     call_open_array(&call, precision, "trsv");
     const struct triangle t = check_triangle(&call, 1, uplo, trans, diag);
     check_size(&call, 4, "n", n);
-    call_tiles(&call, LARGE, n, n);
+    call_tiles_for_vectors(&call, a, n, n);
     const struct view A = call_array(&call, 5, "a", a, n, n, lda, READ);
     const struct vector X = call_vector(&call, 7, "x", x, n, incx, READ_WRITE);
     if (call_start(&call)) {

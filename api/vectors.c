@@ -2,6 +2,11 @@
 
 #include "algorithms/workspace.h"
 
+void call_tiles_for_vectors(struct call *call, const void *a, int64_t m, int64_t n)
+{
+    call_tiles(call, memory_of(a).kind == GPU_MEMORY ? UNCUT : LARGE, m, n);
+}
+
 struct vector call_vector(struct call *call, int position, const char *name, const void *x,
                           int64_t length, int64_t increment, enum access access)
 {

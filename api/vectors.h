@@ -9,6 +9,9 @@ struct vector {
     int64_t increment;
 };
 
+/* Chooses the tiles for a product or a solve with the m x n array `a` and a vector. */
+void call_tiles_for_vectors(struct call *call, const void *a, int64_t m, int64_t n);
+
 /* The increment is the next argument. */
 struct vector call_vector(struct call *call, int position, const char *name, const void *x,
                           int64_t length, int64_t increment, enum access access);

@@ -12,7 +12,7 @@ static const char *const peers[] = {"cusolver", "openblas", "cublas", NULL};
 struct request {
     struct contest contest;
     int precision, memory, peer;
-    bool json, answered;
+    struct common_options common;
 };
 
 static int print_help(void)
@@ -54,15 +54,9 @@ static int parse_option(int option, char *argv[], struct request *r)
         return parse_choice("--memory", optarg, memories, &r->memory);
     case 'S':
         return parse_choice("--vs", optarg, peers, &r->peer);
-    case 'J':
-        r->json = true;
-        return SUCCESS;
-    case 'h':
-    case 'V':
-        r->answered = true;
-        return option == 'h' ? print_help() : print_version();
+
     default:
-        return common_option(option, argv);
+        return common_option(option, argv, &r->common);
     }
 }
 
@@ -98,14 +92,11 @@ static int parse(int argc, char *argv[], struct request *r)
                                             {"memory", required_argument, NULL, 'M'},
                                             {"vs", required_argument, NULL, 'S'},
                                             {"runs", required_argument, NULL, 'R'},
-                                            {"json", no_argument, NULL, 'J'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {"version", no_argument, NULL, 'V'},
-                                            SETTING_OPTIONS,
+                                            COMMON_OPTIONS,
                                             {0}};
     for (int option = 0; (option = getopt_long(argc, argv, ":n:m:h", options, NULL)) != -1;) {
         const int status = parse_option(option, argv, r);
-        if (status || r->answered)
+        if (status || r->common.answered)
             return status;
     }
     return argc - optind == 1 ? complete(argv[optind], r)
@@ -164,16 +155,18 @@ static void print_text(const struct contest *c, const struct score scores[2], co
 
 int main(int argc, char *argv[])
 {
-    struct request request = {
-        .contest = {.routine = routines, .runs = 5}, .precision = D, .peer = NO_PEER};
+    struct request request = {.contest = {.routine = routines, .runs = 5},
+                              .precision = D,
+                              .peer = NO_PEER,
+                              .common.print_help = print_help};
     struct score scores[2] = {{0}};
     int status = parse(argc, argv, &request);
-    if (status || request.answered || (status = begin_trace()) ||
+    if (status || request.common.answered || (status = begin_trace()) ||
         (status = hold_contest(&request.contest, scores)))
         return finish(status);
     const bool used_gpu =
         scores[0].gpu_tasks > 0 || request.peer == CUSOLVER || request.peer == CUBLAS;
-    (request.json ? print_json : print_text)(&request.contest, scores,
-                                             used_gpu ? gpu_name() : "none");
-    return finish(end_trace(request.json));
+    (request.common.json ? print_json : print_text)(&request.contest, scores,
+                                                    used_gpu ? gpu_name() : "none");
+    return finish(end_trace(request.common.json));
 }

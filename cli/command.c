@@ -39,9 +39,13 @@ int complain_of_library(int status)
                     "%s", tegula_last_error());
 }
 
-int common_option(int option, char *const argv[])
+int common_option(int option, char *const argv[], struct common_options *common)
 {
     static const char *const keys[] = {"tile", "cpus", "gpus", "trace"};
+    common->json |= option == 'J';
+    common->answered = option == 'h' || option == 'V';
+    if (option == 'J' || common->answered)
+        return option == 'h' ? common->print_help() : option == 'V' ? print_version() : SUCCESS;
     if (option >= OPTION_TILE && option < FIRST_OWN_OPTION) {
         const char *key = keys[option - OPTION_TILE];
         if (!*optarg)

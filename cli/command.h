@@ -18,7 +18,8 @@ int complain_of_library(int status);
 enum { OPTION_TILE = 256, OPTION_CPUS, OPTION_GPUS, OPTION_TRACE, FIRST_OWN_OPTION };
 
 // clang-format off
-#define SETTING_OPTIONS \
+#define COMMON_OPTIONS \
+    {"json", no_argument, NULL, 'J'}, {"help", no_argument, NULL, 'h'}, {"version", no_argument, NULL, 'V'}, \
     {"tile", required_argument, NULL, OPTION_TILE}, {"cpus", required_argument, NULL, OPTION_CPUS}, \
     {"gpus", required_argument, NULL, OPTION_GPUS}, {"trace", required_argument, NULL, OPTION_TRACE}
 // clang-format on
@@ -34,9 +35,15 @@ enum { OPTION_TILE = 256, OPTION_CPUS, OPTION_GPUS, OPTION_TRACE, FIRST_OWN_OPTI
 int begin_trace(void);
 int end_trace(bool json);
 
-/* Handles a result of getopt_long that the command does not know: a setting, or a mistake. The
- * short options must begin with ':'. */
-int common_option(int option, char *const argv[]);
+struct common_options {
+    int (*print_help)(void);
+    bool json;
+    bool answered; /* by --help or --version */
+};
+
+/* Handles a result of getopt_long that the command does not know: a common option, or a mistake.
+ * The short options must begin with ':'. */
+int common_option(int option, char *const argv[], struct common_options *common);
 
 /* Sets *choice to the index of `text` in a list that ends with NULL. */
 int parse_choice(const char *option, const char *text, const char *const choices[], int *choice);

@@ -13,7 +13,7 @@ static const char *const precision_names[] = {"double", "single", NULL};
 struct request {
     const char *a, *b, *output;
     int method, single;
-    bool json, answered;
+    struct common_options common;
 };
 
 static int parse_option(int option, char *argv[], struct request *r)
@@ -26,15 +26,9 @@ static int parse_option(int option, char *argv[], struct request *r)
         return parse_choice("--method", optarg, method_names, &r->method);
     case 'P':
         return parse_choice("--precision", optarg, precision_names, &r->single);
-    case 'J':
-        r->json = true;
-        return SUCCESS;
-    case 'h':
-    case 'V':
-        r->answered = true;
-        return option == 'h' ? print_help() : print_version();
+
     default:
-        return common_option(option, argv);
+        return common_option(option, argv, &r->common);
     }
 }
 
@@ -43,14 +37,11 @@ static int parse(int argc, char *argv[], struct request *r)
     static const struct option options[] = {{"output", required_argument, NULL, 'o'},
                                             {"method", required_argument, NULL, 'M'},
                                             {"precision", required_argument, NULL, 'P'},
-                                            {"json", no_argument, NULL, 'J'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {"version", no_argument, NULL, 'V'},
-                                            SETTING_OPTIONS,
+                                            COMMON_OPTIONS,
                                             {0}};
     for (int option = 0; (option = getopt_long(argc, argv, ":o:h", options, NULL)) != -1;) {
         const int status = parse_option(option, argv, r);
-        if (status || r->answered)
+        if (status || r->common.answered)
             return status;
     }
     if (argc - optind < 1 || argc - optind > 2)
@@ -170,15 +161,15 @@ static int solve(const struct request *r, struct system *s)
         (r->output && !write_matrix(r->output, &s->x, &problem)))
         return complain(problem.status, "%s", problem.text);
     warn(s, &outcome, &accuracy);
-    (r->json ? print_json : print_text)(s, &outcome, &accuracy);
-    return end_trace(r->json);
+    (r->common.json ? print_json : print_text)(s, &outcome, &accuracy);
+    return end_trace(r->common.json);
 }
 
 int solve_command(int argc, char *argv[])
 {
-    struct request request = {0};
+    struct request request = {.common.print_help = print_help};
     int status = parse(argc, argv, &request);
-    if (status || request.answered || (status = begin_trace()))
+    if (status || request.common.answered || (status = begin_trace()))
         return status;
     struct system system = {.single = request.single};
     status = solve(&request, &system);

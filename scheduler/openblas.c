@@ -12,14 +12,11 @@ static int borrowers, application_threads;
 
 any_function *openblas_routine(const char *symbol)
 {
+    static void *_Atomic handle;
     Dl_info library;
-    if (!dladdr((void *)openblas_get_num_threads, &library))
-        return NULL;
-    void *handle = dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-    void *routine = dlsym(handle ? handle : RTLD_DEFAULT, symbol);
-    if (handle)
-        dlclose(handle);
-    return (any_function *)routine;
+    if (!handle && dladdr((void *)openblas_get_num_threads, &library))
+        handle = dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+    return (any_function *)dlsym(handle ? handle : RTLD_DEFAULT, symbol);
 }
 
 void openblas_use_one_thread(void)

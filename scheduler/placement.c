@@ -11,6 +11,9 @@ static const double USES_PER_TRANSFER = 4;
 /* A stolen task may turn out to be urgent, so the thief must be well ahead of the owner. */
 static const double STEALING_MARGIN = 2;
 
+/* Each copy to or from a GPU costs its thread as much as starting a task. */
+static const double COPIES_PER_THEFT = 4;
+
 double run_time(const struct machine *machine, const struct demand *demand, int device)
 {
     const struct device_model *d = &machine->device[device];
@@ -62,6 +65,9 @@ bool should_steal(const struct machine *machine, const struct demand *demand,
                   const double backlog[], int owner, int thief)
 {
     if (owner == thief || !can_run(machine, demand, thief))
+        return false;
+    if (owner != HOST &&
+        run_time(machine, demand, owner) < COPIES_PER_THEFT * machine->device[owner].overhead)
         return false;
     const double sharers = owner == HOST ? fmax(1, machine->device[HOST].workers) : 1;
     const double round_trip = 2 * transfer_time(machine, demand, thief);

@@ -222,6 +222,24 @@ static void check_vectors(char p, char trans, char uplo, int64_t incx, int64_t i
     assert_solves(op(trans, triangle(uplo, diag, s)), gathered(out[2], incy), y);
 }
 
+static void trsm_with_few_and_many_columns(void)
+{
+    enum { ORDER = 170 };
+    set_number("tile", 4000);
+    FOR_PRECISIONS(p)
+        FOR_LETTERS(uplo, "LU")
+            for (int64_t count = 37; count < 4000; count *= 57) {
+                const struct array a = random_dominant(p, ORDER), b = random_array(p, ORDER, count),
+                                   x = copy_of(b), y = converted(p, op('C', b));
+                assert_success(TYPED(p, tegula_, trsm, 'L', uplo, 'N', 'N', ORDER, count, 1, a.data,
+                                     a.ld, x.data, x.ld));
+                assert_success(TYPED(p, tegula_, trsm, 'R', uplo, 'C', 'U', count, ORDER, 1, a.data,
+                                     a.ld, y.data, y.ld));
+                assert_solves(triangle(uplo, 'N', a), x, b);
+                assert_solves(triangle(uplo, 'U', a), converted(p, op('C', y)), b);
+            }
+}
+
 static void symv_on_large_tiles(void)
 {
     enum { ORDER = 700 };
@@ -322,6 +340,7 @@ static const struct test tests[] = {
     EVERYWHERE(trmm_and_trsm),
     ON_EACH_DEVICE(vectors),
     ON_EACH_DEVICE(symv_on_large_tiles),
+    ON_EACH_DEVICE(trsm_with_few_and_many_columns),
     EVERYWHERE(zeros_ignore_what_they_multiply),
     TEST(a_long_inner_dimension_is_split),
     TEST(bad_arguments),

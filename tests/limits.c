@@ -156,9 +156,9 @@ static void slow_the_gpu(struct machine *machine)
 
 static void a_slow_gpu_shares_the_updates_with_the_cores(void)
 {
-    const struct array a = random_array('D', 2048, 512), c = filled('D', 2048, 2048, NAN);
+    const struct array a = random_array('D', 2048, 1024), c = filled('D', 2048, 2048, NAN);
     policy_override(slow_the_gpu, NULL);
-    set_number("tile", 128);
+    set_number("tile", 256);
     const struct tally before = tasks_so_far();
     assert_success(tegula_dgemm('N', 'T', c.rows, c.cols, a.cols, 1, a.data, a.ld, a.data, a.ld, 0,
                                 c.data, c.ld));

@@ -32,7 +32,7 @@ static void without_a_gpu(void)
     const struct machine m = modelled(16, 0, 0);
     const struct demand d = gemm_on(HOST, 2048);
     assert_int_equal(place(&m, &d, IDLE), HOST);
-    assert_in_range(tiling_for(&m, (struct problem){DOUBLE, 12288, 12288, SQUARE}).nb, 256, 512);
+    assert_in_range(tiling_for(&m, (struct problem){DOUBLE, 12288, 12288, SQUARE}).nb, 256, 768);
 }
 
 static void with_a_strong_gpu(void)
@@ -57,7 +57,7 @@ static void with_a_weak_gpu(void)
     assert_int_equal(place(&m, &d, IDLE), 1);
     assert_false(should_steal(&m, &d, few, 1, HOST));
     assert_true(should_steal(&m, &d, many, 1, HOST));
-    assert_true(tiling_for(&m, (struct problem){DOUBLE, 32768, 32768, SQUARE}).nb <= 512);
+    assert_true(tiling_for(&m, (struct problem){DOUBLE, 32768, 32768, SQUARE}).nb <= 768);
 }
 
 static void with_four_gpus(void)

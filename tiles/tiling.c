@@ -25,10 +25,11 @@ bool gpus_lead(const struct machine *machine, enum precision precision)
 static struct tiling cpu_tiling(struct problem p, int cores)
 {
     const int64_t order = p.shape == TALL ? min64(p.rows, p.cols) : max64(p.rows, p.cols);
-    const double per_side = (p.shape == TALL ? 12 : 6) * sqrt(cores);
+    const double per_side = (p.shape == TALL ? 12 : 4) * sqrt(cores);
     const int64_t nb =
         max64(p.shape == TALL ? 96 : 128,
-              min64(round_up((int64_t)((double)order / per_side), p.shape == TALL ? 32 : 64), 512));
+              min64(round_up((int64_t)((double)order / per_side), p.shape == TALL ? 32 : 64),
+                    p.shape == TALL ? 512 : 768));
     return (struct tiling){p.shape == TALL ? nb * max64(4, p.rows / (nb * 4 * cores)) : nb, nb,
                            false};
 }
@@ -39,9 +40,13 @@ static struct tiling gpu_tiling(struct problem p, int64_t capacity)
     int64_t nb = order >= 12288 ? 2048 : order >= 3072 ? 1024 : 512;
     if (p.shape == DEEP && min64(p.rows, p.cols) >= 24576)
         nb *= 2;
-    if (p.shape == LARGE)
+    if (p.shape == UNCUT &&
+        (double)p.rows * (double)p.cols * (double)entry_size(p.precision) < (double)capacity / 2 &&
+        order < WHOLE)
+        return (struct tiling){order, order, false};
+    if (p.shape == LARGE || p.shape == UNCUT)
         nb *= order >= 24576 ? 4 : 2;
-    if (p.shape == TALL && order >= 3072)
+    if (p.shape == TALL && (order >= 12288 || (order >= 3072 && p.rows > 2 * p.cols)))
         nb /= 2;
     const int64_t room =
         capacity / TILES_IN_FLIGHT / entry_size(p.precision); /* entries per tile */

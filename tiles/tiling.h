@@ -14,6 +14,7 @@ enum tile_shape {
     SQUARE,
     DEEP,  /* square, for a graph with no critical path, where deeper products win */
     LARGE, /* square, for kernels with a cost per tile that only size makes up for */
+    UNCUT, /* one tile where that fits, for a single pass over a matrix in GPU memory */
     TALL,  /* a multiple of their width high, for routines that work on whole columns */
 };
 

@@ -3,6 +3,7 @@
 #include "codelets/cpu/loops.h"
 #include "codelets/cpu/routines.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 static void *allocate(const struct device *dev, int64_t bytes)
@@ -95,12 +96,37 @@ static void trmm(const struct device *dev, enum side side, enum uplo uplo, enum 
                               INT(a.ld), b.data, INT(b.ld), 1, 1, 1, 1);
 }
 
-/* LAPACK's own recursion, which unlike OpenBLAS's getrf divides safely by a tiny pivot. */
+static bool has_ordinary_pivots(struct block a)
+{
+    const double least = is_single(a.precision) ? sqrt(FLT_MIN) : sqrt(DBL_MIN);
+    for (int64_t k = 0; k < min64(a.rows, a.cols); k++) {
+        const double size = modulus(entry_get(&a, k, k));
+        if (!(size > least && size < 1 / least))
+            return false;
+    }
+    return true;
+}
+
+/* OpenBLAS's getrf is the faster on a small block, but only LAPACK's recursion divides safely by an
+ * extreme pivot. */
 static void getrf(const struct device *dev, struct block a, struct block pivots)
 {
-    (void)dev;
-    fortran[a.precision].getrf2(INT(a.rows), INT(a.cols), a.data, INT(a.ld), (int *)pivots.data,
-                                &(int){0});
+    enum { SMALL_BLOCK = 400 * 400 };
+    const struct routines *f = &fortran[a.precision];
+    if (a.rows * a.cols <= SMALL_BLOCK) {
+        const struct block copy = scratch(dev, a.precision, a.rows, a.cols);
+        if (!copy.data)
+            return;
+        blas_copy(dev, GENERAL, a, copy);
+        f->getrf(INT(a.rows), INT(a.cols), a.data, INT(a.ld), (int *)pivots.data, &(int){0});
+        const bool sound = has_ordinary_pivots(a);
+        if (!sound)
+            blas_copy(dev, GENERAL, copy, a);
+        scratch_free(dev, copy);
+        if (sound)
+            return;
+    }
+    f->getrf2(INT(a.rows), INT(a.cols), a.data, INT(a.ld), (int *)pivots.data, &(int){0});
 }
 
 static void signed_lu(const struct device *dev, struct block a, struct block signs)

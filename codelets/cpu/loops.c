@@ -7,11 +7,37 @@
 /* Lines of memory that a transposing loop works on at once, to use each cache line fully. */
 enum { STRIP = 16 };
 
-static void copy_lines(struct block in, struct block out)
+static bool sets_zeros(const struct entry_rule *r)
 {
-    for (int64_t j = 0; j < out.cols; j++)
-        memcpy(out.data + j * col_stride(out), in.data + j * col_stride(in),
-               (size_t)(out.rows * row_stride(out)));
+    return r->operation == ENTRY_SET && r->alpha.re == 0 && r->alpha.im == 0 &&
+           !signbit(r->alpha.re) && !signbit(r->alpha.im);
+}
+
+/* A plain copy, or zeros, on each line of memory's part beside the diagonal; the rest goes entry by
+ * entry. */
+static void fill_lines(const struct entrywise *e)
+{
+    const struct block in = stored(e->in), out = stored(e->out);
+    const struct region *r = &e->rule.region;
+    const enum uplo uplo = stored_uplo(e->out, r->uplo);
+    const int64_t size = row_stride(out),
+                  shift = e->out.transposed ? r->row - r->col : r->col - r->row;
+    for (int64_t j = 0; j < out.cols; j++) {
+        const int64_t k = j + shift, above = max64(0, min64(k, out.rows)),
+                      below = max64(0, min64(k + 1, out.rows));
+        const int64_t parts[2][2] = {{0, uplo == LOWER ? 0 : above},
+                                     {below, uplo == UPPER ? below : out.rows}};
+        for (int p = 0; p < 2; p++) {
+            char *to = out.data + j * col_stride(out) + parts[p][0] * size;
+            const size_t bytes = (size_t)((parts[p][1] - parts[p][0]) * size);
+            if (in.data)
+                memcpy(to, in.data + j * col_stride(in) + parts[p][0] * size, bytes);
+            else
+                memset(to, 0, bytes);
+        }
+        if (above < below)
+            entrywise_apply(e, e->out.transposed ? j : k, e->out.transposed ? k : j);
+    }
 }
 
 /* The one other operation in QR's inner loop: out += alpha in, which is real even on complex
@@ -44,8 +70,9 @@ void cpu_entrywise(const struct device *dev, const struct entrywise *operation)
     const bool crossed = e.in.data && e.in.transposed != e.out.transposed;
     const bool whole =
         e.rule.region.uplo == GENERAL && e.rule.region.diagonal == WITH_DIAGONAL && !e.flag;
-    if (whole && !crossed && is_plain_copy(&e)) {
-        copy_lines(stored(e.in), stored(e.out));
+    if (!crossed && !e.flag && e.rule.region.diagonal != ONLY_DIAGONAL &&
+        (is_plain_copy(&e) || (sets_zeros(&e.rule) && !e.out.conjugated))) {
+        fill_lines(&e);
         return;
     }
     if (whole && !crossed && is_real_sum(&e)) {

@@ -20,19 +20,13 @@ static void resolve(void)
         const char *names[2];
         size_t offset;
     } list[] = {
-        ROUTINE(gemm),
-        ROUTINE(gemv),
-        ROUTINE(symv),
-        NAMED(hemv, "symv", "hemv"),
-        ROUTINE(syrk),
-        NAMED(herk, "syrk", "herk"),
-        ROUTINE(trsm),
-        ROUTINE(trsv),
-        ROUTINE(trmm),
-        ROUTINE(potrf),
-        ROUTINE(getrf2),
-        ROUTINE(geqrt3),
-        NAMED(signed_lu, "laorhr_col_getrfnp2", "launhr_col_getrfnp2"),
+        ROUTINE(gemm),   ROUTINE(gemv),
+        ROUTINE(symv),   NAMED(hemv, "symv", "hemv"),
+        ROUTINE(syrk),   NAMED(herk, "syrk", "herk"),
+        ROUTINE(trsm),   ROUTINE(trsv),
+        ROUTINE(trmm),   ROUTINE(potrf),
+        ROUTINE(getrf),  ROUTINE(getrf2),
+        ROUTINE(geqrt3), NAMED(signed_lu, "laorhr_col_getrfnp2", "launhr_col_getrfnp2"),
     };
     for (int p = 0; p < PRECISIONS; p++) {
         for (int r = 0; r < COUNT_OF(list); r++) {

@@ -29,6 +29,7 @@ struct routines {
     void (*trmm)(letter, letter, letter, letter, number_in, number_in, in, in, number_in, void *,
                  number_in, size_t, size_t, size_t, size_t);
     void (*potrf)(letter, number_in, void *, number_in, int *, size_t);
+    void (*getrf)(number_in, number_in, void *, number_in, int *, int *);
     void (*getrf2)(number_in, number_in, void *, number_in, int *, int *);
     void (*geqrt3)(number_in, number_in, void *, number_in, void *, number_in, int *);
     void (*signed_lu)(number_in, number_in, void *, number_in, void *, int *);

@@ -9,9 +9,6 @@
 #include "codelets/stack.h"
 #include "scheduler/gpu.h"
 
-/* The order up to which a triangle is solved by substitution alone. */
-enum { SUBSTITUTION_ORDER = 128 };
-
 static cublasOperation_t operation(struct block a)
 {
     return !a.transposed ? CUBLAS_OP_N : a.conjugated ? CUBLAS_OP_C : CUBLAS_OP_T;

@@ -12,7 +12,8 @@ int launch_entrywise(void *stream, const struct entrywise *e);
 int launch_reduce(void *stream, const struct reduction *r);
 int launch_check_diagonal(void *stream, const struct diagonal_check *check, int64_t *info);
 
-/* B = alpha T^-1 B by substitution, a thread per column of B. Meant for a small T. */
+/* B = alpha T^-1 B by substitution. */
+enum { SUBSTITUTION_ORDER = 128 }; /* of T, at most */
 int launch_substitute(void *stream, enum uplo uplo, enum diag diag, struct number alpha,
                       struct block t, struct block b);
 

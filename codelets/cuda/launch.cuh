@@ -6,6 +6,8 @@
 
 #include <cuda_runtime.h>
 
+constexpr int WARP = 32;
+
 template <typename... Parameters, typename... Arguments>
 static int launch_sharing(void (*kernel)(Parameters...), dim3 grid, dim3 threads,
                           size_t shared_bytes, void *stream, Arguments... arguments)

@@ -18,13 +18,64 @@ template <typename T> struct alignas(16) Letter {
     Candidate candidate;
 };
 
+/* Letters of even and odd columns, and barriers that count their bytes as they arrive. A cluster's
+ * own barrier would cost a fence per column. */
+template <typename T> struct Inbox {
+    Letter<T> letters[2][MOST_BLOCKS];
+    uint64_t barriers[2];
+
+    __device__ static unsigned address(const void *shared)
+    {
+        return static_cast<unsigned>(__cvta_generic_to_shared(shared));
+    }
+
+    __device__ void open()
+    {
+        if (threadIdx.x < 2)
+            asm volatile(
+                "mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(address(&barriers[threadIdx.x]))
+                : "memory");
+        cooperative_groups::this_cluster().sync();
+    }
+
+    /* Sends the index-th 16 bytes of this block's letter. */
+    __device__ void send(int k, unsigned block, unsigned index, int4 bytes)
+    {
+        asm volatile("{ .reg .b32 to, barrier;"
+                     "mapa.shared::cluster.u32 to, %0, %2;"
+                     "mapa.shared::cluster.u32 barrier, %1, %2;"
+                     "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.b32 [to], {%3, "
+                     "%4, %5, %6}, [barrier]; }" ::"r"(
+                         address(reinterpret_cast<int4 *>(&letters[k % 2][blockIdx.x]) + index)),
+                     "r"(address(&barriers[k % 2])), "r"(block), "r"(bytes.x), "r"(bytes.y),
+                     "r"(bytes.z), "r"(bytes.w)
+                     : "memory");
+    }
+
+    __device__ const Letter<T> *receive(int k)
+    {
+        const unsigned barrier = address(&barriers[k % 2]), bytes = gridDim.x * sizeof(Letter<T>);
+        if (threadIdx.x == 0)
+            asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barrier),
+                         "r"(bytes)
+                         : "memory");
+        for (unsigned complete = 0; !complete;)
+            asm volatile("{ .reg .pred done;"
+                         "mbarrier.try_wait.parity.acquire.cluster.shared::cta.b64 done, [%1], %2;"
+                         "selp.u32 %0, 1, 0, done; }"
+                         : "=r"(complete)
+                         : "r"(barrier), "r"(k / 2 % 2)
+                         : "memory");
+        return letters[k % 2];
+    }
+};
+
 /* Agrees with all blocks on the best candidate, and returns its letter. */
 template <typename T>
-__device__ const Letter<T> &elect(int k, Candidate mine, const T (&x)[WIDTH<T>])
+__device__ const Letter<T> &elect(Inbox<T> &inbox, int k, Candidate mine, const T (&x)[WIDTH<T>])
 {
     __shared__ Candidate of_warp[MOST_THREADS / WARP];
-    __shared__ Letter<T> draft, letters[2][MOST_BLOCKS];
-    const cooperative_groups::cluster_group cluster = cooperative_groups::this_cluster();
+    __shared__ Letter<T> draft;
     const unsigned lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
     Candidate best = best_in_warp(mine);
     if (lane == 0)
@@ -40,19 +91,18 @@ __device__ const Letter<T> &elect(int k, Candidate mine, const T (&x)[WIDTH<T>])
     __syncthreads();
     for (unsigned block = warp; block < gridDim.x && lane < sizeof draft / sizeof(int4);
          block += blockDim.x / WARP)
-        reinterpret_cast<int4 *>(
-            cluster.map_shared_rank(&letters[k % 2][blockIdx.x], block))[lane] =
-            reinterpret_cast<const int4 *>(&draft)[lane];
-    cluster.sync();
-    const Candidate offered = lane < gridDim.x ? letters[k % 2][lane].candidate : nobody();
+        inbox.send(k, block, lane, reinterpret_cast<const int4 *>(&draft)[lane]);
+    const Letter<T> *letters = inbox.receive(k);
+    const Candidate offered = lane < gridDim.x ? letters[lane].candidate : nobody();
     const int winner = best_in_warp(offered).row;
-    return letters[k % 2][__ffs(__ballot_sync(~0U, offered.row == winner)) - 1];
+    return letters[__ffs(__ballot_sync(~0U, offered.row == winner)) - 1];
 }
 
 /* Registers cannot be indexed, so each step rotates the row, and x[0] is always column k. */
 template <typename T> __device__ void factor(const Strip<T> &s)
 {
     constexpr int W = WIDTH<T>;
+    __shared__ Inbox<T> inbox;
     __shared__ int pivots[W];
     T *strip = s.panel + s.first + s.first * s.ld, x[W];
     int place = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
@@ -60,10 +110,10 @@ template <typename T> __device__ void factor(const Strip<T> &s)
 #pragma unroll
     for (int j = 0; j < W; j++)
         x[j] = has_row && j < s.width ? strip[place + j * s.ld] : T();
-    cooperative_groups::this_cluster().sync(); /* so that all blocks have begun */
+    inbox.open();
     for (int k = 0; k < s.width; k++) {
         const Letter<T> &pivot =
-            elect(k, has_row && place >= k ? candidate(x[0], place) : nobody(), x);
+            elect(inbox, k, has_row && place >= k ? candidate(x[0], place) : nobody(), x);
         const int row = pivot.candidate.row;
         if (threadIdx.x == 0)
             pivots[k] = row;
@@ -121,7 +171,7 @@ int launch_lu_cluster(void *stream, const struct lu_panel *p, int64_t first, int
     const unsigned threads = height * MOST_THREADS <= p->limits.cluster_rows * USUAL_THREADS
                                  ? USUAL_THREADS
                                  : MOST_THREADS;
-    unsigned blocks = 1;
+    unsigned blocks = 2;
     while (blocks * threads < height)
         blocks *= 2;
     cudaLaunchAttribute cluster = {};

@@ -6,8 +6,6 @@
 
 #include <float.h>
 
-constexpr int WARP = 32;
-
 template <typename T> struct Strip {
     T *panel;
     int64_t ld;

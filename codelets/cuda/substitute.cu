@@ -112,6 +112,105 @@ __global__ void __launch_bounds__(THREADS) substitute_kernel(System<T> s)
     }
 }
 
+/* With few columns the time is the length of one thread's work. So here a warp shares a few
+ * columns, each lane holding every 32nd unknown. */
+constexpr int WARPS = 8, EACH = 2, ROWS = SUBSTITUTION_ORDER / WARP;
+constexpr int64_t FEW_COLUMNS = 1536;
+
+template <typename Real> __device__ Real from_lane(Real x, int lane)
+{
+    return __shfl_sync(~0U, x, lane);
+}
+
+template <typename Real> __device__ Complex<Real> from_lane(Complex<Real> x, int lane)
+{
+    return {from_lane(x.re, lane), from_lane(x.im, lane)};
+}
+
+/* A thread's share of some columns of t, on their way to shared memory. */
+template <typename T> struct Share {
+    static constexpr int W = WIDTH<T>, ALL = WARP * WARPS, COUNT = W * SUBSTITUTION_ORDER / ALL;
+    int top, left, down, across;
+    T values[COUNT];
+
+    __device__ explicit Share(bool down_first, int me)
+        : top(down_first ? me % SUBSTITUTION_ORDER : me / W),
+          left(down_first ? me / SUBSTITUTION_ORDER : me % W), down(down_first ? 0 : ALL / W),
+          across(down_first ? ALL / SUBSTITUTION_ORDER : 0)
+    {
+    }
+
+    __device__ void load(const System<T> &s, int col)
+    {
+        const T *entry = &s.t(top, col + left);
+        const int64_t step = down * s.t.down + across * s.t.across;
+#pragma unroll
+        for (int e = 0, i = top, j = col + left - !s.unit; e < COUNT;
+             e++, i += down, j += across, entry += step)
+            values[e] = i < s.order && j < i ? *entry : T();
+    }
+
+    /* As strip[j][i], with reciprocals on the diagonal. */
+    __device__ void store(const System<T> &s, int col, T (&strip)[W][SUBSTITUTION_ORDER + 1])
+    {
+        const int me = static_cast<int>(threadIdx.x);
+        __syncthreads();
+#pragma unroll
+        for (int e = 0; e < COUNT; e++)
+            strip[left + e * across][top + e * down] =
+                s.conjugated ? conjugate(values[e]) : values[e];
+        __syncthreads();
+        if (me < W && !s.unit && col + me < s.order)
+            strip[me][col + me] = reciprocal(strip[me][col + me]);
+        __syncthreads();
+    }
+};
+
+template <typename T> __global__ void __launch_bounds__(WARP *WARPS) few_columns_kernel(System<T> s)
+{
+    constexpr int W = WIDTH<T>;
+    __shared__ T strip[W][SUBSTITUTION_ORDER + 1];
+    const int lane = static_cast<int>(threadIdx.x) % WARP;
+    const int64_t first = (blockIdx.x * int64_t{WARPS} + threadIdx.x / WARP) * EACH;
+    Share<T> share(s.t.down == 1 || s.t.down == -1, static_cast<int>(threadIdx.x));
+    share.load(s, 0);
+    T x[ROWS][EACH];
+#pragma unroll
+    for (int r = 0; r < ROWS; r++)
+#pragma unroll
+        for (int c = 0; c < EACH; c++) {
+            x[r][c] = r * WARP + lane < s.order && first + c < s.columns
+                          ? s.b(r * WARP + lane, first + c)
+                          : T();
+            x[r][c] = s.scaled ? s.alpha * x[r][c] : x[r][c];
+        }
+#pragma unroll
+    for (int r = 0; r < ROWS; r++) {
+        for (int owner = 0, k = r * WARP; owner < WARP && k < s.order; owner++, k++) {
+            if (owner % W == 0) {
+                share.store(s, k, strip);
+                if (k + W < s.order)
+                    share.load(s, k + W);
+            }
+            const T *column = strip[owner % W];
+#pragma unroll
+            for (int c = 0; c < EACH; c++) {
+                const T known = from_lane(s.unit ? x[r][c] : x[r][c] * column[k], owner);
+                x[r][c] = lane > owner    ? minus_product(x[r][c], column[r * WARP + lane], known)
+                          : lane == owner ? known
+                                          : x[r][c];
+#pragma unroll
+                for (int below = r + 1; below < ROWS; below++)
+                    x[below][c] = minus_product(x[below][c], column[below * WARP + lane], known);
+            }
+        }
+#pragma unroll
+        for (int c = 0; c < EACH; c++)
+            if (r * WARP + lane < s.order && first + c < s.columns)
+                s.b(r * WARP + lane, first + c) = x[r][c];
+    }
+}
+
 } // namespace
 
 int launch_substitute(void *stream, enum uplo uplo, enum diag diag, struct number alpha,
@@ -138,6 +237,9 @@ int launch_substitute(void *stream, enum uplo uplo, enum diag diag, struct numbe
             s.t.across = -s.t.across;
             s.b.down = -s.b.down;
         }
+        if (b.cols <= FEW_COLUMNS)
+            return launch(few_columns_kernel<T>, blocks_for(b.cols, WARPS * EACH), WARP * WARPS,
+                          stream, s);
         return launch(b.transposed ? substitute_kernel<T, false> : substitute_kernel<T, true>,
                       blocks_for(b.cols, THREADS), THREADS, stream, s);
     });

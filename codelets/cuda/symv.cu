@@ -4,7 +4,7 @@
 namespace
 {
 
-constexpr int WARP = 32, WARPS = 8, ROWS_EACH = SYMV_ROWS / WARP;
+constexpr int WARPS = 8, ROWS_EACH = SYMV_ROWS / WARP;
 static_assert(SYMV_ROWS == WARP * WARPS, "a thread finishes a row");
 
 template <typename Real> __device__ Real sum_over_warp(Real x)
