@@ -94,7 +94,7 @@ void call_tiles(struct call *call, enum tile_shape shape, int64_t rows, int64_t 
     call->tiled = true;
     if (!call->status)
         call_adopt(call, choose_tiling((struct problem){call->precision, rows, cols, shape},
-                                       &call->tiling));
+                                       &call->tiling, &call->entered));
 }
 
 struct view call_wrap(struct call *call, int position, struct layout layout, const void *array,
@@ -184,7 +184,8 @@ bool call_start(struct call *call)
     call->seq->direct = can_run_directly(call);
     if (call->seq->direct)
         return true;
-    call_adopt(call, runtime_enter());
+    if (!call->entered)
+        call_adopt(call, runtime_enter());
     call->entered = !call->status;
     for (int k = 0; k < call->count && call->entered; k++)
         call_adopt(call, home_check_gpus(call->operands[k].view.storage));

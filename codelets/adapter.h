@@ -32,6 +32,8 @@ struct adapter {
                    struct block a, double complex beta, struct block c);
     void (*trsm)(const struct device *, enum side, enum uplo, enum diag, double complex alpha,
                  struct block a, struct block b);
+    int64_t trsm_order; /* the largest triangle that trsm gets, unless it solves for a vector with
+                           alpha = 1 */
     void (*trmm)(const struct device *, enum side, enum uplo, enum diag, double complex alpha,
                  struct block a, struct block b);
 

@@ -114,12 +114,36 @@ void blas_rank_k(const struct device *dev, bool hermitian, enum uplo uplo, doubl
                              a, beta, stored(c));
 }
 
+/* Halves the triangle until it is small, which leaves nearly all the work to gemm. The libraries'
+ * own trsm reach a third to two thirds of that speed. */
+static void solve_left(const struct device *dev, enum uplo uplo, enum diag diag,
+                       double complex alpha, struct block t, struct block b)
+{
+    const int64_t n = t.rows, base = dev->adapter->trsm_order;
+    if (nothing_to_do(dev, b))
+        return;
+    if (n <= base || (b.cols == 1 && !b.transposed && alpha == 1)) {
+        dev->adapter->trsm(dev, turned_side(LEFT, b), stored_uplo(b, uplo), diag,
+                           turned_scalar(alpha, b), turned(t, b), stored(b));
+        return;
+    }
+    const int64_t half = round_up(n / 2, base);
+    const int64_t first = uplo == LOWER ? 0 : half, firsts = uplo == LOWER ? half : n - half;
+    const int64_t second = half - first, seconds = n - firsts;
+    const struct block x = row_part(b, first, first + firsts),
+                       y = row_part(b, second, second + seconds);
+    solve_left(dev, uplo, diag, alpha, part(t, first, first, firsts, firsts), x);
+    blas_gemm(dev, -1, part(t, second, first, seconds, firsts), x, alpha, y);
+    solve_left(dev, uplo, diag, 1, part(t, second, second, seconds, seconds), y);
+}
+
 void blas_trsm(const struct device *dev, enum side side, enum uplo uplo, enum diag diag,
                double complex alpha, struct block a, struct block b)
 {
-    if (!nothing_to_do(dev, b))
-        dev->adapter->trsm(dev, turned_side(side, b), stored_uplo(b, uplo), diag,
-                           turned_scalar(alpha, b), turned(a, b), stored(b));
+    if (side == LEFT)
+        solve_left(dev, uplo, diag, alpha, a, b);
+    else
+        solve_left(dev, flip(uplo), diag, conj(alpha), adjoined(a), adjoined(b));
 }
 
 void blas_trmm(const struct device *dev, enum side side, enum uplo uplo, enum diag diag,

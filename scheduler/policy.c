@@ -27,6 +27,7 @@ static struct {
     int jobs;
     double load, idle_since;
 } workers[STARPU_NMAXWORKERS];
+static _Atomic int64_t bytes_sent_ahead;
 static atomic_int ready;
 static atomic_bool awake, stopping;
 
@@ -330,6 +331,7 @@ void policy_wake(const struct machine *model)
     machine = *model;
     if (adjust_machine)
         adjust_machine(&machine);
+    bytes_sent_ahead = 0;
     awake = true;
     pthread_cond_broadcast(&woken);
     pthread_mutex_unlock(&lock);
@@ -351,6 +353,24 @@ void policy_rouse_all(void)
     stopping = true;
     pthread_cond_broadcast(&work_for_cpu);
     pthread_mutex_unlock(&lock);
+}
+
+/* A small problem cannot hide the first fetch of each tile behind other work. */
+void policy_anticipate(const struct job *job, const struct use *uses)
+{
+    if (machine.devices != 2 || choose_device || workers_are_shared() ||
+        place(&machine, &job->demand, (double[2]){0}) == HOST)
+        return;
+    for (int u = 0;
+         u < job->claim_count &&
+         bytes_sent_ahead < min64(PREFETCH_BYTES, machine.device[1].capacity / PREFETCH_PART);
+         u++) {
+        struct datum *datum = uses[u].datum;
+        if (!datum->handle && uses[u].access & READ && datum->home.memory.kind != GPU_MEMORY) {
+            bytes_sent_ahead += buffer_bytes(&datum->home);
+            starpu_data_idle_prefetch_on_node(datum_handle(datum), memory_node_of_device(1), true);
+        }
+    }
 }
 
 bool policy_place_alone(struct job *job)

@@ -6,6 +6,7 @@
 #include "scheduler/placement.h"
 
 struct job;
+struct use;
 struct starpu_sched_policy *policy_for_starpu(void);
 
 /* GPU workers poll only between these two. */
@@ -20,6 +21,9 @@ void policy_rouse_all(void);
 
 /* Chooses a device for a job that another policy will schedule. False if it has no worker. */
 bool policy_place_alone(struct job *job);
+
+/* Has the tiles of a job that is not ready yet sent ahead, if it is clear where it will run. */
+void policy_anticipate(const struct job *job, const struct use *uses);
 
 void policy_retire(struct job *job);
 

@@ -180,6 +180,8 @@ static bool insert(tegula_sequence *seq, const struct job_description *d)
     job->node.key.call = seq->call;
     job->node.key.serial = serial++;
 
+    policy_anticipate(job, d->uses);
+
     struct starpu_task *task = job->task = starpu_task_create();
     task->cl = &codelet;
     task->name = d->type->name;

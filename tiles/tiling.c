@@ -68,7 +68,7 @@ struct tiling tiling_for(const struct machine *machine, struct problem problem)
     return gpu_tiling(problem, capacity);
 }
 
-int choose_tiling(struct problem problem, struct tiling *tiling)
+int choose_tiling(struct problem problem, struct tiling *tiling, bool *entered)
 {
     int status = settings_load();
     if (status)
@@ -84,10 +84,9 @@ int choose_tiling(struct problem problem, struct tiling *tiling)
         *tiling =
             (struct tiling){min64(size, WHOLE), min64(size, WHOLE),
                             setting(SETTING_CPUS) != 0 && setting(SETTING_TRACE) == AUTOMATIC};
-    } else if ((status = runtime_enter()) == 0) {
-        const struct machine *machine = policy_machine();
-        *tiling = tiling_for(machine, problem);
-        runtime_leave();
+    } else if (*entered || (status = runtime_enter()) == 0) {
+        *entered = true;
+        *tiling = tiling_for(policy_machine(), problem);
     }
     return status;
 }

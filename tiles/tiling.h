@@ -24,8 +24,9 @@ struct problem {
     enum tile_shape shape;
 };
 
-/* Follows the tile setting if there is one. Starts the runtime unless the problem is small. */
-int choose_tiling(struct problem problem, struct tiling *tiling);
+/* Follows the tile setting if there is one. Otherwise, unless the problem is small, it enters the
+ * runtime if *entered is false, and leaves the leaving to the caller. */
+int choose_tiling(struct problem problem, struct tiling *tiling, bool *entered);
 
 struct tiling tiling_for(const struct machine *machine, struct problem problem);
 

@@ -156,6 +156,7 @@ const struct adapter *cpu_adapter(struct worker *worker)
         .symv = symv,
         .rank_k = rank_k,
         .trsm = trsm,
+        .trsm_order = 48,
         .trmm = trmm,
         .potrf = potrf,
         .getrf = getrf,

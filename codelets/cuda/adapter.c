@@ -110,27 +110,6 @@ static void rank_k(const struct device *dev, bool hermitian, enum uplo uplo, dou
                          (int)c.ld));
 }
 
-/* Halves the triangle until it is small, which leaves nearly all the work to gemm. cuBLAS's own
- * trsm reaches a third of that speed. */
-static void solve_left(const struct device *dev, enum uplo uplo, enum diag diag,
-                       double complex alpha, struct block t, struct block b)
-{
-    const int64_t n = t.rows;
-    if (n <= SUBSTITUTION_ORDER) {
-        check_launch(dev->worker, "trsm",
-                     launch_substitute(dev->worker->stream, uplo, diag, number_of(alpha), t, b));
-        return;
-    }
-    const int64_t half = round_up(n / 2, SUBSTITUTION_ORDER);
-    const int64_t first = uplo == LOWER ? 0 : half, firsts = uplo == LOWER ? half : n - half;
-    const int64_t second = half - first, seconds = n - firsts;
-    const struct block x = row_part(b, first, first + firsts),
-                       y = row_part(b, second, second + seconds);
-    solve_left(dev, uplo, diag, alpha, part(t, first, first, firsts, firsts), x);
-    blas_gemm(dev, -1, part(t, second, first, seconds, firsts), x, alpha, y);
-    solve_left(dev, uplo, diag, 1, part(t, second, second, seconds, seconds), y);
-}
-
 static void trsm(const struct device *dev, enum side side, enum uplo uplo, enum diag diag,
                  double complex alpha, struct block a, struct block b)
 {
@@ -139,10 +118,13 @@ static void trsm(const struct device *dev, enum side side, enum uplo uplo, enum 
                      cublas.trsv[b.precision](
                          handles_of(dev)->blas, fill_mode(stored_uplo(a, uplo)), operation(a),
                          diag_type(diag), (int)a.rows, a.data, (int)a.ld, b.data, 1));
-    else if (side == LEFT)
-        solve_left(dev, uplo, diag, alpha, a, b);
     else
-        solve_left(dev, flip(uplo), diag, alpha, transposed(a), transposed(b));
+        check_launch(
+            dev->worker, "trsm",
+            side == LEFT
+                ? launch_substitute(dev->worker->stream, uplo, diag, number_of(alpha), a, b)
+                : launch_substitute(dev->worker->stream, flip(uplo), diag, number_of(alpha),
+                                    transposed(a), transposed(b)));
 }
 
 /* cuBLAS is much faster when it does not work in place. */
@@ -174,6 +156,7 @@ const struct adapter *cuda_adapter(struct worker *worker)
         .symv = symv,
         .rank_k = rank_k,
         .trsm = trsm,
+        .trsm_order = SUBSTITUTION_ORDER,
         .trmm = trmm,
         .potrf = cuda_potrf,
         .getrf = cuda_getrf,
