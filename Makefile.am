@@ -1,6 +1,6 @@
 ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -include config.h -I$(srcdir) -I$(srcdir)/include $(STARPU_CFLAGS) $(CUDA_CFLAGS) \
-	$(patsubst -I%,-isystem %,$(OPENBLAS_CFLAGS) $(LAPACKE_CFLAGS) $(ZLIB_CFLAGS) $(CMOCKA_CFLAGS))
+	$(patsubst -I%,-isystem %,$(OPENBLAS_CFLAGS) $(LAPACKE_CFLAGS) $(ZLIB_CFLAGS) $(CMOCKA_CFLAGS) $(MPI_CFLAGS))
 AM_CFLAGS = -std=c11 -Wall -Wextra $(WERROR) -fvisibility=hidden -pthread
 
 include_HEADERS = include/tegula.h
@@ -25,16 +25,19 @@ libinside_la_SOURCES = \
 	algorithms/orthogonalize.c \
 	algorithms/products.c \
 	algorithms/qr.c algorithms/qr.h \
+	algorithms/speed.c algorithms/speed.h \
 	algorithms/triangles.c \
 	algorithms/workspace.c algorithms/workspace.h \
+	api/bridge.h \
 	api/call.c api/call.h \
 	api/checks.c api/checks.h \
 	api/cholesky.c \
+	api/distributed.c \
 	api/entrywise.c \
 	api/estimates.c \
 	api/inverses.c \
 	api/lu.c api/lu.h \
-	api/matrix.c \
+	api/matrix.c api/matrix.h \
 	api/norms.c \
 	api/products.c \
 	api/qr.c api/qr.h \
@@ -72,6 +75,12 @@ libinside_la_SOURCES = \
 	codelets/tstrf.c \
 	codelets/unmqr.c \
 	scheduler/bus_files.c scheduler/bus_files.h \
+	scheduler/cluster/cluster.c scheduler/cluster/cluster.h \
+	scheduler/cluster/guests.c scheduler/cluster/guests.h \
+	scheduler/cluster/outcome.c scheduler/cluster/outcome.h \
+	scheduler/cluster/route.c scheduler/cluster/route.h \
+	scheduler/cluster/share.c scheduler/cluster/share.h \
+	scheduler/cluster/transport.h \
 	scheduler/common.h \
 	scheduler/datum.c scheduler/datum.h \
 	scheduler/environment.c scheduler/environment.h \
@@ -100,6 +109,7 @@ libinside_la_SOURCES = \
 	scheduler/trace/timeline.c \
 	scheduler/trace/trace.c scheduler/trace/trace.h \
 	scheduler/workers.c scheduler/workers.h \
+	tiles/distribution.c tiles/distribution.h \
 	tiles/home.c tiles/home.h \
 	tiles/storage.c tiles/storage.h \
 	tiles/tiling.c tiles/tiling.h \
@@ -137,6 +147,20 @@ libtegula_la_LIBADD = libinside.la
 # Workers outlive a dlclose, so the library must stay mapped.
 libtegula_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete
 
+if MPI
+include_HEADERS += include/tegula_mpi.h
+pkgconfig_DATA += tegula_mpi.pc
+INSIDE_MPI = libmpiinside.la
+WITH_MPI = libtegula_mpi.la $(MPI_LIBS)
+noinst_LTLIBRARIES += libmpiinside.la
+libmpiinside_la_SOURCES = mpi/tegula_mpi.c mpi/transport.c mpi/transport.h
+libmpiinside_la_LIBADD = $(MPI_LIBS)
+lib_LTLIBRARIES += libtegula_mpi.la
+libtegula_mpi_la_SOURCES =
+libtegula_mpi_la_LIBADD = libmpiinside.la libtegula.la
+libtegula_mpi_la_LDFLAGS = $(libtegula_la_LDFLAGS)
+endif
+
 AM_V_NVCC = $(AM_V_NVCC_@AM_V@)
 AM_V_NVCC_ = $(AM_V_NVCC_@AM_DEFAULT_V@)
 AM_V_NVCC_0 = @echo "  NVCC    " $@;
@@ -150,18 +174,24 @@ $(patsubst %.cu,%.lo,$(filter %.cu,$(libinside_la_SOURCES))): codelets/block.h c
 
 # The commands
 
-noinst_LTLIBRARIES += libformats.la
-libformats_la_LIBADD = $(ZLIB_LIBS)
-libformats_la_SOURCES = \
+noinst_LTLIBRARIES += libcommands.la
+libcommands_la_LIBADD = $(ZLIB_LIBS)
+libcommands_la_SOURCES = \
 	cli/command.c cli/command.h \
 	cli/dense.c cli/dense.h \
 	cli/formats.c cli/formats.h \
 	cli/mtx.c \
 	cli/npy.c \
+	cli/ranks.h \
 	cli/source.c cli/source.h
+if MPI
+libcommands_la_SOURCES += cli/ranks.c
+else
+libcommands_la_SOURCES += cli/no_mpi.c
+endif
 
 bin_PROGRAMS = tegula tegula-bench
-tegula_LDADD = libformats.la libtegula.la $(OPENBLAS_LIBS)
+tegula_LDADD = libcommands.la $(WITH_MPI) libtegula.la $(OPENBLAS_LIBS)
 tegula_SOURCES = \
 	cli/accuracy.c \
 	cli/commands.h \
@@ -170,14 +200,18 @@ tegula_SOURCES = \
 	cli/solve.c \
 	cli/system.h
 
-tegula_bench_LDADD = libformats.la libtegula.la $(OPENBLAS_LIBS) $(LAPACKE_LIBS)
+tegula_bench_LDADD = libcommands.la $(WITH_MPI) libtegula.la $(OPENBLAS_LIBS) $(LAPACKE_LIBS)
 tegula_bench_SOURCES = \
 	bench/arrays.c bench/arrays.h \
 	bench/bench.h \
 	bench/contest.c bench/contest.h \
 	bench/gpu.h \
 	bench/main.c \
-	bench/routines.c
+	bench/routines.c \
+	bench/scalapack.h
+if MPI
+tegula_bench_SOURCES += bench/cluster.c bench/scalapack.c
+endif
 if CUDA
 tegula_bench_LDADD += $(CUDA_LIBS)
 tegula_bench_SOURCES += bench/cusolver.c bench/gpu.c
@@ -191,10 +225,16 @@ check_PROGRAMS = examples/solve examples/pipeline examples/gaussian_process
 LDADD = libtegula.la
 TESTS = $(check_PROGRAMS)
 
+EXTRA_DIST += examples/even.sbatch examples/unequal.sbatch
+if MPI
+check_PROGRAMS += examples/distributed
+examples_distributed_LDADD = $(WITH_MPI) libtegula.la
+endif
+
 if CMOCKA
 check_PROGRAMS += tests/tegula-tests
-TESTS_ENVIRONMENT = PATH="$(abs_builddir):$$PATH"
-tests_tegula_tests_LDADD = libformats.la libinside.la $(LAPACKE_LIBS) $(CMOCKA_LIBS)
+TESTS_ENVIRONMENT = PATH="$(abs_builddir):$(abs_builddir)/examples:$$PATH"
+tests_tegula_tests_LDADD = libcommands.la $(INSIDE_MPI) libinside.la $(LAPACKE_LIBS) $(CMOCKA_LIBS)
 tests_tegula_tests_SOURCES = \
 	tests/arguments.c \
 	tests/blas.c \
@@ -220,6 +260,14 @@ tests_tegula_tests_SOURCES = \
 	tests/support/processes.c tests/support/processes.h \
 	tests/support/tasks.c tests/support/tasks.h \
 	tests/traces.c
+if MPI
+tests_tegula_tests_SOURCES += \
+	tests/mpi/cluster.c \
+	tests/mpi/failures.c \
+	tests/mpi/matrices.c \
+	tests/mpi/ranks.c tests/mpi/ranks.h \
+	tests/mpi/routines.c
+endif
 if CUDA
 tests_tegula_tests_LDADD += libtestkernels.la
 check_LTLIBRARIES = libtestkernels.la

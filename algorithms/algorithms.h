@@ -3,6 +3,7 @@
 #define TEGULA_ALGORITHMS_ALGORITHMS_H
 
 #include "codelets/tasks.h"
+#include "scheduler/cluster/route.h"
 
 /* ---- cholesky.c: A = L L^H on the lower triangle; B = A^-1 B given L; and both. */
 

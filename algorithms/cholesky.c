@@ -16,6 +16,7 @@ void potrf(tegula_sequence *seq, struct view a)
             FOR_SPANS_IN(i, d, j.end, a.rows)
                 task_gemm(seq, -1, at(a, i, k), adjoint(at(a, j, k)), 1, at(a, i, j));
         }
+        end_step(seq);
     }
     seq->on_triangle = false;
 }

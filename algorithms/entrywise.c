@@ -13,10 +13,14 @@ void entrywise(tegula_sequence *seq, struct entry_rule rule, struct view a, stru
     const bool alike = rule.operation <= ENTRY_ADD;
     const struct axis rows = alike ? merge(rows_of(a), rows_of(b)) : rows_of(b);
     const struct axis cols = alike ? merge(cols_of(a), cols_of(b)) : cols_of(b);
-    FOR_SPANS(j, cols)
+    FOR_SPANS(j, cols) {
         FOR_SPANS(i, rows)
             if (reaches(rule.region, i, j))
                 task_entrywise(seq, placed_at(rule, i, j), alike ? at(a, i, j) : a, at(b, i, j));
+        if (alike &&
+            rows.length > rows.grid[0].period) /* a single tile is part of some larger step */
+            end_step(seq);
+    }
 }
 
 void apply(tegula_sequence *seq, enum entry_operation operation, struct view a, struct view b)

@@ -16,6 +16,7 @@ void trtri(tegula_sequence *seq, enum diag diag, struct view a)
         FOR_SPANS_IN(j, d, 0, k.start)
             task_trsm(seq, LEFT, LOWER, diag, 1, at(a, k, k), at(a, k, j));
         task_trtri(seq, diag, at(a, k, k));
+        end_step(seq);
     }
 }
 
@@ -31,5 +32,6 @@ void lauum(tegula_sequence *seq, struct view a)
         FOR_SPANS_IN(j, d, 0, k.start)
             task_trmm(seq, UPPER, NON_UNIT, 1, adjoint(at(a, k, k)), at(a, k, j));
         task_lauum(seq, at(a, k, k));
+        end_step(seq);
     }
 }

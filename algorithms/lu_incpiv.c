@@ -49,6 +49,7 @@ struct lu getrf_incpiv(tegula_sequence *seq, struct view whole)
                            at(a, k, j), at(a, i, j));
         }
         task_check_diagonal(seq, ZERO_PIVOT, at(a, k, k), k.start);
+        end_step(seq);
     }
     put_back(seq, a, whole);
     return lu;
@@ -73,14 +74,18 @@ void eliminate_incpiv(tegula_sequence *seq, int trans, struct view factors, cons
     const struct view a = aligned(seq, factors, lu->nb, lu->nb), b = aligned(seq, whole, lu->nb, 0);
     const struct axis d = regular(a.rows, lu->nb);
     if (trans == 'N') {
-        FOR_SPANS(k, d)
+        FOR_SPANS(k, d) {
             FOR_SPANS_IN(i, d, k.start, a.rows)
                 eliminate_pair(seq, trans, a, lu, i, k, b);
+            end_step(seq);
+        }
     } else {
-        FOR_SPANS_BACKWARD(k, d)
+        FOR_SPANS_BACKWARD(k, d) {
             for (struct span i = span_before(&d, a.rows, k.start); i.start < i.end;
                  i = span_before(&d, i.start, k.start))
                 eliminate_pair(seq, trans, a, lu, i, k, b);
+            end_step(seq);
+        }
     }
     put_back(seq, b, whole);
 }

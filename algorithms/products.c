@@ -27,11 +27,11 @@ struct product {
 static void add_terms(tegula_sequence *seq, const struct product *p, struct span terms,
                       double complex beta, struct view c)
 {
-    FOR_SPANS(j, p->cols) {
-        FOR_SPANS_IN(i, p->rows, p->uplo == LOWER ? j.start : 0,
-                     p->uplo == UPPER ? j.end : c.rows) {
-            FOR_SPANS_IN(k, p->inner, terms.start, terms.end) {
-                const double complex keep = k.start == terms.start ? beta : 1;
+    FOR_SPANS_IN(k, p->inner, terms.start, terms.end) {
+        const double complex keep = k.start == terms.start ? beta : 1;
+        FOR_SPANS(j, p->cols) {
+            FOR_SPANS_IN(i, p->rows, p->uplo == LOWER ? j.start : 0,
+                         p->uplo == UPPER ? j.end : c.rows) {
                 if (p->uplo != GENERAL && i.start == j.start)
                     task_rank_k(seq, p->hermitian, p->uplo, p->alpha, at(p->a, i, k), keep,
                                 at(c, i, j));
@@ -39,6 +39,7 @@ static void add_terms(tegula_sequence *seq, const struct product *p, struct span
                     task_gemm(seq, p->alpha, at(p->a, i, k), at(p->b, k, j), keep, at(c, i, j));
             }
         }
+        end_step(seq);
     }
 }
 
@@ -93,8 +94,8 @@ void rank_2k(tegula_sequence *seq, bool hermitian, enum uplo uplo, double comple
                       inner = merge(cols_of(a), cols_of(b));
     if (only_scales(seq, hermitian, uplo, alpha, a.cols, beta, c))
         return;
-    FOR_SPANS(j, d) {
-        FOR_SPANS(k, inner) {
+    FOR_SPANS(k, inner) {
+        FOR_SPANS(j, d) {
             const double complex keep = k.start == 0 ? beta : 1;
             task_rank_2k(seq, hermitian, uplo, alpha, at(a, j, k), at(b, j, k), keep, at(c, j, j));
             FOR_SPANS_IN(i, d, uplo == LOWER ? j.end : 0, uplo == LOWER ? c.rows : j.start) {
@@ -104,6 +105,7 @@ void rank_2k(tegula_sequence *seq, bool hermitian, enum uplo uplo, double comple
                           mirrored(hermitian, at(a, j, k)), 1, at(c, i, j));
             }
         }
+        end_step(seq);
     }
 }
 
@@ -128,16 +130,18 @@ void symm(tegula_sequence *seq, bool hermitian, enum side side, enum uplo uplo,
                 task_symv(seq, hermitian, uplo, alpha, a, i, j, b, c);
         return;
     }
-    FOR_SPANS(j, cols) {
-        FOR_SPANS(i, d) {
-            task_symm(seq, hermitian, uplo, alpha, at(a, i, i), at(b, i, j), beta, at(c, i, j));
-            FOR_SPANS(k, d)
-                if (k.start != i.start)
+    FOR_SPANS(k, d) {
+        const double complex keep = k.start == 0 ? beta : 1;
+        FOR_SPANS(j, cols) {
+            task_symm(seq, hermitian, uplo, alpha, at(a, k, k), at(b, k, j), keep, at(c, k, j));
+            FOR_SPANS(i, d)
+                if (i.start != k.start)
                     task_gemm(
                         seq, alpha,
                         at((k.start < i.start) == (uplo == LOWER) ? a : mirrored(hermitian, a), i,
                            k),
-                        at(b, k, j), 1, at(c, i, j));
+                        at(b, k, j), keep, at(c, i, j));
         }
+        end_step(seq);
     }
 }

@@ -10,6 +10,7 @@
 struct elimination {
     struct span top, rows, cols;
     enum uplo shape;
+    struct comb comb; /* of `rows` */
     struct view t;
 };
 
@@ -21,7 +22,8 @@ static bool folds_squares(struct reduction_tree tree)
 
 static int64_t count_domains(const struct qr *qr, int64_t rows)
 {
-    return divide_up(divide_up(rows, qr->nb), qr->tree.domain);
+    return min64(divide_up(rows, qr->height),
+                 qr->tree.interleave ? qr->tree.interleave : INT64_MAX);
 }
 
 static int64_t count_eliminations(const struct qr *qr, int64_t rows)
@@ -48,7 +50,7 @@ static struct elimination elimination(const struct qr *qr, int64_t rows, struct 
 {
     const int64_t domains = count_domains(qr, rows - k.start),
                   factored = folds_squares(qr->tree) ? 1 : domains;
-    const int64_t height = qr->tree.domain * qr->nb;
+    const int64_t height = qr->height;
     int64_t into = 0, from = index;
     if (index >= factored)
         find_edge(qr->tree, domains, index - factored, &into, &from);
@@ -56,6 +58,10 @@ static struct elimination elimination(const struct qr *qr, int64_t rows, struct 
         .cols = k, .shape = index >= factored && !folds_squares(qr->tree) ? UPPER : GENERAL};
     e.rows.start = k.start + from * height;
     e.rows.end = min64(rows, e.rows.start + (e.shape == UPPER ? length_of(k) : height));
+    if (index < factored && qr->tree.interleave) {
+        e.rows.end = rows;
+        e.comb = (struct comb){height, 0, qr->tree.interleave};
+    }
     if (index >= factored)
         e.top = span(k.start + into * height, k.start + into * height + length_of(k));
     else /* the last domain may be lower than the panel is wide */
@@ -70,7 +76,8 @@ static void apply_to(tegula_sequence *seq, bool adjoint_q, const struct eliminat
     const struct axis cols = cols_of(c);
     FOR_SPANS(j, cols) {
         if (length_of(e->top) == 0)
-            task_unmqr(seq, adjoint_q, at(a, e->rows, e->cols), e->t, at(c, e->rows, j));
+            task_unmqr(seq, adjoint_q, combed(at(a, e->rows, e->cols), e->comb), e->t,
+                       combed(at(c, e->rows, j), e->comb));
         else
             task_tpmqrt(seq, adjoint_q, e->shape, at(a, e->rows, e->cols), e->t, at(c, e->top, j),
                         at(c, e->rows, j));
@@ -82,7 +89,8 @@ static void apply_to(tegula_sequence *seq, bool adjoint_q, const struct eliminat
 static void factor_domain(tegula_sequence *seq, struct view panel, struct view t)
 {
     enum { NARROWEST = 16 };
-    if (!prefers_gpus(seq, panel) || panel.cols < NARROWEST || panel.rows < 2 * panel.cols) {
+    if (!prefers_gpus(seq, panel) || panel.cols < NARROWEST ||
+        panel.rows < 2 * panel.cols * max64(1, panel.comb.stride)) {
         task_geqrt(seq, panel, t);
         return;
     }
@@ -95,21 +103,30 @@ static void factor_domain(tegula_sequence *seq, struct view panel, struct view t
 
 struct reduction_tree choose_tree(const tegula_sequence *seq, struct view a)
 {
+    /* Each rank factors its own tiles of a panel, if the panels begin where those do. */
+    const struct axis rows = rows_of(a);
+    if (row_period(a) > 1)
+        return (struct reduction_tree){1, true,
+                                       rows.grid[0].period == cols_of(a).grid[0].period &&
+                                               rows.grid[0].phase == 0
+                                           ? row_period(a)
+                                           : 0};
     /* Columns of tiles run side by side anyway; domains make up for too few of them. */
     const int64_t nb = cols_of(a).grid[0].period, mt = divide_up(a.rows, nb),
                   nt = max64(1, divide_up(a.cols, nb));
     const int64_t domains = min64(parallel_tasks(seq), mt / (4 * nt));
     if (domains < 2 || nt >= parallel_tasks(seq) || prefers_gpus(seq, a))
         return ONE_DOMAIN;
-    return (struct reduction_tree){divide_up(mt, domains), true};
+    return (struct reduction_tree){divide_up(mt, domains), true, 0};
 }
 
 static struct qr make_qr(tegula_sequence *seq, struct view a, struct reduction_tree tree)
 {
-    struct qr qr = {tree, max64(1, min64(cols_of(a).grid[0].period, min64(a.rows, a.cols))), {0}};
-    /* A matrix narrower than a tile keeps its domains' height. */
-    qr.tree.domain =
-        min64(INT32_MAX, min64(tree.domain, INT32_MAX) * (cols_of(a).grid[0].period / qr.nb));
+    const int64_t tile = cols_of(a).grid[0].period;
+    struct qr qr = {tree,
+                    max64(1, min64(tile, min64(a.rows, a.cols))),
+                    min64(tree.domain, INT32_MAX) * tile,
+                    {0}};
     qr.t = workspace(seq, precision_of(a), count_eliminations(&qr, a.rows) * qr.nb,
                      min64(a.rows, a.cols), qr.nb, qr.nb);
     return qr;
@@ -130,12 +147,13 @@ struct qr geqrf(tegula_sequence *seq, struct view a, struct reduction_tree tree)
         for (int64_t index = 0; index < count_eliminations(&qr, a.rows - k.start); index++) {
             const struct elimination e = elimination(&qr, a.rows, k, index);
             if (length_of(e.top) == 0)
-                factor_domain(seq, at(v, e.rows, e.cols), e.t);
+                factor_domain(seq, combed(at(v, e.rows, e.cols), e.comb), e.t);
             else
                 task_tpqrt(seq, e.shape, at(v, e.top, k), at(v, e.rows, k), e.t);
             apply_to(seq, true, &e, v, cols_at(v, span(e.cols.end, v.cols)));
             apply_to(seq, true, &e, v, cols_at(a, span(v.cols, a.cols)));
         }
+        end_step(seq);
     }
     put_back(seq, v, cols_at(a, span(0, v.cols)));
     return qr;
@@ -172,6 +190,7 @@ static void apply_q(tegula_sequence *seq, struct view v, const struct qr *qr, bo
             apply_to(seq, false, &e, v,
                      cols_at(c, span(was_identity ? min64(k.start, c.cols) : 0, c.cols)));
         }
+        end_step(seq);
     }
 }
 
@@ -193,6 +212,7 @@ void unmqr(tegula_sequence *seq, enum side side, bool adjoint_q, struct view a, 
             const struct elimination e = elimination(qr, v.rows, k, index);
             apply_to(seq, true, &e, v, c);
         }
+        end_step(seq);
     }
 }
 

@@ -6,18 +6,20 @@
 
 /* Each step cuts its panel into domains, factors each, and joins their triangles along a tree. */
 struct reduction_tree {
-    int64_t domain; /* in tiles */
-    bool binary;    /* or else flat */
+    int64_t domain;     /* in tiles */
+    bool binary;        /* or else flat */
+    int64_t interleave; /* if positive, the tiles are dealt to this many domains in turn */
 };
 
 /* One domain gives LAPACK's format. */
-#define ONE_DOMAIN ((struct reduction_tree){INT32_MAX, false})
+#define ONE_DOMAIN ((struct reduction_tree){INT32_MAX, false, 0})
 
 /* What a factorization keeps beside the reflectors in A. */
 struct qr {
     struct reduction_tree tree;
-    int64_t nb;    /* the width of a panel, and the height of a domain's tiles */
-    struct view t; /* a column of tiles per step, with a tile for each of its eliminations */
+    int64_t nb, height; /* the width of a panel; the rows of a domain, or of one of its tiles if
+                           they interleave */
+    struct view t;      /* a column of tiles per step, with a tile for each of its eliminations */
 };
 
 struct reduction_tree choose_tree(const tegula_sequence *seq, struct view a);

@@ -12,6 +12,7 @@ static void eliminate(tegula_sequence *seq, enum uplo uplo, enum diag diag, doub
         FOR_SPANS_IN(i, rows, left.start, left.end)
             task_gemm(seq, -1, at(a, i, k), at(b, k, j), alpha, at(b, i, j));
     }
+    end_step(seq);
 }
 
 void trsm(tegula_sequence *seq, enum side side, enum uplo uplo, enum diag diag,
@@ -35,16 +36,17 @@ void trsm(tegula_sequence *seq, enum side side, enum uplo uplo, enum diag diag,
     }
 }
 
-/* Row i of the product, from rows of B that have not been overwritten yet. */
-static void multiply_row(tegula_sequence *seq, enum uplo uplo, enum diag diag, double complex alpha,
-                         struct view a, struct view b, struct span i, struct span others)
+/* Adds row k's terms to the rows that have begun their sums, and then begins its own. */
+static void spread_row(tegula_sequence *seq, enum uplo uplo, enum diag diag, double complex alpha,
+                       struct view a, struct view b, struct span k, struct span begun)
 {
-    const struct axis inner = merge(cols_of(a), rows_of(b)), cols = cols_of(b);
+    const struct axis rows = merge(rows_of(a), rows_of(b)), cols = cols_of(b);
     FOR_SPANS(j, cols) {
-        task_trmm(seq, uplo, diag, alpha, at(a, i, i), at(b, i, j));
-        FOR_SPANS_IN(k, inner, others.start, others.end)
+        FOR_SPANS_IN(i, rows, begun.start, begun.end)
             task_gemm(seq, alpha, at(a, i, k), at(b, k, j), 1, at(b, i, j));
+        task_trmm(seq, uplo, diag, alpha, at(a, k, k), at(b, k, j));
     }
+    end_step(seq);
 }
 
 void trmm(tegula_sequence *seq, enum side side, enum uplo uplo, enum diag diag,
@@ -56,10 +58,10 @@ void trmm(tegula_sequence *seq, enum side side, enum uplo uplo, enum diag diag,
     } else if (side == RIGHT) {
         trmm(seq, LEFT, flip(uplo), diag, conj(alpha), adjoint(a), adjoint(b));
     } else if (uplo == LOWER) {
-        FOR_SPANS_BACKWARD(i, d)
-            multiply_row(seq, uplo, diag, alpha, a, b, i, span(0, i.start));
+        FOR_SPANS_BACKWARD(k, d)
+            spread_row(seq, uplo, diag, alpha, a, b, k, span(k.end, b.rows));
     } else {
-        FOR_SPANS(i, d)
-            multiply_row(seq, uplo, diag, alpha, a, b, i, span(i.end, b.rows));
+        FOR_SPANS(k, d)
+            spread_row(seq, uplo, diag, alpha, a, b, k, span(0, k.start));
     }
 }

@@ -1,19 +1,37 @@
 #include "algorithms/workspace.h"
 
+#include "scheduler/cluster/cluster.h"
 #include "scheduler/policy.h"
 #include "scheduler/workers.h"
+
+static int unclaimed(int64_t i, int64_t j, void *state)
+{
+    (void)i, (void)j, (void)state;
+    return UNCLAIMED;
+}
 
 struct view workspace(tegula_sequence *seq, enum precision precision, int64_t rows, int64_t cols,
                       int64_t mb, int64_t nb)
 {
     static struct storage nothing = {
-        .layout = {.precision = DOUBLE, .tiling = {INT32_MAX, INT32_MAX, false}}};
+        .layout = {.precision = DOUBLE, .tiling = {INT32_MAX, INT32_MAX, false}}, .period = {1, 1}};
     const struct layout layout = {precision, rows, cols, {max64(1, mb), max64(1, nb), seq->direct}};
     int status = 0;
-    struct storage *storage = seq->abandoned ? NULL : storage_create(&layout, &status);
+    struct storage *storage =
+        seq->abandoned
+            ? NULL
+            : storage_create(&layout,
+                             seq->distributed ? &(struct distribution){unclaimed, NULL} : NULL,
+                             &status);
     if (storage)
         storage_give_to(seq, storage);
-    else if (status)
+    if (storage && seq->distributed) {
+        storage->period[0] = max64(1, storage->mt);
+        storage->period[1] = max64(1, storage->nt);
+    }
+    if (seq->distributed && !seq->abandoned)
+        status = cluster_agree(status, 0);
+    if (status)
         sequence_abandon(seq, status);
     return (struct view){.storage = storage ? storage : &nothing, .rows = rows, .cols = cols};
 }
@@ -35,7 +53,12 @@ static struct view workspace_on(tegula_sequence *seq, enum precision precision, 
 
 struct view workspace_like(tegula_sequence *seq, struct view a)
 {
-    return workspace_on(seq, precision_of(a), rows_of(a), cols_of(a));
+    const struct view like = workspace_on(seq, precision_of(a), rows_of(a), cols_of(a));
+    if (a.storage->epoch && !seq->abandoned) { /* its tiles will be claimed beside A's */
+        like.storage->period[0] = row_period(a);
+        like.storage->period[1] = row_period(transpose(a));
+    }
+    return like;
 }
 
 struct view workspace_along(tegula_sequence *seq, enum precision precision, struct axis axis)
@@ -77,19 +100,22 @@ void put_back(tegula_sequence *seq, struct view copy, struct view a)
         lacpy(seq, GENERAL, copy, a);
 }
 
+static const struct machine *machine_for(const tegula_sequence *seq)
+{
+    return seq->distributed ? cluster_machine() : policy_machine();
+}
+
 int parallel_tasks(const tegula_sequence *seq)
 {
     if (seq->direct)
         return 1;
-    const struct machine *machine = policy_machine();
-    return machine->devices > 1 ? (machine->devices - 1) * STREAMS_PER_LANE
-                                : machine->device[HOST].workers;
+    const struct machine *machine = machine_for(seq);
+    return (seq->distributed ? cluster()->size : 1) *
+           (machine->devices > 1 ? (machine->devices - 1) * STREAMS_PER_LANE
+                                 : machine->device[HOST].workers);
 }
 
 bool prefers_gpus(const tegula_sequence *seq, struct view a)
 {
-    if (seq->direct)
-        return false;
-    const struct machine *machine = policy_machine();
-    return gpus_lead(machine, precision_of(a));
+    return !seq->direct && gpus_lead(machine_for(seq), precision_of(a));
 }

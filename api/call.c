@@ -1,6 +1,7 @@
 #include "api/call.h"
 
 #include "api/checks.h"
+#include "scheduler/cluster/cluster.h"
 #include "scheduler/runtime.h"
 #include "scheduler/settings.h"
 #include "tiles/home.h"
@@ -9,10 +10,11 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 void call_open(struct call *call, tegula_sequence *seq, const char *name)
 {
-    *call = (struct call){.name = name, .seq = seq};
+    *call = (struct call){.name = name, .seq = seq, .signature = hashed(0, name, strlen(name))};
     if (!seq) {
         call->seq = &call->own_sequence;
         sequence_init(call->seq);
@@ -58,6 +60,49 @@ bool call_require(struct call *call, bool holds, int position, const char *forma
     return !call->status;
 }
 
+void call_sign(struct call *call, const void *value, size_t bytes)
+{
+    call->signature = hashed(call->signature, value, bytes);
+}
+
+void call_note(struct call *call, struct view a)
+{
+    const struct storage *s = a.storage;
+    const int64_t facts[] = {a.row,
+                             a.col,
+                             a.rows,
+                             a.cols,
+                             s->layout.precision,
+                             s->layout.tiling.mb,
+                             s->layout.tiling.nb,
+                             (int64_t)s->owners};
+    call_sign(call, facts, sizeof facts);
+    if (s->epoch && s->epoch != cluster_epoch())
+        call_adopt(call, set_error(TEGULA_ERROR_STATE,
+                                   "an argument was distributed before tegula_mpi_finalize"));
+    else if (s->epoch)
+        call->collective = true;
+}
+
+/* A NULL matrix may stand for a distributed one, unless the call has a local one. */
+bool call_agree(struct call *call)
+{
+    tegula_sequence *seq = call->seq;
+    call->collective =
+        call->collective || (call->lacks_matrix && !call->has_local_matrix && cluster());
+    if (!call->collective || !runtime_is_reachable())
+        return !call->status;
+    call_require(call, !call->local_only, call->local_only,
+                 "a pivot points above its own row, which a distributed matrix cannot take");
+    if (!call->status && seq->abandoned)
+        call->status = set_error(seq->status, "%s", seq->message);
+    if ((call->status = cluster_agree(call->status, call->signature)))
+        sequence_abandon(seq, call->status);
+    call->agreed = true;
+    seq->epoch = cluster_epoch();
+    return !call->status;
+}
+
 static struct view add_operand(struct call *call, struct call_operand operand)
 {
     for (int k = 0; k < call->count; k++) {
@@ -68,6 +113,7 @@ static struct view add_operand(struct call *call, struct call_operand operand)
                      operand.position, "it overlaps argument %d, and one of them is written",
                      other->position);
     }
+    call_note(call, operand.view);
     call->operands[call->count++] = operand;
     return operand.view;
 }
@@ -75,6 +121,10 @@ static struct view add_operand(struct call *call, struct call_operand operand)
 struct view call_matrix(struct call *call, int position, const char *name,
                         const tegula_matrix *matrix, enum access access)
 {
+    call->lacks_matrix = call->lacks_matrix || !matrix;
+    call->collective = call->collective || (matrix && matrix->view.storage->epoch &&
+                                            matrix->view.storage->epoch == cluster_epoch());
+    call->has_local_matrix = call->has_local_matrix || (matrix && !matrix->view.storage->epoch);
     if (!call_require(call, matrix, position, "%s is NULL", name))
         return (struct view){0};
     if (call->count == 0) {
@@ -104,6 +154,12 @@ struct view call_wrap(struct call *call, int position, struct layout layout, con
     struct storage *storage =
         call->status ? NULL : storage_wrap_array(&layout, (void *)array, ld, position, &status);
     call_adopt(call, status);
+    return call_borrow(call, position, storage, access);
+}
+
+struct view call_borrow(struct call *call, int position, struct storage *storage,
+                        enum access access)
+{
     if (!storage)
         return (struct view){0};
     storage_give_to(call->seq, storage);
@@ -146,6 +202,7 @@ struct view call_result(struct call *call, int position, const char *name, void 
 
 void call_side_data(struct call *call, struct view data)
 {
+    call_note(call, data);
     call->operands[call->count++] = (struct call_operand){data, READ, 0, false};
 }
 
@@ -179,17 +236,17 @@ static bool can_run_directly(const struct call *call)
 
 bool call_start(struct call *call)
 {
-    if (call->seq->abandoned)
-        return false;
-    call->seq->direct = can_run_directly(call);
-    if (call->seq->direct)
-        return true;
-    if (!call->entered)
-        call_adopt(call, runtime_enter());
-    call->entered = !call->status;
-    for (int k = 0; k < call->count && call->entered; k++)
-        call_adopt(call, home_check_gpus(call->operands[k].view.storage));
-    return !call->status;
+    tegula_sequence *seq = call->seq;
+    seq->direct = !seq->abandoned && !call->collective && can_run_directly(call);
+    if (!seq->abandoned && !seq->direct) {
+        if (!call->entered)
+            call_adopt(call, runtime_enter());
+        call->entered = !call->status;
+        for (int k = 0; k < call->count && call->entered; k++)
+            call_adopt(call, home_check_gpus(call->operands[k].view.storage));
+    }
+    seq->distributed = call_agree(call) && call->collective;
+    return !seq->abandoned;
 }
 
 static void report(const struct call *call)
@@ -205,6 +262,10 @@ static void report(const struct call *call)
 
 int call_close(struct call *call)
 {
+    if (!call->agreed)
+        call_agree(call);
+    end_step(call->seq);
+    call->seq->distributed = false;
     for (int k = 0; k < call->count && call->entered; k++)
         if (call->operands[k].borrowed)
             home_send(call->operands[k].view);

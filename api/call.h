@@ -27,6 +27,11 @@ struct call {
     tegula_sequence *seq, own_sequence;
     struct tiling tiling; /* for the arrays that it wraps */
     bool tiled, entered;
+    bool collective,
+        agreed; /* all ranks make it; and have compared their signatures, a hash of its arguments */
+    bool lacks_matrix, has_local_matrix;
+    int local_only; /* the position of an argument that a distributed call cannot take */
+    uint64_t signature;
     double started;
     int count;
     struct call_operand {
@@ -50,6 +55,15 @@ int call_close(struct call *call);
  */
 bool call_require(struct call *call, bool holds, int position, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
+
+/* Adds a value that must be the same on all ranks to the signature. */
+void call_sign(struct call *call, const void *value, size_t bytes);
+
+/* Signs a view, and makes the call collective if that is distributed. */
+void call_note(struct call *call, struct view a);
+
+/* Makes a collective call fail on all ranks or on none. Returns whether it is sound. */
+bool call_agree(struct call *call);
 
 /* Fails the call with a status whose message has been set, if that is not 0. */
 void call_adopt(struct call *call, int status);
@@ -80,6 +94,10 @@ struct view call_result(struct call *call, int position, const char *name, void 
 /* What the three above are made of: it checks nothing. */
 struct view call_wrap(struct call *call, int position, struct layout layout, const void *array,
                       int64_t ld, enum access access);
+
+/* An operand that lasts until the wait. `storage` may be NULL after a failure. */
+struct view call_borrow(struct call *call, int position, struct storage *storage,
+                        enum access access);
 
 /* A factorization's own data, which the call reads. */
 void call_side_data(struct call *call, struct view data);

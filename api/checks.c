@@ -6,6 +6,7 @@
 int check_flag(struct call *call, int position, const char *name, int flag, const char *letters)
 {
     const int letter = flag >= 'a' && flag <= 'z' ? flag - 'a' + 'A' : flag;
+    call_sign(call, &letter, sizeof letter);
     const bool printable = letter > ' ' && letter <= '~';
     if (printable && strchr(letters, letter))
         return letter;
@@ -39,6 +40,7 @@ enum access check_access(struct call *call, int position, tegula_access access)
 
 void check_size(struct call *call, int position, const char *name, int64_t size)
 {
+    call_sign(call, &size, sizeof size);
     call_require(call, size >= 0, position, "%s is %" PRId64 ", but may not be negative", name,
                  size);
 }
@@ -116,6 +118,7 @@ int check_norm(struct call *call, int position, tegula_norm norm, bool for_condi
 void check_scalar(struct call *call, int position, const char *name, double complex value,
                   bool must_be_real)
 {
+    call_sign(call, &value, sizeof value);
     call_require(call, cimag(value) == 0 || (is_complex(call->precision) && !must_be_real),
                  position, "%s has an imaginary part, but must be real here", name);
 }

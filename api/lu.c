@@ -43,6 +43,7 @@ const struct lu *call_lu(struct call *call, int position, const tegula_lu *objec
                  position, "lu belongs to a matrix of another size");
     call_require(call, !object->lu.nb || object->precision == call->precision, position,
                  "lu belongs to a matrix of another precision");
+    call->local_only = object->points_up ? position : 0;
     call_side_data(call, object->lu.pivots);
     if (object->lu.nb)
         call_side_data(call, object->lu.side);
@@ -54,7 +55,7 @@ static void keep(struct call *call, tegula_lu **object, struct lu lu, int64_t ro
 {
     if (!object || call->seq->abandoned || !(*object = call_allocate(call, sizeof **object)))
         return;
-    **object = (tegula_lu){lu, rows, cols, call->precision};
+    **object = (tegula_lu){lu, rows, cols, false, call->precision};
     storage_retain(lu.pivots.storage);
     if (lu.nb)
         storage_retain(lu.side.storage);
@@ -190,6 +191,7 @@ static struct view call_partial_pivots(struct call *call, int position, const te
         !call_require(call, !lu->lu.nb, position,
                       "lu is from incremental pivoting, which has no single permutation"))
         return NO_INPUT;
+    call->local_only = lu->points_up ? position : 0;
     call_side_data(call, lu->lu.pivots);
     return lu->lu.pivots;
 }
@@ -207,12 +209,18 @@ int tegula_laswp(tegula_sequence *seq, tegula_trans trans, const tegula_lu *lu, 
     return call_close(&call);
 }
 
+static void tile_alike_on_all_ranks(struct call *call, int64_t count)
+{
+    call_tiles(call, SQUARE, count, 1);
+    call->tiling.mb = call->tiling.nb = max64(1, count);
+}
+
 int tegula_lu_copy_pivots(tegula_sequence *seq, const tegula_lu *lu, int *ipiv)
 {
     struct call call;
     call_open(&call, seq, "lu_copy_pivots");
     const struct view from = call_partial_pivots(&call, 2, lu);
-    call_tiles(&call, SQUARE, from.rows, 1);
+    tile_alike_on_all_ranks(&call, from.rows);
     const struct view to = call_host_vector(&call, 3, "ipiv", INTEGER, ipiv, from.rows, WRITE);
     if (call_start(&call))
         lacpy(call.seq, GENERAL, from, to);
@@ -227,13 +235,15 @@ int tegula_lu_create_from_pivots(tegula_lu **lu, int64_t m, int64_t count, const
     call_require(&call, lu, 1, "lu is NULL");
     check_size(&call, 2, "m", m);
     check_within(&call, 3, "count", count, m);
-    call_tiles(&call, SQUARE, count, 1);
+    tile_alike_on_all_ranks(&call, count);
     const struct view from = call_host_vector(&call, 4, "ipiv", INTEGER, ipiv, count, READ);
     check_pivots(&call, 4, ipiv, count, 1, m);
     if (call_start(&call)) {
         const struct lu copy = {.pivots = workspace_like(call.seq, from)};
         lacpy(call.seq, GENERAL, from, copy.pivots);
         keep(&call, lu, copy, m, count);
+        for (int64_t k = 0; lu && *lu && k < count; k++)
+            (*lu)->points_up |= ipiv[k] <= k;
     }
     return close_with(&call, lu);
 }

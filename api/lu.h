@@ -8,6 +8,7 @@
 struct tegula_lu {
     struct lu lu;
     int64_t rows, cols;
+    bool points_up;           /* a pivot does, which no factorization's would */
     enum precision precision; /* of the side data of incremental pivoting */
 };
 

@@ -1,15 +1,18 @@
 /* Making, viewing, acquiring and destroying matrices. */
-#include "api/checks.h"
+#include "api/matrix.h"
+
+#include "scheduler/cluster/cluster.h"
 #include "scheduler/fault.h"
+#include "scheduler/settings.h"
+#include "tiles/distribution.h"
 #include "tiles/home.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* Opens a call that makes a matrix, and checks the four arguments that all of them begin with. */
-static struct layout open_making(struct call *call, const char *name, tegula_matrix **A,
-                                 tegula_precision precision, int64_t m, int64_t n)
+struct layout open_making(struct call *call, const char *name, tegula_matrix **A,
+                          tegula_precision precision, int64_t m, int64_t n)
 {
     call_open(call, NULL, name);
     if (A)
@@ -20,15 +23,28 @@ static struct layout open_making(struct call *call, const char *name, tegula_mat
     return (struct layout){.precision = call->precision, .rows = m, .cols = n};
 }
 
-static void set_tiles(struct call *call, struct layout *layout, int64_t mb, int64_t nb)
+void set_tiles(struct call *call, struct layout *layout, int64_t mb, int64_t nb)
 {
     check_size(call, 5, "mb", mb);
     check_size(call, 6, "nb", nb);
-    if (mb == 0 || nb == 0)
+    if (call->collective && !call->status)
+        call->tiling.mb = call->tiling.nb =
+            setting(SETTING_TILE) != AUTOMATIC
+                ? setting(SETTING_TILE)
+                : cluster_tile_for(
+                      cluster_machine(), cluster()->size,
+                      (struct problem){layout->precision, layout->rows, layout->cols, SQUARE});
+    else if (mb == 0 || nb == 0)
         call_tiles(call, SQUARE, layout->rows, layout->cols);
     layout->tiling = (struct tiling){mb ? min64(mb, INT32_MAX) : call->tiling.mb,
                                      nb ? min64(nb, INT32_MAX) : call->tiling.nb,
                                      call->tiling.small && !mb && !nb};
+}
+
+void check_tiles_given(struct call *call, int64_t mb, int64_t nb)
+{
+    call_require(call, mb > 0, 5, "mb is %" PRId64 ", but must be positive", mb);
+    call_require(call, nb > 0, 6, "nb is %" PRId64 ", but must be positive", nb);
 }
 
 /* Takes over one reference to the view's storage. */
@@ -41,12 +57,17 @@ static void give_view(struct call *call, tegula_matrix **A, struct view view)
         storage_release(view.storage);
 }
 
-static int close_making(struct call *call, tegula_matrix **A, struct storage *storage,
-                        const int *status)
+int close_making(struct call *call, tegula_matrix **A, struct storage *storage, const int *status)
 {
     call_adopt(call, *status);
+    if (storage && storage->epoch)
+        call_sign(call, &(uint64_t){describe_owners(storage)}, sizeof(uint64_t));
     if (storage)
         give_view(call, A, view_of(storage));
+    if (!call_agree(call) && A && *A) {
+        tegula_matrix_destroy(*A);
+        *A = NULL;
+    }
     return call_close(call);
 }
 
@@ -57,7 +78,8 @@ int tegula_matrix_create(tegula_matrix **A, tegula_precision precision, int64_t 
     int status = 0;
     struct layout layout = open_making(&call, "matrix_create", A, precision, m, n);
     set_tiles(&call, &layout, mb, nb);
-    return close_making(&call, A, call.status ? NULL : storage_create(&layout, &status), &status);
+    return close_making(&call, A, call.status ? NULL : storage_create(&layout, NULL, &status),
+                        &status);
 }
 
 int tegula_matrix_create_like(tegula_matrix **A, tegula_precision precision, int64_t m, int64_t n,
@@ -66,9 +88,16 @@ int tegula_matrix_create_like(tegula_matrix **A, tegula_precision precision, int
     struct call call;
     int status = 0;
     struct layout layout = open_making(&call, "matrix_create_like", A, precision, m, n);
-    if (call_require(&call, model, 5, "model is NULL"))
+    struct distribution like = {owner_as_in, model ? model->view.storage : NULL};
+    call_require(&call, model, 5, "model is NULL");
+    if (model) {
         layout.tiling = model->view.storage->layout.tiling;
-    return close_making(&call, A, call.status ? NULL : storage_create(&layout, &status), &status);
+        call_note(&call, model->view);
+    }
+    return close_making(
+        &call, A,
+        call.status ? NULL : storage_create(&layout, call.collective ? &like : NULL, &status),
+        &status);
 }
 
 int tegula_matrix_wrap(tegula_matrix **A, tegula_precision precision, int64_t m, int64_t n,
@@ -89,13 +118,12 @@ int tegula_matrix_wrap_tiles(tegula_matrix **A, tegula_precision precision, int6
     struct call call;
     int status = 0;
     struct layout layout = open_making(&call, "matrix_wrap_tiles", A, precision, m, n);
-    call_require(&call, mb > 0, 5, "mb is %" PRId64 ", but must be positive", mb);
-    call_require(&call, nb > 0, 6, "nb is %" PRId64 ", but must be positive", nb);
+    check_tiles_given(&call, mb, nb);
     call_require(&call, address, 7, "address is NULL");
     set_tiles(&call, &layout, mb, nb);
-    return close_making(&call, A,
-                        call.status ? NULL : storage_wrap_tiles(&layout, address, user, 7, &status),
-                        &status);
+    return close_making(
+        &call, A, call.status ? NULL : storage_wrap_tiles(&layout, NULL, address, user, 7, &status),
+        &status);
 }
 
 int tegula_matrix_view(tegula_matrix **A, tegula_matrix *parent, int64_t row, int64_t col,
@@ -133,7 +161,7 @@ int tegula_matrix_destroy(tegula_matrix *A)
     /* Other threads may still use the tiles through other views, so only the last one may drop
      * them. */
     const int status =
-        storage->own_memory ? 0 : bring_home(A->view, storage->references > 1 ? SHARE : TAKE_BACK);
+        !storage->wraps ? 0 : bring_home(A->view, storage->references > 1 ? SHARE : TAKE_BACK);
     if (A->acquired)
         storage->acquisitions--;
     storage_release(storage);

@@ -70,7 +70,7 @@ static int tile_factor_tree(enum kind kind, tegula_sequence *seq, tegula_tree tr
     const bool binary = check_flag(&call, 2, "tree", (int)tree, "FB") == TEGULA_BINARY_TREE;
     check_size(&call, 3, "domain", domain);
     const struct reduction_tree chosen =
-        domain > 0 ? (struct reduction_tree){domain, binary} : ONE_DOMAIN;
+        domain > 0 ? (struct reduction_tree){domain, binary, 0} : ONE_DOMAIN;
     return factor(&call, kind, as_qr(kind, call_matrix(&call, 4, "A", A, READ_WRITE)), &chosen, 5,
                   qr);
 }

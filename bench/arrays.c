@@ -20,6 +20,11 @@ bool array_allocate(struct array *a)
     return true;
 }
 
+static void *entry(struct array a, int64_t i, int64_t j)
+{
+    return (char *)a.values + (size_t)(i + j * a.rows) * entry_size(a.precision);
+}
+
 static double uniform(uint64_t key)
 {
     key = (key + 1) * 0x9E3779B97F4A7C15U;
@@ -28,37 +33,47 @@ static double uniform(uint64_t key)
     return (double)(int64_t)((key ^ key >> 31) >> 11) * 0x1p-53 - 0.5;
 }
 
+static double entry_part(const struct recipe *r, int64_t i, int64_t j, int part)
+{
+    if (r->positive_definite && i == j)
+        return (double)(part ? 0 : r->rows);
+    const bool mirrored = r->positive_definite && i < j;
+    const uint64_t key = 2 * (uint64_t)(mirrored ? j + i * r->rows : i + j * r->rows);
+    return uniform(key + part) * (part && mirrored ? -1 : 1);
+}
+
+int generate_block(int64_t row, int64_t col, int64_t m, int64_t n, void *a, int64_t lda,
+                   void *recipe)
+{
+    const struct recipe r = *(const struct recipe *)recipe;
+    const int parts = r.precision >= C ? 2 : 1;
+    const bool single = r.precision == S || r.precision == C;
+    for (int64_t j = 0; j < n; j++) {
+        for (int64_t i = 0; i < m; i++) {
+            for (int part = 0; part < parts; part++) {
+                const double value = entry_part(&r, row + i, col + j, part);
+                if (single)
+                    ((float *)a)[(i + j * lda) * parts + part] = (float)value;
+                else
+                    ((double *)a)[(i + j * lda) * parts + part] = value;
+            }
+        }
+    }
+    return 0;
+}
+
 struct share {
     struct array a;
     bool positive_definite;
     int64_t first, stride;
 };
 
-static double entry_part(const struct share *s, int64_t i, int64_t j, int part)
-{
-    if (s->positive_definite && i == j)
-        return (double)(part ? 0 : s->a.rows);
-    const bool mirrored = s->positive_definite && i < j;
-    const uint64_t key = 2 * (uint64_t)(mirrored ? j + i * s->a.rows : i + j * s->a.rows);
-    return uniform(key + part) * (part && mirrored ? -1 : 1);
-}
-
 static void *generate_columns(void *argument)
 {
-    const struct share s = *(const struct share *)argument;
-    const int parts = s.a.precision >= C ? 2 : 1;
-    const bool single = s.a.precision == S || s.a.precision == C;
-    for (int64_t j = s.first; j < s.a.cols; j += s.stride) {
-        for (int64_t i = 0; i < s.a.rows; i++) {
-            for (int part = 0; part < parts; part++) {
-                const double value = entry_part(&s, i, j, part);
-                if (single)
-                    ((float *)s.a.values)[(i + j * s.a.rows) * parts + part] = (float)value;
-                else
-                    ((double *)s.a.values)[(i + j * s.a.rows) * parts + part] = value;
-            }
-        }
-    }
+    const struct share *s = argument;
+    for (int64_t j = s->first; j < s->a.cols; j += s->stride)
+        generate_block(0, j, s->a.rows, 1, entry(s->a, 0, j), s->a.rows,
+                       &(struct recipe){s->a.precision, s->a.rows, s->positive_definite});
     return NULL;
 }
 
@@ -107,11 +122,6 @@ double array_norm(struct array x)
     return array_distance(x, (struct array){0});
 }
 
-static void *entry(struct array a, int64_t i, int64_t j)
-{
-    return (char *)a.values + (size_t)(i + j * a.rows) * entry_size(a.precision);
-}
-
 /* y = beta y + op(A) x for an m x n part of A */
 static void gemv(enum CBLAS_TRANSPOSE op, int m, int n, struct array a, const void *part,
                  const void *x, float beta, void *y)
@@ -134,6 +144,11 @@ void multiply(char trans, struct array a, struct array x, struct array y)
     memset(y.values, 0, array_bytes(y));
     gemv(trans == 'N' ? CblasNoTrans : CblasConjTrans, (int)a.rows, (int)a.cols, a, a.values,
          x.values, 0, y.values);
+}
+
+void add_column(struct array column, struct array x, int64_t j, struct array y)
+{
+    gemv(CblasNoTrans, (int)column.rows, 1, column, column.values, entry(x, j, 0), 1, y.values);
 }
 
 /* By blocks of columns, because OpenBLAS threads gemv far better than trmv. */

@@ -10,6 +10,18 @@ bool array_allocate(struct array *a);
 /* Seeded entries in (-0.5, 0.5); if asked, Hermitian with a dominant diagonal. */
 void array_generate(struct array a, bool positive_definite);
 
+/* A block of the same entries, as a tegula_tile_function. */
+struct recipe {
+    enum precision precision;
+    int64_t rows; /* of the whole */
+    bool positive_definite;
+};
+int generate_block(int64_t row, int64_t col, int64_t m, int64_t n, void *a, int64_t lda,
+                   void *recipe);
+
+/* y += column x(j) */
+void add_column(struct array column, struct array x, int64_t j, struct array y);
+
 double complex array_get(struct array a, int64_t index);
 double array_norm(struct array x);
 double array_distance(struct array x, struct array y);

@@ -9,7 +9,7 @@
 
 enum precision { S, D, C, Z };
 enum memory { PAGEABLE, PINNED, DEVICE };
-enum peer { NO_PEER = -1, CUSOLVER, OPENBLAS, CUBLAS };
+enum peer { NO_PEER = -1, CUSOLVER, OPENBLAS, CUBLAS, SCALAPACK };
 
 /* A column-major array whose leading dimension is its height. */
 struct array {

@@ -26,7 +26,7 @@ static void generate(const struct arena *arena)
     array_generate(arena->problem.host, arena->contest->routine->traits & POSITIVE_DEFINITE);
 }
 
-static int64_t peak_memory(void)
+int64_t peak_memory(void)
 {
     struct rusage usage;
     return getrusage(RUSAGE_SELF, &usage) == 0 ? usage.ru_maxrss / 1024 : 0;
@@ -80,19 +80,35 @@ static void tear_down(struct arena *arena)
     free(arena->product.values);
 }
 
-static double residual(struct arena *arena)
+int judge(const struct contest *c, int side, struct array result, struct array expected,
+          struct score *score)
 {
-    const struct contest *c = arena->contest;
     const double epsilon = c->precision == S || c->precision == C ? FLT_EPSILON : DBL_EPSILON;
+    const double error =
+        array_distance(result, expected) / (array_norm(expected) * (double)c->n * epsilon);
+    score->residual = fmax(score->residual, error);
+    return error < THRESHOLD ? SUCCESS
+                             : complain(NUMERICAL_FAILURE, "%s result is wrong: scaled residual %g",
+                                        side ? "the peer's" : "our", error);
+}
+
+int complain_of_side(int side, int status)
+{
+    return side == 0 ? complain_of_library(status)
+                     : complain(status > 0 ? NUMERICAL_FAILURE : NO_RESOURCES,
+                                "the peer failed with status %d", status);
+}
+
+static struct array result_of(struct arena *arena)
+{
+    const struct routine *routine = arena->contest->routine;
     memcpy(arena->product.values, arena->x.values, array_bytes(arena->x));
-    c->routine->check(&arena->problem, arena->product);
-    if (c->routine->traits & SOLVES) {
-        generate(arena);
-        multiply('N', arena->problem.host, arena->product, arena->problem.b);
-        memcpy(arena->product.values, arena->problem.b.values, array_bytes(arena->x));
-    }
-    return array_distance(arena->product, arena->expected) /
-           (array_norm(arena->expected) * (double)c->n * epsilon);
+    routine->check(&arena->problem, arena->product);
+    if (!(routine->traits & SOLVES))
+        return arena->product;
+    generate(arena);
+    multiply('N', arena->problem.host, arena->product, arena->problem.b);
+    return arena->problem.b;
 }
 
 /* OpenBLAS's threads spin for a tenth of a second after the check, on cores that the next call
@@ -103,8 +119,9 @@ static void let_threads_settle(const struct problem *p)
         nanosleep(&(struct timespec){.tv_nsec = 120000000}, NULL);
 }
 
-static int run_once(struct arena *arena, int side, struct score *score, double *seconds)
+static int run_once(void *state, int side, struct score *score, double *seconds)
 {
+    struct arena *arena = state;
     struct problem *p = &arena->problem;
     const bool resident = side == 1 && arena->contest->peer == CUBLAS;
     generate(arena);
@@ -117,18 +134,12 @@ static int run_once(struct arena *arena, int side, struct score *score, double *
     const int status = arena->contestants[side](p);
     *seconds = wall_seconds() - start;
     if (status)
-        return side == 0 ? complain_of_library(status)
-                         : complain(status > 0 ? NUMERICAL_FAILURE : NO_RESOURCES,
-                                    "the peer failed with status %d", status);
+        return complain_of_side(side, status);
     score->cpu_tasks = statistic("cpu_tasks") - cpu_tasks;
     score->gpu_tasks = statistic("gpu_tasks") - gpu_tasks;
     if ((resident && cublas_move(p, false)) || gpu_download(p))
         return NO_RESOURCES;
-    const double error = residual(arena);
-    score->residual = fmax(score->residual, error);
-    return error < THRESHOLD ? SUCCESS
-                             : complain(NUMERICAL_FAILURE, "%s result is wrong: scaled residual %g",
-                                        side ? "the peer's" : "our", error);
+    return judge(arena->contest, side, result_of(arena), arena->expected, score);
 }
 
 static int compare(const void *a, const void *b)
@@ -136,21 +147,31 @@ static int compare(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-int hold_contest(const struct contest *contest, struct score scores[2])
+int play_rounds(const struct contest *contest, round_function *round, void *arena,
+                struct score scores[2])
 {
     static double seconds[2][1 + MOST_RUNS];
-    struct arena arena = {.contest = contest};
+
     const int sides = contest->peer == NO_PEER ? 1 : 2;
-    int status = set_up(&arena);
+    int status = SUCCESS;
     for (int64_t run = 0; run <= contest->runs; run++)
         for (int side = 0; side < sides && !status; side++)
-            status = run_once(&arena, side, &scores[side], &seconds[side][run]);
+            status = round(arena, side, &scores[side], &seconds[side][run]);
     for (int side = 0; side < sides; side++) {
         double *timed = seconds[side] + 1;
         qsort(timed, (size_t)contest->runs, sizeof *timed, compare);
         scores[side].first = seconds[side][0];
         scores[side].median = (timed[(contest->runs - 1) / 2] + timed[contest->runs / 2]) / 2;
     }
+    return status;
+}
+
+int hold_contest(const struct contest *contest, struct score scores[2])
+{
+    struct arena arena = {.contest = contest};
+    int status = set_up(&arena);
+    if (!status)
+        status = play_rounds(contest, run_once, &arena, scores);
     scores[0].extra_memory = peak_memory() - arena.memory_before;
     tear_down(&arena);
     return status;

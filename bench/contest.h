@@ -3,6 +3,7 @@
 #define TEGULA_BENCH_CONTEST_H
 
 #include "bench/bench.h"
+#include "cli/command.h"
 
 enum { MOST_RUNS = 1000 };
 
@@ -12,6 +13,8 @@ struct contest {
     enum memory memory;
     enum peer peer;
     int64_t m, n, runs;
+    struct grid grid, peer_grid;
+    int64_t peer_tile;
 };
 
 struct score {
@@ -19,11 +22,25 @@ struct score {
     double median; /* seconds */
     double residual;              /* the worst |A x - factors x| / (|A x| n eps) */
     int64_t cpu_tasks, gpu_tasks; /* in one call */
+    int64_t bytes_sent;           /* between ranks, in one call */
+    int64_t peak_memory;          /* MiB of the largest rank, in all */
     int64_t extra_memory; /* MiB of host memory that the process has needed beyond the arrays, for
                              both sides */
 };
 
 /* Sets the library's score and then the peer's. Returns an exit status. */
 int hold_contest(const struct contest *contest, struct score scores[2]);
+
+/* The same on several ranks, for the factorizations. */
+int hold_cluster_contest(const struct contest *contest, struct score scores[2]);
+
+/* For both. A round makes one call of a side, 0 being ours, and checks it. */
+typedef int round_function(void *arena, int side, struct score *score, double *seconds);
+int play_rounds(const struct contest *contest, round_function *round, void *arena,
+                struct score scores[2]);
+int complain_of_side(int side, int status);
+int judge(const struct contest *contest, int side, struct array result, struct array expected,
+          struct score *score);
+int64_t peak_memory(void);
 
 #endif

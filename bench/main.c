@@ -1,13 +1,14 @@
 /* The `tegula-bench` command: its options and its report. */
 #include "bench/contest.h"
 #include "bench/gpu.h"
+#include "cli/ranks.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 static const char *const precisions[] = {"s", "d", "c", "z", NULL};
 static const char *const memories[] = {"pageable", "pinned", "device", NULL};
-static const char *const peers[] = {"cusolver", "openblas", "cublas", NULL};
+static const char *const peers[] = {"cusolver", "openblas", "cublas", "scalapack", NULL};
 
 struct request {
     struct contest contest;
@@ -32,6 +33,9 @@ static int print_help(void)
           "  --memory M         where the matrix lies: pageable (default), pinned or device\n"
           "  --vs PEER          cusolver or openblas; for the BLAS, cublas on resident data or "
           "openblas\n"
+          "                     under mpirun, scalapack\n"
+          "  --peer-grid PxQ    ScaLAPACK's grid (default: the squarest)\n"
+          "  --peer-tile N      ScaLAPACK's block size (default: 128)\n"
           "  --runs N           timed calls of each (default: 5)\n" SETTING_HELP
           "  --json             report as one JSON object\n"
           "  --help, --version\n",
@@ -48,6 +52,10 @@ static int parse_option(int option, char *argv[], struct request *r)
         return parse_count("-m", optarg, &r->contest.m);
     case 'R':
         return parse_count("--runs", optarg, &r->contest.runs);
+    case 'G':
+        return parse_grid("--peer-grid", optarg, &r->contest.peer_grid);
+    case 'T':
+        return parse_count("--peer-tile", optarg, &r->contest.peer_tile);
     case 'P':
         return parse_choice("--precision", optarg, precisions, &r->precision);
     case 'M':
@@ -70,7 +78,8 @@ static int complete(const char *name, struct request *r)
     if (parse_choice("the routine", name, names, &routine))
         return BAD_INPUT;
     *c = (struct contest){&routines[routine], r->precision, r->memory, r->peer,
-                          c->m ? c->m : c->n, c->n,         c->runs};
+                          c->m ? c->m : c->n, c->n,         c->runs,   r->common.grid,
+                          c->peer_grid,       c->peer_tile};
     if (c->n == 0)
         return complain(BAD_INPUT, "-n is needed (try --help)");
     const bool square = c->routine->traits & SQUARE;
@@ -79,6 +88,14 @@ static int complete(const char *name, struct request *r)
     if (square ? c->m != c->n : c->m < c->n)
         return complain(BAD_INPUT, "for %s, -m must be %s -n", name,
                         square ? "equal to" : "at least");
+    if (c->peer != NO_PEER && (c->peer == SCALAPACK) != (ranks_count() > 1))
+        return complain(BAD_INPUT,
+                        "scalapack is the peer for several ranks under mpirun, and the only one");
+    if (ranks_count() > 1 && c->memory != PAGEABLE)
+        return complain(BAD_INPUT, "under mpirun --memory must be pageable");
+    if (c->peer_grid.weighted || c->peer_tile > 4096)
+        return complain(BAD_INPUT,
+                        "ScaLAPACK needs a grid of PxQ, and a block size of 4096 at most");
     if (c->runs > MOST_RUNS)
         return complain(BAD_INPUT, "--runs may be %d at most", MOST_RUNS);
     if (c->peer == OPENBLAS && c->memory == DEVICE)
@@ -92,6 +109,8 @@ static int parse(int argc, char *argv[], struct request *r)
                                             {"memory", required_argument, NULL, 'M'},
                                             {"vs", required_argument, NULL, 'S'},
                                             {"runs", required_argument, NULL, 'R'},
+                                            {"peer-grid", required_argument, NULL, 'G'},
+                                            {"peer-tile", required_argument, NULL, 'T'},
                                             COMMON_OPTIONS,
                                             {0}};
     for (int option = 0; (option = getopt_long(argc, argv, ":n:m:h", options, NULL)) != -1;) {
@@ -125,7 +144,11 @@ static void print_json(const struct contest *c, const struct score scores[2], co
     print_json_score(c, &scores[0]);
     printf(", \"tasks\": {\"cpu\": %" PRId64 ", \"gpu\": %" PRId64 "}", scores[0].cpu_tasks,
            scores[0].gpu_tasks);
-    printf(", \"extra_host_mib\": %" PRId64, scores[0].extra_memory);
+    if (ranks_count() > 1)
+        printf(", \"ranks\": %d, \"bytes_sent\": %" PRId64 ", \"peak_mib_per_rank\": %" PRId64,
+               ranks_count(), scores[0].bytes_sent, scores[0].peak_memory);
+    else
+        printf(", \"extra_host_mib\": %" PRId64, scores[0].extra_memory);
     if (c->peer != NO_PEER) {
         printf(", \"peer\": {\"name\": \"%s\", ", peers[c->peer]);
         print_json_score(c, &scores[1]);
@@ -143,9 +166,14 @@ static void print_row(const char *name, const struct contest *c, const struct sc
 static void print_text(const struct contest *c, const struct score scores[2], const char *gpu)
 {
     printf("%s%s, %" PRId64 " x %" PRId64 ", %s memory, GPU: %s; median of %" PRId64 "; %" PRId64
-           " CPU and %" PRId64 " GPU tasks; %" PRId64 " MiB of extra host memory\n",
+           " CPU and %" PRId64 " GPU tasks\n",
            precisions[c->precision], c->routine->name, c->m, c->n, memories[c->memory], gpu,
-           c->runs, scores[0].cpu_tasks, scores[0].gpu_tasks, scores[0].extra_memory);
+           c->runs, scores[0].cpu_tasks, scores[0].gpu_tasks);
+    if (ranks_count() > 1)
+        printf("%d ranks, %" PRId64 " bytes sent, at most %" PRId64 " MiB per rank\n",
+               ranks_count(), scores[0].bytes_sent, scores[0].peak_memory);
+    else
+        printf("%" PRId64 " MiB of extra host memory\n", scores[0].extra_memory);
     print_row("tegula", c, &scores[0]);
     if (c->peer != NO_PEER) {
         print_row(peers[c->peer], c, &scores[1]);
@@ -153,20 +181,30 @@ static void print_text(const struct contest *c, const struct score scores[2], co
     }
 }
 
+static int hold(const struct contest *contest, struct score scores[2])
+{
+#ifdef HAVE_MPI
+    if (ranks_count() > 1)
+        return hold_cluster_contest(contest, scores);
+#endif
+    return hold_contest(contest, scores);
+}
+
 int main(int argc, char *argv[])
 {
-    struct request request = {.contest = {.routine = routines, .runs = 5},
+    struct request request = {.contest = {.routine = routines, .runs = 5, .peer_tile = 128},
                               .precision = D,
                               .peer = NO_PEER,
                               .common.print_help = print_help};
     struct score scores[2] = {{0}};
-    int status = parse(argc, argv, &request);
-    if (status || request.common.answered || (status = begin_trace()) ||
-        (status = hold_contest(&request.contest, scores)))
+    ranks_start();
+    int status = (int)ranks_largest(parse(argc, argv, &request));
+    if (status || request.common.answered || (status = begin_work()) ||
+        (status = hold(&request.contest, scores)))
         return finish(status);
     const bool used_gpu =
         scores[0].gpu_tasks > 0 || request.peer == CUSOLVER || request.peer == CUBLAS;
     (request.common.json ? print_json : print_text)(&request.contest, scores,
                                                     used_gpu ? gpu_name() : "none");
-    return finish(end_trace(request.common.json));
+    return finish(end_work(request.common.json));
 }

@@ -1,5 +1,7 @@
 #include "cli/command.h"
 
+#include "cli/ranks.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <math.h>
@@ -17,8 +19,17 @@ static const char *program_name(void)
     return strncmp(name, "lt-", 3) == 0 ? name + 3 : name;
 }
 
+static bool silent;
+
+void fall_silent(void)
+{
+    silent = freopen("/dev/null", "w", stdout);
+}
+
 int complain(int status, const char *format, ...)
 {
+    if (silent)
+        return status;
     va_list arguments;
     va_start(arguments, format);
     fprintf(stderr, "%s: ", program_name());
@@ -39,6 +50,22 @@ int complain_of_library(int status)
                     "%s", tegula_last_error());
 }
 
+int parse_grid(const char *option, const char *text, struct grid *grid)
+{
+    char *end = NULL;
+    const long p = strtol(text, &end, 10), q = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    *grid = (struct grid){.weighted = strcmp(text, "weighted") == 0};
+    if (grid->weighted)
+        return SUCCESS;
+    if (*end || p < 1 || q < 1)
+        return complain(BAD_INPUT, "%s is \"%s\", but must be like 2x3, or weighted", option, text);
+    if ((double)p * (double)q != ranks_count())
+        return complain(BAD_INPUT, "%s is %s, but the number of ranks is %d", option, text,
+                        ranks_count());
+    *grid = (struct grid){(int)p, (int)q, false};
+    return SUCCESS;
+}
+
 int common_option(int option, char *const argv[], struct common_options *common)
 {
     static const char *const keys[] = {"tile", "cpus", "gpus", "trace"};
@@ -46,6 +73,8 @@ int common_option(int option, char *const argv[], struct common_options *common)
     common->answered = option == 'h' || option == 'V';
     if (option == 'J' || common->answered)
         return option == 'h' ? common->print_help() : option == 'V' ? print_version() : SUCCESS;
+    if (option == OPTION_GRID)
+        return parse_grid("--grid", optarg, &common->grid);
     if (option >= OPTION_TILE && option < FIRST_OWN_OPTION) {
         const char *key = keys[option - OPTION_TILE];
         if (!*optarg)
@@ -65,17 +94,19 @@ static bool is_tracing(void)
     return tegula_get("trace", folder, sizeof folder) == 0 && *folder;
 }
 
-int begin_trace(void)
+int begin_work(void)
 {
-    return is_tracing() ? complain_of_library(tegula_init()) : SUCCESS;
+    const int status = ranks_join();
+    return status || !is_tracing() ? status : complain_of_library(tegula_init());
 }
 
-int end_trace(bool json)
+int end_work(bool json)
 {
-    if (!is_tracing())
-        return SUCCESS;
+    int status = ranks_leave();
+    if (status || !is_tracing() || silent)
+        return status;
     char folder[PATH_MAX], path[PATH_MAX + 16];
-    int status = tegula_finalize();
+    status = tegula_finalize();
     if (status || (status = tegula_get("trace_folder", folder, sizeof folder)))
         return complain_of_library(status);
     snprintf(path, sizeof path, "%s/summary.txt", folder);
@@ -125,8 +156,8 @@ int print_version(void)
 int finish(int status)
 {
     if (fflush(stdout) != 0 && status == SUCCESS)
-        return complain(NO_RESOURCES, "cannot write the standard output: %s", strerror(errno));
-    return status;
+        status = complain(NO_RESOURCES, "cannot write the standard output: %s", strerror(errno));
+    return ranks_finish(status);
 }
 
 double wall_seconds(void)

@@ -11,31 +11,47 @@ enum exit_status { SUCCESS, NUMERICAL_FAILURE, BAD_INPUT, NO_RESOURCES };
 /* Prints one line on stderr after the program's name, and returns `status`. */
 int complain(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* From now on nothing is printed. */
+void fall_silent(void);
+
 /* Prints the library's last error unless `status` is 0, and returns the exit status for it. */
 int complain_of_library(int status);
 
 /* Values of getopt_long for the options that are settings of the library. */
-enum { OPTION_TILE = 256, OPTION_CPUS, OPTION_GPUS, OPTION_TRACE, FIRST_OWN_OPTION };
+enum { OPTION_TILE = 256, OPTION_CPUS, OPTION_GPUS, OPTION_TRACE, OPTION_GRID, FIRST_OWN_OPTION };
 
 // clang-format off
 #define COMMON_OPTIONS \
     {"json", no_argument, NULL, 'J'}, {"help", no_argument, NULL, 'h'}, {"version", no_argument, NULL, 'V'}, \
     {"tile", required_argument, NULL, OPTION_TILE}, {"cpus", required_argument, NULL, OPTION_CPUS}, \
-    {"gpus", required_argument, NULL, OPTION_GPUS}, {"trace", required_argument, NULL, OPTION_TRACE}
+    {"gpus", required_argument, NULL, OPTION_GPUS}, {"trace", required_argument, NULL, OPTION_TRACE}, \
+    {"grid", required_argument, NULL, OPTION_GRID}
 // clang-format on
 
 #define SETTING_HELP                                                                               \
     "  --tile N           tile size (default: automatic)\n"                                        \
     "  --cpus N           CPU workers (default: all cores)\n"                                      \
     "  --gpus N           GPUs to use at most (default: all)\n"                                    \
+    "  --grid PxQ         under mpirun, the grid of ranks; or \"weighted\", by their speed\n"      \
     "  --trace DIR        record an execution trace in DIR\n"
 
-/* If a trace is asked for, these start the runtime, so that a bad folder is found before any work,
- * and stop it and print the summary: beside JSON, on stderr. */
-int begin_trace(void);
-int end_trace(bool json);
+/* The first joins the ranks and, if a trace is asked for, starts the runtime, so that a bad folder
+ * is found before any work. The second stops it and prints the trace's summary: beside JSON, on
+ * stderr. */
+int begin_work(void);
+int end_work(bool json);
+
+/* All zeros is automatic. */
+struct grid {
+    int p, q;
+    bool weighted;
+};
+
+/* Refuses a grid that does not fit the ranks. */
+int parse_grid(const char *option, const char *text, struct grid *grid);
 
 struct common_options {
+    struct grid grid;
     int (*print_help)(void);
     bool json;
     bool answered; /* by --help or --version */

@@ -1,6 +1,7 @@
 /* The `tegula` command. */
 #include "cli/commands.h"
 #include "cli/formats.h"
+#include "cli/ranks.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -73,7 +74,7 @@ static int run(int argc, char *argv[])
             return print_version();
     }
     if (strcmp(argv[0], "convert") == 0)
-        return convert_command(argc, argv);
+        return ranks_mine() == 0 ? convert_command(argc, argv) : SUCCESS;
     if (strcmp(argv[0], "info") == 0)
         return info_command(argc);
     return complain(BAD_INPUT, "there is no command \"%s\" (try --help)", argv[0]);
@@ -83,5 +84,6 @@ int main(int argc, char *argv[])
 {
     signal(SIGXFSZ,
            SIG_IGN); /* so that a file over the size limit is an error that we can clean up after */
+    ranks_start();
     return finish(run(argc - 1, argv + 1));
 }

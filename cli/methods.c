@@ -1,4 +1,5 @@
 /* Solves a system with the library, on copies in the working precision. */
+#include "cli/ranks.h"
 #include "cli/system.h"
 
 #include <float.h>
@@ -58,10 +59,23 @@ static void copy_out(const struct system *s, const struct working_copy *from, st
                                               : ((double *)from->values)[first + k];
 }
 
-static int wrap(const struct system *s, struct working_copy *c)
+/* With several ranks the matrix is a distributed copy instead, like `model` if there is one. */
+static int wrap(const struct system *s, struct working_copy *c, const tegula_matrix *model)
 {
-    return tegula_matrix_wrap(&c->matrix, precision_of(s), c->rows, c->cols, 0, 0, c->values,
-                              c->rows > 0 ? c->rows : 1);
+    const int64_t ld = c->rows > 0 ? c->rows : 1;
+    if (ranks_count() == 1)
+        return tegula_matrix_wrap(&c->matrix, precision_of(s), c->rows, c->cols, 0, 0, c->values,
+                                  ld);
+    const int status =
+        model ? tegula_matrix_create_like(&c->matrix, precision_of(s), c->rows, c->cols, model)
+              : ranks_create(&c->matrix, precision_of(s), c->rows, c->cols, s->grid);
+    return status ? status : ranks_scatter(c->values, ld, c->matrix);
+}
+
+static int bring_back(struct working_copy *c)
+{
+    return ranks_count() == 1 ? tegula_matrix_acquire(c->matrix, TEGULA_READ)
+                              : ranks_gather(c->matrix, c->values, c->rows > 0 ? c->rows : 1);
 }
 
 static void discard(struct working_copy *c)
@@ -110,24 +124,51 @@ static int estimate_rcond(enum method method, const struct work *w, double *rcon
 
 static int run(struct work *w, struct outcome *outcome)
 {
-    int status = wrap(w->system, &w->a);
-    if (status || (status = wrap(w->system, &w->b)) ||
+    int status = wrap(w->system, &w->a, NULL);
+    if (status || (status = wrap(w->system, &w->b, w->a.matrix)) ||
         (status = tegula_lange(NULL, TEGULA_ONE_NORM, w->a.matrix, &w->norm)))
         return status;
     const int64_t cpu_tasks = statistic("cpu_tasks"), gpu_tasks = statistic("gpu_tasks");
     const double start = wall_seconds();
-    if ((status = solve_by(outcome->method, w)) ||
-        (status = tegula_matrix_acquire(w->b.matrix, TEGULA_READ)))
+    if ((status = solve_by(outcome->method, w)) || (status = bring_back(&w->b)))
         return status;
     outcome->seconds = wall_seconds() - start;
     outcome->flops = flops_of(outcome->method, w->system);
     outcome->tile = tegula_matrix_tile_cols(w->a.matrix);
-    outcome->cpu_tasks = statistic("cpu_tasks") - cpu_tasks;
-    outcome->gpu_tasks = statistic("gpu_tasks") - gpu_tasks;
+    outcome->cpu_tasks = ranks_sum(statistic("cpu_tasks") - cpu_tasks);
+    outcome->gpu_tasks = ranks_sum(statistic("gpu_tasks") - gpu_tasks);
     double rcond = 0;
     status = estimate_rcond(outcome->method, w, &rcond);
     outcome->condition = 1 / rcond;
     return status;
+}
+
+/* What rank 0 tells the others. They use only the system's sizes. AUTO dismisses them. */
+struct order {
+    enum method method;
+    struct system system;
+    int64_t b_rows;
+};
+
+void help_to_solve(void)
+{
+    struct order order;
+    for (ranks_share(&order, sizeof order); order.method != AUTO;
+         ranks_share(&order, sizeof order)) {
+        const struct system *s = &order.system;
+        struct work w = {.system = s,
+                         .a = {.rows = s->a.rows, .cols = s->a.cols},
+                         .b = {.rows = order.b_rows, .cols = s->b.cols}};
+        run(&w, &(struct outcome){.method = order.method});
+        tegula_lu_destroy(w.lu);
+        tegula_matrix_destroy(w.a.matrix);
+        tegula_matrix_destroy(w.b.matrix);
+    }
+}
+
+void dismiss_helpers(void)
+{
+    ranks_share(&(struct order){.method = AUTO}, sizeof(struct order));
 }
 
 /* With `may_fail`, a numerical failure is not complained of. */
@@ -138,6 +179,7 @@ static int attempt(struct system *s, bool may_fail, struct outcome *outcome)
     int status = SUCCESS;
     if (copy_in(s, &s->a, s->a.rows, &w.a, &problem) &&
         copy_in(s, &s->b, s->a.rows > s->a.cols ? s->a.rows : s->a.cols, &w.b, &problem)) {
+        ranks_share(&(struct order){outcome->method, *s, w.b.rows}, sizeof(struct order));
         status = run(&w, outcome);
         status = status > 0 && may_fail ? NUMERICAL_FAILURE : complain_of_library(status);
     } else {

@@ -1,6 +1,7 @@
 /* `tegula solve`: its options, its input and its report. */
 #include "cli/commands.h"
 #include "cli/formats.h"
+#include "cli/ranks.h"
 #include "cli/system.h"
 
 #include <float.h>
@@ -106,6 +107,7 @@ static void print_json(const struct system *s, const struct outcome *o,
            ", \"cols\": %" PRId64 ", \"right_hand_sides\": %" PRId64 ", \"tile\": %" PRId64 ", ",
            method_names[o->method], precision_names[s->single], s->a.is_complex ? "true" : "false",
            s->a.rows, s->a.cols, s->b.cols, o->tile);
+    printf("\"ranks\": %d, ", ranks_count());
     print_json_number("seconds", o->seconds);
     print_json_number("gflops", gigaflops(o));
     print_json_number("residual", accuracy->backward_error);
@@ -130,6 +132,8 @@ static void print_text(const struct system *s, const struct outcome *o,
     printf("condition  %.2e (estimate)\n", o->condition);
     printf("tasks      %" PRId64 " on CPU cores, %" PRId64 " on GPUs\n", o->cpu_tasks,
            o->gpu_tasks);
+    if (ranks_count() > 1)
+        printf("ranks      %d\n", ranks_count());
 }
 
 /* Rounding alone leaves a rank-deficient matrix's R a few times short of 1 / eps. */
@@ -162,19 +166,26 @@ static int solve(const struct request *r, struct system *s)
         return complain(problem.status, "%s", problem.text);
     warn(s, &outcome, &accuracy);
     (r->common.json ? print_json : print_text)(s, &outcome, &accuracy);
-    return end_trace(r->common.json);
+    return SUCCESS;
 }
 
 int solve_command(int argc, char *argv[])
 {
     struct request request = {.common.print_help = print_help};
     int status = parse(argc, argv, &request);
-    if (status || request.common.answered || (status = begin_trace()))
+    /* mpirun can give each rank its own options. */
+    if ((status = (int)ranks_largest(status)) || request.common.answered || (status = begin_work()))
         return status;
-    struct system system = {.single = request.single};
-    status = solve(&request, &system);
+    struct system system = {.single = request.single, .grid = request.common.grid};
+    if (ranks_mine() == 0) {
+        status = solve(&request, &system);
+        dismiss_helpers();
+    } else {
+        help_to_solve();
+    }
     dense_free(&system.a);
     dense_free(&system.b);
     dense_free(&system.x);
-    return status;
+    ranks_share(&status, sizeof status);
+    return status ? status : end_work(request.common.json);
 }

@@ -2,6 +2,7 @@
 #ifndef TEGULA_CLI_SYSTEM_H
 #define TEGULA_CLI_SYSTEM_H
 
+#include "cli/command.h"
 #include "cli/dense.h"
 
 enum method { AUTO, CHOLESKY, LU, LU_INCPIV, QR };
@@ -10,6 +11,7 @@ extern const char *const method_names[];
 struct system {
     struct dense a, b, x; /* all real or all complex */
     bool single;          /* the precision to solve in */
+    struct grid grid;
 };
 
 struct outcome {
@@ -21,6 +23,10 @@ struct outcome {
 
 /* Sets x. A and B stay as they are. Returns an exit status, having said what went wrong. */
 int solve_system(struct system *system, enum method method, struct outcome *outcome);
+
+/* Meanwhile the ranks other than 0 call the first, which returns when rank 0 calls the second. */
+void help_to_solve(void);
+void dismiss_helpers(void);
 
 /* Sets b = A (1, ..., 1). */
 bool make_right_hand_side(struct system *system, struct problem *problem);

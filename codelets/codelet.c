@@ -115,12 +115,21 @@ static struct datum *locate(struct view a, struct piece *piece)
     return storage_tile(a.storage, s.row / t.mb, s.col / t.nb);
 }
 
+static struct axis pieces_of(struct view a)
+{
+    return a.comb.stride < 2
+               ? rows_of(a)
+               : merge(rows_of(a), (struct axis){a.rows, 1, {{a.comb.run, a.comb.phase}}});
+}
+
 static void add_operand(int index, struct operand operand, struct payload *p, struct use uses[],
                         struct job_description *job)
 {
-    const struct axis rows = rows_of(operand.view);
+    const struct axis rows = pieces_of(operand.view);
     const int earlier = job->use_count;
     FOR_SPANS(i, rows) {
+        if (row_in_comb(operand.view.comb, i.start) < 0)
+            continue;
         struct piece *piece = &p->pieces[p->count++];
         *piece = (struct piece){.operand = index, .written = operand.access & WRITE};
         struct datum *tile = locate(rows_at(operand.view, i), piece);
@@ -129,9 +138,11 @@ static void add_operand(int index, struct operand operand, struct payload *p, st
         while (piece->buffer < earlier && uses[piece->buffer].datum != tile)
             piece->buffer++;
         if (piece->buffer == earlier) {
-            piece->buffer = job->use_count++;
-            uses[piece->buffer] = (struct use){tile, operand.access};
+            if (job->use_count == earlier || uses[job->use_count - 1].datum != tile)
+                uses[job->use_count++] = (struct use){tile, operand.access};
+            piece->buffer = job->use_count - 1;
         }
+        job->main_use = i.start == 0 ? piece->buffer : job->main_use;
         uses[piece->buffer].access |=
             operand.access | (bytes < buffer_bytes(&tile->home) ? READ : 0);
         job->touched += bytes;
@@ -148,7 +159,8 @@ static struct task_position position_of(const tegula_sequence *seq, int64_t step
                                   whole.cols,
                                   entry_size(precision_of(out)),
                                   min64(whole.cols, cols_of(whole).grid[0].period),
-                                  seq->on_triangle};
+                                  seq->on_triangle,
+                                  seq->distributed};
 }
 
 void submit_task(tegula_sequence *seq, const struct task *task)
@@ -156,8 +168,9 @@ void submit_task(tegula_sequence *seq, const struct task *task)
     int operands = 0;
     size_t pieces = 0;
     for (; operands < MAX_OPERANDS && task->operands[operands].access; operands++) {
-        const struct axis rows = rows_of(task->operands[operands].view);
-        pieces += (size_t)divide_up(rows.grid[0].phase + rows.length, rows.grid[0].period);
+        const struct axis rows = pieces_of(task->operands[operands].view);
+        for (int g = 0; g < rows.grids; g++)
+            pieces += (size_t)divide_up(rows.grid[g].phase + rows.length, rows.grid[g].period);
     }
     if (seq->abandoned || pieces == 0)
         return;
@@ -165,8 +178,7 @@ void submit_task(tegula_sequence *seq, const struct task *task)
     const size_t size = sizeof(struct payload) + pieces * sizeof(struct piece);
     struct payload *payload = malloc(size + pieces * sizeof(struct use));
     if (!payload) {
-        sequence_abandon(seq, set_error(TEGULA_ERROR_MEMORY, "no memory for a %s task",
-                                        task->kernel->type.name));
+        sequence_starve(seq);
         return;
     }
     *payload = (struct payload){.kernel = task->kernel, .args = task->args};
@@ -177,11 +189,16 @@ void submit_task(tegula_sequence *seq, const struct task *task)
                                   .payload_size = size,
                                   .uses = uses,
                                   .single = is_single(precision_of(out)),
-                                  .flops = task->flops * (is_complex(precision_of(out)) ? 4 : 1),
+                                  .flops = task->flops * (is_complex(precision_of(out)) ? 4 : 1) /
+                                           (double)max64(1, out.comb.stride),
                                   .steps = task->steps,
                                   .position = position_of(seq, task->step, out)};
     for (int k = 0; k < operands; k++)
         add_operand(k, task->operands[k], payload, uses, &job);
+    /* A write-only tile arrives as garbage, which a body that a gate skips would leave in its
+     * place. */
+    for (int u = 0; u < job.use_count && seq->branch.gate; u++)
+        uses[u].access |= READ;
     submit(seq, &job);
     free(payload);
 }

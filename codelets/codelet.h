@@ -13,6 +13,7 @@ struct args {
     int variant;
     double complex alpha, beta;
     int64_t row, col; /* where the task lies in the whole operation */
+    struct comb comb;
     struct entry_rule rule;
     const struct tile_functions *functions;
 };

@@ -135,7 +135,31 @@ struct interchanges {
     struct block pivots; /* a column of integers */
     int64_t first, origin;
     bool backward;
+    /* Unless `gap` is 0, the stack is `top` rows, the pivots' own, on top of a comb of the rows
+     * from `gap` on, and only interchanges between the two are made. */
+    int64_t top, gap;
+    struct comb comb;
 };
+
+/* Where a row comes among those that the comb takes; -1 if it does not. */
+ANYWHERE int64_t row_in_comb(struct comb comb, int64_t row)
+{
+    if (comb.stride < 2)
+        return row;
+    const int64_t run = (row + comb.phase) / comb.run;
+    return run % comb.stride ? -1 : row - (run - run / comb.stride) * comb.run;
+}
+
+/* The row of a stack of `rows` that the k-th interchange reaches for. It may be its own. */
+ANYWHERE int64_t partner_of(const struct interchanges *swaps, int64_t k, int64_t rows)
+{
+    int64_t row = (int64_t)entry_get(&swaps->pivots, k, 0).re - 1 - swaps->origin;
+    if (swaps->gap) {
+        const int64_t below = row < swaps->gap ? -1 : row_in_comb(swaps->comb, row - swaps->gap);
+        row = below < 0 ? -1 : swaps->top + below;
+    }
+    return row >= 0 && row < rows ? row : swaps->first - swaps->origin + k;
+}
 
 /* y[0] += alpha A x[0] and y[1] += alpha A^H x[1], or A^T, for a plain block A and columns that are
  * not conjugated. If `uplo` is a triangle, A lies on the diagonal, and the two x and the two y are

@@ -52,6 +52,11 @@ void task_getrf(tegula_sequence *seq, struct view a, struct view pivots, int64_t
 void task_laswp(tegula_sequence *seq, bool backward, struct view pivots, int64_t first,
                 int64_t origin, struct view a);
 
+/* Only those between `top`, the pivots' own rows from `first` on, and a comb of rows further down.
+ */
+void task_exchange(tegula_sequence *seq, bool backward, struct view pivots, int64_t first,
+                   struct view top, struct view below);
+
 /* Incremental pivoting. The height of `side`, which takes the rest of L, is the inner block size.
  * With `trans` 'T' or 'C' the last two apply their elimination's transpose or adjoint. */
 void task_tstrf(tegula_sequence *seq, struct view u, struct view a, struct view side,

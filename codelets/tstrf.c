@@ -13,7 +13,7 @@ struct elimination {
 static void eliminate(const struct device *dev, int trans, struct elimination e, struct block top,
                       struct block bottom)
 {
-    const struct interchanges swaps = {e.pivots, e.offset, e.offset, trans != 'N'};
+    const struct interchanges swaps = {e.pivots, e.offset, e.offset, .backward = trans != 'N'};
     struct block both = top;
     both.below = bottom.rows > 0 ? &bottom : NULL;
     if (trans == 'N') {

@@ -32,7 +32,7 @@ enum {
     TEGULA_SUCCESS = 0,
     TEGULA_ERROR_MEMORY = -100,   /* too little host or GPU memory */
     TEGULA_ERROR_DEVICE = -101,   /* a GPU failed, or holds an array but is not in use */
-    TEGULA_ERROR_CLUSTER = -102,  /* another rank failed */
+    TEGULA_ERROR_CLUSTER = -102,  /* the ranks disagree, or MPI cannot be used */
     TEGULA_ERROR_SETTING = -103,  /* a setting has a bad value or can no longer change */
     TEGULA_ERROR_CALLBACK = -104, /* the caller's tile function returned non-zero */
     TEGULA_ERROR_STATE = -105,    /* the call is not allowed here or now */
@@ -99,7 +99,7 @@ int tegula_set(const char *key, const char *value);
 int tegula_get(const char *key, char *value, size_t size);
 
 /* Reads a count that has been growing since the process began: "cpu_tasks", "gpu_tasks",
- * "bytes_to_gpu" or "bytes_from_gpu". */
+ * "bytes_to_gpu", "bytes_from_gpu", or "bytes_sent" to other ranks. */
 int tegula_statistic(const char *name, int64_t *value);
 
 /* ---- Sequences

@@ -36,6 +36,12 @@ its start-up from resetting the GPUs])])
   AC_DEFINE_UNQUOTED([WITH_FXT], [`test $with_fxt = yes && echo 1 || echo 0`], [1 if runs can be traced.])
 
   AC_ARG_WITH([mpi], [AS_HELP_STRING([--without-mpi], [leave MPI out])])
-  PKG_CHECK_EXISTS([starpumpi-1.4], [starpu_mpi=yes], [starpu_mpi=no])
-  TEGULA_OPTIONAL([mpi], [$starpu_mpi], [a StarPU built with MPI])
+  AC_ARG_VAR([MPI_MODULE], [the pkg-config name of the MPI that StarPU was built with (default: mpi-c, ompi or mpich)])
+  for module in mpi-c ompi mpich; do
+    AS_IF([test -z "$MPI_MODULE"], [PKG_CHECK_EXISTS([$module], [MPI_MODULE=$module])])
+  done
+  PKG_CHECK_MODULES([MPI], [starpumpi-1.4 ${MPI_MODULE:-mpi-c}], [starpu_mpi=yes], [starpu_mpi=no])
+  TEGULA_OPTIONAL([mpi], [$starpu_mpi], [MPI, and a StarPU built with it])
+  AS_IF([test $with_mpi = yes], [AC_DEFINE([HAVE_MPI], [1], [Define if libtegula_mpi is built.])], [MPI_CFLAGS= MPI_LIBS=])
+  AM_CONDITIONAL([MPI], [test $with_mpi = yes])
 ])

@@ -53,6 +53,21 @@ static inline int64_t round_up(int64_t a, int64_t b)
     return divide_up(a, b) * b;
 }
 
+/* Every stride-th run of rows, beginning `phase` rows into the first. A stride below 2 takes all.
+ */
+struct comb {
+    int64_t run, phase, stride;
+};
+
+/* FNV-1a, continued from `hash`. */
+static inline uint64_t hashed(uint64_t hash, const void *bytes, size_t count)
+{
+    hash ^= 0xCBF29CE484222325U;
+    for (size_t k = 0; k < count; k++)
+        hash = (hash ^ ((const unsigned char *)bytes)[k]) * 0x100000001B3U;
+    return hash;
+}
+
 static inline double seconds_now(void)
 {
     struct timespec t;

@@ -14,8 +14,14 @@ struct buffer {
     int i, j; /* its place in its matrix, for traces */
 };
 
+/* Owners beside the ranks: a local matrix has its own entries on every rank, and a tile of
+ * workspace goes to the rank that uses it first. */
+enum { EVERY_RANK = -1, UNCLAIMED = -2 };
+
 struct datum {
-    struct buffer home;
+    struct buffer home; /* on a rank that is not the owner, only a place for garbage */
+    int owner;
+    struct copies *copies; /* route.c's */
     void *_Atomic handle;
     _Atomic bool written; /* since it was last sent home */
     _Atomic bool leaving;

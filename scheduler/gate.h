@@ -6,7 +6,7 @@
  *     potrs(seq, A, B);              // these wait for them, and run only if none failed
  *     gate_close(seq, gate);
  *
- * Gates nest. */
+ * Gates nest, and all ranks take the same branch. */
 #ifndef TEGULA_SCHEDULER_GATE_H
 #define TEGULA_SCHEDULER_GATE_H
 
@@ -20,6 +20,7 @@ void gate_close(tegula_sequence *seq, struct gate *gate);
 /* For the submit function. */
 struct starpu_task;
 void gate_order(struct starpu_task *task, struct branch branch, struct gate *collector);
+void gate_expect(struct gate *gate, int rank);
 bool branch_is_taken(struct branch branch);
 
 /* Notes a failure, and returns whether it is forgiven. */

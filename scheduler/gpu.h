@@ -10,12 +10,16 @@
 struct gpu {
     int ordinal;
     char name[256];
-    int64_t memory;
+    int64_t memory; /* of which this rank may use an equal share */
+    int ranks;
     struct device_model model;
 };
 
 /* The number of visible GPUs. If there is none, *why_none says why. */
 int gpu_count(const char **why_none);
+
+/* A hash of which GPUs are visible; 0 if there is none. */
+uint64_t gpu_fingerprint(void);
 
 /* Describes a GPU and makes sure that it works. Returns NULL, or why it cannot be used. */
 const char *gpu_probe(int ordinal, struct gpu *gpu);

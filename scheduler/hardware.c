@@ -22,7 +22,7 @@ static double gibibytes(int64_t bytes)
     return (double)bytes / (double)(1024 * MEBIBYTE);
 }
 
-static void probe_gpus(struct hardware *h)
+static void probe_gpus(struct hardware *h, struct share share)
 {
     const int64_t wanted = setting(SETTING_GPUS) == AUTOMATIC ? MAX_GPUS : setting(SETTING_GPUS);
     const char *why_none = "the gpus setting is 0";
@@ -34,18 +34,25 @@ static void probe_gpus(struct hardware *h)
             report(h, "GPU %d: not used: the limit is %d\n", ordinal, h->gpus);
             continue;
         }
+        const int ranks = share_of_gpu(share, ordinal, found);
+        if (ranks == 0) {
+            report(h, "GPU %d: not used: it is left to another rank\n", ordinal);
+            continue;
+        }
         struct gpu *gpu = &h->gpu[h->gpus];
         const char *problem = gpu_probe(ordinal, gpu);
         report(h, "GPU %d: %s, %.1f GiB%s%s\n", ordinal, gpu->name, gibibytes(gpu->memory),
                problem ? ", not used: " : "", problem ? problem : "");
+        gpu->ranks = ranks;
         h->gpus += !problem;
     }
 }
 
-void hardware_probe(struct hardware *hardware)
+void hardware_probe(struct hardware *hardware, struct share share)
 {
     *hardware = (struct hardware){0};
-    probe_gpus(hardware);
+    host_share_cpus(share.cpus);
+    probe_gpus(hardware, share);
     const int available = host_cpus();
     /* The thread that drives a GPU keeps one core busy. */
     hardware->cpus = (int)(setting(SETTING_CPUS) == AUTOMATIC ? max64(1, available - hardware->gpus)

@@ -2,6 +2,7 @@
 #ifndef TEGULA_SCHEDULER_HARDWARE_H
 #define TEGULA_SCHEDULER_HARDWARE_H
 
+#include "scheduler/cluster/share.h"
 #include "scheduler/gpu.h"
 
 /* A thread's stack and heap, and its OpenBLAS buffer. Short of memory, OpenBLAS hangs and StarPU
@@ -16,7 +17,7 @@ struct hardware {
 };
 
 /* The settings must be loaded. */
-void hardware_probe(struct hardware *hardware);
+void hardware_probe(struct hardware *hardware, struct share share);
 
 struct machine hardware_model(const struct hardware *hardware);
 

@@ -74,6 +74,13 @@ static double slurm_limit(const char *variable)
     return value > 0 ? value : INFINITY;
 }
 
+static _Atomic double own_part = 1;
+
+void host_share_cpus(double part)
+{
+    own_part = part;
+}
+
 int host_cpus(void)
 {
     cpu_set_t mask;
@@ -81,11 +88,12 @@ int host_cpus(void)
                       ? CPU_COUNT(&mask)
                       : (double)sysconf(_SC_NPROCESSORS_ONLN);
     cpus = fmin(cpus, own_limit("", "cpu.max"));
-    cpus = fmin(cpus, fmin(slurm_limit("SLURM_CPUS_PER_TASK"), slurm_limit("SLURM_CPUS_ON_NODE")));
+    cpus = fmin(cpus, slurm_limit("SLURM_CPUS_ON_NODE"));
     const double quota = own_limit("cpu", "cpu.cfs_quota_us");
     if (isfinite(quota))
         cpus = fmin(cpus, quota / own_limit("cpu", "cpu.cfs_period_us"));
-    return (int)fmax(1, fmin(ceil(cpus), MAX_CPUS));
+    cpus = fmin(floor(ceil(cpus) * own_part + 1e-6), slurm_limit("SLURM_CPUS_PER_TASK"));
+    return (int)fmax(1, fmin(cpus, MAX_CPUS));
 }
 
 int64_t host_memory(void)

@@ -8,6 +8,9 @@
  * job's. */
 int host_cpus(void);
 
+/* Makes that only a part of them, the rest being other ranks'. */
+void host_share_cpus(double part);
+
 /* The bytes of memory that the machine has, within the control group's limit and the Slurm job's;
  * and that less what this process uses. */
 int64_t host_memory(void);

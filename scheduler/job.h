@@ -21,7 +21,7 @@ struct job {
     void *payload;
 
     tegula_sequence *seq;
-    int call;
+    int call; /* 0 for a job that is never cancelled */
     struct branch branch;
     struct gate *collector;
     int64_t *info, host_info;

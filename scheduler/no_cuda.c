@@ -12,6 +12,11 @@ int gpu_count(const char **why_none)
     return 0;
 }
 
+uint64_t gpu_fingerprint(void)
+{
+    return 0;
+}
+
 const char *gpu_probe(int ordinal, struct gpu *gpu)
 {
     return WHY;

@@ -16,9 +16,13 @@ static double bytes_before(const struct task_position *p, int64_t column)
  * fill the gaps beside the panels, and tiles are needed no sooner than the link delivers them.
  *
  * A matrix that the GPUs cannot hold is cut into bands of columns. Each band stays while all steps
- * pass over it, so a tile that is fetched serves a band's width of updates. */
+ * pass over it, so a tile that is fetched serves a band's width of updates.
+ *
+ * Ranks go step by step, but for the next panels, so that what they receive can soon be dropped. */
 struct queue_key order_of(const struct machine *machine, const struct task_position *p)
 {
+    if (p->distributed)
+        return (struct queue_key){.rank = min64(p->column, p->step + 2 * p->tile_cols)};
     double capacity = 0;
     for (int d = 1; d < machine->devices; d++)
         capacity += (double)machine->device[d].capacity;

@@ -10,6 +10,7 @@ struct task_position {
         column; /* the column at which the algorithm stands, and the one that the task writes */
     int64_t rows, cols, entry_size, tile_cols; /* of the matrix that it writes */
     bool triangle;                             /* only the lower triangle of that is in use */
+    bool distributed;
 };
 
 /* Leaves the call and the serial number to the caller. */

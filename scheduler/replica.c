@@ -108,6 +108,12 @@ static int copy_queued(void *from, unsigned from_node, void *to, unsigned to_nod
 }
 #endif
 
+static void *address(void *interface, unsigned node)
+{
+    (void)node;
+    return ((const struct buffer *)interface)->data;
+}
+
 static size_t size(starpu_data_handle_t handle)
 {
     return (size_t)buffer_bytes(shape_of(handle));
@@ -156,6 +162,7 @@ struct starpu_data_interface_ops *replica_operations(void)
         .free_data_on_node = release,
         .reuse_data_on_node = reuse,
         .copy_methods = &copy_methods,
+        .to_pointer = address,
         .get_size = size,
         .get_alloc_size = allocated_size,
         .footprint = footprint,
@@ -169,4 +176,12 @@ struct starpu_data_interface_ops *replica_operations(void)
         .name = "tegula_tile",
     };
     return &operations;
+}
+
+int replica_interface_id(void)
+{
+    struct starpu_data_interface_ops *operations = replica_operations();
+    if (operations->interfaceid == STARPU_UNKNOWN_INTERFACE_ID)
+        operations->interfaceid = starpu_data_interface_get_next_id();
+    return operations->interfaceid;
 }

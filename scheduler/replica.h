@@ -6,5 +6,6 @@
 #include <starpu.h>
 
 struct starpu_data_interface_ops *replica_operations(void);
+int replica_interface_id(void);
 
 #endif

@@ -19,6 +19,8 @@ static const double EXIT_PATIENCE = 10; /* seconds */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t resting = PTHREAD_COND_INITIALIZER;
 static struct hardware hardware;
+static struct share share = {1, 0, 1};
+static void (*stop_dependent)(void);
 static bool running;
 static int users;
 static atomic_bool forked, exiting;
@@ -29,9 +31,13 @@ static void wake(void)
 {
     struct machine machine = hardware_model(&hardware);
     const int64_t cap = setting(SETTING_GPU_MEMORY);
-    for (int g = 0; g < hardware.gpus; g++)
-        machine.device[1 + g].capacity = gpu_memory_budget(
-            hardware.gpu[g].ordinal, cap == AUTOMATIC ? INT64_MAX : cap * MEBIBYTE);
+    for (int g = 0; g < hardware.gpus; g++) {
+        const struct gpu *gpu = &hardware.gpu[g];
+        const int64_t fair =
+            gpu->ranks > 1 ? (gpu->memory - gpu->memory / 10) / gpu->ranks : INT64_MAX;
+        machine.device[1 + g].capacity =
+            gpu_memory_budget(gpu->ordinal, cap == AUTOMATIC ? fair : min64(fair, cap * MEBIBYTE));
+    }
     openblas_use_one_thread();
     policy_wake(&machine);
 }
@@ -61,6 +67,9 @@ static int stop(void)
     const int device = current_device();
     wake();
     datum_unregister_all(!exiting);
+    if (stop_dependent)
+        stop_dependent();
+    stop_dependent = NULL;
     if (release_workers && !exiting) /* the libraries may be gone by then */
         release_workers();
     const int status = workers_stop();
@@ -83,7 +92,7 @@ static void before_exit(void)
         return;
     while (users > 0 && pthread_cond_timedwait(&resting, &lock, &deadline) == 0)
         ;
-    if (running && users == 0 && trace_is_on())
+    if (running && users == 0 && trace_is_on() && !stop_dependent)
         stop();
     pthread_mutex_unlock(&lock);
 }
@@ -113,7 +122,7 @@ static int start(void)
     int status = settings_load();
     if (status)
         return status;
-    hardware_probe(&hardware);
+    hardware_probe(&hardware, share);
     if (hardware.cpus + hardware.gpus == 0)
         return set_error(TEGULA_ERROR_SETTING, "cpus (TEGULA_CPUS) is 0, and no GPU can be used");
     if ((status = check_room(2 + hardware.gpus)))
@@ -178,17 +187,47 @@ void runtime_let_go(void)
     pthread_mutex_unlock(&lock);
 }
 
-int runtime_finalize(void)
+static int finalize(bool with_dependent)
 {
     if (!runtime_is_reachable())
         return forked || exiting ? 0 : refuse_unreachable();
     pthread_mutex_lock(&lock);
-    while (users > 0)
+    int status = stop_dependent && !with_dependent
+                     ? set_error(TEGULA_ERROR_STATE,
+                                 "the ranks still work together: call tegula_mpi_finalize")
+                     : 0;
+    while (!status && users > 0)
         pthread_cond_wait(&resting, &lock);
-    const int status = running ? stop() : 0;
-    settings_freeze(false);
+    if (!status) {
+        status = running ? stop() : 0;
+        settings_freeze(false);
+    }
     pthread_mutex_unlock(&lock);
     return status;
+}
+
+int runtime_finalize(void)
+{
+    return finalize(false);
+}
+
+int runtime_release_dependent(void)
+{
+    return finalize(true);
+}
+
+void runtime_depend(void (*stop_first)(void))
+{
+    pthread_mutex_lock(&lock);
+    stop_dependent = stop_first;
+    pthread_mutex_unlock(&lock);
+}
+
+void runtime_set_share(struct share own)
+{
+    pthread_mutex_lock(&lock);
+    share = own;
+    pthread_mutex_unlock(&lock);
 }
 
 bool runtime_is_reachable(void)
@@ -211,7 +250,7 @@ void runtime_describe(struct hardware *description)
     if (running)
         *description = hardware;
     else
-        hardware_probe(description);
+        hardware_probe(description, share);
     pthread_mutex_unlock(&lock);
 }
 

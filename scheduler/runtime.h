@@ -15,6 +15,13 @@ void runtime_let_go(void);
 
 int runtime_finalize(void);
 
+/* Something that lives on StarPU makes runtime_finalize fail; the second function stops both. */
+void runtime_depend(void (*stop_first)(void));
+int runtime_release_dependent(void);
+
+/* For the next start. */
+void runtime_set_share(struct share own);
+
 /* False in a forked child, and on a worker, where waiting for tasks could hang. Work then runs
  * directly on the calling thread. */
 bool runtime_is_reachable(void);

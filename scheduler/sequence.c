@@ -1,5 +1,6 @@
 #include "scheduler/sequence.h"
 
+#include "scheduler/cluster/cluster.h"
 #include "scheduler/fault.h"
 #include "scheduler/runtime.h"
 
@@ -43,6 +44,9 @@ int sequence_wait(tegula_sequence *seq)
     }
     if (seq->call > 0 && fault_check(seq->fault_mark))
         sequence_fail(seq, 0, TEGULA_ERROR_DEVICE, last_error(), 0);
+    if (seq->epoch && seq->epoch == cluster_epoch() && runtime_is_reachable())
+        cluster_settle(seq);
+    seq->epoch = 0;
     seq->call = 0;
     if (!seq->status)
         return 0;
@@ -66,7 +70,7 @@ void *sequence_allocate(tegula_sequence *seq, size_t bytes)
 {
     struct keepsake *keepsake = malloc(sizeof *keepsake + bytes);
     if (!keepsake) {
-        sequence_abandon(seq, set_error(TEGULA_ERROR_MEMORY, "no memory for a task"));
+        sequence_starve(seq);
         return NULL;
     }
     keepsake->release = free_keepsake;
@@ -97,6 +101,14 @@ int sequence_abandon(tegula_sequence *seq, int status)
     return status;
 }
 
+void sequence_starve(tegula_sequence *seq)
+{
+    sequence_abandon(
+        seq, set_error(TEGULA_ERROR_MEMORY, "there is no memory, or no worker, for a task"));
+    if (seq->distributed)
+        cluster()->give_up(last_error());
+}
+
 bool sequence_is_cancelled(const tegula_sequence *seq, int call)
 {
     return call >= seq->first_cancelled;
@@ -121,4 +133,9 @@ void sequence_task_done(tegula_sequence *seq)
     if (seq->pending == 0 || seq->pending == REFILL)
         pthread_cond_signal(&seq->progress);
     pthread_mutex_unlock(&seq->lock);
+}
+
+void sequence_callback(void *seq)
+{
+    sequence_task_done(seq);
 }

@@ -23,6 +23,8 @@ struct tegula_sequence {
     /* The submitting thread's own. */
     int call;         /* the number of the call being submitted, from 1 after each wait */
     bool direct;      /* its tasks run at once on this thread, not through the runtime */
+    bool distributed; /* all ranks are submitting it */
+    unsigned epoch;   /* of the cluster, if there was such a call since the last wait */
     bool abandoned;   /* something could not be submitted, so nothing more is */
     bool on_triangle; /* its tasks write only a lower triangle */
     struct branch branch;
@@ -56,11 +58,16 @@ void sequence_fail(tegula_sequence *seq, int call, int status, const char *messa
 /* Fails the call being submitted with this thread's last error. Returns `status`. */
 int sequence_abandon(tegula_sequence *seq, int status);
 
+/* The same for want of a few bytes. The other ranks would wait forever, so in a distributed call it
+ * ends the job. */
+void sequence_starve(tegula_sequence *seq);
+
 bool sequence_is_cancelled(const tegula_sequence *seq, int call);
 
 /* The first pauses while the window is full of pending tasks, which bounds their memory. */
 enum { SUBMISSION_WINDOW = 40000 };
 void sequence_task_added(tegula_sequence *seq);
 void sequence_task_done(tegula_sequence *seq);
+void sequence_callback(void *seq); /* the same, for StarPU to call */
 
 #endif

@@ -4,7 +4,7 @@
 #include <string.h>
 
 static const char *const names[STATISTICS] = {"cpu_tasks", "gpu_tasks", "bytes_to_gpu",
-                                              "bytes_from_gpu"};
+                                              "bytes_from_gpu", "bytes_sent"};
 static _Atomic int64_t counts[STATISTICS];
 
 void statistic_add(enum statistic which, int64_t amount)

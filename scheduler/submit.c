@@ -1,5 +1,6 @@
 #include "scheduler/submit.h"
 
+#include "scheduler/cluster/route.h"
 #include "scheduler/error.h"
 #include "scheduler/job.h"
 #include "scheduler/policy.h"
@@ -24,8 +25,8 @@ bool is_inside_task(void)
 static void execute(struct job *job, struct worker *worker, struct buffer *const buffers[])
 {
     job->info = worker->info;
-    if (sequence_is_cancelled(job->seq, job->call) || !branch_is_taken(job->branch) ||
-        (worker->id >= 0 && runtime_is_exiting()))
+    if ((job->call > 0 && sequence_is_cancelled(job->seq, job->call)) ||
+        !branch_is_taken(job->branch) || (worker->id >= 0 && runtime_is_exiting()))
         return;
     statistic_add(worker->ordinal < 0 ? CPU_TASKS : GPU_TASKS, 1);
     task_depth++;
@@ -101,7 +102,7 @@ static struct job describe(tegula_sequence *seq, const struct job_description *d
         .type = d->type,
         .body = d->body,
         .seq = seq,
-        .call = seq->call,
+        .call = d->despite_failure ? 0 : seq->call,
         .branch = seq->branch,
         .collector = d->type->failure ? seq->collector : NULL,
         .demand = {.class = d->type->class,
@@ -132,8 +133,7 @@ static bool run_directly(tegula_sequence *seq, const struct job_description *d)
     return true;
 }
 
-static bool attach_data(struct starpu_task *task, const struct job_description *d,
-                        bool may_be_skipped)
+static bool attach_data(struct starpu_task *task, const struct job_description *d)
 {
     task->nbuffers = d->use_count;
     if (d->use_count > STARPU_NMAXBUFS) { /* StarPU frees these two */
@@ -144,11 +144,9 @@ static bool attach_data(struct starpu_task *task, const struct job_description *
     }
     for (int u = 0; u < d->use_count; u++) {
         const struct use *use = &d->uses[u];
-        /* A write-only tile arrives as garbage, which a skipped body would leave in its place. */
-        const enum starpu_data_access_mode mode = use->access == READ ? STARPU_R
-                                                  : use->access == WRITE && !may_be_skipped
-                                                      ? STARPU_W
-                                                      : STARPU_RW;
+        const enum starpu_data_access_mode mode = use->access == READ    ? STARPU_R
+                                                  : use->access == WRITE ? STARPU_W
+                                                                         : STARPU_RW;
         STARPU_TASK_SET_HANDLE(task, datum_handle(use->datum), u);
         STARPU_TASK_SET_MODE(task, mode, u);
         if (use->access & WRITE)
@@ -190,8 +188,7 @@ static bool insert(tegula_sequence *seq, const struct job_description *d)
     task->cl_arg = task->epilogue_callback_arg = task->callback_arg = job;
     task->epilogue_callback_func = conclude;
     task->callback_func = retire;
-    if (!attach_data(task, d, job->branch.gate) ||
-        (workers_are_shared() && !policy_place_alone(job))) {
+    if (!attach_data(task, d) || (workers_are_shared() && !policy_place_alone(job))) {
         discard(task);
         free(job);
         return false;
@@ -204,11 +201,21 @@ static bool insert(tegula_sequence *seq, const struct job_description *d)
     return !refused;
 }
 
+static void submit_here(tegula_sequence *seq, const struct job_description *description)
+{
+    if (!(seq->direct ? run_directly : insert)(seq, description))
+        sequence_starve(seq);
+}
+
 void submit(tegula_sequence *seq, const struct job_description *description)
 {
     if (seq->abandoned)
         return;
-    if (!(seq->direct ? run_directly : insert)(seq, description))
-        sequence_abandon(seq, set_error(TEGULA_ERROR_MEMORY, "no memory or no worker for a %s task",
-                                        description->type->name));
+    if (!seq->distributed) {
+        submit_here(seq, description);
+        return;
+    }
+    const int rank = route(seq, description, submit_here);
+    if (description->type->failure)
+        gate_expect(seq->collector, rank == EVERY_RANK ? 0 : rank);
 }

@@ -37,7 +37,9 @@ struct job_description {
     const void *payload; /* copied */
     size_t payload_size;
     const struct use *uses; /* each datum at most once */
-    int use_count;
+    int use_count, main_use;
+    const int *rank;      /* NULL, or the rank that must run it */
+    bool despite_failure; /* it runs even in a cancelled call */
     bool single;
     double flops, steps;
     int64_t touched;

@@ -97,7 +97,7 @@ static void what_no_gpu_can_hold_goes_to_a_core(void)
 static void bands_begin_where_the_gpu_is_full(void)
 {
     const struct machine m = modelled(16, 1, 50e12);
-    struct task_position p = {2048, 28672, 30000, 30000, 8, 2048, false};
+    struct task_position p = {2048, 28672, 30000, 30000, 8, 2048, false, false};
     assert_int_equal(order_of(&m, &p).band, 0);
     p.rows = p.cols = 65536;
     assert_int_equal(order_of(&m, &p).band, 2);

@@ -1,14 +1,19 @@
 #include "tiles/storage.h"
 
+#include "scheduler/cluster/cluster.h"
 #include "scheduler/host.h"
 #include "scheduler/runtime.h"
 #include "tiles/home.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 /* StarPU's bookkeeping for one tile, roughly. */
 static const double BYTES_PER_HANDLE = 8192;
+
+enum { MAPPED_BYTES = 1 << 20 };
 
 static struct storage *no_memory(const struct layout *layout, int *status)
 {
@@ -27,7 +32,10 @@ static bool exceeds_host(double bytes)
 
 static void free_storage(struct storage *storage)
 {
-    free(storage->own_memory);
+    if (storage->own_bytes >= MAPPED_BYTES)
+        munmap(storage->own_memory, storage->own_bytes);
+    else
+        free(storage->own_memory);
     free(storage->tiles);
     free(storage);
 }
@@ -38,7 +46,8 @@ static void release_keepsake(struct keepsake *keepsake)
 }
 
 /* The tiles have their sizes but no address yet. */
-static struct storage *make_grid(const struct layout *layout, int *status)
+static struct storage *make_grid(const struct layout *layout,
+                                 const struct distribution *distribution, int *status)
 {
     const int64_t mb = layout->tiling.mb, nb = layout->tiling.nb;
     const int64_t mt = layout->cols ? divide_up(layout->rows, mb) : 0;
@@ -57,40 +66,76 @@ static struct storage *make_grid(const struct layout *layout, int *status)
                                 .mt = mt,
                                 .nt = nt,
                                 .tiles = tiles,
-                                .references = 1};
-    for (int64_t j = 0; j < nt; j++)
-        for (int64_t i = 0; i < mt; i++)
-            storage_tile(storage, i, j)->home =
-                (struct buffer){.rows = min64(mb, layout->rows - i * mb),
-                                .cols = min64(nb, layout->cols - j * nb),
-                                .entry_size = entry_size(layout->precision),
-                                .i = (int)i,
-                                .j = (int)j};
+                                .references = 1,
+                                .period = {1, 1}};
+    for (int64_t j = 0; j < nt; j++) {
+        for (int64_t i = 0; i < mt; i++) {
+            struct datum *tile = storage_tile(storage, i, j);
+            tile->home = (struct buffer){.rows = min64(mb, layout->rows - i * mb),
+                                         .cols = min64(nb, layout->cols - j * nb),
+                                         .entry_size = entry_size(layout->precision),
+                                         .i = (int)i,
+                                         .j = (int)j};
+            tile->home.ld = tile->home.rows;
+            tile->owner =
+                distribution ? distribution->owner(i, j, distribution->state) : EVERY_RANK;
+        }
+    }
+    storage->epoch = distribution ? cluster_epoch() : 0;
     return storage;
 }
 
-struct storage *storage_create(const struct layout *layout, int *status)
+static bool is_foreign(const struct datum *tile)
 {
-    const int64_t size = entry_size(layout->precision);
-    if (exceeds_host((double)layout->rows * (double)layout->cols * (double)size))
-        return no_memory(layout, status);
-    struct storage *storage = make_grid(layout, status);
-    if (!storage)
-        return NULL;
-    /* Pages that are never touched cost nothing, so a matrix may live on the GPU alone. */
-    char *next = storage->own_memory =
-        calloc((size_t)max64(1, layout->rows * layout->cols), (size_t)size);
-    if (!next) {
-        free_storage(storage);
-        return no_memory(layout, status);
+    return tile->owner >= 0 && tile->owner != cluster()->rank;
+}
+
+/* Gives memory to the tiles that have no address. Other ranks' tiles all share one place. Pages
+ * that are never touched cost nothing, so a matrix may live on the GPU alone, and workspace on the
+ * ranks that claim it. */
+static bool give_memory(struct storage *storage)
+{
+    double own = 0, spare = 1, on_node = 0;
+    for (const struct datum *tile = storage->tiles;
+         tile < storage->tiles + storage->mt * storage->nt; tile++) {
+        const double bytes = tile->home.data ? 0
+                                             : (double)tile->home.rows * (double)tile->home.cols *
+                                                   (double)tile->home.entry_size;
+        own += is_foreign(tile) ? 0 : bytes;
+        spare = is_foreign(tile) ? fmax(spare, bytes) : spare;
+        on_node += tile->owner == UNCLAIMED                               ? bytes / cluster()->size
+                   : tile->owner < 0 || cluster_is_neighbour(tile->owner) ? bytes
+                                                                          : 0;
     }
-    for (int64_t t = 0; t < storage->mt * storage->nt; t++) {
-        struct buffer *home = &storage->tiles[t].home;
-        home->data = next;
-        home->ld = home->rows;
-        next += buffer_bytes(home);
+    if (exceeds_host(storage->wraps ? spare : on_node))
+        return false;
+    const size_t bytes = (size_t)(own + spare);
+    char *memory = bytes < MAPPED_BYTES ? calloc(bytes, 1)
+                                        : mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (!memory || memory == MAP_FAILED)
+        return false;
+    storage->own_memory = memory;
+    storage->own_bytes = bytes;
+    char *next = memory;
+    for (struct datum *tile = storage->tiles; tile < storage->tiles + storage->mt * storage->nt;
+         tile++) {
+        if (!tile->home.data) {
+            tile->home.data = is_foreign(tile) ? memory + (size_t)own : next;
+            next += is_foreign(tile) ? 0 : buffer_bytes(&tile->home);
+        }
     }
-    return storage;
+    return true;
+}
+
+struct storage *storage_create(const struct layout *layout, const struct distribution *distribution,
+                               int *status)
+{
+    struct storage *storage = make_grid(layout, distribution, status);
+    if (!storage || give_memory(storage))
+        return storage;
+    free_storage(storage);
+    return no_memory(layout, status);
 }
 
 /* Sets the kind of memory of a caller's buffer. False if it is partly GPU memory. */
@@ -108,6 +153,9 @@ static bool classify(struct storage *storage, struct buffer *b)
 
 static struct storage *finish_wrapping(struct storage *storage, int *status)
 {
+    storage->wraps = true;
+    if (!*status && storage->epoch && !give_memory(storage))
+        no_memory(&storage->layout, status);
     if (!*status)
         *status = home_synchronize(storage);
     if (!*status)
@@ -119,7 +167,7 @@ static struct storage *finish_wrapping(struct storage *storage, int *status)
 struct storage *storage_wrap_array(const struct layout *layout, void *array, int64_t ld,
                                    int argument, int *status)
 {
-    struct storage *storage = make_grid(layout, status);
+    struct storage *storage = make_grid(layout, NULL, status);
     if (!storage)
         return NULL;
     struct buffer whole = {.data = array,
@@ -143,16 +191,21 @@ struct storage *storage_wrap_array(const struct layout *layout, void *array, int
     return finish_wrapping(storage, status);
 }
 
-struct storage *storage_wrap_tiles(const struct layout *layout, tegula_address_function *address,
-                                   void *user, int argument, int *status)
+struct storage *storage_wrap_tiles(const struct layout *layout,
+                                   const struct distribution *distribution,
+                                   tegula_address_function *address, void *user, int argument,
+                                   int *status)
 {
-    struct storage *storage = make_grid(layout, status);
+    struct storage *storage = make_grid(layout, distribution, status);
     if (!storage)
         return NULL;
     *status = 0;
     for (int64_t t = 0; t < storage->mt * storage->nt && !*status; t++) {
         const int64_t i = t % storage->mt, j = t / storage->mt;
         struct buffer *home = &storage->tiles[t].home;
+        if (is_foreign(&storage->tiles[t]))
+            continue;
+        home->ld = 0;
         home->data = address(i, j, &home->ld, user);
         const char *problem = !home->data             ? "has no address"
                               : home->ld < home->rows ? "has a leading dimension below its height"
@@ -174,7 +227,7 @@ void storage_release(struct storage *storage)
 {
     /* Where the runtime is out of reach it still points into the storage, which therefore stays. */
     if (--storage->references == 0 &&
-        home_return(view_of(storage), storage->own_memory ? FORGET : TAKE_BACK) == 0)
+        home_return(view_of(storage), storage->wraps ? TAKE_BACK : FORGET) == 0)
         free_storage(storage);
 }
 

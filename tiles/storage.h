@@ -17,19 +17,35 @@ struct storage {
     struct layout layout;
     int64_t mt, nt;
     struct datum *tiles;
-    void *own_memory;   /* NULL if the memory is the caller's */
+    void *own_memory;
+    size_t own_bytes;
     unsigned gpus;      /* a bit per ordinal whose GPU or managed memory it lies in */
     bool needs_its_gpu; /* some of that is not managed memory */
     _Atomic int references, acquisitions;
+
+    /* A distributed matrix has the epoch of its cluster, and a hash of its layout and owners. */
+    unsigned epoch;
+    uint64_t owners;
+    int64_t period[2]; /* of the owners, in tiles: down and across */
+    bool wraps;        /* the caller's memory */
+};
+
+/* Who owns each tile: a rank, or UNCLAIMED. NULL stands for a local matrix. */
+struct distribution {
+    int (*owner)(int64_t i, int64_t j, void *state);
+    void *state;
 };
 
 /* Each returns NULL after setting the thread's error and *status. `argument` is the position to
- * blame for a bad address. */
-struct storage *storage_create(const struct layout *layout, int *status);
+ * blame for a bad address. Only this rank's tiles get memory, or are asked for their address. */
+struct storage *storage_create(const struct layout *layout, const struct distribution *distribution,
+                               int *status);
 struct storage *storage_wrap_array(const struct layout *layout, void *array, int64_t ld,
                                    int argument, int *status);
-struct storage *storage_wrap_tiles(const struct layout *layout, tegula_address_function *address,
-                                   void *user, int argument, int *status);
+struct storage *storage_wrap_tiles(const struct layout *layout,
+                                   const struct distribution *distribution,
+                                   tegula_address_function *address, void *user, int argument,
+                                   int *status);
 
 /* The last release waits for the tasks on the storage and frees it. */
 void storage_retain(struct storage *storage);

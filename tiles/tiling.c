@@ -68,6 +68,18 @@ struct tiling tiling_for(const struct machine *machine, struct problem problem)
     return gpu_tiling(problem, capacity);
 }
 
+/* Tiles are dealt out beforehand, so it takes more of them to balance the load. */
+int64_t cluster_tile_for(const struct machine *machine, int ranks, struct problem p)
+{
+    if (!gpus_lead(machine, p.precision))
+        return cpu_tiling((struct problem){p.precision, max64(p.rows, p.cols),
+                                           max64(p.rows, p.cols), TALL},
+                          ranks * (int)max64(1, machine->device[HOST].workers))
+            .nb;
+    const int64_t order = (int64_t)((double)max64(p.rows, p.cols) / sqrt(ranks));
+    return tiling_for(machine, (struct problem){p.precision, order, order, SQUARE}).nb;
+}
+
 int choose_tiling(struct problem problem, struct tiling *tiling, bool *entered)
 {
     int status = settings_load();

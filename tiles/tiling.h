@@ -30,6 +30,9 @@ int choose_tiling(struct problem problem, struct tiling *tiling, bool *entered);
 
 struct tiling tiling_for(const struct machine *machine, struct problem problem);
 
+/* The side of the square tiles for `ranks` such machines. */
+int64_t cluster_tile_for(const struct machine *machine, int ranks, struct problem problem);
+
 /* Whether the GPUs together are faster than all the cores. */
 bool gpus_lead(const struct machine *machine, enum precision precision);
 

@@ -11,6 +11,7 @@ struct view {
     struct storage *storage;
     int64_t row, col, rows, cols;
     bool transposed, conjugated;
+    struct comb comb; /* only on a task's operand, which then is the stack of those rows */
 };
 
 struct span {
@@ -41,7 +42,7 @@ static inline enum precision precision_of(struct view a)
 
 static inline struct view transpose(struct view a)
 {
-    return (struct view){a.storage, a.col, a.row, a.cols, a.rows, !a.transposed, a.conjugated};
+    return (struct view){a.storage, a.col, a.row, a.cols, a.rows, !a.transposed, a.conjugated, {0}};
 }
 
 static inline struct view adjoint(struct view a)
@@ -63,7 +64,7 @@ static inline int64_t length_of(struct span s)
 static inline struct view at(struct view a, struct span i, struct span j)
 {
     return (struct view){a.storage,    a.row + i.start, a.col + j.start, length_of(i),
-                         length_of(j), a.transposed,    a.conjugated};
+                         length_of(j), a.transposed,    a.conjugated,    {0}};
 }
 
 static inline struct view rows_at(struct view a, struct span i)
@@ -74,6 +75,18 @@ static inline struct view rows_at(struct view a, struct span i)
 static inline struct view cols_at(struct view a, struct span j)
 {
     return at(a, span(0, a.rows), j);
+}
+
+static inline struct view combed(struct view a, struct comb comb)
+{
+    a.comb = comb;
+    return a;
+}
+
+/* After how many tiles the owners down each column repeat: 1 if no column is spread over ranks. */
+static inline int64_t row_period(struct view a)
+{
+    return a.storage->period[a.transposed];
 }
 
 struct axis rows_of(struct view a);

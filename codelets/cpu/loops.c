@@ -142,8 +142,8 @@ void cpu_interchange(const struct device *dev, const struct interchanges *swaps,
         for (; done < total && count < BATCH; done++) {
             const int64_t k = swaps->backward ? total - 1 - done : done,
                           own = swaps->first - swaps->origin + k;
-            const int64_t other = (int64_t)entry_get(&swaps->pivots, k, 0).re - 1 - swaps->origin;
-            if (other == own || other < 0 || other >= rows)
+            const int64_t other = partner_of(swaps, k, rows);
+            if (other == own)
                 continue;
             const struct block a = stack_block(stack, own, own + 1),
                                b = stack_block(stack, other, other + 1);

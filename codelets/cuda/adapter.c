@@ -55,8 +55,9 @@ static void interchange(const struct device *dev, const struct interchanges *swa
     for (int64_t done = 0; done < total && !dev->worker->status; done += batch) {
         const int64_t count = min64(batch, total - done),
                       start = swaps->backward ? total - done - count : done;
-        const struct interchanges some = {row_part(swaps->pivots, start, start + count),
-                                          swaps->first + start, swaps->origin, swaps->backward};
+        struct interchanges some = *swaps;
+        some.pivots = row_part(swaps->pivots, start, start + count);
+        some.first += start;
         check_launch(dev->worker, "laswp",
                      launch_interchange(dev->worker->stream, &some, stack, stack_rows(stack),
                                         moves.data, buffer.data));

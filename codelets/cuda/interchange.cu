@@ -24,18 +24,14 @@ __global__ void plan_kernel(struct interchanges swaps, int rows, Move *moves)
     const int count = static_cast<int>(swaps.pivots.rows),
               first = static_cast<int>(swaps.first - swaps.origin);
     const int id = static_cast<int>(blockIdx.x * THREADS + threadIdx.x);
-    const auto partner_of = [&](int k) {
-        const int64_t row =
-            static_cast<int64_t>(entry_get(&swaps.pivots, k, 0).re) - 1 - swaps.origin;
-        return row >= 0 && row < rows ? static_cast<int>(row) : first + k;
-    };
-    const int to = id >= 2 * count ? -1 : id % 2 ? partner_of(id / 2) : first + id / 2;
+    const auto reach = [&](int k) { return static_cast<int>(partner_of(&swaps, k, rows)); };
+    const int to = id >= 2 * count ? -1 : id % 2 ? reach(id / 2) : first + id / 2;
     int from = to;
     for (int done = 0; done < count; done += THREADS) {
         const int step = done + static_cast<int>(threadIdx.x);
         __syncthreads();
         if (step < count)
-            partner[threadIdx.x] = partner_of(swaps.backward ? step : count - 1 - step);
+            partner[threadIdx.x] = reach(swaps.backward ? step : count - 1 - step);
         __syncthreads();
         for (int s = 0; s < THREADS && done + s < count; s++) {
             const int row = first + (swaps.backward ? done + s : count - 1 - done - s);

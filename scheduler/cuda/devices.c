@@ -25,6 +25,17 @@ int gpu_count(const char **why_none)
     return error == cudaSuccess ? count : 0;
 }
 
+uint64_t gpu_fingerprint(void)
+{
+    const char *why_none = NULL;
+    struct cudaDeviceProp properties;
+    uint64_t hash = 0;
+    for (int ordinal = gpu_count(&why_none) - 1; ordinal >= 0; ordinal--)
+        if (!complaint(cudaGetDeviceProperties(&properties, ordinal)))
+            hash = hashed(hash, &properties.uuid, sizeof properties.uuid);
+    return hash;
+}
+
 static double attribute(enum cudaDeviceAttr which, int ordinal)
 {
     int value = 0;

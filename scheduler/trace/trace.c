@@ -26,11 +26,19 @@ enum { LONGEST_FOLDER = 900 }; /* StarPU keeps the raw file's path in 1024 bytes
 
 static char folder[PATH_MAX], tool[PATH_MAX];
 static int descriptor = -1; /* of the folder, locked while we record into it */
+static int ranks;           /* 0 outside a cluster, and -1 on all ranks but the first */
 static struct timespec loaded;
 
 __attribute__((constructor)) static void note_the_time(void)
 {
     clock_gettime(CLOCK_REALTIME_COARSE, &loaded); /* the clock of file times */
+}
+
+static const char *raw_file(int rank)
+{
+    static char name[32];
+    snprintf(name, sizeof name, RAW_NAME "_%d", rank);
+    return name;
 }
 
 static bool try_tool(const char *directory, int length, const char *rest)
@@ -116,30 +124,57 @@ static bool prepare_folder(const char *wanted)
     return raw >= 0 && close(raw) == 0;
 }
 
-int trace_begin(struct environment *environment)
+static int open_folder(const char *wanted)
 {
-    const char *wanted = settings_text("trace");
-    environment_override(environment, "STARPU_FXT_TRACE", *wanted ? "1" : NULL);
-    if (!*wanted)
-        return 0;
     if (!WITH_FXT)
         return set_error(TEGULA_ERROR_SETTING,
                          "a trace was asked for, but this build's StarPU has no FxT");
     if (!find_tool())
         return set_error(TEGULA_ERROR_SETTING, "a trace was asked for, but " TOOL
                                                " is neither beside StarPU nor on the PATH");
-    if (!prepare_folder(wanted)) {
-        const int status =
-            set_error(TEGULA_ERROR_SETTING, "the trace folder %.300s cannot be written: %s", wanted,
-                      strerror(errno));
-        let_go_of_folder();
-        folder[0] = '\0';
+    if (prepare_folder(wanted))
+        return 0;
+    const int status =
+        set_error(TEGULA_ERROR_SETTING, "the trace folder %.300s cannot be written: %s", wanted,
+                  strerror(errno));
+    let_go_of_folder();
+    folder[0] = '\0';
+    return status;
+}
+
+int trace_lead(int count)
+{
+    const int status = open_folder(settings_text("trace"));
+    ranks = status ? 0 : count;
+    return status;
+}
+
+int trace_follow(const char *shared_folder, int rank)
+{
+    snprintf(folder, sizeof folder, "%s", shared_folder);
+    descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    const int raw = descriptor < 0 ? -1
+                                   : openat(descriptor, raw_file(rank),
+                                            O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE);
+    ranks = -1;
+    return raw >= 0 && close(raw) == 0
+               ? 0
+               : set_error(TEGULA_ERROR_SETTING,
+                           "the trace folder %.300s must be shared by all ranks: %s", folder,
+                           strerror(errno));
+}
+
+int trace_begin(struct environment *environment)
+{
+    const char *wanted = settings_text("trace");
+    environment_override(environment, "STARPU_FXT_TRACE", *wanted ? "1" : NULL);
+    const int status = *wanted && !ranks ? open_folder(wanted) : 0;
+    if (status || !*wanted)
         return status;
-    }
     environment_override(environment, "STARPU_FXT_PREFIX", folder);
     environment_override(environment, "STARPU_FXT_SUFFIX", RAW_NAME);
     environment_override(environment, "STARPU_FXT_EVENTS",
-                         "TASK|TASK_VERBOSE|DATA|WORKER|WORKER_VERBOSE|DSM");
+                         "TASK|TASK_VERBOSE|DATA|WORKER|WORKER_VERBOSE|DSM|MPI");
     return 0;
 }
 
@@ -149,10 +184,8 @@ bool trace_is_on(void)
 }
 
 /* In a process of its own, because the converter exits on any error. */
-static bool convert(void)
+static bool run_tool(char *const argv[])
 {
-    char *argv[] = {tool,          "-i",         RAW_FILE,    "-no-acquire",
-                    "-no-counter", "-no-events", "-no-flops", NULL};
     posix_spawn_file_actions_t actions;
     pid_t child = 0;
     int status = 0;
@@ -170,6 +203,25 @@ static bool convert(void)
     remove_files((const char *[]){"activity.data", "distrib.data", "comms.rec", "data.rec",
                                   "papi.rec", "sched_tasks.rec", "trace.rec", "trace.html", NULL});
     return spawned && status == 0;
+}
+
+static bool convert(void)
+{
+    const int files = ranks ? ranks : 1;
+    char(*names)[32] = calloc((size_t)files, sizeof *names),
+    **argv = calloc((size_t)files + 7, sizeof *argv);
+    bool converted = false;
+    if (names && argv) {
+        memcpy(argv,
+               (char *[]){tool, "-no-acquire", "-no-counter", "-no-events", "-no-flops", "-i"},
+               6 * sizeof *argv);
+        for (int rank = 0; rank < files; rank++)
+            argv[6 + rank] = memcpy(names[rank], raw_file(rank), sizeof *names);
+        converted = run_tool(argv);
+    }
+    free(names);
+    free(argv);
+    return converted;
 }
 
 static FILE *open_file(const char *name, bool writing)
@@ -211,10 +263,8 @@ static bool digest(void)
     return done;
 }
 
-int trace_end(bool ran)
+static int write_files(bool ran)
 {
-    if (!trace_is_on())
-        return 0;
     int status = 0;
     if (ran && !convert())
         status = set_error(TEGULA_ERROR_SYSTEM,
@@ -226,6 +276,23 @@ int trace_end(bool ran)
     else
         remove_files((const char *[]){LOG, ran ? NULL : RAW_FILE, NULL});
     let_go_of_folder();
+    return status;
+}
+
+static bool has_run;
+
+int trace_end(bool ran)
+{
+    has_run = ran && ranks;
+    return trace_is_on() && !ranks ? write_files(ran) : 0;
+}
+
+int trace_merge(void)
+{
+    const int status = ranks > 0 ? write_files(has_run) : 0;
+    let_go_of_folder();
+    ranks = 0;
+    has_run = false;
     return status;
 }
 

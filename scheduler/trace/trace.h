@@ -13,6 +13,13 @@ int trace_begin(struct environment *environment);
 
 bool trace_is_on(void);
 
+/* In a cluster, before that: rank 0 claims the folder and the others join it there. When all have
+ * stopped, rank 0 writes the files. */
+enum { TRACE_FOLDER_SIZE = 1024 };
+int trace_lead(int count);
+int trace_follow(const char *shared_folder, int rank);
+int trace_merge(void);
+
 /* After StarPU has stopped: writes the files, unless it never ran. */
 int trace_end(bool ran);
 

@@ -63,7 +63,7 @@ static void run_placed(void **state)
     doing[0] = '\0';
     if ((test->where == ON_GPU || test->where == MIXED) && !gpu_is_present())
         skip();
-    placement = test->where;
+    placement = test->where != WHERE_POSSIBLE ? test->where : gpu_is_present() ? MIXED : ON_CPU;
     policy_override(NULL, placement == UNPLACED ? NULL : choose_device);
     test->body();
 }

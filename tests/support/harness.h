@@ -13,7 +13,13 @@
 
 #include <cmocka.h>
 
-enum where { UNPLACED, ON_CPU, ON_GPU, MIXED };
+enum where {
+    UNPLACED,
+    ON_CPU,
+    ON_GPU,
+    MIXED,
+    WHERE_POSSIBLE /* MIXED with a GPU, or else ON_CPU */
+};
 
 /* A test's body takes no arguments; the harness places its tasks and cleans up after it. */
 struct test {

@@ -1,0 +1,62 @@
+/* ranks.h for a build without MPI, in which there is always one rank. */
+#include "cli/ranks.h"
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters)
+
+void ranks_start(void) {}
+
+int ranks_count(void)
+{
+    return 1;
+}
+
+int ranks_mine(void)
+{
+    return 0;
+}
+
+int ranks_join(void)
+{
+    return SUCCESS;
+}
+
+int ranks_leave(void)
+{
+    return SUCCESS;
+}
+
+void ranks_share(void *bytes, size_t count) {}
+
+int64_t ranks_sum(int64_t value)
+{
+    return value;
+}
+
+int64_t ranks_largest(int64_t value)
+{
+    return value;
+}
+
+int ranks_create(tegula_matrix **A, tegula_precision precision, int64_t m, int64_t n,
+                 struct grid grid)
+{
+    return TEGULA_ERROR_CLUSTER;
+}
+
+int ranks_scatter(const void *a, int64_t lda, tegula_matrix *A)
+{
+    return TEGULA_ERROR_CLUSTER;
+}
+
+int ranks_gather(tegula_matrix *A, void *a, int64_t lda)
+{
+    return TEGULA_ERROR_CLUSTER;
+}
+
+int ranks_finish(int status)
+{
+    return status;
+}
+
+// NOLINTEND(misc-unused-parameters)

@@ -1,0 +1,34 @@
+/* The commands under mpirun. Rank 0 speaks for all. no_mpi.c stands in for a build without MPI. */
+#ifndef TEGULA_CLI_RANKS_H
+#define TEGULA_CLI_RANKS_H
+
+#include "cli/command.h"
+
+#include <tegula.h>
+
+/* Starts MPI only if a launcher has started several copies of the program. */
+void ranks_start(void);
+int ranks_count(void);
+int ranks_mine(void);
+
+/* The rest are collective. Has the library work across the ranks, if there are several, and ends
+ * that. */
+int ranks_join(void);
+int ranks_leave(void);
+
+/* Gives all ranks rank 0's bytes. */
+void ranks_share(void *bytes, size_t count);
+
+int64_t ranks_sum(int64_t value);
+int64_t ranks_largest(int64_t value);
+
+/* These three return the library's status. The array is rank 0's. */
+int ranks_create(tegula_matrix **A, tegula_precision precision, int64_t m, int64_t n,
+                 struct grid grid);
+int ranks_scatter(const void *a, int64_t lda, tegula_matrix *A);
+int ranks_gather(tegula_matrix *A, void *a, int64_t lda);
+
+/* Stops MPI, and returns the highest of the ranks' exit statuses. */
+int ranks_finish(int status);
+
+#endif

@@ -1,0 +1,29 @@
+/* How the ranks on one node divide its cores and GPUs. */
+#ifndef TEGULA_SCHEDULER_CLUSTER_SHARE_H
+#define TEGULA_SCHEDULER_CLUSTER_SHARE_H
+
+#include "scheduler/common.h"
+
+#include <sched.h>
+
+struct tenant {
+    uint64_t node,
+        gpus; /* hashes of its host's name and of the GPUs that it would use; 0 for none */
+    cpu_set_t cpus;
+};
+
+struct share {
+    double cpus; /* the part of those that it may run on */
+    int gpu_turn,
+        gpu_ranks; /* its place among the ranks that see the same GPUs, and their number */
+};
+
+#define WHOLE_NODE ((struct share){1, 0, 1})
+
+struct tenant describe_tenant(void);
+struct share share_of(const struct tenant tenants[], int count, int rank);
+
+/* How many ranks use GPU `ordinal` of `count`, this one included; 0 if this one does not. */
+int share_of_gpu(struct share share, int ordinal, int count);
+
+#endif

@@ -1,0 +1,198 @@
+/* Starts the other suites of this folder, and the commands, under mpirun. */
+#include "tests/mpi/ranks.h"
+#include "tests/support/processes.h"
+
+#define MPIRUN                                                                                     \
+    "timeout 200 mpirun --allow-run-as-root --oversubscribe --bind-to none --mca "                 \
+    "oob_tcp_if_include lo --mca pml ob1 "
+#define SHARED_MEMORY MPIRUN "--mca btl self,vader "
+#define LOOPBACK MPIRUN "--mca btl self,tcp --mca btl_tcp_if_include lo "
+#define SCENARIO(name) "\"$self\" --scenario " name
+
+static void assert_suites_pass(const char *launch, int ranks, const char *distribution)
+{
+    assert_exits(
+        shell("DISTRIBUTION=%s %s -n %d " SCENARIO("on_ranks"), distribution, launch, ranks), 0);
+}
+
+static void one_rank(void)
+{
+    assert_suites_pass(SHARED_MEMORY, 1, "1x1");
+}
+
+static void two_ranks(void)
+{
+    assert_suites_pass(SHARED_MEMORY, 2, "1x2");
+    assert_suites_pass(LOOPBACK, 2, "2x1");
+}
+
+static void three_ranks(void)
+{
+    assert_suites_pass(SHARED_MEMORY, 3, "1x3");
+    assert_suites_pass(SHARED_MEMORY, 3, "scrambled");
+}
+
+static void four_ranks(void)
+{
+    assert_suites_pass(SHARED_MEMORY, 4, "2x2");
+    assert_suites_pass(LOOPBACK, 4, "weighted");
+}
+
+static void a_gpu_rank_beside_a_cpu_rank(void)
+{
+    assert_exits(shell("DISTRIBUTION=2x1 " SHARED_MEMORY "-n 1 " SCENARIO(
+                     "on_ranks") " : -n 1 env TEGULA_GPUS=0 " SCENARIO("on_ranks")),
+                 0);
+    assert_exits(shell(SHARED_MEMORY "-n 1 env TEGULA_GPUS=0 " SCENARIO(
+                     "favours_the_last") " : -n 1 " SCENARIO("favours_the_last")),
+                 0);
+}
+
+static bool start_mpi(void)
+{
+    int level = 0;
+    return !MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &level) &&
+           !MPI_Comm_rank(MPI_COMM_WORLD, &my_rank) && !MPI_Comm_size(MPI_COMM_WORLD, &rank_count);
+}
+
+static int favours_the_last(void)
+{
+    tegula_matrix *A = NULL;
+    int taken = 0;
+    REQUIRE(start_mpi() && tegula_mpi_init(MPI_COMM_WORLD) == 0 &&
+            tegula_mpi_matrix_create_weighted(&A, 'S', 1, 100, 1, 1) == 0);
+    for (int j = 0; j < 100; j++)
+        taken += tegula_mpi_matrix_owner(A, 0, j) == rank_count - 1;
+    REQUIRE(taken > 75 && tegula_matrix_destroy(A) == 0);
+    return MPI_Finalize();
+}
+
+static bool factors_on_all(tegula_matrix **A)
+{
+    double logdet = 0;
+    return !tegula_mpi_matrix_create(A, 'D', 30, 30, 4, 4, 0, 0) &&
+           !tegula_laset(NULL, 'G', 0, 4, *A) && !tegula_potrf(NULL, 'L', *A) &&
+           !tegula_pologdet(NULL, *A, &logdet) && fabs(logdet - 30 * log(4)) < 1e-12;
+}
+
+static int comes_and_goes(void)
+{
+    tegula_matrix *A = NULL, *B = NULL;
+    MPI_Comm some = MPI_COMM_NULL;
+    REQUIRE(tegula_mpi_init(MPI_COMM_WORLD) == TEGULA_ERROR_STATE &&
+            tegula_mpi_matrix_create(&A, 'D', 1, 1, 0, 0, 0, 0) == TEGULA_ERROR_STATE);
+    REQUIRE(start_mpi() && solves_a_system(500) && tegula_mpi_init(MPI_COMM_NULL) == -1);
+    MPI_Comm_split(MPI_COMM_WORLD, my_rank > 0 ? 0 : MPI_UNDEFINED, -my_rank, &some);
+    if (my_rank > 0) {
+        REQUIRE(tegula_mpi_init_fortran(MPI_Comm_c2f(some)) == 0 && factors_on_all(&A) &&
+                tegula_mpi_finalize() == 0 && tegula_mpi_finalize() == 0);
+        REQUIRE(tegula_potrf(NULL, 'L', A) == TEGULA_ERROR_STATE && tegula_matrix_destroy(A) == 0);
+        REQUIRE(tegula_set("trace", "trace") == 0 &&
+                tegula_mpi_init(some) == TEGULA_ERROR_SETTING && tegula_set("trace", NULL) == 0);
+    }
+    REQUIRE(solves_a_system(500) && tegula_mpi_init(MPI_COMM_WORLD) == 0 && factors_on_all(&B));
+    return MPI_Finalize() || tegula_matrix_destroy(B) || !solves_a_system(500);
+}
+
+static int lacks_threads(void)
+{
+    REQUIRE(MPI_Init(NULL, NULL) == 0 && tegula_mpi_init(MPI_COMM_WORLD) == TEGULA_ERROR_CLUSTER &&
+            strstr(tegula_last_error(), "MPI_THREAD_MULTIPLE"));
+    return MPI_Finalize();
+}
+
+static void starting_and_stopping(void)
+{
+    assert_exits(shell(SHARED_MEMORY "-n 3 " SCENARIO("comes_and_goes")), 0);
+    assert_exits(shell(SHARED_MEMORY "-n 2 " SCENARIO("lacks_threads")), 0);
+}
+
+static void write_system(void)
+{
+    assert_exits(
+        shell("awk 'BEGIN { print \"%%%%MatrixMarket matrix array real general\\n90 90\"; "
+              "for (k = 0; k < 8100; k++) print k %% 91 ? (k * k %% 17) / 17 : 9 }' >a.mtx"),
+        0);
+}
+
+static void solve_under_mpirun(void)
+{
+    write_system();
+    const struct result r = shell(
+        SHARED_MEMORY "-n 4 tegula solve a.mtx --tile 16 --json -o x.mtx && " SHARED_MEMORY
+                      "-n 2 tegula solve a.mtx --grid 2x1 --method qr --tile 16 && "
+                      "awk 'NR > 2 && ($1 - 1) ^ 2 < 1e-20 { n++ } END { exit n != 90 }' x.mtx");
+    assert_exits(r, 0);
+    assert_true(json_number(r.out, "ranks") == 4 && json_number(r.out, "residual") < 1e-14 &&
+                !strstr(r.out + 1, "{\"method"));
+    assert_contains(r.out, "ranks      2");
+    const struct result singular =
+        shell("printf '%%%%%%%%MatrixMarket matrix array real general\\n2 2\\n1\\n1\\n1\\n1\\n' "
+              ">s.mtx; " SHARED_MEMORY "-n 2 tegula solve s.mtx --tile 1 -o y.mtx");
+    assert_exits(singular, 1);
+    assert_contains(singular.err, "pivot 2");
+    assert_null(read_bytes("y.mtx", NULL));
+    assert_exits(shell(SHARED_MEMORY "-n 2 tegula solve missing.mtx"), 2);
+    assert_exits(shell(SHARED_MEMORY "-n 2 tegula solve a.mtx --grid 2x2"), 2);
+}
+
+static void a_killed_rank_ends_the_job(void)
+{
+    assert_exits(shell("printf '%%%%%%%%MatrixMarket matrix coordinate real general\\n3000 3000 "
+                       "1\\n1 1 1\\n' >a.mtx; "
+                       "set -- tegula solve a.mtx --method qr --tile 8 -o x.mtx; " SHARED_MEMORY
+                       "-n 1 \"$@\" : -n 1 timeout -s KILL 3 \"$@\""),
+                 128 + 9);
+    assert_string_equal(shell("ls -A | grep x.mtx").out, "");
+}
+
+static void bench_under_mpirun(void)
+{
+    assert_exits(shell(SHARED_MEMORY "-n 2 tegula-bench getrf_incpiv -n 200 --tile 32 --grid "
+                                     "weighted --runs 1 && " SHARED_MEMORY "-n 3 distributed 400"),
+                 0);
+    const struct result r =
+        shell("for r in potrf getrf 'geqrf -m 250 --precision c'; do " SHARED_MEMORY
+              "-n 4 tegula-bench $r -n 200 --tile 32 --vs scalapack --peer-tile 24 --runs 1 --json "
+              "|| exit; done");
+    if (strstr(r.err, "not installed"))
+        skip();
+    assert_exits(r, 0);
+    assert_true(json_number(r.out, "bytes_sent") > 0);
+}
+
+static void one_trace_of_all_ranks(void)
+{
+    if (!WITH_FXT)
+        skip();
+    write_system();
+    const struct result r = shell(SHARED_MEMORY "-n 2 tegula solve a.mtx --tile 30 --trace t");
+    assert_exits(r, 0);
+    assert_contains(r.out, "from rank 1");
+    assert_contains(read_bytes("t/timeline.svg", NULL), ">rank 1<");
+    assert_contains(read_bytes("t/paje.trace", NULL), "mpicom_");
+}
+
+static const struct test tests[] = {
+    TEST(one_rank),
+    TEST(two_ranks),
+    TEST(three_ranks),
+    TEST(four_ranks),
+    GPU_TEST(a_gpu_rank_beside_a_cpu_rank),
+    TEST(starting_and_stopping),
+    TEST(solve_under_mpirun),
+    TEST(a_killed_rank_ends_the_job),
+    TEST(bench_under_mpirun),
+    TEST(one_trace_of_all_ranks),
+    {0},
+};
+
+static const struct scenario scenarios[] = {
+    {"on_ranks", run_on_ranks},
+    {"favours_the_last", favours_the_last},
+    {"comes_and_goes", comes_and_goes},
+    {"lacks_threads", lacks_threads},
+    {0},
+};
+
+const struct suite cluster_suite = {"cluster", tests, scenarios};

@@ -1,0 +1,209 @@
+/* Every family of tile-level routines, on distributed matrices. */
+#include "tests/mpi/ranks.h"
+
+#include <lapacke.h>
+
+enum { N = 53, M = 85, NRHS = 11, TILE = 10 };
+
+#define ON_RANKS(a) distributed(a, TILE, TILE)
+#define FOR_TWO_PRECISIONS(p) FOR_LETTERS(p, "DC")
+
+static void cholesky(void)
+{
+    FOR_PRECISIONS(p) {
+        const char uplo = single_letter(p) ? 'U' : 'L';
+        const struct array a = random_positive_definite(p, N), b = random_array(p, N, NRHS),
+                           given = copy_of(a), local = copy_of(a);
+        spoil_other_triangle(given, uplo);
+        tegula_matrix *A = ON_RANKS(given), *B = ON_RANKS(b);
+        tegula_sequence *seq = NULL;
+        double logdet = 0, rcond = 0, expected = 0;
+        assert_success(tegula_sequence_create(&seq));
+        tegula_posv(seq, uplo, A, B);
+        tegula_pologdet(seq, A, &logdet);
+        tegula_pocon(seq, uplo, A, one_norm(a), &rcond);
+        tegula_potri(seq, uplo, A);
+        assert_success(tegula_sequence_destroy(seq));
+        const struct array inverse = converted(p, mirror(uplo, 'C', collected(A)));
+        assert_solves(a, collected(B), b);
+        assert_solves(a, inverse, identity(p, N));
+        assert_untouched(collected(A), given, uplo);
+        assert_success(
+            TYPED(p, LAPACKE_, potrf_work, LAPACK_COL_MAJOR, 'L', N, local.data, (int)local.ld));
+        for (int i = 0; i < N; i++)
+            expected += 2 * log(creal(get(local, i, i)));
+        assert_below(fabs(logdet / expected - 1), 1e-5);
+        assert_below(fabs(log(rcond * one_norm(a) * one_norm(inverse))), 1);
+    }
+}
+
+static void check_lu(char p, bool incremental, int64_t mb)
+{
+    const struct array a = random_array(p, N, N), b = random_array(p, N, NRHS);
+    tegula_matrix *A = distributed(a, mb, TILE), *B = ON_RANKS(b), *C = distributed(b, 7, 4);
+    tegula_lu *lu = NULL;
+    double rcond = 0;
+    describe("%c, incremental %d, tiles of %d rows", p, incremental, (int)mb);
+    assert_success((incremental ? tegula_gesv_incpiv : tegula_gesv)(NULL, A, &lu, B));
+    assert_success(tegula_getrs(NULL, 'C', A, lu, C));
+    assert_success(tegula_gecon(NULL, 'O', A, lu, one_norm(a), &rcond));
+    assert_success(tegula_getri(NULL, A, lu));
+    assert_success(tegula_lu_destroy(lu));
+    const struct array inverse = collected(A);
+    assert_solves(a, collected(B), b);
+    assert_solves(op('C', a), collected(C), b);
+    assert_solves(op('C', a), converted(p, op('C', inverse)), identity(p, N));
+    assert_below(fabs(log(rcond * one_norm(a) * one_norm(inverse))), 2);
+}
+
+static void both_lus(void)
+{
+    check_lu('D', false, TILE);
+    check_lu('C', false, 16);
+    check_lu('Z', true, TILE);
+    check_lu('S', true, 16);
+}
+
+static void pivots_are_lapacks(void)
+{
+    static const int shapes[][2] = {{M, N}, {N, M}, {N, N}};
+    for (int s = 0; s < COUNT_OF(shapes); s++) {
+        const int m = shapes[s][0], n = shapes[s][1];
+        const struct array a = random_array('D', m + 3, n + 4),
+                           theirs = copy_of(block_of(a, 3, 4, m, n)),
+                           b = random_array('D', m, NRHS);
+        tegula_matrix *A = NULL, *B = ON_RANKS(b);
+        tegula_lu *lu = NULL, *rebuilt = NULL;
+        int ours[N], expected[N];
+        assert_success(tegula_matrix_view(&A, ON_RANKS(a), 3, 4, m, n));
+        assert_success(tegula_getrf(NULL, until_test_ends(A), &lu) ||
+                       tegula_lu_copy_pivots(NULL, lu, ours));
+        assert_success(
+            LAPACKE_dgetrf_work(LAPACK_COL_MAJOR, m, n, theirs.data, (int)theirs.ld, expected));
+        assert_memory_equal(ours, expected, sizeof ours);
+        assert_close(collected(A), theirs, N);
+        assert_success(tegula_lu_create_from_pivots(&rebuilt, m, N, ours) ||
+                       tegula_laswp(NULL, 'N', rebuilt, B));
+        const struct array swapped = copy_of(b);
+        LAPACKE_dlaswp_work(LAPACK_COL_MAJOR, NRHS, swapped.data, (int)swapped.ld, 1, N, ours, 1);
+        assert_same(collected(B), swapped);
+        assert_success(tegula_laswp(NULL, 'T', lu, B) || tegula_lu_destroy(lu) ||
+                       tegula_lu_destroy(rebuilt));
+        assert_same(collected(B), b);
+    }
+}
+
+static void check_qr(char p, int64_t m, int64_t n, int64_t mb, int64_t nb)
+{
+    const struct array a = random_array(p, m, n), c = random_array(p, m, NRHS);
+    tegula_matrix *A = distributed(a, mb, nb), *Q = distributed_like(filled(p, m, m, 0), mb, nb),
+                  *C = distributed(c, 7, 6);
+    tegula_qr *qr = NULL;
+    describe("%c %d x %d", p, (int)m, (int)n);
+    assert_success(tegula_geqrf(NULL, A, &qr) || tegula_ungqr(NULL, A, qr, Q) ||
+                   tegula_unmqr(NULL, 'L', 'C', A, qr, C) || tegula_qr_destroy(qr));
+    const struct array q = collected(Q);
+    assert_close(a, product(q, triangle('U', 'N', collected(A))), m);
+    assert_close(identity(p, m), product(op('C', q), q), m);
+    assert_close(collected(C), product(op('C', q), c), m);
+}
+
+static void qr(void)
+{
+    check_qr('D', M, N, TILE, TILE);
+    check_qr('C', 31, N, TILE, TILE);
+    check_qr('Z', M, 7, TILE, TILE);
+    check_qr('S', N, 31, 16, TILE);
+    check_qr('D', 170, 35, 16, 16);
+}
+
+static void least_squares(void)
+{
+    FOR_TWO_PRECISIONS(p)
+    {
+        for (int wide = 0; wide < 2; wide++) {
+            const struct array a = random_array(p, wide ? N : M, wide ? M : N),
+                               b = random_array(p, M, 3), f = copy_of(a), x = copy_of(b);
+            tegula_matrix *B = ON_RANKS(b);
+            assert_success(tegula_gels(NULL, 'N', ON_RANKS(a), B));
+            assert_success(TYPED(p, LAPACKE_, gels, LAPACK_COL_MAJOR, 'N', (int)a.rows, (int)a.cols,
+                                 3, f.data, (int)f.ld, x.data, (int)x.ld));
+            assert_close(block_of(collected(B), 0, 0, a.cols, 3), block_of(x, 0, 0, a.cols, 3), M);
+        }
+    }
+}
+
+static void orthogonalize(void)
+{
+    for (int dependent = 0; dependent < 2; dependent++) {
+        const struct array a = random_array('D', M, 17);
+        for (int i = 0; i < M && dependent; i++)
+            set(a, i, 15, get(a, i, 2));
+        tegula_matrix *A = ON_RANKS(a), *R = distributed_like(filled('D', 17, 17, 0), TILE, TILE);
+        assert_success(tegula_orthogonalize(NULL, A, R));
+        const struct array q = collected(A);
+        assert_close(a, product(q, collected(R)), M);
+        assert_close(identity('D', 17), product(op('C', q), q), M);
+    }
+}
+
+static void blas(void)
+{
+    FOR_TWO_PRECISIONS(p)
+    {
+        const char uplo = p == 'D' ? 'L' : 'U';
+        const struct array a = random_dominant(p, N), b = random_array(p, N, 24),
+                           x = block_of(b, 0, 0, N, 1), whole = mirror(uplo, 'C', a);
+        tegula_matrix *A = ON_RANKS(a), *B = distributed(b, TILE, 8), *C = ON_RANKS(b),
+                      *X = ON_RANKS(x), *Y = ON_RANKS(x), *S = ON_RANKS(a);
+        assert_success(tegula_gemm(NULL, 'C', 'N', 2, A, B, -1, C));
+        assert_close(collected(C), combination(2, product(op('C', a), b), -1, b), N);
+        assert_success(tegula_hemm(NULL, 'L', uplo, 1, A, B, 0, C) ||
+                       tegula_hemm(NULL, 'L', uplo, 1, A, X, 0, Y));
+        assert_close(collected(C), product(whole, b), N);
+        assert_close(collected(Y), product(whole, x), N);
+        assert_success(tegula_herk(NULL, uplo, 'N', 1, B, 0, S) ||
+                       tegula_her2k(NULL, uplo, 'N', 1, B, B, 1, S));
+        assert_close(converted(p, mirror(uplo, 'C', collected(S))),
+                     combination(3, product(b, op('C', b)), 0, a), N);
+        assert_success(tegula_trmm(NULL, 'L', uplo, 'N', 'N', 1, A, B));
+        assert_close(collected(B), product(triangle(uplo, 'N', a), b), N);
+        assert_success(tegula_trsm(NULL, 'L', uplo, 'N', 'N', 1, A, B));
+        assert_close(collected(B), b, N);
+        assert_success(tegula_geadd(NULL, 'C', 1, A, 0, S));
+        assert_same(collected(S), op('C', a));
+    }
+}
+
+static void norms_and_entries(void)
+{
+    const struct array a = filled('Z', M, N, 0);
+    tegula_matrix *A = distributed_like(a, TILE, TILE), *single = NULL;
+    int64_t row = 0, col = 0;
+    assert_success(tegula_zrandom(7, M, N, a.data, a.ld) || tegula_random(NULL, 7, A));
+    assert_same(collected(A), a);
+    FOR_LETTERS(which, "MOIF") {
+        double value = 0;
+        assert_success(tegula_lange(NULL, which, A, &value));
+        assert_below(
+            fabs(value / LAPACKE_zlange(LAPACK_COL_MAJOR, which, M, N, a.data, (int)a.ld) - 1),
+            1e-14);
+    }
+    assert_success(tegula_argmax(NULL, A, &row, &col));
+    assert_below(fabs(cabs(get(a, row, col)) -
+                      LAPACKE_zlange(LAPACK_COL_MAJOR, 'M', M, N, a.data, (int)a.ld)),
+                 1e-15);
+    assert_success(tegula_matrix_create_like(&single, 'C', M, N, A) ||
+                   tegula_convert(NULL, A, until_test_ends(single)));
+    assert_int_equal(tegula_mpi_matrix_owner(single, M - 1, N - 1),
+                     tegula_mpi_matrix_owner(A, M - 1, N - 1));
+    assert_same(collected(single), converted('C', a));
+}
+
+static const struct test tests[] = {
+    RANKS_TEST(cholesky), RANKS_TEST(both_lus),          RANKS_TEST(pivots_are_lapacks),
+    RANKS_TEST(qr),       RANKS_TEST(least_squares),     RANKS_TEST(orthogonalize),
+    RANKS_TEST(blas),     RANKS_TEST(norms_and_entries), {0},
+};
+
+const struct suite mpi_routines_suite = {"routines on ranks", tests, NULL};
