@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 static struct transport transport;
+static struct transport_hooks library;
 static MPI_Comm for_tiles, for_votes;
 
 static void give_up(const char *why)
@@ -58,7 +59,7 @@ static void on_beat(void *unused)
 {
     (void)unused;
     if (!atomic_exchange(&pace.busy, false))
-        doze(150);
+        doze(library.cores_are_busy() ? 1500 : 100);
     pthread_mutex_lock(&pace.lock);
     const bool again = pace.beating = pace.outstanding > 0;
     pthread_mutex_unlock(&pace.lock);
@@ -77,13 +78,11 @@ static void count_message(int change)
         beat();
 }
 
-static void (*tell_library)(void *);
-
 static void arrived(void *argument)
 {
     pace.busy = true;
     count_message(-1);
-    tell_library(argument);
+    library.done(argument);
 }
 
 /* A synchronous send waits for its receiver, who therefore never has to buffer a tile that came
@@ -115,15 +114,15 @@ static void free_datatype(MPI_Datatype *type)
     MPI_Type_free(type);
 }
 
-static bool start(int interface_id, bool tracing, void (*done)(void *))
+static bool start(struct transport_hooks hooks)
 {
+    library = hooks;
     if (starpu_mpi_init_comm(NULL, NULL, 0, for_tiles) != 0)
         return false;
-    starpu_mpi_interface_datatype_node_register(interface_id, make_datatype, free_datatype);
+    starpu_mpi_interface_datatype_node_register(hooks.interface_id, make_datatype, free_datatype);
     starpu_variable_data_register(&pace.from, STARPU_MAIN_RAM, (uintptr_t)&pace.bytes[0], 1);
     starpu_variable_data_register(&pace.to, STARPU_MAIN_RAM, (uintptr_t)&pace.bytes[1], 1);
-    pace.enabled = !tracing; /* the beats would bury the tiles' messages */
-    tell_library = done;
+    pace.enabled = !hooks.tracing; /* the beats would bury the tiles' messages */
     return true;
 }
 

@@ -347,6 +347,14 @@ const struct machine *policy_machine(void)
     return &machine;
 }
 
+bool policy_cores_are_busy(void)
+{
+    pthread_mutex_lock(&lock);
+    const bool busy = queues[HOST][BULK].first;
+    pthread_mutex_unlock(&lock);
+    return busy;
+}
+
 void policy_rouse_all(void)
 {
     pthread_mutex_lock(&lock);

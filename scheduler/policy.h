@@ -16,6 +16,8 @@ void policy_rest(void);
 /* The model that tasks are being placed by. The runtime must be entered. */
 const struct machine *policy_machine(void);
 
+bool policy_cores_are_busy(void);
+
 /* Ends the CPU workers' sleep, so that they notice a shutdown at once. */
 void policy_rouse_all(void);
 

@@ -1,6 +1,8 @@
 /* The placement rule and the tile size on modelled machines, and the queue that serves them. */
+#include "scheduler/cluster/share.h"
 #include "scheduler/order.h"
 #include "tests/support/harness.h"
+#include "tiles/distribution.h"
 #include "tiles/tiling.h"
 
 static const double IDLE[MAX_DEVICES];
@@ -107,6 +109,42 @@ static void bands_begin_where_the_gpu_is_full(void)
     assert_in_range(order_of(&m, &p).band, 1, last / 2 + 1);
 }
 
+static void ranks_share_a_node(void)
+{
+    struct tenant tenants[4] = {{.node = 1, .gpus = 7},
+                                {.node = 1, .gpus = 7},
+                                {.node = 1, .gpus = 7},
+                                {.node = 2, .gpus = 7}};
+    for (int cpu = 0; cpu < 8; cpu++)
+        for (int rank = 0; rank < 4; rank++)
+            CPU_SET(cpu + (rank == 2 ? 8 : 0), &tenants[rank].cpus);
+    const struct share second = share_of(tenants, 4, 1), third = share_of(tenants, 4, 2),
+                       alone = share_of(tenants, 4, 3);
+    assert_true(second.cpus == 0.5 && third.cpus == 1 && alone.cpus == 1);
+    assert_true(share_of_gpu(alone, 0, 2) == 1 && share_of_gpu(alone, 1, 2) == 1);
+    assert_true(share_of_gpu(second, 0, 2) == 0 && share_of_gpu(second, 1, 2) == 1 &&
+                share_of_gpu(third, 0, 2) == 2);
+    assert_true(share_of_gpu(second, 1, 6) == 1 && share_of_gpu(second, 4, 6) == 1 &&
+                share_of_gpu(second, 2, 6) == 0);
+}
+
+static void tiles_are_dealt_by_speed(void)
+{
+    static const double speeds[][4] = {{1, 4, 1, 4}, {1, 1, 7, 1}};
+    static const int expected[][4] = {{10, 40, 10, 40}, {10, 10, 70, 10}};
+    for (int c = 0; c < 2; c++) {
+        struct weighting w;
+        int tiles[4] = {0};
+        assert_true(weigh(&w, speeds[c], 4, 10));
+        assert_int_equal(w.p, 2 - c);
+        for (int t = 0; t < 100; t++)
+            tiles[owner_by_weight(t % 10, t / 10, &w)]++;
+        assert_memory_equal(tiles, expected[c], sizeof tiles);
+        free(w.ranks);
+        free(w.columns);
+    }
+}
+
 static void the_queue_stays_sorted(void)
 {
     enum { NODES = 300 };
@@ -141,6 +179,8 @@ static const struct test tests[] = {
     TEST(with_four_gpus),
     TEST(what_no_gpu_can_hold_goes_to_a_core),
     TEST(bands_begin_where_the_gpu_is_full),
+    TEST(ranks_share_a_node),
+    TEST(tiles_are_dealt_by_speed),
     TEST(the_queue_stays_sorted),
     {0},
 };

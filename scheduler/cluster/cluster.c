@@ -162,7 +162,10 @@ static int start_transport(void)
     struct environment environment = {0};
     for (int v = 0; v < COUNT_OF(variables); v++)
         environment_override(&environment, variables[v][0], variables[v][1]);
-    const bool started = transport->start(replica_interface_id(), trace_is_on(), sequence_callback);
+    const struct transport_hooks hooks = {replica_interface_id(), trace_is_on(), sequence_callback,
+                                          policy_cores_are_busy};
+    const bool started = trace_begin(&environment) == 0 &&
+                         transport->start(hooks); /* which names the raw trace anew */
     environment_restore(&environment);
     if (!started)
         return set_error(TEGULA_ERROR_SYSTEM, "StarPU-MPI did not start");

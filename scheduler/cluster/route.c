@@ -35,14 +35,16 @@ static void send(tegula_sequence *seq, struct datum *datum, int rank)
 {
     sequence_task_added(seq);
     statistic_add(BYTES_SENT, buffer_bytes(&datum->home));
-    cluster()->send(datum_handle(datum), rank, tag_of(++peers[rank].sent, cluster()->rank, rank), seq);
+    cluster()->send(datum_handle(datum), rank, tag_of(++peers[rank].sent, cluster()->rank, rank),
+                    seq);
 }
 
 static void receive(tegula_sequence *seq, struct datum *datum, int rank)
 {
     sequence_task_added(seq);
     datum->written = true;
-    cluster()->receive(datum_handle(datum), rank, tag_of(++peers[rank].received, rank, cluster()->rank), seq);
+    cluster()->receive(datum_handle(datum), rank,
+                       tag_of(++peers[rank].received, rank, cluster()->rank), seq);
 }
 
 static void *allocate(tegula_sequence *seq, size_t bytes)

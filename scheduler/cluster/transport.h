@@ -8,6 +8,13 @@
 /* Queues a tile's journey to or from `rank`, in order with the tasks on its StarPU handle. */
 typedef void transport_message(void *handle, int rank, int64_t tag, void *argument);
 
+struct transport_hooks {
+    int interface_id; /* StarPU's, of our tiles */
+    bool tracing;
+    void (*done)(void *argument); /* for each message that has ended */
+    bool (*cores_are_busy)(void);
+};
+
 struct transport {
     int rank, size;
     bool is_world;
@@ -15,9 +22,8 @@ struct transport {
     /* Collective. `all` gets each rank's bytes in turn. */
     void (*gather)(const void *mine, void *all, int bytes);
 
-    /* These two bracket StarPU-MPI's life, within StarPU's. `done` gets the argument of each
-     * message that has ended. */
-    bool (*start)(int interface_id, bool tracing, void (*done)(void *));
+    /* These two bracket StarPU-MPI's life, within StarPU's. */
+    bool (*start)(struct transport_hooks);
     void (*stop)(void);
 
     transport_message *send, *receive;

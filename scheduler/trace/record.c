@@ -46,8 +46,20 @@ static void add_activity(struct reader *r, struct activity activity)
         *slot = activity;
 }
 
+static void name_ranks(struct record *record)
+{
+    record->workers = (int)min64(record->ranks, MAX_LANES / 2);
+    for (int l = 0; l < 2 * record->workers; l++) {
+        struct trace_lane *lane = &record->lanes[record->lane_count++];
+        lane->is_link = l >= record->workers;
+        snprintf(lane->name, sizeof lane->name, "%srank %d", lane->is_link ? "from " : "",
+                 l % record->workers);
+    }
+}
+
 static void name_lanes(struct record *record)
 {
+    record->workers = worker_count();
     int seen[MAX_DEVICES] = {0}, devices = 1;
     for (int worker = 0; worker < worker_count(); worker++) {
         const struct worker_role role = worker_role(worker);
@@ -100,8 +112,8 @@ static void read_field(struct reader *r, struct entry *e, const char *key, char 
     if (strcmp(key, "Name") == 0)
         snprintf(e->name, sizeof e->name, "%s", value);
     else if (strcmp(key, "JobId") == 0)
-        e->node.id = strtoll(value, NULL, 10);
-    else if (strcmp(key, "DependsOn") == 0)
+        e->node.id = strtoll(value, NULL, 10); /* with several ranks, the rank and then "_" */
+    else if (strcmp(key, "DependsOn") == 0 && r->record->ranks < 2)
         read_edges(r, &e->node, value);
     else if (strcmp(key, "WorkerId") == 0)
         e->activity.lane = (int)strtol(value, NULL, 10);
@@ -115,7 +127,8 @@ static void read_field(struct reader *r, struct entry *e, const char *key, char 
 
 static void end_entry(struct reader *r, struct entry *e)
 {
-    if (e->activity.end > 0 && e->activity.lane >= 0 && e->activity.lane < worker_count()) {
+    e->activity.lane = r->record->ranks > 1 ? (int)e->node.id : e->activity.lane;
+    if (e->activity.end > 0 && e->activity.lane >= 0 && e->activity.lane < r->record->workers) {
         e->activity.kernel = kernel_index(r->record, e->name);
         e->node.duration = e->activity.end - e->activity.start;
         add_activity(r, e->activity);
@@ -144,29 +157,37 @@ static void read_tasks(struct reader *r, FILE *file)
     free(line);
 }
 
-/* The lane of a link into or out of a memory node named "mmN"; -1 for the host. */
+/* The lane of a link into or out of a memory node named "mmN", or out of a rank named "N_mpict"; -1
+ * for the others. */
 static int link_lane(const struct record *record, const char *container, bool outgoing)
 {
+    if (record->ranks > 1) {
+        const long rank = strtol(container, NULL, 10);
+        return outgoing && rank < record->workers ? record->workers + (int)rank : -1;
+    }
     const unsigned long node = strtoul(container + 2, NULL, 10);
-    for (int lane = worker_count(); lane < record->lane_count; lane += 2)
+    for (int lane = record->workers; lane < record->lane_count; lane += 2)
         if (memory_node_of_device(record->lanes[lane].device) == node)
             return lane + outgoing;
     return -1;
 }
 
-/* Paje's events 24 and 19 start and end a link: time, type, container, bytes, memory node, "com_N".
- */
+/* Paje's events 24, or 23 for a message, and 19 start and end a link: time, type, container, bytes,
+ * place, and "com_N" or "mpicom_N". */
 static void read_transfers(struct reader *r, FILE *file)
 {
     enum { IN_FLIGHT = 1024 };
+    const bool messages = r->record->ranks > 1;
+    const char *prefix = messages ? "mpicom_" : "com_";
     struct activity open[IN_FLIGHT] = {{0}};
     char *line = NULL, time[32], bytes[32], node[32], key[32];
     for (size_t size = 0; getline(&line, &size, file) > 0;) {
-        const bool starts = strncmp(line, "24\t", 3) == 0;
+        const bool starts = strncmp(line, messages ? "23\t" : "24\t", 3) == 0;
         if ((!starts && strncmp(line, "19\t", 3) != 0) ||
-            sscanf(line, "%*s %31s %*s %*s %31s %31s com_%31s", time, bytes, node, key) != 4)
+            sscanf(line, "%*s %31s %*s %*s %31s %31s %31s", time, bytes, node, key) != 4 ||
+            strncmp(key, prefix, strlen(prefix)) != 0)
             continue;
-        struct activity *a = &open[strtoul(key, NULL, 10) % IN_FLIGHT];
+        struct activity *a = &open[strtoul(key + strlen(prefix), NULL, 10) % IN_FLIGHT];
         const int lane = link_lane(r->record, node, starts);
         if (starts) {
             *a = (struct activity){.start = 1e-3 * strtod(time, NULL),
@@ -230,7 +251,7 @@ static void close_pauses(struct record *record)
 bool record_read(struct record *record, FILE *tasks, FILE *paje)
 {
     struct reader r = {.record = record};
-    name_lanes(record);
+    (record->ranks > 1 ? name_ranks : name_lanes)(record);
     read_tasks(&r, tasks);
     read_transfers(&r, paje);
     if (r.nodes && record->activities) {

@@ -26,7 +26,8 @@ struct record {
     struct activity *activities; /* by their start */
     int64_t count;
     struct trace_lane lanes[MAX_LANES];
-    int lane_count;
+    int lane_count, workers; /* the links' lanes follow the workers' */
+    int ranks; /* if there are several, each counts as one worker, and its messages as a link */
     char kernels[MAX_KERNELS][32];
     int kernel_count;
     double elapsed, critical_path;

@@ -21,10 +21,10 @@ static double giga_rate(double amount, double seconds)
     return seconds > 0 ? 1e-9 * amount / seconds : 0;
 }
 
-static void print_device(FILE *file, int device)
+static void print_device(FILE *file, const struct record *record, int device)
 {
     if (device == HOST)
-        fprintf(file, "%-7s", "CPU");
+        fprintf(file, "%-7s", record->ranks > 1 ? "any" : "CPU");
     else
         fprintf(file, "GPU %-3d", ordinal_of_device(device));
 }
@@ -45,33 +45,35 @@ void print_summary(FILE *file, const struct record *record)
     fprintf(file, "elapsed        %.6f s", record->elapsed);
     if (record->pauses)
         fprintf(file, " (without %.3f s in %d pauses)", record->paused, record->pauses);
-    fprintf(file, "\ncritical path  %.6f s\n\nkernel   device     tasks     seconds   Gflop/s\n",
-            record->critical_path);
+    if (record->ranks < 2)
+        fprintf(file, "\ncritical path  %.6f s", record->critical_path);
+    fputs("\n\nkernel   device     tasks     seconds   Gflop/s\n", file);
     for (int k = 0; k < record->kernel_count; k++) {
         for (int d = 0; d < MAX_DEVICES; d++) {
             const struct total t = kernels[k][d];
             if (t.count == 0)
                 continue;
             fprintf(file, "%-8s ", record->kernels[k]);
-            print_device(file, d);
+            print_device(file, record, d);
             fprintf(file, " %8" PRId64 " %11.6f %9.1f\n", t.count, t.seconds,
                     giga_rate(t.amount, t.seconds));
         }
     }
     fputs("\nworker             tasks    busy\n", file);
-    for (int l = 0; l < worker_count(); l++) {
+    for (int l = 0; l < record->workers; l++) {
         const int device = record->lanes[l].device;
         fprintf(file, "%-15s %8" PRId64 " %6.1f%%\n", record->lanes[l].name, lanes[l].count,
                 100 * busy_share(record, device, l));
-        if (device != HOST && (l + 1 == worker_count() || record->lanes[l + 1].device != device)) {
-            print_device(file, device);
+        if (device != HOST && (l + 1 == record->workers || record->lanes[l + 1].device != device)) {
+            print_device(file, record, device);
             fprintf(file, "%-17s %6.1f%%\n", "(any stream)", 100 * busy_share(record, device, -1));
         }
     }
-    fputs(record->lane_count > worker_count() ? "\ntransfers         copies    busy   bytes moved\n"
-                                              : "\nbytes moved: 0\n",
+    fputs(record->lane_count > record->workers
+              ? "\ntransfers         copies    busy   bytes moved\n"
+              : "\nbytes moved: 0\n",
           file);
-    for (int l = worker_count(); l < record->lane_count; l++)
+    for (int l = record->workers; l < record->lane_count; l++)
         fprintf(file, "%-15s %8" PRId64 " %6.1f%% %13.0f\n", record->lanes[l].name, lanes[l].count,
                 100 * busy_share(record, HOST, l), lanes[l].amount);
 }

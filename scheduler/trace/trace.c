@@ -245,7 +245,7 @@ static bool write_file(const char *name, void (*print)(FILE *, const struct reco
 
 static bool digest(void)
 {
-    struct record record = {0};
+    struct record record = {.ranks = ranks};
     FILE *tasks = open_file("tasks.rec", false), *paje = open_file("paje.trace", false);
     /* Both the converter's numbers and ours have a decimal point, whatever the application's
      * locale. */
