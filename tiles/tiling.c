@@ -71,13 +71,12 @@ struct tiling tiling_for(const struct machine *machine, struct problem problem)
 /* Tiles are dealt out beforehand, so it takes more of them to balance the load. */
 int64_t cluster_tile_for(const struct machine *machine, int ranks, struct problem p)
 {
-    if (!gpus_lead(machine, p.precision))
-        return cpu_tiling((struct problem){p.precision, max64(p.rows, p.cols),
-                                           max64(p.rows, p.cols), TALL},
-                          ranks * (int)max64(1, machine->device[HOST].workers))
-            .nb;
-    const int64_t order = (int64_t)((double)max64(p.rows, p.cols) / sqrt(ranks));
-    return tiling_for(machine, (struct problem){p.precision, order, order, SQUARE}).nb;
+    const int64_t order = max64(p.rows, p.cols), each = (int64_t)((double)order / sqrt(ranks));
+    if (gpus_lead(machine, p.precision))
+        return tiling_for(machine, (struct problem){p.precision, each, each, SQUARE}).nb;
+    const double per_side = 16 * sqrt(fmax(1, machine->device[HOST].workers));
+    return max64(order < 3072 ? 96 : 192,
+                 min64(round_up((int64_t)((double)each / per_side), 32), 512));
 }
 
 int choose_tiling(struct problem problem, struct tiling *tiling, bool *entered)

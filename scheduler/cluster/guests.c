@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 /* Submission runs this many steps ahead, or more while their guests are this small. */
-enum { STEPS_AHEAD = 3 };
-static const int64_t NEGLIGIBLE_BYTES = 8 * MEBIBYTE;
+enum { STEPS_AHEAD = 2 };
+static const int64_t NEGLIGIBLE_BYTES = 32 * MEBIBYTE;
 
 struct guest {
     struct datum datum;
