@@ -161,6 +161,13 @@ libtegula_mpi_la_LIBADD = libmpiinside.la libtegula.la
 libtegula_mpi_la_LDFLAGS = $(libtegula_la_LDFLAGS)
 endif
 
+lib_LTLIBRARIES += libtegula_lapack.la
+libtegula_lapack_la_SOURCES = compat/lapack/blas.c compat/lapack/dispatch.c compat/lapack/dispatch.h \
+	compat/lapack/lapack.c
+libtegula_lapack_la_LIBADD = libtegula.la
+libtegula_lapack_la_LDFLAGS = $(libtegula_la_LDFLAGS)
+pkgconfig_DATA += tegula_lapack.pc
+
 AM_V_NVCC = $(AM_V_NVCC_@AM_V@)
 AM_V_NVCC_ = $(AM_V_NVCC_@AM_DEFAULT_V@)
 AM_V_NVCC_0 = @echo "  NVCC    " $@;
@@ -233,7 +240,8 @@ endif
 
 if CMOCKA
 check_PROGRAMS += tests/tegula-tests
-TESTS_ENVIRONMENT = PATH="$(abs_builddir):$(abs_builddir)/examples:$$PATH"
+TESTS_ENVIRONMENT = TEGULA_DROP_IN="$(abs_builddir)/.libs/libtegula_lapack.so" \
+	PATH="$(abs_builddir):$(abs_builddir)/examples:$$PATH"
 tests_tegula_tests_LDADD = libcommands.la $(INSIDE_MPI) libinside.la $(LAPACKE_LIBS) $(CMOCKA_LIBS)
 tests_tegula_tests_SOURCES = \
 	tests/arguments.c \
@@ -241,6 +249,7 @@ tests_tegula_tests_SOURCES = \
 	tests/cholesky.c \
 	tests/codelets.c \
 	tests/commands.c \
+	tests/drop_in.c \
 	tests/entrywise.c \
 	tests/formats.c \
 	tests/inverses.c \

@@ -4,6 +4,7 @@
 #include "scheduler/sequence.h"
 #include "scheduler/settings.h"
 #include "scheduler/statistics.h"
+#include "scheduler/submit.h"
 #include "scheduler/trace/trace.h"
 
 #include <inttypes.h>
@@ -82,6 +83,11 @@ int tegula_statistic(const char *name, int64_t *value)
     if (!name || !value)
         return name ? null_argument(2, "value") : null_argument(1, "name");
     return statistic_read(name, value) ? 0 : set_error(-1, "there is no statistic \"%.64s\"", name);
+}
+
+int tegula_in_task(void)
+{
+    return is_inside_task();
 }
 
 int tegula_sequence_create(tegula_sequence **seq)

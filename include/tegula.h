@@ -176,6 +176,10 @@ int tegula_matrix_release(tegula_matrix *A);
 typedef int tegula_tile_function(int64_t row, int64_t col, int64_t m, int64_t n, void *a,
                                  int64_t lda, void *user);
 
+/* Non-zero on a thread that is inside a tile function, or inside one of the library's own kernels.
+ */
+int tegula_in_task(void);
+
 /* Has `fill` write every entry of A, tile by tile, in host memory. */
 int tegula_fill(tegula_sequence *seq, tegula_matrix *A, tegula_tile_function *fill, void *user);
 

@@ -1,0 +1,119 @@
+#include "compat/lapack/dispatch.h"
+
+#include <dlfcn.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static long least_order = 2048;
+
+/* A product is not worth its copies if one side is this many times below the least order. */
+enum { THINNEST_PART = 8 };
+
+static void read_least_order(void)
+{
+    const char *text = getenv("TEGULA_LAPACK_MIN");
+    char *end = NULL;
+    const long value = text && *text ? strtol(text, &end, 10) : least_order;
+    if (value < 0 || (end && *end))
+        fprintf(stderr,
+                "tegula: TEGULA_LAPACK_MIN is \"%.64s\", but must be a whole number from 0; using "
+                "%ld\n",
+                text, least_order);
+    else
+        least_order = value;
+}
+
+static bool is_worth_taking(const struct routine *r, void *const x[])
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_least_order);
+    const double a = INT(r->sizes[0]), b = INT(r->sizes[1]), c = INT(r->sizes[2]),
+                 least = (double)least_order;
+    return a * b * c >= least * least * least && THINNEST_PART * fmin(a, fmin(b, c)) >= least;
+}
+
+/* The pointers beyond the arguments stand for the letters' lengths, which are all 1. */
+static void call_system(struct symbol *symbol, void *const given[])
+{
+    typedef void *a;
+    typedef void function(a, a, a, a, a, a, a, a, a, a, a, a, a, a, a);
+    void *x[1 + MOST_ARGUMENTS];
+    int count = MOST_ARGUMENTS;
+    while (!given[count])
+        count--;
+    for (int k = 1; k <= MOST_ARGUMENTS; k++)
+        x[k] = k <= count ? given[k] : (void *)1; // NOLINT(performance-no-int-to-ptr)
+    if (!symbol->system)
+        symbol->system =
+            dlsym(RTLD_NEXT, symbol->name); /* OpenBLAS at the latest, which libtegula needs */
+    ((function *)symbol->system)(x[1], x[2], x[3], x[4], x[5], x[6], x[7], x[8], x[9], x[10], x[11],
+                                 x[12], x[13], x[14], x[15]);
+}
+
+static int64_t tasks_so_far(void)
+{
+    int64_t cpu = 0, gpu = 0;
+    tegula_statistic("cpu_tasks", &cpu);
+    tegula_statistic("gpu_tasks", &gpu);
+    return cpu + gpu;
+}
+
+static bool is_verbose(void)
+{
+    const char *text = getenv("TEGULA_VERBOSE");
+    return text && strcmp(text, "1") == 0;
+}
+
+/* The caller may not look at info, and the BLAS has none, so it must not look like a result. */
+static void report_loss(const struct symbol *symbol, void *const x[])
+{
+    const struct routine *r = symbol->routine;
+    const size_t size = (symbol->precision == S ? 4 : symbol->precision == Z ? 16 : 8);
+    fprintf(stderr, "tegula: %s failed, and its output is lost: %s\n", symbol->name,
+            tegula_last_error());
+    for (size_t j = 0; r->output && j < (size_t)INT(r->cols); j++) {
+        const bool triangle = r->rows == r->cols, lower = LETTER(1) == 'L' || LETTER(1) == 'l';
+        const size_t first = triangle && lower ? j : 0,
+                     end = triangle && !lower ? j + 1 : (size_t)INT(r->rows);
+        memset((char *)x[r->output] + (first + j * (size_t)INT(r->output + 1)) * size, 0xFF,
+               (end - first) * size); /* NaN */
+    }
+}
+
+/* Leaves the best size of the workspace in it, as LAPACK does. */
+static void query_workspace(struct symbol *symbol, void *x[])
+{
+    int query = -1;
+    x[symbol->routine->lwork] = &query;
+    call_system(symbol, x);
+}
+
+/* The system's library answers queries, and reports bad arguments through xerbla in its own words.
+ */
+void dispatch(struct symbol *symbol, void *x[1 + MOST_ARGUMENTS])
+{
+    const struct routine *r = symbol->routine;
+    if (!is_worth_taking(r, x) || tegula_in_task() || (r->lwork && INT(r->lwork) < 1)) {
+        call_system(symbol, x);
+        return;
+    }
+    const int64_t tasks = tasks_so_far();
+    const int status = r->call(symbol->precision, x);
+    const bool lacks_resources = status <= TEGULA_ERROR_MEMORY;
+    if (status < 0 && (!lacks_resources || tasks_so_far() == tasks)) {
+        if (lacks_resources && is_verbose())
+            fprintf(stderr, "tegula: %s is left to the system: %s\n", symbol->name,
+                    tegula_last_error());
+        call_system(symbol, x);
+        return;
+    }
+    if (lacks_resources)
+        report_loss(symbol, x);
+    if (r->lwork)
+        query_workspace(symbol, x);
+    if (r->info)
+        *(int *)x[r->info] = status;
+}

@@ -1,0 +1,82 @@
+/* How a Fortran routine is exported, and goes either to Tegula or to the system's library. Fortran
+ * passes everything by address, so a call is an array of pointers. */
+#ifndef TEGULA_COMPAT_LAPACK_DISPATCH_H
+#define TEGULA_COMPAT_LAPACK_DISPATCH_H
+
+#include <complex.h>
+#include <stdbool.h>
+#include <tegula.h>
+
+enum precision { S, D, C, Z };
+
+/* The longest list of arguments, with the hidden lengths of its letters. */
+enum { MOST_ARGUMENTS = 15 };
+
+/* Positions count from 1, and 0 is none. */
+struct routine {
+    int (*call)(enum precision p, void *const x[]); /* x[0] is unused */
+    int sizes[3];                                   /* the three whose product measures the work */
+    int info, lwork;                                /* work comes just before lwork */
+    int output, rows,
+        cols; /* for the BLAS, which has no info; the leading dimension follows the output */
+};
+
+/* What `call` returns for arguments that only Tegula would take. */
+enum { REFUSED = -1 };
+
+struct symbol {
+    const char *name;
+    enum precision precision;
+    const struct routine *routine;
+    void *_Atomic system;
+};
+
+void dispatch(struct symbol *symbol, void *x[1 + MOST_ARGUMENTS]);
+
+#define INT(k) (*(const int *)x[k])
+#define LETTER(k) (*(const char *)x[k])
+#define REAL(k) (p == S || p == C ? *(const float *)x[k] : *(const double *)x[k])
+#define SCALAR(k)                                                                                  \
+    (p == C ? *(const float complex *)x[k] : p == Z ? *(const double complex *)x[k] : REAL(k))
+
+/* Calls tegula_{s,d,c,z}NAME as the precision `p` says. */
+#define TYPED(name, ...) TYPED_PAIR(name, name, __VA_ARGS__)
+#define TYPED_PAIR(real_name, complex_name, ...)                                                   \
+    (p == S   ? tegula_s##real_name(__VA_ARGS__)                                                   \
+     : p == D ? tegula_d##real_name(__VA_ARGS__)                                                   \
+     : p == C ? tegula_c##complex_name(__VA_ARGS__)                                                \
+              : tegula_z##complex_name(__VA_ARGS__))
+
+// clang-format off
+#define LIST_5(f) f(1), f(2), f(3), f(4), f(5)
+#define LIST_6(f) LIST_5(f), f(6)
+#define LIST_7(f) LIST_6(f), f(7)
+#define LIST_8(f) LIST_7(f), f(8)
+#define LIST_9(f) LIST_8(f), f(9)
+#define LIST_10(f) LIST_9(f), f(10)
+#define LIST_11(f) LIST_10(f), f(11)
+#define LIST_12(f) LIST_11(f), f(12)
+#define LIST_13(f) LIST_12(f), f(13)
+#define PARAMETER(k) void *x##k
+#define ARGUMENT(k) x##k
+
+#define EXPORT_ONE(name, precision, count, routine) \
+    __attribute__((visibility("default"))) void name(LIST_##count(PARAMETER)) \
+    { \
+        static struct symbol symbol = {#name, precision, &(routine), NULL}; \
+        dispatch(&symbol, (void *[1 + MOST_ARGUMENTS]){NULL, LIST_##count(ARGUMENT)}); \
+    }
+
+/* The rest of the arguments are the members of its struct routine. */
+#define EXPORT_COMPLEX(name, count, ...) \
+    static const struct routine name##_routine = {__VA_ARGS__}; \
+    EXPORT_ONE(c##name##_, C, count, name##_routine) \
+    EXPORT_ONE(z##name##_, Z, count, name##_routine)
+#define EXPORT_PAIR(real_name, complex_name, count, ...) \
+    EXPORT_COMPLEX(complex_name, count, __VA_ARGS__) \
+    EXPORT_ONE(s##real_name##_, S, count, complex_name##_routine) \
+    EXPORT_ONE(d##real_name##_, D, count, complex_name##_routine)
+#define EXPORT(name, count, ...) EXPORT_PAIR(name, name, count, __VA_ARGS__)
+// clang-format on
+
+#endif
