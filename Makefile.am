@@ -168,6 +168,18 @@ libtegula_lapack_la_LIBADD = libtegula.la
 libtegula_lapack_la_LDFLAGS = $(libtegula_la_LDFLAGS)
 pkgconfig_DATA += tegula_lapack.pc
 
+plasmadir = $(includedir)/tegula-plasma
+plasma_HEADERS = include/plasma/core_blas.h include/plasma/plasma.h \
+	include/plasma/plasma_precisions.h include/plasma/plasma_routines.h
+noinst_LTLIBRARIES += libplasmainside.la
+libplasmainside_la_SOURCES = compat/plasma/factors.c compat/plasma/layer.h compat/plasma/routines.c \
+	compat/plasma/routines.h compat/plasma/sequences.c compat/plasma/setup.c
+lib_LTLIBRARIES += libtegula_plasma.la
+libtegula_plasma_la_SOURCES =
+libtegula_plasma_la_LIBADD = libplasmainside.la libtegula.la
+libtegula_plasma_la_LDFLAGS = $(libtegula_la_LDFLAGS)
+pkgconfig_DATA += tegula_plasma.pc
+
 AM_V_NVCC = $(AM_V_NVCC_@AM_V@)
 AM_V_NVCC_ = $(AM_V_NVCC_@AM_DEFAULT_V@)
 AM_V_NVCC_0 = @echo "  NVCC    " $@;
@@ -198,6 +210,7 @@ libcommands_la_SOURCES += cli/no_mpi.c
 endif
 
 bin_PROGRAMS = tegula tegula-bench
+dist_man_MANS = man/tegula.1 man/tegula-bench.1
 tegula_LDADD = libcommands.la $(WITH_MPI) libtegula.la $(OPENBLAS_LIBS)
 tegula_SOURCES = \
 	cli/accuracy.c \
@@ -242,7 +255,7 @@ if CMOCKA
 check_PROGRAMS += tests/tegula-tests
 TESTS_ENVIRONMENT = TEGULA_DROP_IN="$(abs_builddir)/.libs/libtegula_lapack.so" \
 	PATH="$(abs_builddir):$(abs_builddir)/examples:$$PATH"
-tests_tegula_tests_LDADD = libcommands.la $(INSIDE_MPI) libinside.la $(LAPACKE_LIBS) $(CMOCKA_LIBS)
+tests_tegula_tests_LDADD = libcommands.la $(INSIDE_MPI) libplasmainside.la libinside.la $(LAPACKE_LIBS) $(CMOCKA_LIBS)
 tests_tegula_tests_SOURCES = \
 	tests/arguments.c \
 	tests/blas.c \
@@ -259,6 +272,7 @@ tests_tegula_tests_SOURCES = \
 	tests/matrices.c \
 	tests/norms.c \
 	tests/placement.c \
+	tests/plasma.c \
 	tests/qr.c \
 	tests/runtime.c \
 	tests/sequences.c \

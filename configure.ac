@@ -30,6 +30,6 @@ TEGULA_CUDA
 features="StarPU $starpu_version, OpenBLAS, CUDA $cuda_version, MPI $with_mpi, FxT $with_fxt"
 AC_DEFINE_UNQUOTED([BUILD_FEATURES], ["$features"], [What tegula_get says was built in.])
 
-AC_CONFIG_FILES([Makefile tegula.pc tegula_mpi.pc tegula_lapack.pc])
+AC_CONFIG_FILES([Makefile tegula.pc tegula_mpi.pc tegula_lapack.pc tegula_plasma.pc])
 AC_OUTPUT
 AC_MSG_NOTICE([Tegula will be built with: $features])

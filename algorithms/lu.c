@@ -84,9 +84,8 @@ void laswp(tegula_sequence *seq, bool backward, struct view pivots, int64_t firs
     }
 }
 
-/* B = L^-1 P B, or that product's transpose or adjoint times B. */
-static void eliminate(tegula_sequence *seq, int trans, struct view a, const struct lu *lu,
-                      struct view b)
+void eliminate_by_lu(tegula_sequence *seq, int trans, struct view a, const struct lu *lu,
+                     struct view b)
 {
     if (lu->nb) {
         eliminate_incpiv(seq, trans, a, lu, b);
@@ -102,10 +101,10 @@ static void eliminate(tegula_sequence *seq, int trans, struct view a, const stru
 void getrs(tegula_sequence *seq, int trans, struct view a, const struct lu *lu, struct view b)
 {
     if (trans == 'N')
-        eliminate(seq, trans, a, lu, b);
+        eliminate_by_lu(seq, trans, a, lu, b);
     trsm(seq, LEFT, trans == 'N' ? UPPER : LOWER, NON_UNIT, 1, through(trans, a), b);
     if (trans != 'N')
-        eliminate(seq, trans, a, lu, b);
+        eliminate_by_lu(seq, trans, a, lu, b);
 }
 
 /* A^-1 = U^-1 L^-1 P, so its adjoint is the eliminations' adjoint times U^-H. */
@@ -115,5 +114,5 @@ void getri(tegula_sequence *seq, struct view a, const struct lu *lu)
     lacpy(seq, LOWER, a, l);
     trtri(seq, NON_UNIT, adjoint(a));
     scale(seq, region_of(LOWER, WITHOUT_DIAGONAL), 0, a);
-    eliminate(seq, 'C', l, lu, adjoint(a));
+    eliminate_by_lu(seq, 'C', l, lu, adjoint(a));
 }

@@ -22,6 +22,10 @@ struct lu getrf_incpiv(tegula_sequence *seq, struct view whole);
 /* B = A^-1 B, A^-T B or A^-H B after either, as `trans` is N, T or C. */
 void getrs(tegula_sequence *seq, int trans, struct view a, const struct lu *lu, struct view b);
 
+/* Its first half: B = L^-1 P B, or that product's transpose or adjoint times B. */
+void eliminate_by_lu(tegula_sequence *seq, int trans, struct view a, const struct lu *lu,
+                     struct view b);
+
 /* A = A^-1 after either. */
 void getri(tegula_sequence *seq, struct view a, const struct lu *lu);
 

@@ -157,8 +157,10 @@ int tegula_gesv_incpiv(tegula_sequence *seq, tegula_matrix *A, tegula_lu **lu, t
     return tile_gesv("gesv_incpiv", INCREMENTAL, seq, A, lu, B);
 }
 
-static int tile_getrs(const char *name, tegula_sequence *seq, tegula_trans trans, tegula_matrix *A,
-                      const tegula_lu *lu, tegula_matrix *B)
+typedef void solver(tegula_sequence *, int trans, struct view a, const struct lu *, struct view b);
+
+static int tile_getrs(const char *name, solver *solve, tegula_sequence *seq, tegula_trans trans,
+                      tegula_matrix *A, const tegula_lu *lu, tegula_matrix *B)
 {
     struct call call;
     call_open(&call, seq, name);
@@ -169,20 +171,26 @@ static int tile_getrs(const char *name, tegula_sequence *seq, tegula_trans trans
     const struct view b = call_matrix(&call, 5, "B", B, READ_WRITE);
     check_shape(&call, 5, "B", b, a.rows, b.cols);
     if (call_start(&call))
-        getrs(call.seq, op, a, factors, b);
+        solve(call.seq, op, a, factors, b);
     return call_close(&call);
 }
 
 int tegula_getrs(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A, const tegula_lu *lu,
                  tegula_matrix *B)
 {
-    return tile_getrs("getrs", seq, trans, A, lu, B);
+    return tile_getrs("getrs", getrs, seq, trans, A, lu, B);
 }
 
 int tegula_getrs_incpiv(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A,
                         const tegula_lu *lu, tegula_matrix *B)
 {
-    return tile_getrs("getrs_incpiv", seq, trans, A, lu, B);
+    return tile_getrs("getrs_incpiv", getrs, seq, trans, A, lu, B);
+}
+
+int tegula_trsmpl(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A, const tegula_lu *lu,
+                  tegula_matrix *B)
+{
+    return tile_getrs("trsmpl", eliminate_by_lu, seq, trans, A, lu, B);
 }
 
 static struct view call_partial_pivots(struct call *call, int position, const tegula_lu *lu)
@@ -220,6 +228,7 @@ int tegula_lu_copy_pivots(tegula_sequence *seq, const tegula_lu *lu, int *ipiv)
     struct call call;
     call_open(&call, seq, "lu_copy_pivots");
     const struct view from = call_partial_pivots(&call, 2, lu);
+    call.lacks_matrix = !lu;
     tile_alike_on_all_ranks(&call, from.rows);
     const struct view to = call_host_vector(&call, 3, "ipiv", INTEGER, ipiv, from.rows, WRITE);
     if (call_start(&call))

@@ -90,6 +90,7 @@ int tegula_matrix_create_like(tegula_matrix **A, tegula_precision precision, int
     struct layout layout = open_making(&call, "matrix_create_like", A, precision, m, n);
     struct distribution like = {owner_as_in, model ? model->view.storage : NULL};
     call_require(&call, model, 5, "model is NULL");
+    call.lacks_matrix = !model;
     if (model) {
         layout.tiling = model->view.storage->layout.tiling;
         call_note(&call, model->view);

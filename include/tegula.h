@@ -282,6 +282,11 @@ int tegula_zgetrs_incpiv(tegula_trans trans, int64_t n, int64_t nrhs,
                          const tegula_complex_double *a, int64_t lda, const tegula_lu *lu,
                          tegula_complex_double *b, int64_t ldb);
 
+/* The part of that solve which does not involve U: B = op(L^-1 P) B, after either kind of pivoting.
+ */
+int tegula_trsmpl(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A, const tegula_lu *lu,
+                  tegula_matrix *B);
+
 /* getrf, then getrs. If A is singular, B is unchanged. `lu` may be NULL. */
 int tegula_gesv(tegula_sequence *seq, tegula_matrix *A, tegula_lu **lu, tegula_matrix *B);
 int tegula_sgesv(int64_t n, int64_t nrhs, float *a, int64_t lda, int *ipiv, float *b, int64_t ldb);

@@ -89,6 +89,7 @@ static void a_mistake_on_one_rank(void)
     assert_refused(tegula_mpi_scatter(NULL, 0, NULL, 40, A), -3, "NULL");
     assert_refused(tegula_mpi_matrix_create(&made, 'D', last ? -1 : 9, 9, 0, 0, 0, 0), -3,
                    "negative");
+    assert_refused(tegula_matrix_create_like(&made, 'D', 9, 9, last ? NULL : A), -5, "NULL");
     assert_null(made);
     if (rank_count > 1) {
         assert_refused(tegula_potrf(NULL, last ? 'U' : 'L', A), TEGULA_ERROR_CLUSTER, "differ");

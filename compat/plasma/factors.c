@@ -1,0 +1,131 @@
+/* The routines that are more than one of Tegula's, or that keep side data. */
+#include "compat/plasma/layer.h"
+
+#include <stdlib.h>
+
+/* The wait copies the pivots out. */
+int factor_lu(PLASMA_sequence *s, const PLASMA_desc *A, int *ipiv, const PLASMA_desc *B)
+{
+    tegula_lu **lu = lu_for(s, ipiv);
+    const int status = B ? tegula_gesv(queue_of(s), matrix_of(s, A), lu, matrix_of(s, B))
+                         : tegula_getrf(queue_of(s), matrix_of(s, A), lu);
+    return status ? status : !ipiv || !lu ? -1 : 0;
+}
+
+const tegula_lu *pivots_of(PLASMA_sequence *s, const PLASMA_desc *A, const int *ipiv)
+{
+    const tegula_lu *pending = pending_lu(s, ipiv);
+    tegula_lu **lu = pending || !A ? NULL : lu_for(s, NULL);
+    return lu && tegula_lu_create_from_pivots(lu, A->m, A->m, ipiv) == 0 ? *lu : pending;
+}
+
+int swap_rows(PLASMA_sequence *s, const PLASMA_desc *A, int k1, int k2, const int *ipiv, int incx)
+{
+    if (!A || !ipiv || k1 < 1 || k2 > A->m)
+        return -1;
+    if (pending_lu(s, ipiv))
+        PLASMA_Sequence_Wait(s);
+    if (incx == 0 || k2 < k1)
+        return 0;
+    int *pivots = malloc((size_t)k2 * sizeof *pivots);
+    for (int k = 1; pivots && k <= k2; k++)
+        pivots[k - 1] = k < k1 ? k : ipiv[k1 - 1 + (int64_t)(k - k1) * llabs(incx)];
+    tegula_lu **lu = lu_for(s, NULL);
+    const int status =
+        pivots ? tegula_lu_create_from_pivots(lu, A->m, k2, pivots) : TEGULA_ERROR_MEMORY;
+    free(pivots);
+    return status || !lu ? status
+                         : tegula_laswp(queue_of(s), incx > 0 ? 'N' : 'T', *lu, matrix_of(s, A));
+}
+
+/* One workspace may serve one factorization after another. */
+static struct plasma_factors *renewed(const PLASMA_desc *workspace, const PLASMA_desc *A)
+{
+    struct plasma_factors *f = workspace && A ? workspace->factors : NULL;
+    if (f) {
+        clear_factors(f);
+        f->m = A->m;
+        f->n = A->n;
+    }
+    return f;
+}
+
+const tegula_lu *lu_of(const PLASMA_desc *L)
+{
+    return L && L->factors ? L->factors->lu : NULL;
+}
+
+const tegula_qr *qr_of(const PLASMA_desc *T)
+{
+    return T && T->factors ? T->factors->qr : NULL;
+}
+
+int factor_incpiv(PLASMA_sequence *s, const PLASMA_desc *A, const PLASMA_desc *L,
+                  const PLASMA_desc *B)
+{
+    struct plasma_factors *f = renewed(L, A);
+    return !f  ? -1
+           : B ? tegula_gesv_incpiv(queue_of(s), matrix_of(s, A), &f->lu, matrix_of(s, B))
+               : tegula_getrf_incpiv(queue_of(s), matrix_of(s, A), &f->lu);
+}
+
+int factor_qr(PLASMA_sequence *s, bool lq, const PLASMA_desc *A, const PLASMA_desc *T)
+{
+    struct plasma_factors *f = renewed(T, A);
+    return f ? (lq ? tegula_gelqf : tegula_geqrf)(queue_of(s), matrix_of(s, A), &f->qr) : -1;
+}
+
+int least_squares(PLASMA_sequence *s, PLASMA_enum trans, const PLASMA_desc *A, const PLASMA_desc *T,
+                  const PLASMA_desc *B)
+{
+    const bool wide = A && A->m < A->n;
+    const int status = factor_qr(s, wide, A, T);
+    return status ? status
+                  : (wide ? tegula_gelqs : tegula_geqrs)(queue_of(s), flag(trans), matrix_of(s, A),
+                                                         qr_of(T), matrix_of(s, B));
+}
+
+tegula_matrix *reflectors_of(PLASMA_sequence *s, const PLASMA_desc *A, const PLASMA_desc *T)
+{
+    if (!A || !qr_of(T))
+        return NULL;
+    const int m = T->factors->m, n = T->factors->n, count = m < n ? m : n;
+    PLASMA_desc whole = *A;
+    whole.m = m, whole.n = n;
+    if (A->ld) /* what lies beyond the reflectors is never touched */
+        whole.lm = m, whole.ln = n;
+    return A->m < count || A->n < count ? NULL : matrix_of(s, &whole);
+}
+
+static int add_to_diagonal(int64_t row, int64_t col, int64_t m, int64_t n, void *a, int64_t lda,
+                           void *state)
+{
+    const double *numbers = state; /* the two parts of the bump, and the type */
+    const int parts = numbers[2] >= PlasmaComplexFloat ? 2 : 1;
+    for (int64_t k = row > col ? row : col; k < row + m && k < col + n; k++) {
+        for (int part = 0; part < parts; part++) {
+            const int64_t index = (k - row + (k - col) * lda) * parts + part;
+            if (numbers[2] == PlasmaRealFloat || numbers[2] == PlasmaComplexFloat)
+                ((float *)a)[index] += (float)numbers[part];
+            else
+                ((double *)a)[index] += numbers[part];
+        }
+    }
+    return 0;
+}
+
+int random_symmetric(PLASMA_sequence *s, char trans, double complex bump, const PLASMA_desc *A,
+                     unsigned long long seed)
+{
+    tegula_matrix *matrix = matrix_of(s, A);
+    double *numbers = numbers_for(s);
+    if (!matrix || !numbers)
+        return -1;
+    numbers[0] = creal(bump), numbers[1] = cimag(bump), numbers[2] = A->dtyp;
+    int status = tegula_random(queue_of(s), seed, matrix);
+    if (!status)
+        status = tegula_symmetrize(queue_of(s), TEGULA_LOWER, trans, matrix);
+    return status ? status
+                  : tegula_map(queue_of(s), TEGULA_LOWER, TEGULA_READ_WRITE, matrix,
+                               add_to_diagonal, NULL, numbers);
+}

@@ -1,0 +1,76 @@
+/* What PLASMA's routines are made of. Functions on a sequence return Tegula's status. Those that
+ * give an object give NULL if they fail, which the call that gets it then refuses. */
+#ifndef TEGULA_COMPAT_PLASMA_LAYER_H
+#define TEGULA_COMPAT_PLASMA_LAYER_H
+
+#include <plasma/core_blas.h>
+#include <stdbool.h>
+#include <tegula.h>
+
+#define flag(value) ((int)lapack_const(value))
+
+/* ---- setup.c */
+
+/* PLASMA's status for Tegula's. It also prints the cause, if errors are enabled. */
+int status_of(int status);
+
+/* What a workspace stands for. It belongs to no descriptor, since programs free those with free().
+ */
+struct plasma_factors {
+    tegula_lu *lu;
+    tegula_qr *qr;
+    int m, n;
+    struct plasma_factors *next;
+};
+
+void clear_factors(struct plasma_factors *f);
+int make_workspace(int m, int n, PLASMA_desc **desc, int **ipiv);
+
+/* ---- sequences.c. A sequence borrows the caller's memory until its wait. */
+
+/* A sequence for one blocking call. The second waits, and returns the first failure as PLASMA's
+ * status. */
+PLASMA_sequence *open_sequence(void);
+int close_sequence(PLASMA_sequence *s, int status);
+
+/* Records what an asynchronous call has returned. */
+int submitted(PLASMA_sequence *s, PLASMA_request *request, int status);
+
+static inline tegula_sequence *queue_of(const PLASMA_sequence *s)
+{
+    return s->queue;
+}
+
+tegula_matrix *matrix_of(PLASMA_sequence *s, const PLASMA_desc *A);
+
+/* Where to keep the factorization whose pivots are on their way to `ipiv`; and that one, if there
+ * is any. */
+tegula_lu **lu_for(PLASMA_sequence *s, const int *ipiv);
+tegula_lu *pending_lu(const PLASMA_sequence *s, const int *ipiv);
+
+/* Where Tegula puts a result that the wait hands on to `result`, a float or a double. */
+double *result_for(PLASMA_sequence *s, void *result, bool single);
+
+/* Memory that lasts until the wait. */
+double *numbers_for(PLASMA_sequence *s);
+
+/* ---- factors.c */
+
+int factor_lu(PLASMA_sequence *s, const PLASMA_desc *A, int *ipiv, const PLASMA_desc *B);
+int factor_incpiv(PLASMA_sequence *s, const PLASMA_desc *A, const PLASMA_desc *L,
+                  const PLASMA_desc *B);
+int factor_qr(PLASMA_sequence *s, bool lq, const PLASMA_desc *A, const PLASMA_desc *T);
+int least_squares(PLASMA_sequence *s, PLASMA_enum trans, const PLASMA_desc *A, const PLASMA_desc *T,
+                  const PLASMA_desc *B);
+int swap_rows(PLASMA_sequence *s, const PLASMA_desc *A, int k1, int k2, const int *ipiv, int incx);
+int random_symmetric(PLASMA_sequence *s, char trans, double complex bump, const PLASMA_desc *A,
+                     unsigned long long seed);
+
+const tegula_lu *pivots_of(PLASMA_sequence *s, const PLASMA_desc *A, const int *ipiv);
+const tegula_lu *lu_of(const PLASMA_desc *L);
+const tegula_qr *qr_of(const PLASMA_desc *T);
+
+/* The matrix that was factored, given the part that holds all its reflectors. */
+tegula_matrix *reflectors_of(PLASMA_sequence *s, const PLASMA_desc *A, const PLASMA_desc *T);
+
+#endif

@@ -1,0 +1,40 @@
+/* PLASMA's typed routines. */
+#include "compat/plasma/layer.h"
+
+#define TEGULA(name) PLASMA_JOIN(tegula_, name)
+#define RESULT(result) result_for(s, result, sizeof(PLASMA_R) == sizeof(float))
+
+/* A column-major array as a descriptor. */
+#define ARRAY(a, rows, cols, lda)                                                                  \
+    (&(PLASMA_desc){.mat = (a),                                                                    \
+                    .dtyp = PLASMA_TYPE,                                                           \
+                    .lm = (rows),                                                                  \
+                    .ln = (cols),                                                                  \
+                    .m = (rows),                                                                   \
+                    .n = (cols),                                                                   \
+                    .ld = (lda) > 0 ? (lda) : -1})
+
+/* Defines the blocking and the asynchronous form of `call`, which is on the sequence `s`. */
+#define TILE_FORMS(blocking, asynchronous, call, ...)                                              \
+    int asynchronous(__VA_ARGS__, PLASMA_sequence *s, PLASMA_request *request)                     \
+    {                                                                                              \
+        return !s ? PLASMA_ERR_UNALLOCATED : submitted(s, request, s->status ? 0 : (call));        \
+    }                                                                                              \
+    int blocking(__VA_ARGS__)                                                                      \
+    {                                                                                              \
+        PLASMA_sequence *s = open_sequence();                                                      \
+        return s ? close_sequence(s, submitted(s, NULL, call)) : PLASMA_ERR_OUT_OF_RESOURCES;      \
+    }
+
+#define PLASMA_EACH "compat/plasma/routines.h"
+#include <plasma/plasma_precisions.h>
+
+int PLASMA_Lapack_to_Tile(void *a, int LDA, PLASMA_desc *A)
+{
+    return PLASMA_dLapack_to_Tile(a, LDA, A); /* which takes the precision from A */
+}
+
+int PLASMA_Tile_to_Lapack(PLASMA_desc *A, void *a, int LDA)
+{
+    return PLASMA_dTile_to_Lapack(A, a, LDA);
+}
