@@ -3,7 +3,7 @@
 #include "algorithms/algorithms.h"
 #include "scheduler/policy.h"
 
-enum { SMALLEST = 256, LARGEST_ORDER = 8192 };
+enum { SMALLEST = 256, SMALLEST_TRUSTED = 512, LARGEST_ORDER = 8192 };
 static const double LONG_ENOUGH = 0.015; /* seconds */
 
 /* The first product brings the tiles to the workers, and the second is timed. */
@@ -37,7 +37,8 @@ int measure_speed(enum precision precision, double *speed)
     double seconds = 0;
     int status = 0;
     for (int64_t n = SMALLEST;
-         n <= LARGEST_ORDER && !status && (seconds < LONG_ENOUGH || n <= 2 * SMALLEST); n *= 2) {
+         n <= LARGEST_ORDER && !status && (seconds < LONG_ENOUGH || n <= SMALLEST_TRUSTED);
+         n *= 2) {
         status = time_product(precision, n, &seconds);
         *speed = (double)(n * n * n) / seconds;
     }

@@ -121,12 +121,16 @@ static struct view add_operand(struct call *call, struct call_operand operand)
 struct view call_matrix(struct call *call, int position, const char *name,
                         const tegula_matrix *matrix, enum access access)
 {
-    call->lacks_matrix = call->lacks_matrix || !matrix;
-    call->collective = call->collective || (matrix && matrix->view.storage->epoch &&
-                                            matrix->view.storage->epoch == cluster_epoch());
-    call->has_local_matrix = call->has_local_matrix || (matrix && !matrix->view.storage->epoch);
-    if (!call_require(call, matrix, position, "%s is NULL", name))
+    call_require(call, matrix, position, "%s is NULL", name);
+    if (!matrix) {
+        call->lacks_matrix = true;
         return (struct view){0};
+    }
+    call->has_local_matrix = call->has_local_matrix || !matrix->view.storage->epoch;
+    if (call->status) { /* the other ranks must still hear of it */
+        call_note(call, matrix->view);
+        return (struct view){0};
+    }
     if (call->count == 0) {
         call->precision = precision_of(matrix->view);
         call->tiling = matrix->view.storage->layout.tiling;

@@ -106,7 +106,7 @@ void scalapack_close(void)
 static char *local_entry(int i, int local_col)
 {
     return (char *)peer.a.values +
-           (size_t)(i / peer.nb / peer.p * peer.nb + local_col * peer.a.rows) *
+           (size_t)((int64_t)i / peer.nb / peer.p * peer.nb + local_col * peer.a.rows) *
                entry_size(peer.a.precision);
 }
 

@@ -26,7 +26,7 @@ int ranks_leave(void)
     return SUCCESS;
 }
 
-void ranks_share(void *bytes, size_t count) {}
+void ranks_share(void *bytes, size_t size) {}
 
 int64_t ranks_sum(int64_t value)
 {

@@ -64,26 +64,31 @@ int ranks_leave(void)
 }
 
 /* Rank 0 may be reading a file for minutes, so the others do not spin. */
-static void await(MPI_Request *request)
+static void doze_until_done(MPI_Request request)
 {
-    for (int done = 0; MPI_Test(request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done;)
+    for (int done = 0;
+         MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done;)
         usleep(100);
 }
 
 void ranks_share(void *bytes, size_t size)
 {
     MPI_Request request = MPI_REQUEST_NULL;
-    if (count > 1 &&
-        MPI_Ibcast(bytes, (int)size, MPI_BYTE, 0, MPI_COMM_WORLD, &request) == MPI_SUCCESS)
-        await(&request);
+    if (count > 1) {
+        MPI_Ibcast(bytes, (int)size, MPI_BYTE, 0, MPI_COMM_WORLD, &request);
+        doze_until_done(request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+    }
 }
 
 static int64_t combine(int64_t value, MPI_Op operation)
 {
     MPI_Request request = MPI_REQUEST_NULL;
-    if (count > 1 && MPI_Iallreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, operation, MPI_COMM_WORLD,
-                                    &request) == MPI_SUCCESS)
-        await(&request);
+    if (count > 1) {
+        MPI_Iallreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, operation, MPI_COMM_WORLD, &request);
+        doze_until_done(request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+    }
     return value;
 }
 

@@ -17,7 +17,7 @@ int ranks_join(void);
 int ranks_leave(void);
 
 /* Gives all ranks rank 0's bytes. */
-void ranks_share(void *bytes, size_t count);
+void ranks_share(void *bytes, size_t size);
 
 int64_t ranks_sum(int64_t value);
 int64_t ranks_largest(int64_t value);

@@ -27,11 +27,11 @@ static void gather(const void *mine, void *all, int bytes)
     MPI_Request request = MPI_REQUEST_NULL;
     int error = MPI_Iallgather(mine, bytes, MPI_BYTE, all, bytes, MPI_BYTE, for_votes, &request);
     for (int done = 0, tries = 0;
-         !error && !(error = MPI_Test(&request, &done, MPI_STATUS_IGNORE)) && !done;
+         !error && !(error = MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE)) && !done;
          tries += tries < 1000)
         if (tries > 20)
             doze(tries / 2);
-    if (error)
+    if (MPI_Wait(&request, MPI_STATUS_IGNORE) || error)
         give_up("the other ranks cannot be reached");
 }
 

@@ -59,11 +59,12 @@ struct comb {
     int64_t run, phase, stride;
 };
 
-/* FNV-1a, continued from `hash`. */
+/* FNV-1a, continued from `hash`. The analyzer cannot see wider types as bytes. */
 static inline uint64_t hashed(uint64_t hash, const void *bytes, size_t count)
 {
     hash ^= 0xCBF29CE484222325U;
     for (size_t k = 0; k < count; k++)
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult)
         hash = (hash ^ ((const unsigned char *)bytes)[k]) * 0x100000001B3U;
     return hash;
 }

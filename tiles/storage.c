@@ -90,6 +90,23 @@ static bool is_foreign(const struct datum *tile)
     return tile->owner >= 0 && tile->owner != cluster()->rank;
 }
 
+static char *zeroed_memory(size_t bytes)
+{
+    if (bytes < MAPPED_BYTES)
+        return calloc(bytes, 1);
+    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return pages == MAP_FAILED ? NULL : pages;
+}
+
+/* How much of a tile this node can expect to hold. */
+static double part_on_node(const struct datum *tile)
+{
+    return tile->owner == UNCLAIMED
+               ? 1.0 / cluster()->size
+               : tile->owner == EVERY_RANK || cluster_is_neighbour(tile->owner);
+}
+
 /* Gives memory to the tiles that have no address. Other ranks' tiles all share one place. Pages
  * that are never touched cost nothing, so a matrix may live on the GPU alone, and workspace on the
  * ranks that claim it. */
@@ -103,17 +120,13 @@ static bool give_memory(struct storage *storage)
                                                    (double)tile->home.entry_size;
         own += is_foreign(tile) ? 0 : bytes;
         spare = is_foreign(tile) ? fmax(spare, bytes) : spare;
-        on_node += tile->owner == UNCLAIMED                               ? bytes / cluster()->size
-                   : tile->owner < 0 || cluster_is_neighbour(tile->owner) ? bytes
-                                                                          : 0;
+        on_node += bytes * part_on_node(tile);
     }
     if (exceeds_host(storage->wraps ? spare : on_node))
         return false;
     const size_t bytes = (size_t)(own + spare);
-    char *memory = bytes < MAPPED_BYTES ? calloc(bytes, 1)
-                                        : mmap(NULL, bytes, PROT_READ | PROT_WRITE,
-                                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (!memory || memory == MAP_FAILED)
+    char *memory = zeroed_memory(bytes);
+    if (!memory)
         return false;
     storage->own_memory = memory;
     storage->own_bytes = bytes;

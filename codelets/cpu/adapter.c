@@ -40,7 +40,7 @@ static void symv(const struct device *dev, const struct two_sided *s)
     enum { STRIP_BYTES = 128 << 10 };
     const struct block a = s->a;
     const struct routines *f = &fortran[a.precision];
-    const double complex alpha = CMPLX(s->alpha.re, s->alpha.im);
+    const double complex alpha = __builtin_complex(s->alpha.re, s->alpha.im);
     if (s->uplo != GENERAL) {
         (s->hermitian ? f->hemv : f->symv)(
             LETTER(s->uplo), INT(a.rows), SCALAR(a, alpha), a.data, INT(a.ld), s->x[0].data,
@@ -98,7 +98,7 @@ static void trmm(const struct device *dev, enum side side, enum uplo uplo, enum 
 
 static bool has_ordinary_pivots(struct block a)
 {
-    const double least = is_single(a.precision) ? sqrt(FLT_MIN) : sqrt(DBL_MIN);
+    const double least = is_single(a.precision) ? sqrtf(FLT_MIN) : sqrt(DBL_MIN);
     for (int64_t k = 0; k < min64(a.rows, a.cols); k++) {
         const double size = modulus(entry_get(&a, k, k));
         if (!(size > least && size < 1 / least))

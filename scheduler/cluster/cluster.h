@@ -8,7 +8,7 @@
 #include "scheduler/sequence.h"
 
 /* Both are collective, and restart the runtime. */
-int cluster_join(const struct transport *transport);
+int cluster_join(const struct transport *given);
 int cluster_leave(void);
 
 /* NULL outside a cluster. */

@@ -84,7 +84,7 @@ static void what_travels(void)
 {
     enum { N = 128, TILE = 4 };
     const int p = rank_count % 2 ? rank_count : 2, q = rank_count / p;
-    const double whole = N * N * sizeof(double);
+    const double whole = sizeof(double) * N * N;
     tegula_matrix *A = NULL;
     tegula_lu *lu = NULL;
     assert_success(tegula_mpi_matrix_create(&A, 'D', N, N, TILE, TILE, p, q) ||
