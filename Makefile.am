@@ -37,6 +37,7 @@ libinside_la_SOURCES = \
 	api/estimates.c \
 	api/inverses.c \
 	api/lu.c api/lu.h \
+	api/lu_arrays.c \
 	api/matrix.c api/matrix.h \
 	api/norms.c \
 	api/products.c \

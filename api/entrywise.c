@@ -213,6 +213,7 @@ static int array_convert(const char *name, enum precision from, enum precision t
 /* Off the diagonal a row's moduli add up to less than n / sqrt(2), so n on it dominates them. */
 static int run_random(struct call *call, bool positive_definite, uint64_t seed, struct view a)
 {
+    call_sign(call, &seed, sizeof seed);
     return run(call,
                (struct entry_rule){ENTRY_RANDOM,
                                    {.uplo = GENERAL},

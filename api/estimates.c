@@ -6,6 +6,7 @@
 static struct view call_rcond(struct call *call, int position, double anorm, void *rcond)
 {
     call_require(call, anorm >= 0, position, "anorm is %g, but must be a norm", anorm);
+    call_sign(call, &anorm, sizeof anorm);
     return call_result(call, position + 1, "rcond", rcond);
 }
 

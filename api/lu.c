@@ -1,4 +1,4 @@
-/* LU with partial and with incremental pivoting. */
+/* LU at the tile level, with partial and with incremental pivoting. */
 #include "api/lu.h"
 
 #include "algorithms/workspace.h"
@@ -7,16 +7,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum pivoting { PARTIAL, INCREMENTAL };
-
-static void check_pivot_range(struct call *call, int position, int64_t rows)
+void check_pivot_range(struct call *call, int position, int64_t rows)
 {
     call_require(call, rows <= INT32_MAX, position,
                  "%" PRId64 " rows are more than a pivot of type int can count", rows);
 }
 
-static void check_pivots(struct call *call, int position, const int *ipiv, int64_t count,
-                         int64_t step, int64_t rows)
+void check_pivots(struct call *call, int position, const int *ipiv, int64_t count, int64_t step,
+                  int64_t rows)
 {
     for (int64_t k = 0; k < count && !call->status; k++)
         call_require(call, ipiv[k * step] >= 1 && ipiv[k * step] <= rows, position,
@@ -71,13 +69,13 @@ int tegula_lu_destroy(tegula_lu *lu)
     return 0;
 }
 
-static void clear(tegula_lu **object)
+void clear_lu(tegula_lu **object)
 {
     if (object)
         *object = NULL;
 }
 
-static int close_with(struct call *call, tegula_lu **object)
+int close_with_lu(struct call *call, tegula_lu **object)
 {
     const int status = call_close(call);
     if (status < 0 && object) {
@@ -87,9 +85,8 @@ static int close_with(struct call *call, tegula_lu **object)
     return status;
 }
 
-/* `pivots` has no storage unless the caller brings it. With a B, solves if that went well. */
-static void factor(struct call *call, enum pivoting pivoting, struct view a, struct view pivots,
-                   const struct view *b, tegula_lu **object)
+void run_getrf(struct call *call, enum pivoting pivoting, struct view a, struct view pivots,
+               const struct view *b, tegula_lu **object)
 {
     if (!call_start(call))
         return;
@@ -114,27 +111,27 @@ static int tile_getrf(const char *name, enum pivoting pivoting, tegula_sequence 
                       tegula_matrix *A, tegula_lu **lu)
 {
     struct call call;
-    clear(lu);
+    clear_lu(lu);
     call_open(&call, seq, name);
     const struct view a = call_matrix(&call, 2, "A", A, READ_WRITE);
     check_pivot_range(&call, 2, a.rows);
     call_require(&call, lu, 3, "lu is NULL");
-    factor(&call, pivoting, a, NO_INPUT, NULL, lu);
-    return close_with(&call, lu);
+    run_getrf(&call, pivoting, a, NO_INPUT, NULL, lu);
+    return close_with_lu(&call, lu);
 }
 
 static int tile_gesv(const char *name, enum pivoting pivoting, tegula_sequence *seq,
                      tegula_matrix *A, tegula_lu **lu, tegula_matrix *B)
 {
     struct call call;
-    clear(lu);
+    clear_lu(lu);
     call_open(&call, seq, name);
     const struct view a = call_matrix(&call, 2, "A", A, READ_WRITE);
     check_square(&call, 2, "A", a);
     const struct view b = call_matrix(&call, 4, "B", B, READ_WRITE);
     check_shape(&call, 4, "B", b, a.rows, b.cols);
-    factor(&call, pivoting, a, NO_INPUT, &b, lu);
-    return close_with(&call, lu);
+    run_getrf(&call, pivoting, a, NO_INPUT, &b, lu);
+    return close_with_lu(&call, lu);
 }
 
 int tegula_getrf(tegula_sequence *seq, tegula_matrix *A, tegula_lu **lu)
@@ -239,7 +236,7 @@ int tegula_lu_copy_pivots(tegula_sequence *seq, const tegula_lu *lu, int *ipiv)
 int tegula_lu_create_from_pivots(tegula_lu **lu, int64_t m, int64_t count, const int *ipiv)
 {
     struct call call;
-    clear(lu);
+    clear_lu(lu);
     call_open(&call, NULL, "lu_create_from_pivots");
     call_require(&call, lu, 1, "lu is NULL");
     check_size(&call, 2, "m", m);
@@ -254,254 +251,5 @@ int tegula_lu_create_from_pivots(tegula_lu **lu, int64_t m, int64_t count, const
         for (int64_t k = 0; lu && *lu && k < count; k++)
             (*lu)->points_up |= ipiv[k] <= k;
     }
-    return close_with(&call, lu);
-}
-
-static enum tile_shape shape_for(enum pivoting pivoting)
-{
-    return pivoting == PARTIAL ? TALL : LARGE;
-}
-
-/* Partial pivoting gives `ipiv`, and incremental pivoting `lu`. */
-static int array_getrf(enum pivoting pivoting, enum precision precision, int64_t m, int64_t n,
-                       void *a, int64_t lda, int *ipiv, tegula_lu **lu)
-{
-    struct call call;
-    clear(lu);
-    call_open_array(&call, precision, pivoting == PARTIAL ? "getrf" : "getrf_incpiv");
-    check_size(&call, 1, "m", m);
-    check_pivot_range(&call, 1, m);
-    check_size(&call, 2, "n", n);
-    call_tiles(&call, shape_for(pivoting), m, n);
-    const struct view A = call_array(&call, 3, "a", a, m, n, lda, READ_WRITE);
-    call_require(&call, pivoting == PARTIAL || lu, 5, "lu is NULL");
-    factor(&call, pivoting, A,
-           pivoting == PARTIAL ? call_pivots(&call, 5, ipiv, min64(m, n), WRITE).pivots : NO_INPUT,
-           NULL, lu);
-    return close_with(&call, lu);
-}
-
-static int array_gesv(enum pivoting pivoting, enum precision precision, int64_t n, int64_t nrhs,
-                      void *a, int64_t lda, int *ipiv, tegula_lu **lu, void *b, int64_t ldb)
-{
-    struct call call;
-    clear(lu);
-    call_open_array(&call, precision, pivoting == PARTIAL ? "gesv" : "gesv_incpiv");
-    check_size(&call, 1, "n", n);
-    check_size(&call, 2, "nrhs", nrhs);
-    call_tiles(&call, shape_for(pivoting), n, max64(n, nrhs));
-    const struct view A = call_array(&call, 3, "a", a, n, n, lda, READ_WRITE);
-    const struct view pivots =
-        pivoting == PARTIAL ? call_pivots(&call, 5, ipiv, n, WRITE).pivots : NO_INPUT;
-    const struct view B = call_array(&call, 6, "b", b, n, nrhs, ldb, READ_WRITE);
-    factor(&call, pivoting, A, pivots, &B, lu);
-    return close_with(&call, lu);
-}
-
-static int array_getrs(enum pivoting pivoting, enum precision precision, tegula_trans trans,
-                       int64_t n, int64_t nrhs, const void *a, int64_t lda, const int *ipiv,
-                       const tegula_lu *lu, void *b, int64_t ldb)
-{
-    struct call call;
-    call_open_array(&call, precision, pivoting == PARTIAL ? "getrs" : "getrs_incpiv");
-    const int op = check_trans(&call, 1, trans);
-    check_size(&call, 2, "n", n);
-    check_size(&call, 3, "nrhs", nrhs);
-    call_tiles(&call, pivoting == PARTIAL ? SQUARE : LARGE, n, max64(n, nrhs));
-    const struct view A = call_array(&call, 4, "a", a, n, n, lda, READ);
-    const struct lu partial =
-        pivoting == PARTIAL ? call_pivots(&call, 6, ipiv, n, READ) : (struct lu){0};
-    const struct lu *factors = pivoting == PARTIAL ? &partial : call_lu(&call, 6, lu, A);
-    const struct view B = call_array(&call, 7, "b", b, n, nrhs, ldb, READ_WRITE);
-    if (call_start(&call))
-        getrs(call.seq, op, A, factors, B);
-    return call_close(&call);
-}
-
-/* LAPACK is not told the number of rows: it is the highest that the pivots name. */
-static int array_laswp(enum precision precision, int64_t n, void *a, int64_t lda, int64_t k1,
-                       int64_t k2, const int *ipiv, int64_t incx)
-{
-    struct call call;
-    call_open_array(&call, precision, "laswp");
-    const int64_t count = k1 < 1 || k2 < k1 || incx == 0 ? 0 : k2 - k1 + 1,
-                  step = incx < 0 ? -max64(incx, -INT64_MAX) : max64(1, incx);
-    check_size(&call, 1, "n", n);
-    call_require(&call, lda >= 1, 3, "lda is %" PRId64 ", but must be at least 1", lda);
-    call_require(&call, k1 >= 1, 4, "k1 is %" PRId64 ", but must be at least 1", k1);
-    call_require(&call, k2 <= min64(lda, INT32_MAX), 5,
-                 "k2 is %" PRId64 ", beyond the leading dimension", k2);
-    check_host_pointer(&call, 6, "ipiv", ipiv, count);
-    call_require(&call, step <= INT32_MAX, 7, "incx is out of range");
-    const int *first = count > 0 && !call.status ? ipiv + k1 - 1 : NULL;
-    check_pivots(&call, 6, first, count, step, lda);
-    int64_t rows = count > 0 ? k2 : 0;
-    for (int64_t k = 0; k < count && first; k++)
-        rows = max64(rows, first[k * step]);
-    const struct view A = call_array(&call, 2, "a", a, rows, n, lda, READ_WRITE);
-    const struct view pivots = transpose(
-        call_wrap(&call, 6, (struct layout){INTEGER, 1, count, call.tiling}, first, step, READ));
-    if (call_start(&call))
-        laswp(call.seq, incx < 0, pivots, k1 - 1, A);
-    return call_close(&call);
-}
-
-int tegula_sgetrf(int64_t m, int64_t n, float *a, int64_t lda, int *ipiv)
-{
-    return array_getrf(PARTIAL, FLOAT, m, n, a, lda, ipiv, NULL);
-}
-
-int tegula_dgetrf(int64_t m, int64_t n, double *a, int64_t lda, int *ipiv)
-{
-    return array_getrf(PARTIAL, DOUBLE, m, n, a, lda, ipiv, NULL);
-}
-
-int tegula_cgetrf(int64_t m, int64_t n, tegula_complex_float *a, int64_t lda, int *ipiv)
-{
-    return array_getrf(PARTIAL, COMPLEX_FLOAT, m, n, a, lda, ipiv, NULL);
-}
-
-int tegula_zgetrf(int64_t m, int64_t n, tegula_complex_double *a, int64_t lda, int *ipiv)
-{
-    return array_getrf(PARTIAL, COMPLEX_DOUBLE, m, n, a, lda, ipiv, NULL);
-}
-
-int tegula_sgetrf_incpiv(int64_t m, int64_t n, float *a, int64_t lda, tegula_lu **lu)
-{
-    return array_getrf(INCREMENTAL, FLOAT, m, n, a, lda, NULL, lu);
-}
-
-int tegula_dgetrf_incpiv(int64_t m, int64_t n, double *a, int64_t lda, tegula_lu **lu)
-{
-    return array_getrf(INCREMENTAL, DOUBLE, m, n, a, lda, NULL, lu);
-}
-
-int tegula_cgetrf_incpiv(int64_t m, int64_t n, tegula_complex_float *a, int64_t lda, tegula_lu **lu)
-{
-    return array_getrf(INCREMENTAL, COMPLEX_FLOAT, m, n, a, lda, NULL, lu);
-}
-
-int tegula_zgetrf_incpiv(int64_t m, int64_t n, tegula_complex_double *a, int64_t lda,
-                         tegula_lu **lu)
-{
-    return array_getrf(INCREMENTAL, COMPLEX_DOUBLE, m, n, a, lda, NULL, lu);
-}
-
-int tegula_sgetrs(tegula_trans trans, int64_t n, int64_t nrhs, const float *a, int64_t lda,
-                  const int *ipiv, float *b, int64_t ldb)
-{
-    return array_getrs(PARTIAL, FLOAT, trans, n, nrhs, a, lda, ipiv, NULL, b, ldb);
-}
-
-int tegula_dgetrs(tegula_trans trans, int64_t n, int64_t nrhs, const double *a, int64_t lda,
-                  const int *ipiv, double *b, int64_t ldb)
-{
-    return array_getrs(PARTIAL, DOUBLE, trans, n, nrhs, a, lda, ipiv, NULL, b, ldb);
-}
-
-int tegula_cgetrs(tegula_trans trans, int64_t n, int64_t nrhs, const tegula_complex_float *a,
-                  int64_t lda, const int *ipiv, tegula_complex_float *b, int64_t ldb)
-{
-    return array_getrs(PARTIAL, COMPLEX_FLOAT, trans, n, nrhs, a, lda, ipiv, NULL, b, ldb);
-}
-
-int tegula_zgetrs(tegula_trans trans, int64_t n, int64_t nrhs, const tegula_complex_double *a,
-                  int64_t lda, const int *ipiv, tegula_complex_double *b, int64_t ldb)
-{
-    return array_getrs(PARTIAL, COMPLEX_DOUBLE, trans, n, nrhs, a, lda, ipiv, NULL, b, ldb);
-}
-
-int tegula_sgetrs_incpiv(tegula_trans trans, int64_t n, int64_t nrhs, const float *a, int64_t lda,
-                         const tegula_lu *lu, float *b, int64_t ldb)
-{
-    return array_getrs(INCREMENTAL, FLOAT, trans, n, nrhs, a, lda, NULL, lu, b, ldb);
-}
-
-int tegula_dgetrs_incpiv(tegula_trans trans, int64_t n, int64_t nrhs, const double *a, int64_t lda,
-                         const tegula_lu *lu, double *b, int64_t ldb)
-{
-    return array_getrs(INCREMENTAL, DOUBLE, trans, n, nrhs, a, lda, NULL, lu, b, ldb);
-}
-
-int tegula_cgetrs_incpiv(tegula_trans trans, int64_t n, int64_t nrhs, const tegula_complex_float *a,
-                         int64_t lda, const tegula_lu *lu, tegula_complex_float *b, int64_t ldb)
-{
-    return array_getrs(INCREMENTAL, COMPLEX_FLOAT, trans, n, nrhs, a, lda, NULL, lu, b, ldb);
-}
-
-int tegula_zgetrs_incpiv(tegula_trans trans, int64_t n, int64_t nrhs,
-                         const tegula_complex_double *a, int64_t lda, const tegula_lu *lu,
-                         tegula_complex_double *b, int64_t ldb)
-{
-    return array_getrs(INCREMENTAL, COMPLEX_DOUBLE, trans, n, nrhs, a, lda, NULL, lu, b, ldb);
-}
-
-int tegula_sgesv(int64_t n, int64_t nrhs, float *a, int64_t lda, int *ipiv, float *b, int64_t ldb)
-{
-    return array_gesv(PARTIAL, FLOAT, n, nrhs, a, lda, ipiv, NULL, b, ldb);
-}
-
-int tegula_dgesv(int64_t n, int64_t nrhs, double *a, int64_t lda, int *ipiv, double *b, int64_t ldb)
-{
-    return array_gesv(PARTIAL, DOUBLE, n, nrhs, a, lda, ipiv, NULL, b, ldb);
-}
-
-int tegula_cgesv(int64_t n, int64_t nrhs, tegula_complex_float *a, int64_t lda, int *ipiv,
-                 tegula_complex_float *b, int64_t ldb)
-{
-    return array_gesv(PARTIAL, COMPLEX_FLOAT, n, nrhs, a, lda, ipiv, NULL, b, ldb);
-}
-
-int tegula_zgesv(int64_t n, int64_t nrhs, tegula_complex_double *a, int64_t lda, int *ipiv,
-                 tegula_complex_double *b, int64_t ldb)
-{
-    return array_gesv(PARTIAL, COMPLEX_DOUBLE, n, nrhs, a, lda, ipiv, NULL, b, ldb);
-}
-
-int tegula_sgesv_incpiv(int64_t n, int64_t nrhs, float *a, int64_t lda, tegula_lu **lu, float *b,
-                        int64_t ldb)
-{
-    return array_gesv(INCREMENTAL, FLOAT, n, nrhs, a, lda, NULL, lu, b, ldb);
-}
-
-int tegula_dgesv_incpiv(int64_t n, int64_t nrhs, double *a, int64_t lda, tegula_lu **lu, double *b,
-                        int64_t ldb)
-{
-    return array_gesv(INCREMENTAL, DOUBLE, n, nrhs, a, lda, NULL, lu, b, ldb);
-}
-
-int tegula_cgesv_incpiv(int64_t n, int64_t nrhs, tegula_complex_float *a, int64_t lda,
-                        tegula_lu **lu, tegula_complex_float *b, int64_t ldb)
-{
-    return array_gesv(INCREMENTAL, COMPLEX_FLOAT, n, nrhs, a, lda, NULL, lu, b, ldb);
-}
-
-int tegula_zgesv_incpiv(int64_t n, int64_t nrhs, tegula_complex_double *a, int64_t lda,
-                        tegula_lu **lu, tegula_complex_double *b, int64_t ldb)
-{
-    return array_gesv(INCREMENTAL, COMPLEX_DOUBLE, n, nrhs, a, lda, NULL, lu, b, ldb);
-}
-
-int tegula_slaswp(int64_t n, float *a, int64_t lda, int64_t k1, int64_t k2, const int *ipiv,
-                  int64_t incx)
-{
-    return array_laswp(FLOAT, n, a, lda, k1, k2, ipiv, incx);
-}
-
-int tegula_dlaswp(int64_t n, double *a, int64_t lda, int64_t k1, int64_t k2, const int *ipiv,
-                  int64_t incx)
-{
-    return array_laswp(DOUBLE, n, a, lda, k1, k2, ipiv, incx);
-}
-
-int tegula_claswp(int64_t n, tegula_complex_float *a, int64_t lda, int64_t k1, int64_t k2,
-                  const int *ipiv, int64_t incx)
-{
-    return array_laswp(COMPLEX_FLOAT, n, a, lda, k1, k2, ipiv, incx);
-}
-
-int tegula_zlaswp(int64_t n, tegula_complex_double *a, int64_t lda, int64_t k1, int64_t k2,
-                  const int *ipiv, int64_t incx)
-{
-    return array_laswp(COMPLEX_DOUBLE, n, a, lda, k1, k2, ipiv, incx);
+    return close_with_lu(&call, lu);
 }

@@ -21,6 +21,13 @@ void environment_override(struct environment *environment, const char *name, con
     assign(name, value);
 }
 
+void environment_override_all(struct environment *environment, const char *const pairs[][2],
+                              int count)
+{
+    for (int k = 0; k < count; k++)
+        environment_override(environment, pairs[k][0], pairs[k][1]);
+}
+
 void environment_restore(struct environment *environment)
 {
     while (environment->count > 0) {

@@ -14,6 +14,8 @@ struct environment {
 
 /* A NULL value removes the variable. */
 void environment_override(struct environment *environment, const char *name, const char *value);
+void environment_override_all(struct environment *environment, const char *const pairs[][2],
+                              int count);
 void environment_restore(struct environment *environment);
 
 #endif

@@ -19,7 +19,7 @@ static const double EXIT_PATIENCE = 10; /* seconds */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t resting = PTHREAD_COND_INITIALIZER;
 static struct hardware hardware;
-static struct share share = {1, 0, 1};
+static struct share share = WHOLE_NODE;
 static void (*stop_dependent)(void);
 static bool running;
 static int users;

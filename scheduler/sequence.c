@@ -82,9 +82,7 @@ void sequence_fail(tegula_sequence *seq, int call, int status, const char *messa
                    int first_cancelled)
 {
     pthread_mutex_lock(&seq->lock);
-    /* Within a call, an error of resources outranks an info, which it may have caused. */
-    if (!seq->status || call < seq->failed_call ||
-        (call == seq->failed_call && seq->status > 0 && status < seq->status)) {
+    if (failure_outranks(call, status, seq->failed_call, seq->status)) {
         seq->status = status;
         seq->failed_call = call;
         snprintf(seq->message, sizeof seq->message, "%s", message);

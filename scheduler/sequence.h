@@ -50,8 +50,17 @@ void sequence_keep(tegula_sequence *seq, struct keepsake *keepsake);
 /* Memory that the next wait frees. NULL after abandoning the sequence. */
 void *sequence_allocate(tegula_sequence *seq, size_t bytes);
 
-/* Records a failure of call number `call` and skips the task bodies of the calls from
- * `first_cancelled` on. The earliest call wins, and within it the lowest info. */
+/* The earliest call wins. Within it an error outranks an info, which it may have caused, and then
+ * the lowest info wins. */
+static inline bool failure_outranks(int call, int status, int other_call, int other_status)
+{
+    if (!status || !other_status)
+        return status;
+    return call != other_call ? call < other_call : other_status > 0 && status < other_status;
+}
+
+/* Records a failure of call number `call`, if it outranks the last, and skips the task bodies of
+ * the calls from `first_cancelled` on. */
 void sequence_fail(tegula_sequence *seq, int call, int status, const char *message,
                    int first_cancelled);
 

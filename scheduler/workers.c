@@ -37,8 +37,7 @@ static void override_variables(struct environment *environment)
         {"STARPU_CUDA_THREAD_PER_DEV", NULL},
         {"STARPU_MAIN_THREAD_BIND", NULL},
     };
-    for (int v = 0; v < COUNT_OF(variables); v++)
-        environment_override(environment, variables[v][0], variables[v][1]);
+    environment_override_all(environment, variables, COUNT_OF(variables));
     char streams[16];
     snprintf(streams, sizeof streams, "%d", LANES * STREAMS_PER_LANE);
     environment_override(environment, "STARPU_NWORKER_PER_CUDA", streams);

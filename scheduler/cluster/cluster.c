@@ -52,14 +52,6 @@ const struct machine *cluster_machine(void)
     return &fastest;
 }
 
-/* The earliest call first. Within it an error outranks an info, which it may have caused. */
-static bool outranks(struct vote a, struct vote b)
-{
-    if (!a.status || !b.status)
-        return a.status;
-    return a.call != b.call ? a.call < b.call : b.status > 0 && a.status < b.status;
-}
-
 /* Returns the winning vote, and replaces the message by its own. */
 static struct vote hold_vote(struct vote mine, char message[MESSAGE_SIZE])
 {
@@ -72,7 +64,9 @@ static struct vote hold_vote(struct vote mine, char message[MESSAGE_SIZE])
         unanimous = unanimous && votes[rank].status == votes[0].status;
     }
     for (int rank = 1; rank < transport->size; rank++)
-        winner = outranks(votes[rank], votes[winner]) ? rank : winner;
+        if (failure_outranks(votes[rank].call, votes[rank].status, votes[winner].call,
+                             votes[winner].status))
+            winner = rank;
     struct vote verdict = votes[winner];
     if (verdict.status) {
         transport->gather(message, answers, MESSAGE_SIZE);
@@ -160,8 +154,7 @@ static int start_transport(void)
         {"STARPU_MPI_NDETACHED_SEND", "0"}, /* no limit: a send may wait long for its receiver */
     };
     struct environment environment = {0};
-    for (int v = 0; v < COUNT_OF(variables); v++)
-        environment_override(&environment, variables[v][0], variables[v][1]);
+    environment_override_all(&environment, variables, COUNT_OF(variables));
     const struct transport_hooks hooks = {replica_interface_id(), trace_is_on(), sequence_callback,
                                           policy_cores_are_busy};
     const bool started = trace_begin(&environment) == 0 &&
@@ -216,7 +209,7 @@ int cluster_leave(void)
     guests_close();
     const int merged = trace_merge();
     status = cluster_agree(status ? status : merged, 0);
-    runtime_set_share(WHOLE_NODE);
+    runtime_set_share((struct share)WHOLE_NODE);
     transport = NULL;
     free(answers);
     free(tenants);

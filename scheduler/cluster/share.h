@@ -18,7 +18,9 @@ struct share {
         gpu_ranks; /* its place among the ranks that see the same GPUs, and their number */
 };
 
-#define WHOLE_NODE ((struct share){1, 0, 1})
+// clang-format off
+#define WHOLE_NODE {1, 0, 1}
+// clang-format on
 
 struct tenant describe_tenant(void);
 struct share share_of(const struct tenant tenants[], int count, int rank);

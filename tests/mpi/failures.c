@@ -93,6 +93,9 @@ static void a_mistake_on_one_rank(void)
     assert_null(made);
     if (rank_count > 1) {
         assert_refused(tegula_potrf(NULL, last ? 'U' : 'L', A), TEGULA_ERROR_CLUSTER, "differ");
+        assert_refused(tegula_random(NULL, last, A), TEGULA_ERROR_CLUSTER, "differ");
+        assert_refused(tegula_pocon(NULL, 'L', A, 1 + last, &(double){0}), TEGULA_ERROR_CLUSTER,
+                       "differ");
         assert_refused(tegula_mpi_matrix_create(&made, 'D', 9, 9, last ? 3 : 4, 4, 0, 0),
                        TEGULA_ERROR_CLUSTER, "differ");
     }
