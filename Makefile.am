@@ -6,7 +6,8 @@ AM_CFLAGS = -std=c11 -Wall -Wextra $(WERROR) -fvisibility=hidden -pthread
 include_HEADERS = include/tegula.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = tegula.pc
-EXTRA_DIST = LICENSE README.md bootstrap build-aux/build-starpu.sh build-aux/packages.sh bench/rates.sh docs .clang-format .clang-tidy
+EXTRA_DIST = LICENSE README.md bootstrap build-aux/build-starpu.sh build-aux/packages.sh bench/rates.sh \
+	bench/drop_in docs .clang-format .clang-tidy
 
 # The library. The tests link its insides, which libtegula.so hides.
 
@@ -162,10 +163,11 @@ libtegula_mpi_la_LIBADD = libmpiinside.la libtegula.la
 libtegula_mpi_la_LDFLAGS = $(libtegula_la_LDFLAGS)
 endif
 
+noinst_LTLIBRARIES += libdispatch.la
+libdispatch_la_SOURCES = compat/lapack/dispatch.c compat/lapack/dispatch.h
 lib_LTLIBRARIES += libtegula_lapack.la
-libtegula_lapack_la_SOURCES = compat/lapack/blas.c compat/lapack/dispatch.c compat/lapack/dispatch.h \
-	compat/lapack/lapack.c
-libtegula_lapack_la_LIBADD = libtegula.la
+libtegula_lapack_la_SOURCES = compat/lapack/blas.c compat/lapack/cblas.c compat/lapack/lapack.c
+libtegula_lapack_la_LIBADD = libdispatch.la libtegula.la
 libtegula_lapack_la_LDFLAGS = $(libtegula_la_LDFLAGS)
 pkgconfig_DATA += tegula_lapack.pc
 
@@ -242,9 +244,12 @@ endif
 
 # The examples and the tests
 
-check_PROGRAMS = examples/solve examples/pipeline examples/gaussian_process
+check_PROGRAMS = examples/solve examples/pipeline examples/gaussian_process examples/plasma
 LDADD = libtegula.la
-TESTS = $(check_PROGRAMS)
+examples_plasma_CPPFLAGS = -I$(srcdir)/include/plasma
+examples_plasma_LDADD = libtegula_plasma.la
+TESTS = $(check_PROGRAMS) tests/exports.sh
+EXTRA_DIST += tests/exports.sh tests/exports
 
 EXTRA_DIST += examples/even.sbatch examples/unequal.sbatch
 if MPI
@@ -256,7 +261,8 @@ if CMOCKA
 check_PROGRAMS += tests/tegula-tests
 TESTS_ENVIRONMENT = TEGULA_DROP_IN="$(abs_builddir)/.libs/libtegula_lapack.so" \
 	PATH="$(abs_builddir):$(abs_builddir)/examples:$$PATH"
-tests_tegula_tests_LDADD = libcommands.la $(INSIDE_MPI) libplasmainside.la libinside.la $(LAPACKE_LIBS) $(CMOCKA_LIBS)
+tests_tegula_tests_LDADD = libcommands.la $(INSIDE_MPI) libdispatch.la libplasmainside.la libinside.la \
+	$(LAPACKE_LIBS) $(CMOCKA_LIBS)
 tests_tegula_tests_SOURCES = \
 	tests/arguments.c \
 	tests/blas.c \

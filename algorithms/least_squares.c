@@ -48,17 +48,17 @@ static void bring_into_range(tegula_sequence *seq, struct view largest, struct v
 }
 
 static void factor_and_solve(tegula_sequence *seq, bool shortest, struct view a,
-                             struct view a_factor, struct reduction_tree tree, struct view b)
+                             struct view a_factor, const struct qr *qr, struct view b)
 {
     const struct view top = rows_at(b, span(0, a.cols)), given = shortest ? top : b,
                       x = shortest ? b : top;
     const struct view b_factor = scalar_workspace(seq);
     bring_into_range(seq, a_factor, a);
-    const struct qr qr = geqrf(seq, a, tree);
+    geqrf_into(seq, a, qr);
     norm(seq, MAX_NORM, whole_matrix(given), b_factor);
     struct gate *full_rank = if_full_rank(seq, a);
     bring_into_range(seq, b_factor, given);
-    solve(seq, shortest, a, &qr, b);
+    solve(seq, shortest, a, qr, b);
     apply(seq, ENTRY_MULTIPLY, a_factor, x);
     apply(seq, ENTRY_DIVIDE, b_factor, b);
     gate_close(seq, full_rank);
@@ -70,6 +70,7 @@ void gels(tegula_sequence *seq, bool shortest, struct view a, struct reduction_t
 {
     if (b.cols == 0)
         return;
+    const struct qr qr = make_qr(seq, a, tree); /* now, so that a lack of memory touches nothing */
     const struct view largest = scalar_workspace(seq);
     norm(seq, MAX_NORM, whole_matrix(a), largest);
     struct gate *zero = gate_open(seq, true);
@@ -77,6 +78,6 @@ void gels(tegula_sequence *seq, bool shortest, struct view a, struct reduction_t
     gate_branch(seq, zero, true);
     laset(seq, GENERAL, 0, 0, b);
     gate_branch(seq, zero, false);
-    factor_and_solve(seq, shortest, a, largest, tree, b);
+    factor_and_solve(seq, shortest, a, largest, &qr, b);
     gate_close(seq, zero);
 }

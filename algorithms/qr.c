@@ -120,7 +120,7 @@ struct reduction_tree choose_tree(const tegula_sequence *seq, struct view a)
     return (struct reduction_tree){divide_up(mt, domains), true, 0};
 }
 
-static struct qr make_qr(tegula_sequence *seq, struct view a, struct reduction_tree tree)
+struct qr make_qr(tegula_sequence *seq, struct view a, struct reduction_tree tree)
 {
     const int64_t tile = cols_of(a).grid[0].period;
     struct qr qr = {tree,
@@ -135,17 +135,16 @@ static struct qr make_qr(tegula_sequence *seq, struct view a, struct reduction_t
 /* The columns that hold the reflectors, each panel within one column of tiles. */
 static struct view reflectors(tegula_sequence *seq, struct view a, const struct qr *qr)
 {
-    return aligned(seq, cols_at(a, span(0, qr->t.cols)), 0, qr->nb);
+    return aligned(seq, cols_at(a, span(0, min64(a.cols, qr->t.cols))), 0, qr->nb);
 }
 
-struct qr geqrf(tegula_sequence *seq, struct view a, struct reduction_tree tree)
+void geqrf_into(tegula_sequence *seq, struct view a, const struct qr *qr)
 {
-    const struct qr qr = make_qr(seq, a, tree);
-    const struct view v = reflectors(seq, a, &qr);
-    const struct axis d = regular(v.cols, qr.nb);
+    const struct view v = reflectors(seq, a, qr);
+    const struct axis d = regular(v.cols, qr->nb);
     FOR_SPANS(k, d) {
-        for (int64_t index = 0; index < count_eliminations(&qr, a.rows - k.start); index++) {
-            const struct elimination e = elimination(&qr, a.rows, k, index);
+        for (int64_t index = 0; index < count_eliminations(qr, a.rows - k.start); index++) {
+            const struct elimination e = elimination(qr, a.rows, k, index);
             if (length_of(e.top) == 0)
                 factor_domain(seq, combed(at(v, e.rows, e.cols), e.comb), e.t);
             else
@@ -156,6 +155,12 @@ struct qr geqrf(tegula_sequence *seq, struct view a, struct reduction_tree tree)
         end_step(seq);
     }
     put_back(seq, v, cols_at(a, span(0, v.cols)));
+}
+
+struct qr geqrf(tegula_sequence *seq, struct view a, struct reduction_tree tree)
+{
+    const struct qr qr = make_qr(seq, a, tree);
+    geqrf_into(seq, a, &qr);
     return qr;
 }
 

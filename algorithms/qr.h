@@ -24,8 +24,10 @@ struct qr {
 
 struct reduction_tree choose_tree(const tegula_sequence *seq, struct view a);
 
-/* T is the sequence's workspace. */
+/* T is the sequence's workspace. geqrf is the two steps after it. */
 struct qr geqrf(tegula_sequence *seq, struct view a, struct reduction_tree tree);
+struct qr make_qr(tegula_sequence *seq, struct view a, struct reduction_tree tree);
+void geqrf_into(tegula_sequence *seq, struct view a, const struct qr *qr);
 
 /* Between T and LAPACK's column tau, for one domain. */
 void extract_tau(tegula_sequence *seq, const struct qr *qr, struct view tau);

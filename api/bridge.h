@@ -1,4 +1,4 @@
-/* How libtegula_mpi reaches the insides of libtegula. It is no part of the public API. */
+/* How libtegula_mpi reaches the insides of libtegula. It may change with any release. */
 #ifndef TEGULA_API_BRIDGE_H
 #define TEGULA_API_BRIDGE_H
 
@@ -6,7 +6,7 @@
 #include "tegula.h"
 
 /* The functions of tegula_mpi.h that need no MPI of their own, and three more. */
-struct bridge {
+struct tegula_bridge {
     int (*set_error)(int status, const char *format, ...);
     int (*join)(const struct transport *);
     int (*leave)(void);
@@ -19,7 +19,5 @@ struct bridge {
     int (*scatter)(tegula_sequence *, int, const void *, int64_t, tegula_matrix *);
     int (*gather)(tegula_sequence *, int, tegula_matrix *, void *, int64_t);
 };
-
-__attribute__((visibility("default"))) const struct bridge *tegula_private_bridge(void);
 
 #endif

@@ -230,10 +230,10 @@ static int gather(tegula_sequence *seq, int root, tegula_matrix *A, void *a, int
     return call_close(&call);
 }
 
-const struct bridge *tegula_private_bridge(void)
+const struct tegula_bridge *tegula_get_bridge(void)
 {
-    static const struct bridge bridge = {set_error,       cluster_join,  cluster_leave, create,
-                                         create_weighted, create_custom, wrap,          owner_of,
-                                         scatter,         gather};
+    static const struct tegula_bridge bridge = {
+        set_error,     cluster_join, cluster_leave, create,  create_weighted,
+        create_custom, wrap,         owner_of,      scatter, gather};
     return &bridge;
 }

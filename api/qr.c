@@ -26,7 +26,7 @@ static const struct qr *call_qr(struct call *call, int position, enum kind kind,
     call_require(call, object->kind == kind, position, "qr is from %s factorization",
                  kind == QR ? "an LQ" : "a QR");
     call_require(call,
-                 object->rows == a.rows && object->cols == a.cols &&
+                 object->rows == a.rows && object->cols >= a.cols &&
                      precision_of(object->qr.t) == call->precision,
                  position, "qr belongs to a matrix of another size or precision");
     call_side_data(call, object->qr.t);

@@ -1,4 +1,5 @@
 #include "codelets/codelet.h"
+#include "scheduler/statistics.h"
 
 #include <stdlib.h>
 
@@ -193,8 +194,12 @@ void submit_task(tegula_sequence *seq, const struct task *task)
                                            (double)max64(1, out.comb.stride),
                                   .steps = task->steps,
                                   .position = position_of(seq, task->step, out)};
-    for (int k = 0; k < operands; k++)
+    bool writes_wrapped = false;
+    for (int k = 0; k < operands; k++) {
         add_operand(k, task->operands[k], payload, uses, &job);
+        writes_wrapped |= task->operands[k].access & WRITE && task->operands[k].view.storage->wraps;
+    }
+    statistic_add(THREAD_WRITES, writes_wrapped);
     /* A write-only tile arrives as garbage, which a body that a gate skips would leave in its
      * place. */
     for (int u = 0; u < job.use_count && seq->branch.gate; u++)

@@ -1,6 +1,6 @@
 /* Tegula: dense linear algebra on CPU cores and GPUs.
  *
- * Every routine comes at two levels. The array level (tegula_dpotrf) blocks and works on the
+ * Routines come at two levels. The array level (tegula_dpotrf) blocks and works on the
  * caller's column-major arrays. The tile level (tegula_potrf) works on tegula_matrix objects and
  * can overlap many calls in one task graph. Any thread may call; the library never prints, exits
  * or aborts on its own. */
@@ -9,6 +9,11 @@
 
 #include <stddef.h>
 #include <stdint.h>
+
+/* Of this header. tegula_get has the library's. */
+#define TEGULA_VERSION_MAJOR 0
+#define TEGULA_VERSION_MINOR 1
+#define TEGULA_VERSION_PATCH 0
 
 #ifdef __cplusplus
 #include <complex>
@@ -98,8 +103,13 @@ int tegula_set(const char *key, const char *value);
  *   trace_folder  where the current or last trace goes */
 int tegula_get(const char *key, char *value, size_t size);
 
-/* Reads a count that has been growing since the process began: "cpu_tasks", "gpu_tasks",
- * "bytes_to_gpu", "bytes_from_gpu", or "bytes_sent" to other ranks. */
+/* Reads a count that has been growing since the process began:
+ *
+ *   cpu_tasks, gpu_tasks          tasks that have run
+ *   bytes_to_gpu, bytes_from_gpu  copies of tiles
+ *   bytes_sent                    the same to other ranks
+ *   thread_writes                 tasks that this thread has submitted to write in the caller's
+ *                                 memory. A failed call that adds none has touched no array. */
 int tegula_statistic(const char *name, int64_t *value);
 
 /* ---- Sequences
@@ -157,7 +167,7 @@ int tegula_matrix_view(tegula_matrix **A, tegula_matrix *parent, int64_t row, in
  * NULL is ignored. */
 int tegula_matrix_destroy(tegula_matrix *A);
 
-/* Each returns 0 for NULL. */
+/* The precision, m, n, mb and nb. Each returns 0 for NULL. */
 tegula_precision tegula_matrix_precision(const tegula_matrix *A);
 int64_t tegula_matrix_rows(const tegula_matrix *A);
 int64_t tegula_matrix_cols(const tegula_matrix *A);
@@ -176,8 +186,7 @@ int tegula_matrix_release(tegula_matrix *A);
 typedef int tegula_tile_function(int64_t row, int64_t col, int64_t m, int64_t n, void *a,
                                  int64_t lda, void *user);
 
-/* Non-zero on a thread that is inside a tile function, or inside one of the library's own kernels.
- */
+/* Non-zero on a thread that is inside a tile function or one of the library's own kernels. */
 int tegula_in_task(void);
 
 /* Has `fill` write every entry of A, tile by tile, in host memory. */
@@ -194,7 +203,8 @@ int tegula_copy_to_array(tegula_sequence *seq, tegula_matrix *A, void *a, int64_
  * less workspace and info. A matrix may lie in malloc, pinned, managed or GPU memory; a call on
  * GPU or managed memory first waits for the work pending on that device. Entries that LAPACK
  * leaves alone stay bit for bit. Below, each tile-level call is followed by its array-level
- * forms, and A^H is the conjugate transpose. */
+ * forms, and A^H is the conjugate transpose. At the tile level LAPACK's complex names (unmqr, herk)
+ * serve real matrices too. */
 
 /* ---- Cholesky */
 
@@ -241,8 +251,10 @@ typedef struct tegula_lu tegula_lu;
 /* Waits for the tasks that use it. NULL is ignored. */
 int tegula_lu_destroy(tegula_lu *lu);
 
-/* To and from LAPACK's pivots, of which an m x n matrix has min(m, n). Partial pivoting only. */
+/* Gives LAPACK's pivots, of which an m x n matrix has min(m, n). Partial pivoting only. */
 int tegula_lu_copy_pivots(tegula_sequence *seq, const tegula_lu *lu, int *ipiv);
+
+/* From `count` of LAPACK's pivots, for a matrix of m rows. */
 int tegula_lu_create_from_pivots(tegula_lu **lu, int64_t m, int64_t count, const int *ipiv);
 
 /* Factors any A as P L U in place. */
@@ -282,8 +294,7 @@ int tegula_zgetrs_incpiv(tegula_trans trans, int64_t n, int64_t nrhs,
                          const tegula_complex_double *a, int64_t lda, const tegula_lu *lu,
                          tegula_complex_double *b, int64_t ldb);
 
-/* The part of that solve which does not involve U: B = op(L^-1 P) B, after either kind of pivoting.
- */
+/* That solve without U: B = op(L^-1 P^T) B, after either kind of pivoting. */
 int tegula_trsmpl(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A, const tegula_lu *lu,
                   tegula_matrix *B);
 
@@ -306,8 +317,7 @@ int tegula_cgesv_incpiv(int64_t n, int64_t nrhs, tegula_complex_float *a, int64_
 int tegula_zgesv_incpiv(int64_t n, int64_t nrhs, tegula_complex_double *a, int64_t lda,
                         tegula_lu **lu, tegula_complex_double *b, int64_t ldb);
 
-/* Interchanges A's rows as partial pivoting did, or undoes that if `trans` is not TEGULA_NO_TRANS.
- */
+/* Interchanges A's rows as partial pivoting did, or with a transposing `trans` undoes that. */
 int tegula_laswp(tegula_sequence *seq, tegula_trans trans, const tegula_lu *lu, tegula_matrix *A);
 int tegula_slaswp(int64_t n, float *a, int64_t lda, int64_t k1, int64_t k2, const int *ipiv,
                   int64_t incx);
@@ -324,7 +334,9 @@ int tegula_zlaswp(int64_t n, tegula_complex_double *a, int64_t lda, int64_t k1, 
  * reflectors that only its own routines can read. `trans` may not be TEGULA_TRANS for a complex
  * matrix; for a real one that and TEGULA_CONJ_TRANS are the same. */
 
-/* The side data of one QR or LQ factorization, made and destroyed like a tegula_lu. */
+/* The side data of one QR or LQ factorization, made and destroyed like a tegula_lu. A routine that
+ * takes it may be given only the first k columns of A (after LQ, rows), and then uses the first k
+ * reflectors. */
 typedef struct tegula_qr tegula_qr;
 int tegula_qr_destroy(tegula_qr *qr);
 
@@ -379,8 +391,8 @@ int tegula_zunmlq(tegula_side side, tegula_trans trans, int64_t m, int64_t n, in
                   const tegula_complex_double *a, int64_t lda, const tegula_complex_double *tau,
                   tegula_complex_double *c, int64_t ldc);
 
-/* Forms Q's first columns after QR, or its first rows after LQ: as many as the matrix Q has, or in
- * A. */
+/* Forms Q's first columns after QR, or its first rows after LQ. The tile level fills the matrix Q
+ * with them; the array level overwrites A. */
 int tegula_ungqr(tegula_sequence *seq, tegula_matrix *A, const tegula_qr *qr, tegula_matrix *Q);
 int tegula_sorgqr(int64_t m, int64_t n, int64_t k, float *a, int64_t lda, const float *tau);
 int tegula_dorgqr(int64_t m, int64_t n, int64_t k, double *a, int64_t lda, const double *tau);
@@ -856,6 +868,11 @@ int tegula_cgelogdet(int64_t n, const tegula_complex_float *a, int64_t lda, cons
                      float *logdet, tegula_complex_float *sign);
 int tegula_zgelogdet(int64_t n, const tegula_complex_double *a, int64_t lda, const int *ipiv,
                      double *logdet, tegula_complex_double *sign);
+
+/* ---- For Tegula's other libraries */
+
+/* How libtegula_mpi of the same release hooks in. A program has no use for it. */
+const struct tegula_bridge *tegula_get_bridge(void);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

@@ -48,20 +48,21 @@ int tegula_mpi_matrix_create_weighted(tegula_matrix **A, tegula_precision precis
 
 /* Returns the rank that owns tile (i, j), counted from 0. It is asked once per tile, on every rank.
  */
-typedef int tegula_owner_function(int64_t i, int64_t j, void *user);
+typedef int tegula_mpi_owner_function(int64_t i, int64_t j, void *user);
 
 /* Zeros, wherever `owner` says. mb and nb must be positive. */
 int tegula_mpi_matrix_create_custom(tegula_matrix **A, tegula_precision precision, int64_t m,
-                                    int64_t n, int64_t mb, int64_t nb, tegula_owner_function *owner,
-                                    void *user);
+                                    int64_t n, int64_t mb, int64_t nb,
+                                    tegula_mpi_owner_function *owner, void *user);
 
 /* How ranks are numbered on a grid, in the letters of BLACS's gridinit. */
-typedef enum { TEGULA_ROW_MAJOR_GRID = 'R', TEGULA_COLUMN_MAJOR_GRID = 'C' } tegula_grid_order;
+typedef enum { TEGULA_MPI_ROW_MAJOR = 'R', TEGULA_MPI_COLUMN_MAJOR = 'C' } tegula_mpi_grid_order;
 
 /* A matrix that lives in ScaLAPACK's local arrays `a`, with the nine integers of their descriptor.
  */
-int tegula_mpi_matrix_wrap(tegula_matrix **A, tegula_precision precision, tegula_grid_order order,
-                           int p, int q, void *a, const int *descriptor);
+int tegula_mpi_matrix_wrap(tegula_matrix **A, tegula_precision precision,
+                           tegula_mpi_grid_order order, int p, int q, void *a,
+                           const int *descriptor);
 
 /* The rank that holds entry (row, col) of A, counted from 0; -1 if A is not distributed or has no
  * such entry. Local. */

@@ -4,7 +4,7 @@
 #include "api/bridge.h"
 #include "mpi/transport.h"
 
-#define LIBRARY (tegula_private_bridge())
+#define LIBRARY (tegula_get_bridge())
 
 static bool joined;
 
@@ -86,14 +86,15 @@ int tegula_mpi_matrix_create_weighted(tegula_matrix **A, tegula_precision precis
 }
 
 int tegula_mpi_matrix_create_custom(tegula_matrix **A, tegula_precision precision, int64_t m,
-                                    int64_t n, int64_t mb, int64_t nb, tegula_owner_function *owner,
-                                    void *user)
+                                    int64_t n, int64_t mb, int64_t nb,
+                                    tegula_mpi_owner_function *owner, void *user)
 {
     return LIBRARY->create_custom(A, precision, m, n, mb, nb, owner, user);
 }
 
-int tegula_mpi_matrix_wrap(tegula_matrix **A, tegula_precision precision, tegula_grid_order order,
-                           int p, int q, void *a, const int *descriptor)
+int tegula_mpi_matrix_wrap(tegula_matrix **A, tegula_precision precision,
+                           tegula_mpi_grid_order order, int p, int q, void *a,
+                           const int *descriptor)
 {
     return LIBRARY->wrap(A, precision, (int)order, p, q, a, descriptor);
 }

@@ -4,7 +4,15 @@
 
 #include "scheduler/common.h"
 
-enum statistic { CPU_TASKS, GPU_TASKS, BYTES_TO_GPU, BYTES_FROM_GPU, BYTES_SENT, STATISTICS };
+enum statistic {
+    CPU_TASKS,
+    GPU_TASKS,
+    BYTES_TO_GPU,
+    BYTES_FROM_GPU,
+    BYTES_SENT,
+    THREAD_WRITES,
+    STATISTICS
+};
 
 void statistic_add(enum statistic which, int64_t amount);
 

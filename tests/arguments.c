@@ -78,6 +78,15 @@ static void matrix_arguments(void)
     assert_int_equal(tegula_matrix_rows(NULL), 0);
 }
 
+static void the_header_has_the_librarys_version(void)
+{
+    char header[16], library[16];
+    snprintf(header, sizeof header, "%d.%d.%d", TEGULA_VERSION_MAJOR, TEGULA_VERSION_MINOR,
+             TEGULA_VERSION_PATCH);
+    assert_success(tegula_get("version", library, sizeof library));
+    assert_string_equal(header, library);
+}
+
 static void settings(void)
 {
     char text[16];
@@ -128,6 +137,7 @@ static const struct test tests[] = {
     TEST(sizes_of_zero),
     TEST(tile_arguments),
     TEST(matrix_arguments),
+    TEST(the_header_has_the_librarys_version),
     TEST(settings),
     TEST(variables),
     {0},

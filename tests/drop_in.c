@@ -1,7 +1,10 @@
 /* The LAPACK drop-in, judged by LAPACK's own test programs. TEGULA_DROP_IN names the library. */
+#include "compat/lapack/dispatch.h"
 #include "tests/support/processes.h"
 
 #include <ctype.h>
+#include <lapacke.h>
+#include <math.h>
 
 #define PRELOADED "LD_PRELOAD=$TEGULA_DROP_IN "
 #define EVERYTHING "TEGULA_LAPACK_MIN=0 TEGULA_TILE=8 TEGULA_VERBOSE=1 " PRELOADED
@@ -77,6 +80,73 @@ static void the_blass_tests_pass(void)
     }
 }
 
+/* In both orders. These programs need the reference BLAS beside them. */
+static void the_c_blass_tests_pass(void)
+{
+    need_programs();
+    FOR_LETTERS(p, "sdcz") {
+        const struct result r =
+            shell(IN_FOLDER("blas") "sed '8s/^[0-9]*/2/; 9s/.*/2 9/' $T/%cin3 | " EVERYTHING
+                                    "LD_LIBRARY_PATH=$T:$LD_LIBRARY_PATH $T/x%ccblat3",
+                  p, p);
+        assert_exits(r, 0);
+        assert_contains(r.out, "ROW-MAJOR    COMPUTATIONAL TESTS");
+        assert_contains(r.out, "END OF TESTS");
+        assert_true(!strstr(r.out, "FAIL") && !strstr(r.out, "*****"));
+        assert_took(r.err, p,
+                    (const char *[]){"gemm", "symm", "syrk", "syr2k", "trmm", "trsm", NULL});
+    }
+}
+
+/* Both need workspace of more than 32 MiB, which is when the limit is looked at. */
+static int inverts_and_fits(void)
+{
+    enum { N = 2100 };
+    static double a[N * N], b[N];
+    static int ipiv[N];
+    for (int k = 0; k < N; k++)
+        a[(ptrdiff_t)k * (N + 1)] = 4, b[k] = 1, ipiv[k] = k + 1;
+    REQUIRE(LAPACKE_dgetri(LAPACK_COL_MAJOR, N, a, N, ipiv) == 0 && a[N * N - 1] == 0.25);
+    REQUIRE(LAPACKE_dgels(LAPACK_COL_MAJOR, 'N', N, N, 1, a, N, b, N) == 0 && b[N - 1] == 4);
+    return 0;
+}
+
+static void a_lack_of_workspace_goes_to_the_system(void)
+{
+    need_programs();
+    const struct result r =
+        shell("SLURM_MEM_PER_NODE=1 TEGULA_TILE=2100 TEGULA_VERBOSE=1 " PRELOADED
+              "scenario inverts_and_fits");
+    assert_exits(r, 0);
+    assert_contains(r.err, "dgetri_ is left to the system");
+    assert_contains(r.err, "dgels_ is left to the system");
+}
+
+static int write_and_fail(enum prefix p, void *const x[])
+{
+    return TYPED(laset, 'G', 1, 1, 0, 0, x[3], 1) ? 0 : TEGULA_ERROR_DEVICE;
+}
+
+/* A routine with a triangle for its output, and an info. */
+static int loses_its_output(void)
+{
+    static const struct routine routine = {write_and_fail, {2, 2, 2}, .info = 5,
+                                           .output = 3,    .rows = 2, .cols = 2};
+    struct symbol symbol = {"dpotrf_", D, &routine, NULL};
+    double a[] = {4, 0, 7, 4};
+    int n = 2, info = 0;
+    dispatch(&symbol, (void * [1 + MOST_ARGUMENTS]){NULL, "L", &n, a, &n, &info});
+    REQUIRE(info == TEGULA_ERROR_DEVICE && isnan(a[0]) && isnan(a[1]) && a[2] == 7 && isnan(a[3]));
+    return 0;
+}
+
+static void a_failure_after_writing_is_loud(void)
+{
+    const struct result r = shell("TEGULA_LAPACK_MIN=0 scenario loses_its_output");
+    assert_exits(r, 0);
+    assert_contains(r.err, "dpotrf_ failed, and its output is lost");
+}
+
 static void what_is_left_to_the_system(void)
 {
     static const char *const run = IN_FOLDER(
@@ -94,6 +164,16 @@ static void what_is_left_to_the_system(void)
 }
 
 static const struct test tests[] = {
-    TEST(lapacks_tests_pass), TEST(the_blass_tests_pass), TEST(what_is_left_to_the_system), {0}};
+    TEST(lapacks_tests_pass),
+    TEST(the_blass_tests_pass),
+    TEST(the_c_blass_tests_pass),
+    TEST(a_lack_of_workspace_goes_to_the_system),
+    TEST(a_failure_after_writing_is_loud),
+    TEST(what_is_left_to_the_system),
+    {0},
+};
 
-const struct suite drop_in_suite = {"drop_in", tests, NULL};
+static const struct scenario scenarios[] = {
+    {"inverts_and_fits", inverts_and_fits}, {"loses_its_output", loses_its_output}, {0}};
+
+const struct suite drop_in_suite = {"drop_in", tests, scenarios};

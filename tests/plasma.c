@@ -128,6 +128,143 @@ static void generators_and_products(void)
     assert_success(PLASMA_zpotrf_Tile(PlasmaLower, A));
 }
 
+/* The _Tile forms are the asynchronous ones and a wait. */
+static void products_in_both_forms(void)
+{
+    const struct array a = random_dominant('Z', N), b = random_array('Z', N, M),
+                       c = random_array('Z', N, M), d = random_array('Z', N, M),
+                       s = random_array('Z', N, N);
+    const double complex alpha = 2 - I, beta = 0.5 * I;
+    PLASMA_desc *A = in_tiles(a), *B = in_tiles(b), *D = in_tiles(d), *X = NULL;
+    struct array x;
+    /* Each leaves its result in x, and in X. */
+#define CHECK(before, on_arrays, on_tiles, part, expected)                                         \
+    (x = copy_of(before), X = in_tiles(before), assert_success(on_arrays),                         \
+     assert_success(on_tiles), assert_close(part(x), part(expected), M),                           \
+     assert_close(part(from_tiles(X)), part(expected), M))
+#define LOWER(a) triangle('L', 'N', a)
+    CHECK(c,
+          PLASMA_zgemm(PlasmaConjTrans, PlasmaNoTrans, N, M, N, alpha, LD(a), LD(b), beta, LD(x)),
+          PLASMA_zgemm_Tile(PlasmaConjTrans, PlasmaNoTrans, alpha, A, B, beta, X), ,
+          combination(alpha, product(op('C', a), b), beta, c));
+    CHECK(c, PLASMA_zsymm(PlasmaLeft, PlasmaUpper, N, M, alpha, LD(a), LD(b), beta, LD(x)),
+          PLASMA_zsymm_Tile(PlasmaLeft, PlasmaUpper, alpha, A, B, beta, X), ,
+          combination(alpha, product(mirror('U', 'T', a), b), beta, c));
+    CHECK(c, PLASMA_zhemm(PlasmaLeft, PlasmaLower, N, M, alpha, LD(a), LD(b), beta, LD(x)),
+          PLASMA_zhemm_Tile(PlasmaLeft, PlasmaLower, alpha, A, B, beta, X), ,
+          combination(alpha, product(mirror('L', 'C', a), b), beta, c));
+    CHECK(s, PLASMA_zsyrk(PlasmaLower, PlasmaNoTrans, N, M, alpha, LD(b), beta, LD(x)),
+          PLASMA_zsyrk_Tile(PlasmaLower, PlasmaNoTrans, alpha, B, beta, X), LOWER,
+          combination(alpha, product(b, op('T', b)), beta, s));
+    CHECK(s, PLASMA_zherk(PlasmaLower, PlasmaNoTrans, N, M, 2, LD(b), 3, LD(x)),
+          PLASMA_zherk_Tile(PlasmaLower, PlasmaNoTrans, 2, B, 3, X), LOWER,
+          combination(2, product(b, op('C', b)), 3, mirror('L', 'C', s)));
+    const struct array w = product(b, op('T', d)),
+                       h = combination(alpha, product(b, op('C', d)), 0, s);
+    CHECK(s, PLASMA_zsyr2k(PlasmaLower, PlasmaNoTrans, N, M, alpha, LD(b), LD(d), beta, LD(x)),
+          PLASMA_zsyr2k_Tile(PlasmaLower, PlasmaNoTrans, alpha, B, D, beta, X), LOWER,
+          combination(alpha, combination(1, w, 1, op('T', w)), beta, s));
+    CHECK(s, PLASMA_zher2k(PlasmaLower, PlasmaNoTrans, N, M, alpha, LD(b), LD(d), 3, LD(x)),
+          PLASMA_zher2k_Tile(PlasmaLower, PlasmaNoTrans, alpha, B, D, 3, X), LOWER,
+          combination(1, combination(1, h, 1, op('C', h)), 3, mirror('L', 'C', s)));
+    const struct array tb = product(op('T', triangle('U', 'U', a)), b);
+    CHECK(b,
+          PLASMA_ztrmm(PlasmaLeft, PlasmaUpper, PlasmaTrans, PlasmaUnit, N, M, alpha, LD(a), LD(x)),
+          PLASMA_ztrmm_Tile(PlasmaLeft, PlasmaUpper, PlasmaTrans, PlasmaUnit, alpha, A, X), ,
+          combination(alpha, tb, 0, b));
+    CHECK(tb,
+          PLASMA_ztrsm(PlasmaLeft, PlasmaUpper, PlasmaTrans, PlasmaUnit, N, M, alpha, LD(a), LD(x)),
+          PLASMA_ztrsm_Tile(PlasmaLeft, PlasmaUpper, PlasmaTrans, PlasmaUnit, alpha, A, X), ,
+          combination(alpha, b, 0, b));
+    CHECK(filled('Z', N, M, 0), PLASMA_zlacpy(PlasmaUpper, N, M, LD(b), LD(x)),
+          PLASMA_zlacpy_Tile(PlasmaUpper, B, X), , triangle('U', 'N', b));
+    CHECK(s, PLASMA_zlaset(PlasmaUpperLower, N, N, 3, 4, LD(x)),
+          PLASMA_zlaset_Tile(PlasmaUpperLower, 3, 4, X), ,
+          combination(1, identity('Z', N), 3, filled('Z', N, N, 1)));
+    const double norm = one_norm(mirror('U', 'T', a));
+    assert_below(fabs(PLASMA_zlansy(PlasmaOneNorm, PlasmaUpper, N, LD(a)) - norm) +
+                     fabs(PLASMA_zlansy_Tile(PlasmaInfNorm, PlasmaUpper, A) - norm),
+                 1e-13 * norm);
+}
+
+static void factors_serve_both_forms(void)
+{
+    const struct array a = random_positive_definite('C', N), b = random_array('C', N, NRHS),
+                       one = identity('C', N), l = copy_of(a), lu = copy_of(a), x = copy_of(b),
+                       y = copy_of(b);
+    PLASMA_desc *X = in_tiles(b), *Y = in_tiles(b), *Z = in_tiles(b);
+    const float norm = (float)one_norm(a);
+    float rcond[4] = {0};
+    int ipiv[N];
+    assert_success(PLASMA_cpotrf(PlasmaLower, N, LD(l)) ||
+                   PLASMA_cgesv_Tile(in_tiles(a), ipiv, Z) || PLASMA_cgetrf(N, N, LD(lu), ipiv));
+    PLASMA_desc *L = in_tiles(l), *LU = in_tiles(lu), *T = in_tiles(l);
+    assert_success(PLASMA_cpotrs(PlasmaLower, N, NRHS, LD(l), LD(x)) ||
+                   PLASMA_cpotrs_Tile(PlasmaLower, L, X) ||
+                   PLASMA_cgetrs(PlasmaTrans, N, NRHS, LD(lu), ipiv, LD(y)) ||
+                   PLASMA_cgetrs_Tile(PlasmaTrans, LU, ipiv, Y));
+    assert_solves(a, x, b), assert_solves(a, from_tiles(X), b), assert_solves(a, from_tiles(Z), b);
+    assert_solves(op('T', a), y, b), assert_solves(op('T', a), from_tiles(Y), b);
+    assert_success(PLASMA_cpocon(PlasmaLower, N, LD(l), norm, &rcond[0]) ||
+                   PLASMA_cpocon_Tile(PlasmaLower, L, norm, &rcond[1]) ||
+                   PLASMA_cgecon(PlasmaOneNorm, N, LD(lu), norm, &rcond[2]) ||
+                   PLASMA_cgecon_Tile(PlasmaInfNorm, LU, norm, &rcond[3]));
+    const struct array factor = triangle('L', 'N', l), t = copy_of(l);
+    assert_success(PLASMA_ctrtri(PlasmaLower, PlasmaNonUnit, N, LD(t)) ||
+                   PLASMA_ctrtri_Tile(PlasmaLower, PlasmaNonUnit, T) ||
+                   PLASMA_cpotri(PlasmaLower, N, LD(l)) || PLASMA_cpotri_Tile(PlasmaLower, L) ||
+                   PLASMA_cgetri(N, LD(lu), ipiv));
+    assert_close(one, product(factor, triangle('L', 'N', t)), N),
+        assert_close(one, product(factor, triangle('L', 'N', from_tiles(T))), N);
+    assert_solves(a, lu, one), assert_close(lu, mirror('L', 'C', l), N),
+        assert_close(lu, mirror('L', 'C', from_tiles(L)), N);
+    for (int k = 0; k < COUNT_OF(rcond); k++)
+        assert_below(fabs(log(rcond[k] * norm * one_norm(lu))), 2);
+}
+
+static void solves_from_reflectors(void)
+{
+    PLASMA_desc *T = NULL;
+    const struct array a = random_array('D', M, N), f = copy_of(a), x = random_array('D', N, NRHS),
+                       b = converted('D', product(a, x)), q = filled('D', M, 9, NAN);
+    assert_success(PLASMA_Alloc_Workspace_dgeqrf(M, N, &T) || PLASMA_dgeqrf(M, N, LD(f), T) ||
+                   PLASMA_dgeqrs(M, N, NRHS, LD(f), T, LD(b)) ||
+                   PLASMA_dorgqr(M, 9, 9, LD(f), T, LD(q)));
+    assert_close(block_of(b, 0, 0, N, NRHS), x, (int64_t)M * N);
+    assert_close(block_of(a, 0, 0, M, 9), product(q, triangle('U', 'N', block_of(f, 0, 0, 9, 9))),
+                 M);
+    const struct array wide = converted('D', op('T', a)), g = copy_of(wide),
+                       c = random_array('D', M, NRHS), y = copy_of(c), l = copy_of(wide);
+    assert_success(PLASMA_dgelqf(N, M, LD(g), T) || PLASMA_dgelqs(N, M, NRHS, LD(g), T, LD(y)) ||
+                   PLASMA_dormlq(PlasmaRight, PlasmaTrans, N, M, N, LD(g), T, LD(l)));
+    assert_solves(wide, y, block_of(c, 0, 0, N, NRHS));
+    assert_close(l, triangle('L', 'N', g), M);
+    assert_success(PLASMA_Dealloc_Handle_Tile(&T));
+}
+
+static void calls_on_one_memory_keep_their_order(void)
+{
+    const struct array a = random_array('D', M, N), between = filled('D', M, N, NAN);
+    PLASMA_desc *A = in_tiles(a), *B = in_tiles(between), *part = NULL, *other = NULL;
+    PLASMA_sequence *sequence = NULL;
+    PLASMA_request request = PLASMA_REQUEST_INITIALIZER;
+    assert_success(
+        PLASMA_Sequence_Create(&sequence) ||
+        PLASMA_Desc_Create(&part, A->mat, A->dtyp, NB, NB, NB * NB, M, N, NB, NB, 3, 1) ||
+        PLASMA_Desc_Create(&other, A->mat, A->dtyp, 8, 8, 64, M, N, 0, 0, M, N));
+    assert_success(PLASMA_dlaset_Tile_Async(PlasmaUpperLower, 7, 7, part, sequence, &request) ||
+                   PLASMA_dTile_to_Lapack_Async(A, LD(between), sequence, &request) ||
+                   PLASMA_dLapack_to_Tile_Async(LD(between), B, sequence, &request) ||
+                   PLASMA_Sequence_Wait(sequence));
+    for (int i = NB; i < NB + 3; i++)
+        set(a, i, NB, 7);
+    assert_same(from_tiles(B), a);
+    assert_success(PLASMA_dplrnt_Tile_Async(A, 1, sequence, &request));
+    assert_status(PLASMA_dplrnt_Tile_Async(other, 1, sequence, &request), PLASMA_ERR_ILLEGAL_VALUE);
+    assert_success(PLASMA_Sequence_Destroy(sequence) || PLASMA_Desc_Destroy(&part) ||
+                   PLASMA_Desc_Destroy(&other));
+}
+
 static void failures(void)
 {
     PLASMA_desc *A = in_tiles(filled('D', 3, 3, 1));
@@ -136,6 +273,8 @@ static void failures(void)
     int ipiv[3] = {0};
     assert_status(PLASMA_dpotrf(PlasmaLeft + 40, 3, A->mat, 3), -1);
     assert_status(PLASMA_dpotrf_Tile(PlasmaLower, NULL), PLASMA_ERR_ILLEGAL_VALUE);
+    assert_status(PLASMA_dgetrf_Tile(A, NULL), PLASMA_ERR_ILLEGAL_VALUE);
+    assert_same(from_tiles(A), filled('D', 3, 3, 1));
     assert_status(PLASMA_dgetrf_Tile(in_tiles(filled('D', 3, 3, 1)), ipiv), 2);
     assert_int_equal(ipiv[2], 3);
     assert_success(PLASMA_Sequence_Create(&sequence) ||
@@ -150,9 +289,13 @@ static void failures(void)
 static const struct test tests[] = {
     TEST(tile_layout),
     TEST(solvers_on_arrays),
-    TEST(qr_and_lq_with_one_workspace),
+    ON_EACH_DEVICE(qr_and_lq_with_one_workspace),
     EVERYWHERE(an_asynchronous_sequence),
-    TEST(generators_and_products),
+    ON_EACH_DEVICE(generators_and_products),
+    ON_EACH_DEVICE(products_in_both_forms),
+    ON_EACH_DEVICE(factors_serve_both_forms),
+    ON_EACH_DEVICE(solves_from_reflectors),
+    EVERYWHERE(calls_on_one_memory_keep_their_order),
     TEST(failures),
     {0},
 };

@@ -209,6 +209,28 @@ static void check_tree(char p, bool lq, char tree, int64_t domain, int64_t m, in
     }
 }
 
+/* They are the factors of the first columns. */
+static void the_first_reflectors_alone(void)
+{
+    FOR_LETTERS(tree, "FB") {
+        for (int64_t domain = 0; domain <= 2; domain++) {
+            const int64_t m = 43, k = 11;
+            const struct array a = random_array('Z', m, 21), f = copy_of(a),
+                               q = filled('Z', m, m, NAN);
+            tegula_qr *qr = NULL;
+            assert_success(tegula_geqrf_tree(NULL, tree, domain, wrap(f, 8, 8), &qr));
+            unwrap();
+            const struct array first = copy_of(block_of(f, 0, 0, m, k));
+            assert_success(tegula_ungqr(NULL, wrap(first, 5, 5), qr, wrap(q, 8, 8)));
+            assert_refused(tegula_ungqr(NULL, wrap(copy_of(q), 8, 8), qr, wrap(f, 8, 8)), -3,
+                           "another size");
+            assert_success(tegula_qr_destroy(qr));
+            unwrap();
+            assert_qr(q, triangle('U', 'N', first), block_of(a, 0, 0, m, k));
+        }
+    }
+}
+
 static void every_tree(void)
 {
     static const int64_t shapes[][2] = {{83, 21}, {19, 30}, {43, 5}};
@@ -321,6 +343,7 @@ static const struct test tests[] = {
     EVERYWHERE(orthogonal_at_any_condition),
     EVERYWHERE(applies_lapacks_reflectors),
     EVERYWHERE(every_tree),
+    ON_EACH_DEVICE(the_first_reflectors_alone),
     ON_EACH_DEVICE(views_that_begin_inside_a_tile),
     EVERYWHERE(gels_like_lapacks),
     EVERYWHERE(gels_in_corners),

@@ -35,6 +35,13 @@ static bool is_worth_taking(const struct routine *r, void *const x[])
     return a * b * c >= least * least * least && THINNEST_PART * fmin(a, fmin(b, c)) >= least;
 }
 
+void *system_function(struct symbol *symbol)
+{
+    if (!symbol->system) /* it is OpenBLAS's at the latest, which libtegula needs */
+        symbol->system = dlsym(RTLD_NEXT, symbol->name);
+    return symbol->system;
+}
+
 /* The pointers beyond the arguments stand for the letters' lengths, which are all 1. */
 static void call_system(struct symbol *symbol, void *const given[])
 {
@@ -46,19 +53,15 @@ static void call_system(struct symbol *symbol, void *const given[])
         count--;
     for (int k = 1; k <= MOST_ARGUMENTS; k++)
         x[k] = k <= count ? given[k] : (void *)1; // NOLINT(performance-no-int-to-ptr)
-    if (!symbol->system)
-        symbol->system =
-            dlsym(RTLD_NEXT, symbol->name); /* OpenBLAS at the latest, which libtegula needs */
-    ((function *)symbol->system)(x[1], x[2], x[3], x[4], x[5], x[6], x[7], x[8], x[9], x[10], x[11],
-                                 x[12], x[13], x[14], x[15]);
+    ((function *)system_function(symbol))(x[1], x[2], x[3], x[4], x[5], x[6], x[7], x[8], x[9],
+                                          x[10], x[11], x[12], x[13], x[14], x[15]);
 }
 
-static int64_t tasks_so_far(void)
+static int64_t writes_so_far(void)
 {
-    int64_t cpu = 0, gpu = 0;
-    tegula_statistic("cpu_tasks", &cpu);
-    tegula_statistic("gpu_tasks", &gpu);
-    return cpu + gpu;
+    int64_t writes = 0;
+    tegula_statistic("thread_writes", &writes);
+    return writes;
 }
 
 static bool is_verbose(void)
@@ -93,27 +96,31 @@ static void query_workspace(struct symbol *symbol, void *x[])
 
 /* The system's library answers queries, and reports bad arguments through xerbla in its own words.
  */
-void dispatch(struct symbol *symbol, void *x[1 + MOST_ARGUMENTS])
+bool take(struct symbol *symbol, void *x[1 + MOST_ARGUMENTS])
 {
     const struct routine *r = symbol->routine;
-    if (!is_worth_taking(r, x) || tegula_in_task() || (r->lwork && INT(r->lwork) < 1)) {
-        call_system(symbol, x);
-        return;
-    }
-    const int64_t tasks = tasks_so_far();
+    if (!is_worth_taking(r, x) || tegula_in_task() || (r->lwork && INT(r->lwork) < 1))
+        return false;
+    const int64_t writes = writes_so_far();
     const int status = r->call(symbol->precision, x);
     const bool lacks_resources = status <= TEGULA_ERROR_MEMORY;
-    if (status < 0 && (!lacks_resources || tasks_so_far() == tasks)) {
+    if (status < 0 && writes_so_far() == writes) {
         if (lacks_resources && is_verbose())
             fprintf(stderr, "tegula: %s is left to the system: %s\n", symbol->name,
                     tegula_last_error());
-        call_system(symbol, x);
-        return;
+        return false;
     }
-    if (lacks_resources)
+    if (status < 0)
         report_loss(symbol, x);
     if (r->lwork)
         query_workspace(symbol, x);
     if (r->info)
         *(int *)x[r->info] = status;
+    return true;
+}
+
+void dispatch(struct symbol *symbol, void *x[1 + MOST_ARGUMENTS])
+{
+    if (!take(symbol, x))
+        call_system(symbol, x);
 }

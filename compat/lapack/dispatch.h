@@ -7,18 +7,18 @@
 #include <stdbool.h>
 #include <tegula.h>
 
-enum precision { S, D, C, Z };
+enum prefix { S, D, C, Z };
 
 /* The longest list of arguments, with the hidden lengths of its letters. */
 enum { MOST_ARGUMENTS = 15 };
 
 /* Positions count from 1, and 0 is none. */
 struct routine {
-    int (*call)(enum precision p, void *const x[]); /* x[0] is unused */
-    int sizes[3];                                   /* the three whose product measures the work */
-    int info, lwork;                                /* work comes just before lwork */
-    int output, rows,
-        cols; /* for the BLAS, which has no info; the leading dimension follows the output */
+    int (*call)(enum prefix p, void *const x[]); /* x[0] is unused */
+    int sizes[3];                                /* the three whose product measures the work */
+    int info, lwork;                             /* work comes just before lwork */
+    /* For the BLAS, which has no info. The leading dimension follows the output. */
+    int output, rows, cols;
 };
 
 /* What `call` returns for arguments that only Tegula would take. */
@@ -26,11 +26,16 @@ enum { REFUSED = -1 };
 
 struct symbol {
     const char *name;
-    enum precision precision;
+    enum prefix precision;
     const struct routine *routine;
     void *_Atomic system;
 };
 
+/* False if the call is left, untouched, for the system's function of the same name. */
+bool take(struct symbol *symbol, void *x[1 + MOST_ARGUMENTS]);
+void *system_function(struct symbol *symbol);
+
+/* One or the other, for a Fortran routine. */
 void dispatch(struct symbol *symbol, void *x[1 + MOST_ARGUMENTS]);
 
 #define INT(k) (*(const int *)x[k])
@@ -69,7 +74,7 @@ void dispatch(struct symbol *symbol, void *x[1 + MOST_ARGUMENTS]);
 
 /* The rest of the arguments are the members of its struct routine. */
 #define EXPORT_COMPLEX(name, count, ...) \
-    static const struct routine name##_routine = {__VA_ARGS__}; \
+    const struct routine name##_routine = {__VA_ARGS__}; \
     EXPORT_ONE(c##name##_, C, count, name##_routine) \
     EXPORT_ONE(z##name##_, Z, count, name##_routine)
 #define EXPORT_PAIR(real_name, complex_name, count, ...) \

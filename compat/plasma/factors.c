@@ -6,10 +6,10 @@
 /* The wait copies the pivots out. */
 int factor_lu(PLASMA_sequence *s, const PLASMA_desc *A, int *ipiv, const PLASMA_desc *B)
 {
-    tegula_lu **lu = lu_for(s, ipiv);
-    const int status = B ? tegula_gesv(queue_of(s), matrix_of(s, A), lu, matrix_of(s, B))
-                         : tegula_getrf(queue_of(s), matrix_of(s, A), lu);
-    return status ? status : !ipiv || !lu ? -1 : 0;
+    tegula_lu **lu = ipiv ? lu_for(s, ipiv) : NULL;
+    return !lu ? -1
+           : B ? tegula_gesv(queue_of(s), matrix_of(s, A), lu, matrix_of(s, B))
+               : tegula_getrf(queue_of(s), matrix_of(s, A), lu);
 }
 
 const tegula_lu *pivots_of(PLASMA_sequence *s, const PLASMA_desc *A, const int *ipiv)
@@ -39,14 +39,11 @@ int swap_rows(PLASMA_sequence *s, const PLASMA_desc *A, int k1, int k2, const in
 }
 
 /* One workspace may serve one factorization after another. */
-static struct plasma_factors *renewed(const PLASMA_desc *workspace, const PLASMA_desc *A)
+static struct plasma_factors *renewed(const PLASMA_desc *workspace)
 {
-    struct plasma_factors *f = workspace && A ? workspace->factors : NULL;
-    if (f) {
+    struct plasma_factors *f = workspace ? workspace->factors : NULL;
+    if (f)
         clear_factors(f);
-        f->m = A->m;
-        f->n = A->n;
-    }
     return f;
 }
 
@@ -63,7 +60,7 @@ const tegula_qr *qr_of(const PLASMA_desc *T)
 int factor_incpiv(PLASMA_sequence *s, const PLASMA_desc *A, const PLASMA_desc *L,
                   const PLASMA_desc *B)
 {
-    struct plasma_factors *f = renewed(L, A);
+    struct plasma_factors *f = renewed(L);
     return !f  ? -1
            : B ? tegula_gesv_incpiv(queue_of(s), matrix_of(s, A), &f->lu, matrix_of(s, B))
                : tegula_getrf_incpiv(queue_of(s), matrix_of(s, A), &f->lu);
@@ -71,7 +68,7 @@ int factor_incpiv(PLASMA_sequence *s, const PLASMA_desc *A, const PLASMA_desc *L
 
 int factor_qr(PLASMA_sequence *s, bool lq, const PLASMA_desc *A, const PLASMA_desc *T)
 {
-    struct plasma_factors *f = renewed(T, A);
+    struct plasma_factors *f = renewed(T);
     return f ? (lq ? tegula_gelqf : tegula_geqrf)(queue_of(s), matrix_of(s, A), &f->qr) : -1;
 }
 
@@ -83,18 +80,6 @@ int least_squares(PLASMA_sequence *s, PLASMA_enum trans, const PLASMA_desc *A, c
     return status ? status
                   : (wide ? tegula_gelqs : tegula_geqrs)(queue_of(s), flag(trans), matrix_of(s, A),
                                                          qr_of(T), matrix_of(s, B));
-}
-
-tegula_matrix *reflectors_of(PLASMA_sequence *s, const PLASMA_desc *A, const PLASMA_desc *T)
-{
-    if (!A || !qr_of(T))
-        return NULL;
-    const int m = T->factors->m, n = T->factors->n, count = m < n ? m : n;
-    PLASMA_desc whole = *A;
-    whole.m = m, whole.n = n;
-    if (A->ld) /* what lies beyond the reflectors is never touched */
-        whole.lm = m, whole.ln = n;
-    return A->m < count || A->n < count ? NULL : matrix_of(s, &whole);
 }
 
 static int add_to_diagonal(int64_t row, int64_t col, int64_t m, int64_t n, void *a, int64_t lda,

@@ -19,7 +19,6 @@ int status_of(int status);
 struct plasma_factors {
     tegula_lu *lu;
     tegula_qr *qr;
-    int m, n;
     struct plasma_factors *next;
 };
 
@@ -42,6 +41,9 @@ static inline tegula_sequence *queue_of(const PLASMA_sequence *s)
 }
 
 tegula_matrix *matrix_of(PLASMA_sequence *s, const PLASMA_desc *A);
+
+/* A column-major array of A's size. */
+tegula_matrix *array_like(PLASMA_sequence *s, const PLASMA_desc *A, void *a, int lda);
 
 /* Where to keep the factorization whose pivots are on their way to `ipiv`; and that one, if there
  * is any. */
@@ -69,8 +71,5 @@ int random_symmetric(PLASMA_sequence *s, char trans, double complex bump, const 
 const tegula_lu *pivots_of(PLASMA_sequence *s, const PLASMA_desc *A, const int *ipiv);
 const tegula_lu *lu_of(const PLASMA_desc *L);
 const tegula_qr *qr_of(const PLASMA_desc *T);
-
-/* The matrix that was factored, given the part that holds all its reflectors. */
-tegula_matrix *reflectors_of(PLASMA_sequence *s, const PLASMA_desc *A, const PLASMA_desc *T);
 
 #endif

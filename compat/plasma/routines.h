@@ -147,8 +147,8 @@ int PLASMA_EITHER(orgqr, ungqr)(int M, int N, int K, PLASMA_S *A, int LDA, PLASM
     return PLASMA_EITHER(orgqr_Tile, ungqr_Tile)(ARRAY(A, M, K, LDA), T, ARRAY(Q, M, N, LDQ));
 }
 TILE_FORMS(PLASMA_EITHER(orgqr_Tile, ungqr_Tile), PLASMA_EITHER(orgqr_Tile_Async, ungqr_Tile_Async),
-           tegula_ungqr(queue_of(s), reflectors_of(s, A, T), qr_of(T), matrix_of(s, Q)),
-           PLASMA_desc *A, PLASMA_desc *T, PLASMA_desc *Q)
+           tegula_ungqr(queue_of(s), matrix_of(s, A), qr_of(T), matrix_of(s, Q)), PLASMA_desc *A,
+           PLASMA_desc *T, PLASMA_desc *Q)
 
 int PLASMA_EITHER(ormqr, unmqr)(PLASMA_enum side, PLASMA_enum trans, int M, int N, int K,
                                 PLASMA_S *A, int LDA, PLASMA_desc *T, PLASMA_S *B, int LDB)
@@ -157,7 +157,7 @@ int PLASMA_EITHER(ormqr, unmqr)(PLASMA_enum side, PLASMA_enum trans, int M, int 
         side, trans, ARRAY(A, side == PlasmaLeft ? M : N, K, LDA), T, ARRAY(B, M, N, LDB));
 }
 TILE_FORMS(PLASMA_EITHER(ormqr_Tile, unmqr_Tile), PLASMA_EITHER(ormqr_Tile_Async, unmqr_Tile_Async),
-           tegula_unmqr(queue_of(s), flag(side), flag(trans), reflectors_of(s, A, T), qr_of(T),
+           tegula_unmqr(queue_of(s), flag(side), flag(trans), matrix_of(s, A), qr_of(T),
                         matrix_of(s, B)),
            PLASMA_enum side, PLASMA_enum trans, PLASMA_desc *A, PLASMA_desc *T, PLASMA_desc *B)
 
@@ -183,8 +183,8 @@ int PLASMA_EITHER(orglq, unglq)(int M, int N, int K, PLASMA_S *A, int LDA, PLASM
     return PLASMA_EITHER(orglq_Tile, unglq_Tile)(ARRAY(A, K, N, LDA), T, ARRAY(Q, M, N, LDQ));
 }
 TILE_FORMS(PLASMA_EITHER(orglq_Tile, unglq_Tile), PLASMA_EITHER(orglq_Tile_Async, unglq_Tile_Async),
-           tegula_unglq(queue_of(s), reflectors_of(s, A, T), qr_of(T), matrix_of(s, Q)),
-           PLASMA_desc *A, PLASMA_desc *T, PLASMA_desc *Q)
+           tegula_unglq(queue_of(s), matrix_of(s, A), qr_of(T), matrix_of(s, Q)), PLASMA_desc *A,
+           PLASMA_desc *T, PLASMA_desc *Q)
 
 int PLASMA_EITHER(ormlq, unmlq)(PLASMA_enum side, PLASMA_enum trans, int M, int N, int K,
                                 PLASMA_S *A, int LDA, PLASMA_desc *T, PLASMA_S *B, int LDB)
@@ -193,7 +193,7 @@ int PLASMA_EITHER(ormlq, unmlq)(PLASMA_enum side, PLASMA_enum trans, int M, int 
         side, trans, ARRAY(A, K, side == PlasmaLeft ? M : N, LDA), T, ARRAY(B, M, N, LDB));
 }
 TILE_FORMS(PLASMA_EITHER(ormlq_Tile, unmlq_Tile), PLASMA_EITHER(ormlq_Tile_Async, unmlq_Tile_Async),
-           tegula_unmlq(queue_of(s), flag(side), flag(trans), reflectors_of(s, A, T), qr_of(T),
+           tegula_unmlq(queue_of(s), flag(side), flag(trans), matrix_of(s, A), qr_of(T),
                         matrix_of(s, B)),
            PLASMA_enum side, PLASMA_enum trans, PLASMA_desc *A, PLASMA_desc *T, PLASMA_desc *B)
 
@@ -419,11 +419,11 @@ int PLASMA_WORKSPACE(gesv_incpiv_Tile)(int N, PLASMA_desc **L, int **IPIV)
 }
 
 TILE_FORMS(PLASMA_NAME(Lapack_to_Tile), PLASMA_NAME(Lapack_to_Tile_Async),
-           tegula_copy_from_array(queue_of(s), a, LDA, matrix_of(s, A)), PLASMA_S *a, int LDA,
-           PLASMA_desc *A)
+           tegula_lacpy(queue_of(s), 'G', array_like(s, A, a, LDA), matrix_of(s, A)), PLASMA_S *a,
+           int LDA, PLASMA_desc *A)
 TILE_FORMS(PLASMA_NAME(Tile_to_Lapack), PLASMA_NAME(Tile_to_Lapack_Async),
-           tegula_copy_to_array(queue_of(s), matrix_of(s, A), a, LDA), PLASMA_desc *A, PLASMA_S *a,
-           int LDA)
+           tegula_lacpy(queue_of(s), 'G', matrix_of(s, A), array_like(s, A, a, LDA)),
+           PLASMA_desc *A, PLASMA_S *a, int LDA)
 
 #if PLASMA_IS_COMPLEX
 int PLASMA_NAME(hemm)(PLASMA_enum side, PLASMA_enum uplo, int M, int N, PLASMA_S alpha, PLASMA_S *A,

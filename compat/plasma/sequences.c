@@ -7,7 +7,8 @@
 /* One of these at a time. */
 struct plasma_loan {
     tegula_matrix *matrix;
-    const void *key; /* the memory of a whole matrix, or of pivots */
+    PLASMA_desc layout; /* of a whole matrix */
+    const void *key;    /* the memory of a whole matrix, or of pivots */
     tegula_lu *lu;
     void *result;
     bool single;
@@ -42,6 +43,13 @@ static void *tile_address(int64_t i, int64_t j, int64_t *ld, void *desc)
                   : NULL;
 }
 
+static bool has_layout(const PLASMA_desc *A, const PLASMA_desc *layout)
+{
+    return A->dtyp == layout->dtyp && A->ld == layout->ld &&
+           (A->ld || (A->mb == layout->mb && A->nb == layout->nb && A->bsiz == layout->bsiz &&
+                      A->lm == layout->lm && A->ln == layout->ln));
+}
+
 /* Descriptors of the same memory share one matrix, so that the calls on them are ordered. */
 tegula_matrix *matrix_of(PLASMA_sequence *s, const PLASMA_desc *A)
 {
@@ -51,9 +59,12 @@ tegula_matrix *matrix_of(PLASMA_sequence *s, const PLASMA_desc *A)
     struct plasma_loan *whole = s->loans;
     while (whole && !(whole->matrix && A->mat && whole->key == A->mat))
         whole = whole->next;
-    if (!whole && (whole = borrow(s, (struct plasma_loan){.key = A->mat}))) {
+    if (whole && !has_layout(A, &whole->layout))
+        return NULL;
+    if (!whole && (whole = borrow(s, (struct plasma_loan){.layout = *A, .key = A->mat}))) {
         if (A->ld)
-            tegula_matrix_wrap(&whole->matrix, precision, A->lm, A->ln, 0, 0, A->mat, A->ld);
+            tegula_matrix_wrap(&whole->matrix, precision, A->lm, A->ln, A->mb, A->nb, A->mat,
+                               A->ld);
         else
             tegula_matrix_wrap_tiles(&whole->matrix, precision, A->lm, A->ln, A->mb, A->nb,
                                      tile_address, (void *)A);
@@ -62,6 +73,15 @@ tegula_matrix *matrix_of(PLASMA_sequence *s, const PLASMA_desc *A)
     return part && tegula_matrix_view(&part->matrix, whole->matrix, A->i, A->j, A->m, A->n) == 0
                ? part->matrix
                : NULL;
+}
+
+tegula_matrix *array_like(PLASMA_sequence *s, const PLASMA_desc *A, void *a, int lda)
+{
+    if (!A || lda < 1)
+        return NULL;
+    PLASMA_desc array = *A;
+    array.mat = a, array.ld = lda, array.i = array.j = 0, array.lm = A->m, array.ln = A->n;
+    return matrix_of(s, &array);
 }
 
 tegula_lu **lu_for(PLASMA_sequence *s, const int *ipiv)

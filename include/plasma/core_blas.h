@@ -4,13 +4,19 @@
 
 #include "plasma.h"
 
-/* A flag's letter in LAPACK. */
-static inline char lapack_const(PLASMA_enum flag)
+static inline const char *plasma_letter(PLASMA_enum flag)
 {
-    static const char letters[][9] = {"?NTC", "?ULG", "?NU", "?LR", "", "", "?O??FI?M"};
-    return flag < 110 || flag > 177 || flag % 10 > 7 || !letters[flag / 10 - 11][flag % 10]
-               ? (char)'?'
-               : letters[flag / 10 - 11][flag % 10];
+    static const char letters[] = "?NTC??????"
+                                  "?ULG??????"
+                                  "?NU???????"
+                                  "?LR???????"
+                                  "??????????"
+                                  "??????????"
+                                  "?O??FI?M";
+    return &letters[flag < PlasmaNoTrans || flag > PlasmaMaxNorm ? 0 : flag - PlasmaNoTrans + 1];
 }
+
+/* A flag's letter in LAPACK. Its address can be taken, for Fortran. */
+#define lapack_const(flag) (*plasma_letter(flag))
 
 #endif
