@@ -175,8 +175,8 @@ plasmadir = $(includedir)/tegula-plasma
 plasma_HEADERS = include/plasma/core_blas.h include/plasma/plasma.h \
 	include/plasma/plasma_precisions.h include/plasma/plasma_routines.h
 noinst_LTLIBRARIES += libplasmainside.la
-libplasmainside_la_SOURCES = compat/plasma/factors.c compat/plasma/layer.h compat/plasma/routines.c \
-	compat/plasma/routines.h compat/plasma/sequences.c compat/plasma/setup.c
+libplasmainside_la_SOURCES = compat/plasma/factors.c compat/plasma/layer.h compat/plasma/layout.c \
+	compat/plasma/routines.c compat/plasma/routines.h compat/plasma/sequences.c compat/plasma/setup.c
 lib_LTLIBRARIES += libtegula_plasma.la
 libtegula_plasma_la_SOURCES =
 libtegula_plasma_la_LIBADD = libplasmainside.la libtegula.la

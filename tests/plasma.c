@@ -1,6 +1,7 @@
 /* Programs in PLASMA's style. */
 #include "tests/support/arrays.h"
 
+#include <lapacke.h>
 #include <plasma/core_blas.h>
 
 enum { N = 37, M = 50, NRHS = 5, NB = 16 };
@@ -265,6 +266,27 @@ static void calls_on_one_memory_keep_their_order(void)
                    PLASMA_Desc_Destroy(&other));
 }
 
+/* Far fewer tasks run than the descriptor has tiles. The last row makes A singular. */
+static void small_tiles_are_copied_into_large_ones(void)
+{
+    enum { SIZE = 9 * NB + 5 };
+    const struct array a = random_array('Z', SIZE, SIZE);
+    for (int j = 0; j < SIZE; j++)
+        set(a, SIZE - 1, j, 0);
+    PLASMA_desc *A = in_tiles(a);
+    const struct array f = copy_of(a);
+    int ipiv[SIZE], expected[SIZE];
+    set_number("tile", 5 * NB + 3);
+    const struct tally before = tasks_so_far();
+    assert_status(PLASMA_zgetrf_Tile(A, ipiv), SIZE);
+    assert_below((double)(tasks_so_far().cpu + tasks_so_far().gpu - before.cpu - before.gpu),
+                 A->mt * A->nt);
+    assert_status(LAPACKE_zgetrf(LAPACK_COL_MAJOR, SIZE, SIZE, LD(f), expected), SIZE);
+    assert_memory_equal(ipiv, expected, sizeof ipiv);
+    set_number("tile", NB);
+    assert_close(from_tiles(A), f, SIZE);
+}
+
 static void failures(void)
 {
     PLASMA_desc *A = in_tiles(filled('D', 3, 3, 1));
@@ -296,6 +318,7 @@ static const struct test tests[] = {
     ON_EACH_DEVICE(factors_serve_both_forms),
     ON_EACH_DEVICE(solves_from_reflectors),
     EVERYWHERE(calls_on_one_memory_keep_their_order),
+    ON_EACH_DEVICE(small_tiles_are_copied_into_large_ones),
     TEST(failures),
     {0},
 };

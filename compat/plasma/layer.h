@@ -25,6 +25,20 @@ struct plasma_factors {
 void clear_factors(struct plasma_factors *f);
 int make_workspace(int m, int n, PLASMA_desc **desc, int **ipiv);
 
+/* ---- layout.c */
+
+/* All the memory of a descriptor. `matrix` is NULL if it could not be opened. */
+struct whole {
+    PLASMA_desc layout;
+    tegula_matrix *matrix;
+    bool is_copy;
+};
+
+/* `other_copies` is the sum of copied_bytes over those that are open. */
+void open_whole(struct whole *w, const PLASMA_desc *A, int64_t other_copies);
+int close_whole(struct whole *w);
+int64_t copied_bytes(const struct whole *w);
+
 /* ---- sequences.c. A sequence borrows the caller's memory until its wait. */
 
 /* A sequence for one blocking call. The second waits, and returns the first failure as PLASMA's

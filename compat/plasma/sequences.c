@@ -6,9 +6,9 @@
 
 /* One of these at a time. */
 struct plasma_loan {
-    tegula_matrix *matrix;
-    PLASMA_desc layout; /* of a whole matrix */
-    const void *key;    /* the memory of a whole matrix, or of pivots */
+    struct whole whole;
+    tegula_matrix *part;
+    const int *ipiv; /* where the pivots of `lu` go */
     tegula_lu *lu;
     void *result;
     bool single;
@@ -27,22 +27,6 @@ static struct plasma_loan *borrow(PLASMA_sequence *s, struct plasma_loan loan)
     return kept;
 }
 
-/* The full tiles come first, then the last row of tiles, the last column, and the corner. */
-static void *tile_address(int64_t i, int64_t j, int64_t *ld, void *desc)
-{
-    const PLASMA_desc *A = desc;
-    const int64_t mt = A->lm / A->mb, nt = A->ln / A->nb, low = A->lm % A->mb,
-                  narrow = A->ln % A->nb;
-    const int64_t last_row = mt * A->mb * nt * A->nb, last_column = last_row + low * nt * A->nb;
-    const int64_t offset = j < nt ? (i < mt ? (i + j * mt) * A->bsiz : last_row + j * low * A->nb)
-                                  : last_column + i * A->mb * narrow;
-    *ld = i < mt ? A->mb : low;
-    return A->mat ? (char *)A->mat + offset * (A->dtyp == PlasmaRealFloat       ? 4
-                                               : A->dtyp == PlasmaComplexDouble ? 16
-                                                                                : 8)
-                  : NULL;
-}
-
 static bool has_layout(const PLASMA_desc *A, const PLASMA_desc *layout)
 {
     return A->dtyp == layout->dtyp && A->ld == layout->ld &&
@@ -55,23 +39,18 @@ tegula_matrix *matrix_of(PLASMA_sequence *s, const PLASMA_desc *A)
 {
     if (!A || A->dtyp < PlasmaRealFloat || A->dtyp > PlasmaComplexDouble)
         return NULL;
-    const tegula_precision precision = (tegula_precision) "SDCZ"[A->dtyp - PlasmaRealFloat];
-    struct plasma_loan *whole = s->loans;
-    while (whole && !(whole->matrix && A->mat && whole->key == A->mat))
-        whole = whole->next;
-    if (whole && !has_layout(A, &whole->layout))
+    int64_t copies = 0;
+    struct plasma_loan *loan = s->loans;
+    for (; loan && !(loan->whole.matrix && A->mat && loan->whole.layout.mat == A->mat);
+         loan = loan->next)
+        copies += copied_bytes(&loan->whole);
+    if (loan && !has_layout(A, &loan->whole.layout))
         return NULL;
-    if (!whole && (whole = borrow(s, (struct plasma_loan){.layout = *A, .key = A->mat}))) {
-        if (A->ld)
-            tegula_matrix_wrap(&whole->matrix, precision, A->lm, A->ln, A->mb, A->nb, A->mat,
-                               A->ld);
-        else
-            tegula_matrix_wrap_tiles(&whole->matrix, precision, A->lm, A->ln, A->mb, A->nb,
-                                     tile_address, (void *)A);
-    }
-    struct plasma_loan *part = whole ? borrow(s, (struct plasma_loan){0}) : NULL;
-    return part && tegula_matrix_view(&part->matrix, whole->matrix, A->i, A->j, A->m, A->n) == 0
-               ? part->matrix
+    if (!loan && (loan = borrow(s, (struct plasma_loan){0})))
+        open_whole(&loan->whole, A, copies);
+    struct plasma_loan *view = loan ? borrow(s, (struct plasma_loan){0}) : NULL;
+    return view && tegula_matrix_view(&view->part, loan->whole.matrix, A->i, A->j, A->m, A->n) == 0
+               ? view->part
                : NULL;
 }
 
@@ -80,20 +59,22 @@ tegula_matrix *array_like(PLASMA_sequence *s, const PLASMA_desc *A, void *a, int
     if (!A || lda < 1)
         return NULL;
     PLASMA_desc array = *A;
+    const tegula_matrix *model = matrix_of(s, A);
     array.mat = a, array.ld = lda, array.i = array.j = 0, array.lm = A->m, array.ln = A->n;
+    array.mb = (int)tegula_matrix_tile_rows(model), array.nb = (int)tegula_matrix_tile_cols(model);
     return matrix_of(s, &array);
 }
 
 tegula_lu **lu_for(PLASMA_sequence *s, const int *ipiv)
 {
-    struct plasma_loan *loan = borrow(s, (struct plasma_loan){.key = ipiv});
+    struct plasma_loan *loan = borrow(s, (struct plasma_loan){.ipiv = ipiv});
     return loan ? &loan->lu : NULL;
 }
 
 tegula_lu *pending_lu(const PLASMA_sequence *s, const int *ipiv)
 {
     const struct plasma_loan *loan = s->loans;
-    while (loan && !(loan->lu && ipiv && loan->key == ipiv))
+    while (loan && !(loan->lu && ipiv && loan->ipiv == ipiv))
         loan = loan->next;
     return loan ? loan->lu : NULL;
 }
@@ -137,8 +118,8 @@ int PLASMA_Sequence_Create(PLASMA_sequence **sequence)
 static void copy_pivots(const PLASMA_sequence *s, int *status)
 {
     for (const struct plasma_loan *loan = s->loans; loan && *status >= 0; loan = loan->next) {
-        const bool latest = loan->lu && pending_lu(s, loan->key) == loan->lu;
-        const int copying = latest ? tegula_lu_copy_pivots(NULL, loan->lu, (int *)loan->key) : 0;
+        const bool latest = loan->lu && pending_lu(s, loan->ipiv) == loan->lu;
+        const int copying = latest ? tegula_lu_copy_pivots(NULL, loan->lu, (int *)loan->ipiv) : 0;
         *status = copying ? copying : *status;
     }
 }
@@ -151,7 +132,8 @@ int PLASMA_Sequence_Wait(PLASMA_sequence *s)
     copy_pivots(s, &status);
     while (s->loans) {
         struct plasma_loan *loan = s->loans;
-        const int homecoming = tegula_matrix_destroy(loan->matrix);
+        const int homecoming =
+            loan->part ? tegula_matrix_destroy(loan->part) : close_whole(&loan->whole);
         status = status ? status : homecoming;
         tegula_lu_destroy(loan->lu);
         if (loan->result && loan->single)
