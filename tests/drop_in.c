@@ -19,7 +19,8 @@ static void need_programs(void)
     skip();
 #endif
     if (!getenv("TEGULA_DROP_IN") ||
-        shell("ls /usr/lib/*/lapack/xlintstd /usr/lib/*/blas/xblat3d").status != 0)
+        shell("ls /usr/lib/*/lapack/xlintstd /usr/lib/*/blas/xblat3d /usr/lib/*/blas64/xdcblat3")
+                .status != 0)
         skip();
 }
 
@@ -98,6 +99,17 @@ static void the_c_blass_tests_pass(void)
     }
 }
 
+static void wide_integers_are_left_to_the_system(void)
+{
+    need_programs();
+    const struct result r = shell(IN_FOLDER(
+        "blas64") "export LD_LIBRARY_PATH=$T:$LD_LIBRARY_PATH; " EVERYTHING "$T/xdcblat3 <$T/din3");
+    assert_exits(r, 0);
+    assert_true(strstr(r.out, "END OF TESTS") && !strstr(r.out, "FAIL") && !strstr(r.out, "*****"));
+    assert_string_equal(r.err,
+                        "tegula: all is left to the system, whose BLAS has 64-bit integers\n");
+}
+
 /* Both need workspace of more than 32 MiB, which is when the limit is looked at. */
 static int inverts_and_fits(void)
 {
@@ -167,6 +179,7 @@ static const struct test tests[] = {
     TEST(lapacks_tests_pass),
     TEST(the_blass_tests_pass),
     TEST(the_c_blass_tests_pass),
+    TEST(wide_integers_are_left_to_the_system),
     TEST(a_lack_of_workspace_goes_to_the_system),
     TEST(a_failure_after_writing_is_loud),
     TEST(what_is_left_to_the_system),

@@ -70,6 +70,10 @@ static bool take_in_order(struct symbol *symbol, const struct transposition *t, 
 #define ADDRESS(k) _Generic(x##k, void *: x##k, default: &x##k)
 typedef void *address;
 
+/* An int in all of its register, so that a BLAS with 64-bit integers gets the whole of it. */
+typedef intptr_t word;
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a word must begin with its int");
+
 #define CBLAS(name, precision, routine, transposition, count, parameters) \
     __attribute__((visibility("default"))) void name(int order, parameters) \
     { \
@@ -86,14 +90,14 @@ typedef void *address;
     CBLAS(cblas_z##name, Z, name##_routine, transposition, count, parameters(address, address))
 
 /* The parameters after the order, given the types of alpha and beta. */
-#define GEMM(alpha, beta) int x1, int x2, int x3, int x4, int x5, alpha x6, address x7, int x8, \
-    address x9, int x10, beta x11, address x12, int x13
-#define SYMM(alpha, beta) int x1, int x2, int x3, int x4, alpha x5, address x6, int x7, \
-    address x8, int x9, beta x10, address x11, int x12
-#define SYRK(alpha, beta) int x1, int x2, int x3, int x4, alpha x5, address x6, int x7, \
-    beta x8, address x9, int x10
-#define TRMM(alpha, beta) int x1, int x2, int x3, int x4, int x5, int x6, alpha x7, \
-    address x8, int x9, address x10, int x11
+#define GEMM(alpha, beta) word x1, word x2, word x3, word x4, word x5, alpha x6, address x7, word x8, \
+    address x9, word x10, beta x11, address x12, word x13
+#define SYMM(alpha, beta) word x1, word x2, word x3, word x4, alpha x5, address x6, word x7, \
+    address x8, word x9, beta x10, address x11, word x12
+#define SYRK(alpha, beta) word x1, word x2, word x3, word x4, alpha x5, address x6, word x7, \
+    beta x8, address x9, word x10
+#define TRMM(alpha, beta) word x1, word x2, word x3, word x4, word x5, word x6, alpha x7, \
+    address x8, word x9, address x10, word x11
 
 CBLAS_ALL(gemm, product, 13, GEMM)
 CBLAS_ALL(symm, symmetric, 12, SYMM)

@@ -8,9 +8,19 @@
 #include <string.h>
 
 static long least_order = 2048;
+static bool takes_none;
 
 /* A product is not worth its copies if one side is this many times below the least order. */
 enum { THINNEST_PART = 8 };
+
+/* A BLAS with 64-bit integers reads this length as negative, and one with 32 as 1. */
+static bool system_has_wide_integers(void)
+{
+    typedef int index_of_largest(const int *n, const double *x, const int *incx);
+    index_of_largest *idamax = (index_of_largest *)dlsym(RTLD_NEXT, "idamax_");
+    _Alignas(8) const int n[] = {1, -1}, incx[] = {1, 0};
+    return idamax && idamax(n, &(double){1}, incx) == 0;
+}
 
 static void read_least_order(void)
 {
@@ -26,13 +36,28 @@ static void read_least_order(void)
         least_order = value;
 }
 
+static bool is_verbose(void)
+{
+    const char *text = getenv("TEGULA_VERBOSE");
+    return text && strcmp(text, "1") == 0;
+}
+
+static void set_up(void)
+{
+    read_least_order();
+    takes_none = system_has_wide_integers();
+    if (takes_none && is_verbose())
+        fputs("tegula: all is left to the system, whose BLAS has 64-bit integers\n", stderr);
+}
+
 static bool is_worth_taking(const struct routine *r, void *const x[])
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_least_order);
+    pthread_once(&once, set_up);
     const double a = INT(r->sizes[0]), b = INT(r->sizes[1]), c = INT(r->sizes[2]),
                  least = (double)least_order;
-    return a * b * c >= least * least * least && THINNEST_PART * fmin(a, fmin(b, c)) >= least;
+    return !takes_none && a * b * c >= least * least * least &&
+           THINNEST_PART * fmin(a, fmin(b, c)) >= least;
 }
 
 void *system_function(struct symbol *symbol)
@@ -62,12 +87,6 @@ static int64_t writes_so_far(void)
     int64_t writes = 0;
     tegula_statistic("thread_writes", &writes);
     return writes;
-}
-
-static bool is_verbose(void)
-{
-    const char *text = getenv("TEGULA_VERBOSE");
-    return text && strcmp(text, "1") == 0;
 }
 
 /* The caller may not look at info, and the BLAS has none, so it must not look like a result. */
