@@ -106,6 +106,7 @@ libinside_la_SOURCES = \
 	scheduler/sequence.c scheduler/sequence.h \
 	scheduler/settings.c scheduler/settings.h \
 	scheduler/statistics.c scheduler/statistics.h \
+	scheduler/stream_copy.c scheduler/stream_copy.h \
 	scheduler/submit.c scheduler/submit.h \
 	scheduler/trace/record.c scheduler/trace/record.h \
 	scheduler/trace/summary.c \

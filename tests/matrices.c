@@ -1,4 +1,5 @@
 /* Tile matrices: storage, views, callbacks, copies and ownership. */
+#include "scheduler/stream_copy.h"
 #include "tests/support/memories.h"
 
 static void destroy(void *matrix)
@@ -141,6 +142,24 @@ static void matrices_stay_on_the_gpu(void)
     assert_true(before[0] > 0 && after[0] == before[0] && after[1] == before[1]);
 }
 
+/* It stages pageable memory for the GPU. */
+static void stream_copy_at_any_alignment(void)
+{
+    enum { ROOM = 5000 };
+    char from[ROOM], to[ROOM], expected[ROOM];
+    for (int k = 0; k < ROOM; k++)
+        from[k] = (char)(1 + random_below(100));
+    for (int round = 0; round < 500; round++) {
+        const size_t source = random_below(100), target = random_below(100),
+                     bytes = random_below(ROOM - 100);
+        memset(to, 0, ROOM), memset(expected, 0, ROOM);
+        stream_copy(to + target, from + source, bytes);
+        stream_fence();
+        memcpy(expected + target, from + source, bytes);
+        assert_memory_equal(to, expected, ROOM);
+    }
+}
+
 static const struct test tests[] = {
     ON_EACH_DEVICE(new_matrices_are_zero_and_know_their_shape),
     EVERYWHERE(copies_round_trip),
@@ -148,6 +167,7 @@ static const struct test tests[] = {
     EVERYWHERE(tiles_at_the_callers_addresses),
     ON_EACH_DEVICE(acquire_and_release),
     GPU_TEST(matrices_stay_on_the_gpu),
+    TEST(stream_copy_at_any_alignment),
     {0},
 };
 

@@ -1,6 +1,7 @@
 #include "scheduler/cuda/staging.h"
 
 #include "scheduler/host.h"
+#include "scheduler/stream_copy.h"
 
 #include <cuda.h>
 #include <pthread.h>
@@ -9,14 +10,13 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* A copy goes chunk by chunk, and the movers share each chunk in parts. The ring is small enough to
- * stay in the processor's cache. */
+/* A copy goes chunk by chunk, and the movers share each chunk in parts. A longer ring is slower. */
 enum {
     SLOTS = 8,
     CHUNK = 4 << 20,
     PART = 512 << 10,
     BACKLOG = 1024,
-    MOST_MOVERS = 10,
+    MOST_MOVERS = 12,
     HUGE_PAGE = 2 << 20
 };
 
@@ -74,10 +74,11 @@ static void copy_part(const struct ring *ring, char *slot, const struct chunk *c
         const int64_t within = start % chunk->width,
                       bytes = min64(chunk->width - within, end - start);
         char *host = chunk->host + start / chunk->width * chunk->pitch + within;
-        memcpy(ring->upload ? slot + start : host, ring->upload ? host : slot + start,
-               (size_t)bytes);
+        stream_copy(ring->upload ? slot + start : host, ring->upload ? host : slot + start,
+                    (size_t)bytes);
         start += bytes;
     }
+    stream_fence();
 }
 
 static void move_part(struct ring *ring)
@@ -135,7 +136,7 @@ static bool start_movers(void)
     if (!find_operation("cuStreamWaitValue32", &wait_value) ||
         !find_operation("cuStreamWriteValue32", &write_value))
         return false;
-    const int wanted = (int)min64(divide_up(2 * (int64_t)host_cpus(), 3), MOST_MOVERS);
+    const int64_t wanted = min64(divide_up(3 * (int64_t)host_cpus(), 4), MOST_MOVERS);
     while (mover_count < wanted && pthread_create(&movers[mover_count], NULL, mover, NULL) == 0)
         mover_count++;
     return mover_count > 0;
