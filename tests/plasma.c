@@ -266,6 +266,25 @@ static void calls_on_one_memory_keep_their_order(void)
                    PLASMA_Desc_Destroy(&other));
 }
 
+static void calls_in_other_sequences_keep_their_order(void)
+{
+    const struct array a = random_array('D', N, N), b = random_array('D', N, NRHS),
+                       x = filled('D', N, NRHS, NAN);
+    PLASMA_desc *A = in_tiles(a), *B = in_tiles(b);
+    PLASMA_sequence *first = NULL, *second = NULL;
+    PLASMA_request request = PLASMA_REQUEST_INITIALIZER;
+    int ipiv[N] = {0};
+    assert_success(PLASMA_Sequence_Create(&first) || PLASMA_Sequence_Create(&second) ||
+                   PLASMA_dgetrf_Tile_Async(A, ipiv, first, &request) ||
+                   PLASMA_dgetrs_Tile_Async(PlasmaNoTrans, A, ipiv, B, second, &request));
+    assert_solves(a, from_tiles(B), b);
+    assert_success(PLASMA_dTile_to_Lapack_Async(B, LD(x), first, &request));
+    const double norm = PLASMA_dlange(PlasmaOneNorm, N, NRHS, LD(x));
+    assert_below(fabs(norm / one_norm(from_tiles(B)) - 1), 1e-14);
+    assert_success(first->status || second->status || PLASMA_Sequence_Destroy(first) ||
+                   PLASMA_Sequence_Destroy(second));
+}
+
 /* Far fewer tasks run than the descriptor has tiles. The last row makes A singular. */
 static void small_tiles_are_copied_into_large_ones(void)
 {
@@ -319,6 +338,7 @@ static const struct test tests[] = {
     ON_EACH_DEVICE(solves_from_reflectors),
     EVERYWHERE(calls_on_one_memory_keep_their_order),
     ON_EACH_DEVICE(small_tiles_are_copied_into_large_ones),
+    EVERYWHERE(calls_in_other_sequences_keep_their_order),
     TEST(failures),
     {0},
 };

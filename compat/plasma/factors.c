@@ -6,6 +6,7 @@
 /* The wait copies the pivots out. */
 int factor_lu(PLASMA_sequence *s, const PLASMA_desc *A, int *ipiv, const PLASMA_desc *B)
 {
+    settle_others(s, ipiv);
     tegula_lu **lu = ipiv ? lu_for(s, ipiv) : NULL;
     return !lu ? -1
            : B ? tegula_gesv(queue_of(s), matrix_of(s, A), lu, matrix_of(s, B))
@@ -14,6 +15,7 @@ int factor_lu(PLASMA_sequence *s, const PLASMA_desc *A, int *ipiv, const PLASMA_
 
 const tegula_lu *pivots_of(PLASMA_sequence *s, const PLASMA_desc *A, const int *ipiv)
 {
+    settle_others(s, ipiv);
     const tegula_lu *pending = pending_lu(s, ipiv);
     tegula_lu **lu = pending || !A ? NULL : lu_for(s, NULL);
     return lu && tegula_lu_create_from_pivots(lu, A->m, A->m, ipiv) == 0 ? *lu : pending;
@@ -23,6 +25,7 @@ int swap_rows(PLASMA_sequence *s, const PLASMA_desc *A, int k1, int k2, const in
 {
     if (!A || !ipiv || k1 < 1 || k2 > A->m)
         return -1;
+    settle_others(s, ipiv);
     if (pending_lu(s, ipiv))
         PLASMA_Sequence_Wait(s);
     if (incx == 0 || k2 < k1)

@@ -49,10 +49,11 @@ int close_sequence(PLASMA_sequence *s, int status);
 /* Records what an asynchronous call has returned. */
 int submitted(PLASMA_sequence *s, PLASMA_request *request, int status);
 
-static inline tegula_sequence *queue_of(const PLASMA_sequence *s)
-{
-    return s->queue;
-}
+tegula_sequence *queue_of(PLASMA_sequence *s);
+
+/* Waits for this thread's other sequences that have borrowed `memory`, or anything if that is NULL.
+ * PLASMA orders all of a thread's calls, whatever their sequences. */
+void settle_others(const PLASMA_sequence *s, const void *memory);
 
 tegula_matrix *matrix_of(PLASMA_sequence *s, const PLASMA_desc *A);
 
@@ -62,7 +63,7 @@ tegula_matrix *array_like(PLASMA_sequence *s, const PLASMA_desc *A, void *a, int
 /* Where to keep the factorization whose pivots are on their way to `ipiv`; and that one, if there
  * is any. */
 tegula_lu **lu_for(PLASMA_sequence *s, const int *ipiv);
-tegula_lu *pending_lu(const PLASMA_sequence *s, const int *ipiv);
+tegula_lu *pending_lu(PLASMA_sequence *s, const int *ipiv);
 
 /* Where Tegula puts a result that the wait hands on to `result`, a float or a double. */
 double *result_for(PLASMA_sequence *s, void *result, bool single);

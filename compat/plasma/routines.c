@@ -14,11 +14,14 @@
                     .n = (cols),                                                                   \
                     .ld = (lda) > 0 ? (lda) : -1})
 
+#define ON_ARRAYS(call) (settle_others(NULL, NULL), status_of(call))
+#define SUBMIT(call) (!s ? PLASMA_ERR_UNALLOCATED : submitted(s, request, s->status ? 0 : (call)))
+
 /* Defines the blocking and the asynchronous form of `call`, which is on the sequence `s`. */
 #define TILE_FORMS(blocking, asynchronous, call, ...)                                              \
     int asynchronous(__VA_ARGS__, PLASMA_sequence *s, PLASMA_request *request)                     \
     {                                                                                              \
-        return !s ? PLASMA_ERR_UNALLOCATED : submitted(s, request, s->status ? 0 : (call));        \
+        return SUBMIT(call);                                                                       \
     }                                                                                              \
     int blocking(__VA_ARGS__)                                                                      \
     {                                                                                              \

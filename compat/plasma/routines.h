@@ -2,14 +2,14 @@
 
 int PLASMA_NAME(potrf)(PLASMA_enum uplo, int N, PLASMA_S *A, int LDA)
 {
-    return status_of(TEGULA(potrf)(flag(uplo), N, A, LDA));
+    return ON_ARRAYS(TEGULA(potrf)(flag(uplo), N, A, LDA));
 }
 TILE_FORMS(PLASMA_NAME(potrf_Tile), PLASMA_NAME(potrf_Tile_Async),
            tegula_potrf(queue_of(s), flag(uplo), matrix_of(s, A)), PLASMA_enum uplo, PLASMA_desc *A)
 
 int PLASMA_NAME(potri)(PLASMA_enum uplo, int N, PLASMA_S *A, int LDA)
 {
-    return status_of(TEGULA(potri)(flag(uplo), N, A, LDA));
+    return ON_ARRAYS(TEGULA(potri)(flag(uplo), N, A, LDA));
 }
 TILE_FORMS(PLASMA_NAME(potri_Tile), PLASMA_NAME(potri_Tile_Async),
            tegula_potri(queue_of(s), flag(uplo), matrix_of(s, A)), PLASMA_enum uplo, PLASMA_desc *A)
@@ -17,7 +17,7 @@ TILE_FORMS(PLASMA_NAME(potri_Tile), PLASMA_NAME(potri_Tile_Async),
 int PLASMA_NAME(potrs)(PLASMA_enum uplo, int N, int NRHS, PLASMA_S *A, int LDA, PLASMA_S *B,
                        int LDB)
 {
-    return status_of(TEGULA(potrs)(flag(uplo), N, NRHS, A, LDA, B, LDB));
+    return ON_ARRAYS(TEGULA(potrs)(flag(uplo), N, NRHS, A, LDA, B, LDB));
 }
 TILE_FORMS(PLASMA_NAME(potrs_Tile), PLASMA_NAME(potrs_Tile_Async),
            tegula_potrs(queue_of(s), flag(uplo), matrix_of(s, A), matrix_of(s, B)),
@@ -25,7 +25,7 @@ TILE_FORMS(PLASMA_NAME(potrs_Tile), PLASMA_NAME(potrs_Tile_Async),
 
 int PLASMA_NAME(posv)(PLASMA_enum uplo, int N, int NRHS, PLASMA_S *A, int LDA, PLASMA_S *B, int LDB)
 {
-    return status_of(TEGULA(posv)(flag(uplo), N, NRHS, A, LDA, B, LDB));
+    return ON_ARRAYS(TEGULA(posv)(flag(uplo), N, NRHS, A, LDA, B, LDB));
 }
 TILE_FORMS(PLASMA_NAME(posv_Tile), PLASMA_NAME(posv_Tile_Async),
            tegula_posv(queue_of(s), flag(uplo), matrix_of(s, A), matrix_of(s, B)), PLASMA_enum uplo,
@@ -34,7 +34,7 @@ TILE_FORMS(PLASMA_NAME(posv_Tile), PLASMA_NAME(posv_Tile_Async),
 int PLASMA_NAME(pocon)(PLASMA_enum uplo, int N, PLASMA_S *A, int LDA, PLASMA_R anorm,
                        PLASMA_R *rcond)
 {
-    return status_of(TEGULA(pocon)(flag(uplo), N, A, LDA, anorm, rcond));
+    return ON_ARRAYS(TEGULA(pocon)(flag(uplo), N, A, LDA, anorm, rcond));
 }
 TILE_FORMS(PLASMA_NAME(pocon_Tile), PLASMA_NAME(pocon_Tile_Async),
            tegula_pocon(queue_of(s), flag(uplo), matrix_of(s, A), anorm, RESULT(rcond)),
@@ -43,7 +43,7 @@ TILE_FORMS(PLASMA_NAME(pocon_Tile), PLASMA_NAME(pocon_Tile_Async),
 int PLASMA_NAME(gecon)(PLASMA_enum norm, int N, PLASMA_S *A, int LDA, PLASMA_R anorm,
                        PLASMA_R *rcond)
 {
-    return status_of(TEGULA(gecon)(flag(norm), N, A, LDA, anorm, rcond));
+    return ON_ARRAYS(TEGULA(gecon)(flag(norm), N, A, LDA, anorm, rcond));
 }
 TILE_FORMS(PLASMA_NAME(gecon_Tile), PLASMA_NAME(gecon_Tile_Async),
            tegula_gecon(queue_of(s), flag(norm), matrix_of(s, A), NULL, anorm, RESULT(rcond)),
@@ -51,14 +51,14 @@ TILE_FORMS(PLASMA_NAME(gecon_Tile), PLASMA_NAME(gecon_Tile_Async),
 
 int PLASMA_NAME(getrf)(int M, int N, PLASMA_S *A, int LDA, int *IPIV)
 {
-    return status_of(TEGULA(getrf)(M, N, A, LDA, IPIV));
+    return ON_ARRAYS(TEGULA(getrf)(M, N, A, LDA, IPIV));
 }
 TILE_FORMS(PLASMA_NAME(getrf_Tile), PLASMA_NAME(getrf_Tile_Async), factor_lu(s, A, IPIV, NULL),
            PLASMA_desc *A, int *IPIV)
 
 int PLASMA_NAME(getri)(int N, PLASMA_S *A, int LDA, int *IPIV)
 {
-    return status_of(TEGULA(getri)(N, A, LDA, IPIV));
+    return ON_ARRAYS(TEGULA(getri)(N, A, LDA, IPIV));
 }
 TILE_FORMS(PLASMA_NAME(getri_Tile), PLASMA_NAME(getri_Tile_Async),
            tegula_getri(queue_of(s), matrix_of(s, A), pivots_of(s, A, IPIV)), PLASMA_desc *A,
@@ -66,7 +66,7 @@ TILE_FORMS(PLASMA_NAME(getri_Tile), PLASMA_NAME(getri_Tile_Async),
 
 int PLASMA_NAME(gesv)(int N, int NRHS, PLASMA_S *A, int LDA, int *IPIV, PLASMA_S *B, int LDB)
 {
-    return status_of(TEGULA(gesv)(N, NRHS, A, LDA, IPIV, B, LDB));
+    return ON_ARRAYS(TEGULA(gesv)(N, NRHS, A, LDA, IPIV, B, LDB));
 }
 TILE_FORMS(PLASMA_NAME(gesv_Tile), PLASMA_NAME(gesv_Tile_Async), factor_lu(s, A, IPIV, B),
            PLASMA_desc *A, int *IPIV, PLASMA_desc *B)
@@ -74,7 +74,7 @@ TILE_FORMS(PLASMA_NAME(gesv_Tile), PLASMA_NAME(gesv_Tile_Async), factor_lu(s, A,
 int PLASMA_NAME(getrs)(PLASMA_enum trans, int N, int NRHS, PLASMA_S *A, int LDA, int *IPIV,
                        PLASMA_S *B, int LDB)
 {
-    return status_of(TEGULA(getrs)(flag(trans), N, NRHS, A, LDA, IPIV, B, LDB));
+    return ON_ARRAYS(TEGULA(getrs)(flag(trans), N, NRHS, A, LDA, IPIV, B, LDB));
 }
 TILE_FORMS(PLASMA_NAME(getrs_Tile), PLASMA_NAME(getrs_Tile_Async),
            tegula_getrs(queue_of(s), flag(trans), matrix_of(s, A), pivots_of(s, A, IPIV),
@@ -83,7 +83,7 @@ TILE_FORMS(PLASMA_NAME(getrs_Tile), PLASMA_NAME(getrs_Tile_Async),
 
 int PLASMA_NAME(laswp)(int N, PLASMA_S *A, int LDA, int K1, int K2, int *IPIV, int INCX)
 {
-    return status_of(TEGULA(laswp)(N, A, LDA, K1, K2, IPIV, INCX));
+    return ON_ARRAYS(TEGULA(laswp)(N, A, LDA, K1, K2, IPIV, INCX));
 }
 TILE_FORMS(PLASMA_NAME(laswp_Tile), PLASMA_NAME(laswp_Tile_Async),
            swap_rows(s, A, K1, K2, IPIV, INCX), PLASMA_desc *A, int K1, int K2, int *IPIV, int INCX)
@@ -210,7 +210,7 @@ int PLASMA_NAME(gemm)(PLASMA_enum transA, PLASMA_enum transB, int M, int N, int 
                       PLASMA_S *A, int LDA, PLASMA_S *B, int LDB, PLASMA_S beta, PLASMA_S *C,
                       int LDC)
 {
-    return status_of(
+    return ON_ARRAYS(
         TEGULA(gemm)(flag(transA), flag(transB), M, N, K, alpha, A, LDA, B, LDB, beta, C, LDC));
 }
 TILE_FORMS(PLASMA_NAME(gemm_Tile), PLASMA_NAME(gemm_Tile_Async),
@@ -222,7 +222,7 @@ TILE_FORMS(PLASMA_NAME(gemm_Tile), PLASMA_NAME(gemm_Tile_Async),
 int PLASMA_NAME(symm)(PLASMA_enum side, PLASMA_enum uplo, int M, int N, PLASMA_S alpha, PLASMA_S *A,
                       int LDA, PLASMA_S *B, int LDB, PLASMA_S beta, PLASMA_S *C, int LDC)
 {
-    return status_of(
+    return ON_ARRAYS(
         TEGULA(symm)(flag(side), flag(uplo), M, N, alpha, A, LDA, B, LDB, beta, C, LDC));
 }
 TILE_FORMS(PLASMA_NAME(symm_Tile), PLASMA_NAME(symm_Tile_Async),
@@ -234,7 +234,7 @@ TILE_FORMS(PLASMA_NAME(symm_Tile), PLASMA_NAME(symm_Tile_Async),
 int PLASMA_NAME(syrk)(PLASMA_enum uplo, PLASMA_enum trans, int N, int K, PLASMA_S alpha,
                       PLASMA_S *A, int LDA, PLASMA_S beta, PLASMA_S *C, int LDC)
 {
-    return status_of(TEGULA(syrk)(flag(uplo), flag(trans), N, K, alpha, A, LDA, beta, C, LDC));
+    return ON_ARRAYS(TEGULA(syrk)(flag(uplo), flag(trans), N, K, alpha, A, LDA, beta, C, LDC));
 }
 TILE_FORMS(PLASMA_NAME(syrk_Tile), PLASMA_NAME(syrk_Tile_Async),
            tegula_syrk(queue_of(s), flag(uplo), flag(trans), alpha, matrix_of(s, A), beta,
@@ -246,7 +246,7 @@ int PLASMA_NAME(syr2k)(PLASMA_enum uplo, PLASMA_enum trans, int N, int K, PLASMA
                        PLASMA_S *A, int LDA, PLASMA_S *B, int LDB, PLASMA_S beta, PLASMA_S *C,
                        int LDC)
 {
-    return status_of(
+    return ON_ARRAYS(
         TEGULA(syr2k)(flag(uplo), flag(trans), N, K, alpha, A, LDA, B, LDB, beta, C, LDC));
 }
 TILE_FORMS(PLASMA_NAME(syr2k_Tile), PLASMA_NAME(syr2k_Tile_Async),
@@ -258,7 +258,7 @@ TILE_FORMS(PLASMA_NAME(syr2k_Tile), PLASMA_NAME(syr2k_Tile_Async),
 int PLASMA_NAME(trmm)(PLASMA_enum side, PLASMA_enum uplo, PLASMA_enum transA, PLASMA_enum diag,
                       int M, int N, PLASMA_S alpha, PLASMA_S *A, int LDA, PLASMA_S *B, int LDB)
 {
-    return status_of(TEGULA(trmm)(flag(side), flag(uplo), flag(transA), flag(diag), M, N, alpha, A,
+    return ON_ARRAYS(TEGULA(trmm)(flag(side), flag(uplo), flag(transA), flag(diag), M, N, alpha, A,
                                   LDA, B, LDB));
 }
 TILE_FORMS(PLASMA_NAME(trmm_Tile), PLASMA_NAME(trmm_Tile_Async),
@@ -270,7 +270,7 @@ TILE_FORMS(PLASMA_NAME(trmm_Tile), PLASMA_NAME(trmm_Tile_Async),
 int PLASMA_NAME(trsm)(PLASMA_enum side, PLASMA_enum uplo, PLASMA_enum transA, PLASMA_enum diag,
                       int M, int N, PLASMA_S alpha, PLASMA_S *A, int LDA, PLASMA_S *B, int LDB)
 {
-    return status_of(TEGULA(trsm)(flag(side), flag(uplo), flag(transA), flag(diag), M, N, alpha, A,
+    return ON_ARRAYS(TEGULA(trsm)(flag(side), flag(uplo), flag(transA), flag(diag), M, N, alpha, A,
                                   LDA, B, LDB));
 }
 TILE_FORMS(PLASMA_NAME(trsm_Tile), PLASMA_NAME(trsm_Tile_Async),
@@ -281,7 +281,7 @@ TILE_FORMS(PLASMA_NAME(trsm_Tile), PLASMA_NAME(trsm_Tile_Async),
 
 int PLASMA_NAME(trtri)(PLASMA_enum uplo, PLASMA_enum diag, int N, PLASMA_S *A, int LDA)
 {
-    return status_of(TEGULA(trtri)(flag(uplo), flag(diag), N, A, LDA));
+    return ON_ARRAYS(TEGULA(trtri)(flag(uplo), flag(diag), N, A, LDA));
 }
 TILE_FORMS(PLASMA_NAME(trtri_Tile), PLASMA_NAME(trtri_Tile_Async),
            tegula_trtri(queue_of(s), flag(uplo), flag(diag), matrix_of(s, A)), PLASMA_enum uplo,
@@ -289,7 +289,7 @@ TILE_FORMS(PLASMA_NAME(trtri_Tile), PLASMA_NAME(trtri_Tile_Async),
 
 int PLASMA_NAME(lacpy)(PLASMA_enum uplo, int M, int N, PLASMA_S *A, int LDA, PLASMA_S *B, int LDB)
 {
-    return status_of(TEGULA(lacpy)(flag(uplo), M, N, A, LDA, B, LDB));
+    return ON_ARRAYS(TEGULA(lacpy)(flag(uplo), M, N, A, LDA, B, LDB));
 }
 TILE_FORMS(PLASMA_NAME(lacpy_Tile), PLASMA_NAME(lacpy_Tile_Async),
            tegula_lacpy(queue_of(s), flag(uplo), matrix_of(s, A), matrix_of(s, B)),
@@ -298,7 +298,7 @@ TILE_FORMS(PLASMA_NAME(lacpy_Tile), PLASMA_NAME(lacpy_Tile_Async),
 int PLASMA_NAME(laset)(PLASMA_enum uplo, int M, int N, PLASMA_S alpha, PLASMA_S beta, PLASMA_S *A,
                        int LDA)
 {
-    return status_of(TEGULA(laset)(flag(uplo), M, N, alpha, beta, A, LDA));
+    return ON_ARRAYS(TEGULA(laset)(flag(uplo), M, N, alpha, beta, A, LDA));
 }
 TILE_FORMS(PLASMA_NAME(laset_Tile), PLASMA_NAME(laset_Tile_Async),
            tegula_laset(queue_of(s), flag(uplo), alpha, beta, matrix_of(s, A)), PLASMA_enum uplo,
@@ -306,7 +306,7 @@ TILE_FORMS(PLASMA_NAME(laset_Tile), PLASMA_NAME(laset_Tile_Async),
 
 int PLASMA_NAME(plrnt)(int M, int N, PLASMA_S *A, int LDA, unsigned long long seed)
 {
-    return status_of(TEGULA(random)(seed, M, N, A, LDA));
+    return ON_ARRAYS(TEGULA(random)(seed, M, N, A, LDA));
 }
 TILE_FORMS(PLASMA_NAME(plrnt_Tile), PLASMA_NAME(plrnt_Tile_Async),
            tegula_random(queue_of(s), seed, matrix_of(s, A)), PLASMA_desc *A,
@@ -323,16 +323,14 @@ TILE_FORMS(PLASMA_NAME(plgsy_Tile), PLASMA_NAME(plgsy_Tile_Async),
 PLASMA_R PLASMA_NAME(lange)(PLASMA_enum norm, int M, int N, PLASMA_S *A, int LDA)
 {
     PLASMA_R value = 0;
-    const int status = status_of(TEGULA(lange)(flag(norm), M, N, A, LDA, &value));
+    const int status = ON_ARRAYS(TEGULA(lange)(flag(norm), M, N, A, LDA, &value));
     return status ? (PLASMA_R)status : value;
 }
 
 int PLASMA_NAME(lange_Tile_Async)(PLASMA_enum norm, PLASMA_desc *A, PLASMA_R *value,
                                   PLASMA_sequence *s, PLASMA_request *request)
 {
-    return s ? submitted(s, request,
-                         tegula_lange(queue_of(s), flag(norm), matrix_of(s, A), RESULT(value)))
-             : PLASMA_ERR_UNALLOCATED;
+    return SUBMIT(tegula_lange(queue_of(s), flag(norm), matrix_of(s, A), RESULT(value)));
 }
 
 PLASMA_R PLASMA_NAME(lange_Tile)(PLASMA_enum norm, PLASMA_desc *A)
@@ -346,17 +344,15 @@ PLASMA_R PLASMA_NAME(lange_Tile)(PLASMA_enum norm, PLASMA_desc *A)
 PLASMA_R PLASMA_NAME(lansy)(PLASMA_enum norm, PLASMA_enum uplo, int N, PLASMA_S *A, int LDA)
 {
     PLASMA_R value = 0;
-    const int status = status_of(TEGULA(lansy)(flag(norm), flag(uplo), N, A, LDA, &value));
+    const int status = ON_ARRAYS(TEGULA(lansy)(flag(norm), flag(uplo), N, A, LDA, &value));
     return status ? (PLASMA_R)status : value;
 }
 
 int PLASMA_NAME(lansy_Tile_Async)(PLASMA_enum norm, PLASMA_enum uplo, PLASMA_desc *A,
                                   PLASMA_R *value, PLASMA_sequence *s, PLASMA_request *request)
 {
-    return s ? submitted(s, request,
-                         tegula_lansy(queue_of(s), flag(norm), flag(uplo), matrix_of(s, A),
-                                      RESULT(value)))
-             : PLASMA_ERR_UNALLOCATED;
+    return SUBMIT(
+        tegula_lansy(queue_of(s), flag(norm), flag(uplo), matrix_of(s, A), RESULT(value)));
 }
 
 PLASMA_R PLASMA_NAME(lansy_Tile)(PLASMA_enum norm, PLASMA_enum uplo, PLASMA_desc *A)
@@ -429,7 +425,7 @@ TILE_FORMS(PLASMA_NAME(Tile_to_Lapack), PLASMA_NAME(Tile_to_Lapack_Async),
 int PLASMA_NAME(hemm)(PLASMA_enum side, PLASMA_enum uplo, int M, int N, PLASMA_S alpha, PLASMA_S *A,
                       int LDA, PLASMA_S *B, int LDB, PLASMA_S beta, PLASMA_S *C, int LDC)
 {
-    return status_of(
+    return ON_ARRAYS(
         TEGULA(hemm)(flag(side), flag(uplo), M, N, alpha, A, LDA, B, LDB, beta, C, LDC));
 }
 TILE_FORMS(PLASMA_NAME(hemm_Tile), PLASMA_NAME(hemm_Tile_Async),
@@ -441,7 +437,7 @@ TILE_FORMS(PLASMA_NAME(hemm_Tile), PLASMA_NAME(hemm_Tile_Async),
 int PLASMA_NAME(herk)(PLASMA_enum uplo, PLASMA_enum trans, int N, int K, PLASMA_R alpha,
                       PLASMA_S *A, int LDA, PLASMA_R beta, PLASMA_S *C, int LDC)
 {
-    return status_of(TEGULA(herk)(flag(uplo), flag(trans), N, K, alpha, A, LDA, beta, C, LDC));
+    return ON_ARRAYS(TEGULA(herk)(flag(uplo), flag(trans), N, K, alpha, A, LDA, beta, C, LDC));
 }
 TILE_FORMS(PLASMA_NAME(herk_Tile), PLASMA_NAME(herk_Tile_Async),
            tegula_herk(queue_of(s), flag(uplo), flag(trans), alpha, matrix_of(s, A), beta,
@@ -453,7 +449,7 @@ int PLASMA_NAME(her2k)(PLASMA_enum uplo, PLASMA_enum trans, int N, int K, PLASMA
                        PLASMA_S *A, int LDA, PLASMA_S *B, int LDB, PLASMA_R beta, PLASMA_S *C,
                        int LDC)
 {
-    return status_of(
+    return ON_ARRAYS(
         TEGULA(her2k)(flag(uplo), flag(trans), N, K, alpha, A, LDA, B, LDB, beta, C, LDC));
 }
 TILE_FORMS(PLASMA_NAME(her2k_Tile), PLASMA_NAME(her2k_Tile_Async),
@@ -473,17 +469,15 @@ TILE_FORMS(PLASMA_NAME(plghe_Tile), PLASMA_NAME(plghe_Tile_Async),
 PLASMA_R PLASMA_NAME(lanhe)(PLASMA_enum norm, PLASMA_enum uplo, int N, PLASMA_S *A, int LDA)
 {
     PLASMA_R value = 0;
-    const int status = status_of(TEGULA(lanhe)(flag(norm), flag(uplo), N, A, LDA, &value));
+    const int status = ON_ARRAYS(TEGULA(lanhe)(flag(norm), flag(uplo), N, A, LDA, &value));
     return status ? (PLASMA_R)status : value;
 }
 
 int PLASMA_NAME(lanhe_Tile_Async)(PLASMA_enum norm, PLASMA_enum uplo, PLASMA_desc *A,
                                   PLASMA_R *value, PLASMA_sequence *s, PLASMA_request *request)
 {
-    return s ? submitted(s, request,
-                         tegula_lanhe(queue_of(s), flag(norm), flag(uplo), matrix_of(s, A),
-                                      RESULT(value)))
-             : PLASMA_ERR_UNALLOCATED;
+    return SUBMIT(
+        tegula_lanhe(queue_of(s), flag(norm), flag(uplo), matrix_of(s, A), RESULT(value)));
 }
 
 PLASMA_R PLASMA_NAME(lanhe_Tile)(PLASMA_enum norm, PLASMA_enum uplo, PLASMA_desc *A)

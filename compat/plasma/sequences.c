@@ -2,10 +2,12 @@
  * wrapped until the wait. */
 #include "compat/plasma/layer.h"
 
+#include <pthread.h>
 #include <stdlib.h>
+#include <sys/queue.h>
 
 /* One of these at a time. */
-struct plasma_loan {
+struct loan {
     struct whole whole;
     tegula_matrix *part;
     const int *ipiv; /* where the pivots of `lu` go */
@@ -13,16 +15,61 @@ struct plasma_loan {
     void *result;
     bool single;
     double numbers[4];
-    struct plasma_loan *next;
+    struct loan *next;
 };
 
-static struct plasma_loan *borrow(PLASMA_sequence *s, struct plasma_loan loan)
+struct sequence {
+    PLASMA_sequence visible;
+    tegula_sequence *queue;
+    struct loan *loans;
+    const char *_Atomic borrower; /* this_thread of the last one, until the wait */
+    LIST_ENTRY(sequence) link;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static LIST_HEAD(, sequence) all_sequences;
+static _Thread_local char this_thread;
+
+static struct sequence *own(PLASMA_sequence *s)
 {
-    struct plasma_loan *kept = malloc(sizeof *kept);
+    return (struct sequence *)s;
+}
+
+tegula_sequence *queue_of(PLASMA_sequence *s)
+{
+    return own(s)->queue;
+}
+
+static bool has_borrowed(const struct sequence *s, const void *memory)
+{
+    const struct loan *loan = s->borrower == &this_thread ? s->loans : NULL;
+    while (loan && memory && loan->whole.layout.mat != memory && loan->ipiv != memory)
+        loan = loan->next;
+    return loan;
+}
+
+void settle_others(const PLASMA_sequence *s, const void *memory)
+{
+    for (;;) {
+        pthread_mutex_lock(&lock);
+        struct sequence *other = LIST_FIRST(&all_sequences);
+        while (other && (&other->visible == s || !has_borrowed(other, memory)))
+            other = LIST_NEXT(other, link);
+        pthread_mutex_unlock(&lock);
+        if (!other)
+            return;
+        PLASMA_Sequence_Wait(&other->visible);
+    }
+}
+
+static struct loan *borrow(PLASMA_sequence *s, struct loan loan)
+{
+    struct loan *kept = malloc(sizeof *kept);
     if (kept) {
         *kept = loan;
-        kept->next = s->loans;
-        s->loans = kept;
+        kept->next = own(s)->loans;
+        own(s)->loans = kept;
+        own(s)->borrower = &this_thread;
     }
     return kept;
 }
@@ -39,16 +86,17 @@ tegula_matrix *matrix_of(PLASMA_sequence *s, const PLASMA_desc *A)
 {
     if (!A || A->dtyp < PlasmaRealFloat || A->dtyp > PlasmaComplexDouble)
         return NULL;
+    settle_others(s, A->mat);
     int64_t copies = 0;
-    struct plasma_loan *loan = s->loans;
+    struct loan *loan = own(s)->loans;
     for (; loan && !(loan->whole.matrix && A->mat && loan->whole.layout.mat == A->mat);
          loan = loan->next)
         copies += copied_bytes(&loan->whole);
     if (loan && !has_layout(A, &loan->whole.layout))
         return NULL;
-    if (!loan && (loan = borrow(s, (struct plasma_loan){0})))
+    if (!loan && (loan = borrow(s, (struct loan){0})))
         open_whole(&loan->whole, A, copies);
-    struct plasma_loan *view = loan ? borrow(s, (struct plasma_loan){0}) : NULL;
+    struct loan *view = loan ? borrow(s, (struct loan){0}) : NULL;
     return view && tegula_matrix_view(&view->part, loan->whole.matrix, A->i, A->j, A->m, A->n) == 0
                ? view->part
                : NULL;
@@ -67,13 +115,13 @@ tegula_matrix *array_like(PLASMA_sequence *s, const PLASMA_desc *A, void *a, int
 
 tegula_lu **lu_for(PLASMA_sequence *s, const int *ipiv)
 {
-    struct plasma_loan *loan = borrow(s, (struct plasma_loan){.ipiv = ipiv});
+    struct loan *loan = borrow(s, (struct loan){.ipiv = ipiv});
     return loan ? &loan->lu : NULL;
 }
 
-tegula_lu *pending_lu(const PLASMA_sequence *s, const int *ipiv)
+tegula_lu *pending_lu(PLASMA_sequence *s, const int *ipiv)
 {
-    const struct plasma_loan *loan = s->loans;
+    const struct loan *loan = own(s)->loans;
     while (loan && !(loan->lu && ipiv && loan->ipiv == ipiv))
         loan = loan->next;
     return loan ? loan->lu : NULL;
@@ -81,14 +129,14 @@ tegula_lu *pending_lu(const PLASMA_sequence *s, const int *ipiv)
 
 double *result_for(PLASMA_sequence *s, void *result, bool single)
 {
-    struct plasma_loan *loan =
-        result ? borrow(s, (struct plasma_loan){.result = result, .single = single}) : NULL;
+    struct loan *loan =
+        result ? borrow(s, (struct loan){.result = result, .single = single}) : NULL;
     return loan ? loan->numbers : NULL;
 }
 
 double *numbers_for(PLASMA_sequence *s)
 {
-    struct plasma_loan *loan = borrow(s, (struct plasma_loan){0});
+    struct loan *loan = borrow(s, (struct loan){0});
     return loan ? loan->numbers : NULL;
 }
 
@@ -107,17 +155,30 @@ int submitted(PLASMA_sequence *s, PLASMA_request *request, int status)
     return status;
 }
 
+static PLASMA_sequence *make_sequence(void)
+{
+    struct sequence *s = calloc(1, sizeof *s);
+    if (!s || tegula_sequence_create(&s->queue)) {
+        free(s);
+        return NULL;
+    }
+    pthread_mutex_lock(&lock);
+    LIST_INSERT_HEAD(&all_sequences, s, link);
+    pthread_mutex_unlock(&lock);
+    return &s->visible;
+}
+
 int PLASMA_Sequence_Create(PLASMA_sequence **sequence)
 {
     return !sequence                       ? PLASMA_ERR_UNALLOCATED
-           : (*sequence = open_sequence()) ? PLASMA_SUCCESS
+           : (*sequence = make_sequence()) ? PLASMA_SUCCESS
                                            : PLASMA_ERR_OUT_OF_RESOURCES;
 }
 
 /* In calls of their own, since the pivots of a singular matrix count too. */
-static void copy_pivots(const PLASMA_sequence *s, int *status)
+static void copy_pivots(PLASMA_sequence *s, int *status)
 {
-    for (const struct plasma_loan *loan = s->loans; loan && *status >= 0; loan = loan->next) {
+    for (const struct loan *loan = own(s)->loans; loan && *status >= 0; loan = loan->next) {
         const bool latest = loan->lu && pending_lu(s, loan->ipiv) == loan->lu;
         const int copying = latest ? tegula_lu_copy_pivots(NULL, loan->lu, (int *)loan->ipiv) : 0;
         *status = copying ? copying : *status;
@@ -128,10 +189,11 @@ int PLASMA_Sequence_Wait(PLASMA_sequence *s)
 {
     if (!s)
         return PLASMA_ERR_UNALLOCATED;
-    int status = tegula_sequence_wait(s->queue);
+    own(s)->borrower = NULL;
+    int status = tegula_sequence_wait(own(s)->queue);
     copy_pivots(s, &status);
-    while (s->loans) {
-        struct plasma_loan *loan = s->loans;
+    while (own(s)->loans) {
+        struct loan *loan = own(s)->loans;
         const int homecoming =
             loan->part ? tegula_matrix_destroy(loan->part) : close_whole(&loan->whole);
         status = status ? status : homecoming;
@@ -140,7 +202,7 @@ int PLASMA_Sequence_Wait(PLASMA_sequence *s)
             *(float *)loan->result = (float)loan->numbers[0];
         else if (loan->result)
             *(double *)loan->result = loan->numbers[0];
-        s->loans = loan->next;
+        own(s)->loans = loan->next;
         free(loan);
     }
     s->status = s->status ? s->status : tile_status(status);
@@ -167,11 +229,8 @@ int PLASMA_Sequence_Destroy(PLASMA_sequence *s)
 
 PLASMA_sequence *open_sequence(void)
 {
-    PLASMA_sequence *s = calloc(1, sizeof *s);
-    if (s && tegula_sequence_create(&s->queue) == 0)
-        return s;
-    free(s);
-    return NULL;
+    settle_others(NULL, NULL);
+    return make_sequence();
 }
 
 int close_sequence(PLASMA_sequence *s, int status)
@@ -180,7 +239,10 @@ int close_sequence(PLASMA_sequence *s, int status)
         return PLASMA_ERR_OUT_OF_RESOURCES;
     PLASMA_Sequence_Wait(s);
     status = status ? status : s->status;
-    tegula_sequence_destroy(s->queue);
+    pthread_mutex_lock(&lock);
+    LIST_REMOVE(own(s), link);
+    pthread_mutex_unlock(&lock);
+    tegula_sequence_destroy(own(s)->queue);
     free(s);
     return status;
 }

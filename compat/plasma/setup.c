@@ -47,6 +47,7 @@ void clear_factors(struct plasma_factors *f)
 /* A descriptor may still be released after this, so the small records stay. */
 int PLASMA_Finalize(void)
 {
+    settle_others(NULL, NULL);
     pthread_mutex_lock(&lock);
     for (struct plasma_factors *f = all_factors; f; f = f->next)
         clear_factors(f);

@@ -86,11 +86,9 @@ typedef struct {
 #define PLASMA_REQUEST_INITIALIZER {PLASMA_SUCCESS}
 // clang-format on
 
-/* A numerical failure shows in `status` after the wait. The rest is private. */
+/* Only PLASMA_Sequence_Create makes one. A numerical failure shows in `status` after the wait. */
 typedef struct {
     int status;
-    struct tegula_sequence *queue;
-    struct plasma_loan *loans;
 } PLASMA_sequence;
 
 int PLASMA_Init(int cores);
