@@ -281,8 +281,8 @@ static void calls_in_other_sequences_keep_their_order(void)
     assert_success(PLASMA_dTile_to_Lapack_Async(B, LD(x), first, &request));
     const double norm = PLASMA_dlange(PlasmaOneNorm, N, NRHS, LD(x));
     assert_below(fabs(norm / one_norm(from_tiles(B)) - 1), 1e-14);
-    assert_success(first->status || second->status || PLASMA_Sequence_Destroy(first) ||
-                   PLASMA_Sequence_Destroy(second));
+    assert_true(first && second && !first->status && !second->status);
+    assert_success(PLASMA_Sequence_Destroy(first) || PLASMA_Sequence_Destroy(second));
 }
 
 /* Far fewer tasks run than the descriptor has tiles. The last row makes A singular. */
