@@ -42,8 +42,10 @@ static char letter_of(char kind, int value, bool transposed, bool real)
 }
 
 static bool take_in_order(struct symbol *symbol, const struct transposition *t, int order,
-                          void *x[1 + MOST_ARGUMENTS])
+                          void *const given[1 + MOST_ARGUMENTS])
 {
+    void *x[1 + MOST_ARGUMENTS];
+    memcpy(x, given, sizeof x);
     const enum prefix p = symbol->precision;
     const bool transposed = order == ROW_MAJOR;
     char letters[4];
