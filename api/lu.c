@@ -31,6 +31,12 @@ struct lu call_pivots(struct call *call, int position, const int *ipiv, int64_t 
     return (struct lu){.pivots = pivots};
 }
 
+static void call_own_pivots(struct call *call, int position, const tegula_lu *object)
+{
+    call->local_only = object->points_up ? position : 0;
+    call_side_data(call, object->lu.pivots);
+}
+
 const struct lu *call_lu(struct call *call, int position, const tegula_lu *object, struct view a)
 {
     if (!call_require(call, object, position, "lu is NULL"))
@@ -41,8 +47,7 @@ const struct lu *call_lu(struct call *call, int position, const tegula_lu *objec
                  position, "lu belongs to a matrix of another size");
     call_require(call, !object->lu.nb || object->precision == call->precision, position,
                  "lu belongs to a matrix of another precision");
-    call->local_only = object->points_up ? position : 0;
-    call_side_data(call, object->lu.pivots);
+    call_own_pivots(call, position, object);
     if (object->lu.nb)
         call_side_data(call, object->lu.side);
     return &object->lu;
@@ -196,8 +201,7 @@ static struct view call_partial_pivots(struct call *call, int position, const te
         !call_require(call, !lu->lu.nb, position,
                       "lu is from incremental pivoting, which has no single permutation"))
         return NO_INPUT;
-    call->local_only = lu->points_up ? position : 0;
-    call_side_data(call, lu->lu.pivots);
+    call_own_pivots(call, position, lu);
     return lu->lu.pivots;
 }
 

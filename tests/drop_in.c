@@ -65,6 +65,15 @@ static void lapacks_tests_pass(void)
     }
 }
 
+static const char *const level_3[] = {"gemm", "symm", "syrk", "syr2k", "trmm", "trsm", NULL};
+
+static void assert_blas_passed(struct result r)
+{
+    assert_exits(r, 0);
+    assert_contains(r.out, "END OF TESTS");
+    assert_true(!strstr(r.out, "FAIL") && !strstr(r.out, "*****"));
+}
+
 static void the_blass_tests_pass(void)
 {
     need_programs();
@@ -73,11 +82,8 @@ static void the_blass_tests_pass(void)
             shell(IN_FOLDER("blas") "sed '9s/^[0-9]*/2/; 10s/.*/0 9/' $T/%cblat3.in | " EVERYTHING
                                     "$T/xblat3%c && cat %cblat3.out",
                   p, p, p);
-        assert_exits(r, 0);
-        assert_contains(r.out, "END OF TESTS");
-        assert_true(!strstr(r.out, "FAIL") && !strstr(r.out, "*****"));
-        assert_took(r.err, p,
-                    (const char *[]){"gemm", "symm", "syrk", "syr2k", "trmm", "trsm", NULL});
+        assert_blas_passed(r);
+        assert_took(r.err, p, level_3);
     }
 }
 
@@ -90,12 +96,9 @@ static void the_c_blass_tests_pass(void)
             shell(IN_FOLDER("blas") "sed '8s/^[0-9]*/2/; 9s/.*/2 9/' $T/%cin3 | " EVERYTHING
                                     "LD_LIBRARY_PATH=$T:$LD_LIBRARY_PATH $T/x%ccblat3",
                   p, p);
-        assert_exits(r, 0);
+        assert_blas_passed(r);
         assert_contains(r.out, "ROW-MAJOR    COMPUTATIONAL TESTS");
-        assert_contains(r.out, "END OF TESTS");
-        assert_true(!strstr(r.out, "FAIL") && !strstr(r.out, "*****"));
-        assert_took(r.err, p,
-                    (const char *[]){"gemm", "symm", "syrk", "syr2k", "trmm", "trsm", NULL});
+        assert_took(r.err, p, level_3);
     }
 }
 
@@ -104,8 +107,7 @@ static void wide_integers_are_left_to_the_system(void)
     need_programs();
     const struct result r = shell(IN_FOLDER(
         "blas64") "export LD_LIBRARY_PATH=$T:$LD_LIBRARY_PATH; " EVERYTHING "$T/xdcblat3 <$T/din3");
-    assert_exits(r, 0);
-    assert_true(strstr(r.out, "END OF TESTS") && !strstr(r.out, "FAIL") && !strstr(r.out, "*****"));
+    assert_blas_passed(r);
     assert_string_equal(r.err,
                         "tegula: all is left to the system, whose BLAS has 64-bit integers\n");
 }

@@ -3,6 +3,23 @@
 
 #include <stdlib.h>
 
+int copy_array(PLASMA_sequence *s, bool to_tiles, const PLASMA_desc *A, void *a, int lda)
+{
+    tegula_matrix *tiles = matrix_of(s, A), *array = NULL;
+    if (tiles && lda >= 1)
+        array = matrix_of(s, &(PLASMA_desc){.mat = a,
+                                            .dtyp = A->dtyp,
+                                            .mb = (int)tegula_matrix_tile_rows(tiles),
+                                            .nb = (int)tegula_matrix_tile_cols(tiles),
+                                            .lm = A->m,
+                                            .ln = A->n,
+                                            .m = A->m,
+                                            .n = A->n,
+                                            .ld = lda});
+    return tegula_lacpy(queue_of(s), TEGULA_GENERAL, to_tiles ? array : tiles,
+                        to_tiles ? tiles : array);
+}
+
 /* The wait copies the pivots out. */
 int factor_lu(PLASMA_sequence *s, const PLASMA_desc *A, int *ipiv, const PLASMA_desc *B)
 {

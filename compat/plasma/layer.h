@@ -57,9 +57,6 @@ void settle_others(const PLASMA_sequence *s, const void *memory);
 
 tegula_matrix *matrix_of(PLASMA_sequence *s, const PLASMA_desc *A);
 
-/* A column-major array of A's size. */
-tegula_matrix *array_like(PLASMA_sequence *s, const PLASMA_desc *A, void *a, int lda);
-
 /* Where to keep the factorization whose pivots are on their way to `ipiv`; and that one, if there
  * is any. */
 tegula_lu **lu_for(PLASMA_sequence *s, const int *ipiv);
@@ -72,6 +69,9 @@ double *result_for(PLASMA_sequence *s, void *result, bool single);
 double *numbers_for(PLASMA_sequence *s);
 
 /* ---- factors.c */
+
+/* Between A and a column-major array of its size. */
+int copy_array(PLASMA_sequence *s, bool to_tiles, const PLASMA_desc *A, void *a, int lda);
 
 int factor_lu(PLASMA_sequence *s, const PLASMA_desc *A, int *ipiv, const PLASMA_desc *B);
 int factor_incpiv(PLASMA_sequence *s, const PLASMA_desc *A, const PLASMA_desc *L,

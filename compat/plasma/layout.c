@@ -65,25 +65,29 @@ static bool has_room(int64_t bytes)
            bytes / (1 << 20) < strtoll(mebibytes, NULL, 10) / MEMORY_PART;
 }
 
-int64_t copied_bytes(const struct whole *w)
+static int64_t bytes_of(const PLASMA_desc *A)
 {
-    return w->is_copy ? entry_size(&w->layout) * w->layout.lm * w->layout.ln : 0;
+    return entry_size(A) * A->lm * A->ln;
 }
 
-static bool make_copy(struct whole *w, tegula_precision precision, int64_t other_copies)
+int64_t copied_bytes(const struct whole *w)
 {
-    PLASMA_desc *A = &w->layout;
-    w->is_copy =
-        !A->ld && A->mat && A->m == A->lm && A->n == A->ln && A->lm / LEAST_GROWTH >= A->mb;
-    w->is_copy = w->is_copy && has_room(other_copies + copied_bytes(w)) &&
-                 tegula_matrix_create(&w->matrix, precision, A->lm, A->ln, 0, 0) == 0 &&
-                 tegula_matrix_tile_rows(w->matrix) / LEAST_GROWTH >= A->mb &&
-                 tegula_fill(NULL, w->matrix, gather, A) == 0;
-    if (!w->is_copy) {
-        tegula_matrix_destroy(w->matrix);
-        w->matrix = NULL;
-    }
-    return w->is_copy;
+    return w->is_copy ? bytes_of(&w->layout) : 0;
+}
+
+/* NULL if it would not pay, or does not fit. */
+static tegula_matrix *make_copy(PLASMA_desc *A, tegula_precision precision, int64_t other_copies)
+{
+    tegula_matrix *copy = NULL;
+    if (!A->mat || A->mb < 1 || A->nb < 1 || A->m != A->lm || A->n != A->ln ||
+        A->lm / LEAST_GROWTH < A->mb || !has_room(other_copies + bytes_of(A)))
+        return NULL;
+    if (tegula_matrix_create(&copy, precision, A->lm, A->ln, 0, 0) == 0 &&
+        tegula_matrix_tile_rows(copy) / LEAST_GROWTH >= A->mb &&
+        tegula_fill(NULL, copy, gather, A) == 0)
+        return copy;
+    tegula_matrix_destroy(copy);
+    return NULL;
 }
 
 void open_whole(struct whole *w, const PLASMA_desc *A, int64_t other_copies)
@@ -92,7 +96,9 @@ void open_whole(struct whole *w, const PLASMA_desc *A, int64_t other_copies)
     *w = (struct whole){.layout = *A};
     if (A->ld)
         tegula_matrix_wrap(&w->matrix, precision, A->lm, A->ln, A->mb, A->nb, A->mat, A->ld);
-    else if (A->mb < 1 || A->nb < 1 || !make_copy(w, precision, other_copies))
+    else if ((w->matrix = make_copy(&w->layout, precision, other_copies)))
+        w->is_copy = true;
+    else
         tegula_matrix_wrap_tiles(&w->matrix, precision, A->lm, A->ln, A->mb, A->nb, tile_address,
                                  &w->layout);
 }

@@ -16,6 +16,7 @@
 
 #define ON_ARRAYS(call) (settle_others(NULL, NULL), status_of(call))
 #define SUBMIT(call) (!s ? PLASMA_ERR_UNALLOCATED : submitted(s, request, s->status ? 0 : (call)))
+#define BLOCK(call) close_sequence(s, s ? submitted(s, NULL, call) : 0)
 
 /* Defines the blocking and the asynchronous form of `call`, which is on the sequence `s`. */
 #define TILE_FORMS(blocking, asynchronous, call, ...)                                              \
@@ -26,7 +27,22 @@
     int blocking(__VA_ARGS__)                                                                      \
     {                                                                                              \
         PLASMA_sequence *s = open_sequence();                                                      \
-        return s ? close_sequence(s, submitted(s, NULL, call)) : PLASMA_ERR_OUT_OF_RESOURCES;      \
+        return BLOCK(call);                                                                        \
+    }
+
+/* The same for a `call` that leaves a norm in `value`. The blocking form returns that, or its
+ * status. */
+#define NORM_FORMS(blocking, asynchronous, call, ...)                                              \
+    int asynchronous(__VA_ARGS__, PLASMA_R *value, PLASMA_sequence *s, PLASMA_request *request)    \
+    {                                                                                              \
+        return SUBMIT(call);                                                                       \
+    }                                                                                              \
+    PLASMA_R blocking(__VA_ARGS__)                                                                 \
+    {                                                                                              \
+        PLASMA_R result = 0, *value = &result;                                                     \
+        PLASMA_sequence *s = open_sequence();                                                      \
+        const int status = BLOCK(call);                                                            \
+        return status ? (PLASMA_R)status : result;                                                 \
     }
 
 #define PLASMA_EACH "compat/plasma/routines.h"

@@ -326,20 +326,9 @@ PLASMA_R PLASMA_NAME(lange)(PLASMA_enum norm, int M, int N, PLASMA_S *A, int LDA
     const int status = ON_ARRAYS(TEGULA(lange)(flag(norm), M, N, A, LDA, &value));
     return status ? (PLASMA_R)status : value;
 }
-
-int PLASMA_NAME(lange_Tile_Async)(PLASMA_enum norm, PLASMA_desc *A, PLASMA_R *value,
-                                  PLASMA_sequence *s, PLASMA_request *request)
-{
-    return SUBMIT(tegula_lange(queue_of(s), flag(norm), matrix_of(s, A), RESULT(value)));
-}
-
-PLASMA_R PLASMA_NAME(lange_Tile)(PLASMA_enum norm, PLASMA_desc *A)
-{
-    PLASMA_R value = 0;
-    PLASMA_sequence *s = open_sequence();
-    const int status = close_sequence(s, PLASMA_NAME(lange_Tile_Async)(norm, A, &value, s, NULL));
-    return status ? (PLASMA_R)status : value;
-}
+NORM_FORMS(PLASMA_NAME(lange_Tile), PLASMA_NAME(lange_Tile_Async),
+           tegula_lange(queue_of(s), flag(norm), matrix_of(s, A), RESULT(value)), PLASMA_enum norm,
+           PLASMA_desc *A)
 
 PLASMA_R PLASMA_NAME(lansy)(PLASMA_enum norm, PLASMA_enum uplo, int N, PLASMA_S *A, int LDA)
 {
@@ -347,22 +336,9 @@ PLASMA_R PLASMA_NAME(lansy)(PLASMA_enum norm, PLASMA_enum uplo, int N, PLASMA_S 
     const int status = ON_ARRAYS(TEGULA(lansy)(flag(norm), flag(uplo), N, A, LDA, &value));
     return status ? (PLASMA_R)status : value;
 }
-
-int PLASMA_NAME(lansy_Tile_Async)(PLASMA_enum norm, PLASMA_enum uplo, PLASMA_desc *A,
-                                  PLASMA_R *value, PLASMA_sequence *s, PLASMA_request *request)
-{
-    return SUBMIT(
-        tegula_lansy(queue_of(s), flag(norm), flag(uplo), matrix_of(s, A), RESULT(value)));
-}
-
-PLASMA_R PLASMA_NAME(lansy_Tile)(PLASMA_enum norm, PLASMA_enum uplo, PLASMA_desc *A)
-{
-    PLASMA_R value = 0;
-    PLASMA_sequence *s = open_sequence();
-    const int status =
-        close_sequence(s, PLASMA_NAME(lansy_Tile_Async)(norm, uplo, A, &value, s, NULL));
-    return status ? (PLASMA_R)status : value;
-}
+NORM_FORMS(PLASMA_NAME(lansy_Tile), PLASMA_NAME(lansy_Tile_Async),
+           tegula_lansy(queue_of(s), flag(norm), flag(uplo), matrix_of(s, A), RESULT(value)),
+           PLASMA_enum norm, PLASMA_enum uplo, PLASMA_desc *A)
 
 int PLASMA_WORKSPACE(gels)(int M, int N, PLASMA_desc **T)
 {
@@ -415,11 +391,9 @@ int PLASMA_WORKSPACE(gesv_incpiv_Tile)(int N, PLASMA_desc **L, int **IPIV)
 }
 
 TILE_FORMS(PLASMA_NAME(Lapack_to_Tile), PLASMA_NAME(Lapack_to_Tile_Async),
-           tegula_lacpy(queue_of(s), 'G', array_like(s, A, a, LDA), matrix_of(s, A)), PLASMA_S *a,
-           int LDA, PLASMA_desc *A)
+           copy_array(s, true, A, a, LDA), PLASMA_S *a, int LDA, PLASMA_desc *A)
 TILE_FORMS(PLASMA_NAME(Tile_to_Lapack), PLASMA_NAME(Tile_to_Lapack_Async),
-           tegula_lacpy(queue_of(s), 'G', matrix_of(s, A), array_like(s, A, a, LDA)),
-           PLASMA_desc *A, PLASMA_S *a, int LDA)
+           copy_array(s, false, A, a, LDA), PLASMA_desc *A, PLASMA_S *a, int LDA)
 
 #if PLASMA_IS_COMPLEX
 int PLASMA_NAME(hemm)(PLASMA_enum side, PLASMA_enum uplo, int M, int N, PLASMA_S alpha, PLASMA_S *A,
@@ -472,21 +446,8 @@ PLASMA_R PLASMA_NAME(lanhe)(PLASMA_enum norm, PLASMA_enum uplo, int N, PLASMA_S 
     const int status = ON_ARRAYS(TEGULA(lanhe)(flag(norm), flag(uplo), N, A, LDA, &value));
     return status ? (PLASMA_R)status : value;
 }
-
-int PLASMA_NAME(lanhe_Tile_Async)(PLASMA_enum norm, PLASMA_enum uplo, PLASMA_desc *A,
-                                  PLASMA_R *value, PLASMA_sequence *s, PLASMA_request *request)
-{
-    return SUBMIT(
-        tegula_lanhe(queue_of(s), flag(norm), flag(uplo), matrix_of(s, A), RESULT(value)));
-}
-
-PLASMA_R PLASMA_NAME(lanhe_Tile)(PLASMA_enum norm, PLASMA_enum uplo, PLASMA_desc *A)
-{
-    PLASMA_R value = 0;
-    PLASMA_sequence *s = open_sequence();
-    const int status =
-        close_sequence(s, PLASMA_NAME(lanhe_Tile_Async)(norm, uplo, A, &value, s, NULL));
-    return status ? (PLASMA_R)status : value;
-}
+NORM_FORMS(PLASMA_NAME(lanhe_Tile), PLASMA_NAME(lanhe_Tile_Async),
+           tegula_lanhe(queue_of(s), flag(norm), flag(uplo), matrix_of(s, A), RESULT(value)),
+           PLASMA_enum norm, PLASMA_enum uplo, PLASMA_desc *A)
 
 #endif

@@ -102,17 +102,6 @@ tegula_matrix *matrix_of(PLASMA_sequence *s, const PLASMA_desc *A)
                : NULL;
 }
 
-tegula_matrix *array_like(PLASMA_sequence *s, const PLASMA_desc *A, void *a, int lda)
-{
-    if (!A || lda < 1)
-        return NULL;
-    PLASMA_desc array = *A;
-    const tegula_matrix *model = matrix_of(s, A);
-    array.mat = a, array.ld = lda, array.i = array.j = 0, array.lm = A->m, array.ln = A->n;
-    array.mb = (int)tegula_matrix_tile_rows(model), array.nb = (int)tegula_matrix_tile_cols(model);
-    return matrix_of(s, &array);
-}
-
 tegula_lu **lu_for(PLASMA_sequence *s, const int *ipiv)
 {
     struct loan *loan = borrow(s, (struct loan){.ipiv = ipiv});

@@ -18,7 +18,6 @@
 #include <unistd.h>
 
 #define RAW_NAME "trace.fxt"
-#define RAW_FILE (RAW_NAME "_0") /* StarPU appends the rank */
 #define TOOL "starpu_fxt_tool"
 #define LOG "conversion.log"
 
@@ -34,6 +33,7 @@ __attribute__((constructor)) static void note_the_time(void)
     clock_gettime(CLOCK_REALTIME_COARSE, &loaded); /* the clock of file times */
 }
 
+/* StarPU appends the rank. */
 static const char *raw_file(int rank)
 {
     static char name[32];
@@ -83,7 +83,7 @@ static bool claim(void)
     descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0 || (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK))
         return false;
-    if (fstatat(descriptor, RAW_FILE, &raw, 0) != 0)
+    if (fstatat(descriptor, raw_file(0), &raw, 0) != 0)
         return true;
     return raw.st_mtim.tv_sec != loaded.tv_sec ? raw.st_mtim.tv_sec < loaded.tv_sec
                                                : raw.st_mtim.tv_nsec < loaded.tv_nsec;
@@ -118,9 +118,9 @@ static bool prepare_folder(const char *wanted)
             (errno != EEXIST || access(folder, R_OK | X_OK) != 0))
             return false;
     }
-    remove_files((const char *[]){RAW_FILE, "paje.trace", "dag.dot", "tasks.rec", "summary.txt",
+    remove_files((const char *[]){raw_file(0), "paje.trace", "dag.dot", "tasks.rec", "summary.txt",
                                   "timeline.svg", LOG, NULL});
-    const int raw = openat(descriptor, RAW_FILE, O_WRONLY | O_CREAT | O_CLOEXEC, DEFFILEMODE);
+    const int raw = openat(descriptor, raw_file(0), O_WRONLY | O_CREAT | O_CLOEXEC, DEFFILEMODE);
     return raw >= 0 && close(raw) == 0;
 }
 
@@ -274,7 +274,7 @@ static int write_files(bool ran)
             set_error(TEGULA_ERROR_SYSTEM, "the trace's summary could not be written to %.300s: %s",
                       folder, strerror(errno));
     else
-        remove_files((const char *[]){LOG, ran ? NULL : RAW_FILE, NULL});
+        remove_files((const char *[]){LOG, ran ? NULL : raw_file(0), NULL});
     let_go_of_folder();
     return status;
 }
