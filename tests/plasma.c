@@ -308,13 +308,17 @@ static void small_tiles_are_copied_into_large_ones(void)
 
 static void failures(void)
 {
-    PLASMA_desc *A = in_tiles(filled('D', 3, 3, 1));
+    PLASMA_desc *A = in_tiles(filled('D', 3, 3, 1)), *L = NULL;
     PLASMA_sequence *sequence = NULL;
     PLASMA_request request = PLASMA_REQUEST_INITIALIZER;
     int ipiv[3] = {0};
     assert_status(PLASMA_dpotrf(PlasmaLeft + 40, 3, A->mat, 3), -1);
     assert_status(PLASMA_dpotrf_Tile(PlasmaLower, NULL), PLASMA_ERR_ILLEGAL_VALUE);
     assert_status(PLASMA_dgetrf_Tile(A, NULL), PLASMA_ERR_ILLEGAL_VALUE);
+    assert_status(PLASMA_dgesv_Tile(A, ipiv, NULL), PLASMA_ERR_ILLEGAL_VALUE);
+    assert_success(PLASMA_Alloc_Workspace_dgesv_incpiv(3, &L, NULL));
+    assert_status(PLASMA_dgesv_incpiv_Tile(A, L, ipiv, NULL), PLASMA_ERR_ILLEGAL_VALUE);
+    assert_success(PLASMA_Dealloc_Handle_Tile(&L));
     assert_same(from_tiles(A), filled('D', 3, 3, 1));
     assert_status(PLASMA_dgetrf_Tile(in_tiles(filled('D', 3, 3, 1)), ipiv), 2);
     assert_int_equal(ipiv[2], 3);

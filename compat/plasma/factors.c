@@ -21,13 +21,14 @@ int copy_array(PLASMA_sequence *s, bool to_tiles, const PLASMA_desc *A, void *a,
 }
 
 /* The wait copies the pivots out. */
-int factor_lu(PLASMA_sequence *s, const PLASMA_desc *A, int *ipiv, const PLASMA_desc *B)
+int factor_lu(PLASMA_sequence *s, bool solves, const PLASMA_desc *A, int *ipiv,
+              const PLASMA_desc *B)
 {
     settle_others(s, ipiv);
     tegula_lu **lu = ipiv ? lu_for(s, ipiv) : NULL;
-    return !lu ? -1
-           : B ? tegula_gesv(queue_of(s), matrix_of(s, A), lu, matrix_of(s, B))
-               : tegula_getrf(queue_of(s), matrix_of(s, A), lu);
+    return !lu      ? -1
+           : solves ? tegula_gesv(queue_of(s), matrix_of(s, A), lu, matrix_of(s, B))
+                    : tegula_getrf(queue_of(s), matrix_of(s, A), lu);
 }
 
 const tegula_lu *pivots_of(PLASMA_sequence *s, const PLASMA_desc *A, const int *ipiv)
@@ -77,13 +78,13 @@ const tegula_qr *qr_of(const PLASMA_desc *T)
     return T && T->factors ? T->factors->qr : NULL;
 }
 
-int factor_incpiv(PLASMA_sequence *s, const PLASMA_desc *A, const PLASMA_desc *L,
+int factor_incpiv(PLASMA_sequence *s, bool solves, const PLASMA_desc *A, const PLASMA_desc *L,
                   const PLASMA_desc *B)
 {
     struct plasma_factors *f = renewed(L);
-    return !f  ? -1
-           : B ? tegula_gesv_incpiv(queue_of(s), matrix_of(s, A), &f->lu, matrix_of(s, B))
-               : tegula_getrf_incpiv(queue_of(s), matrix_of(s, A), &f->lu);
+    return !f       ? -1
+           : solves ? tegula_gesv_incpiv(queue_of(s), matrix_of(s, A), &f->lu, matrix_of(s, B))
+                    : tegula_getrf_incpiv(queue_of(s), matrix_of(s, A), &f->lu);
 }
 
 int factor_qr(PLASMA_sequence *s, bool lq, const PLASMA_desc *A, const PLASMA_desc *T)

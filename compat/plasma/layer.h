@@ -73,8 +73,9 @@ double *numbers_for(PLASMA_sequence *s);
 /* Between A and a column-major array of its size. */
 int copy_array(PLASMA_sequence *s, bool to_tiles, const PLASMA_desc *A, void *a, int lda);
 
-int factor_lu(PLASMA_sequence *s, const PLASMA_desc *A, int *ipiv, const PLASMA_desc *B);
-int factor_incpiv(PLASMA_sequence *s, const PLASMA_desc *A, const PLASMA_desc *L,
+int factor_lu(PLASMA_sequence *s, bool solves, const PLASMA_desc *A, int *ipiv,
+              const PLASMA_desc *B);
+int factor_incpiv(PLASMA_sequence *s, bool solves, const PLASMA_desc *A, const PLASMA_desc *L,
                   const PLASMA_desc *B);
 int factor_qr(PLASMA_sequence *s, bool lq, const PLASMA_desc *A, const PLASMA_desc *T);
 int least_squares(PLASMA_sequence *s, PLASMA_enum trans, const PLASMA_desc *A, const PLASMA_desc *T,

@@ -53,8 +53,8 @@ int PLASMA_NAME(getrf)(int M, int N, PLASMA_S *A, int LDA, int *IPIV)
 {
     return ON_ARRAYS(TEGULA(getrf)(M, N, A, LDA, IPIV));
 }
-TILE_FORMS(PLASMA_NAME(getrf_Tile), PLASMA_NAME(getrf_Tile_Async), factor_lu(s, A, IPIV, NULL),
-           PLASMA_desc *A, int *IPIV)
+TILE_FORMS(PLASMA_NAME(getrf_Tile), PLASMA_NAME(getrf_Tile_Async),
+           factor_lu(s, false, A, IPIV, NULL), PLASMA_desc *A, int *IPIV)
 
 int PLASMA_NAME(getri)(int N, PLASMA_S *A, int LDA, int *IPIV)
 {
@@ -68,7 +68,7 @@ int PLASMA_NAME(gesv)(int N, int NRHS, PLASMA_S *A, int LDA, int *IPIV, PLASMA_S
 {
     return ON_ARRAYS(TEGULA(gesv)(N, NRHS, A, LDA, IPIV, B, LDB));
 }
-TILE_FORMS(PLASMA_NAME(gesv_Tile), PLASMA_NAME(gesv_Tile_Async), factor_lu(s, A, IPIV, B),
+TILE_FORMS(PLASMA_NAME(gesv_Tile), PLASMA_NAME(gesv_Tile_Async), factor_lu(s, true, A, IPIV, B),
            PLASMA_desc *A, int *IPIV, PLASMA_desc *B)
 
 int PLASMA_NAME(getrs)(PLASMA_enum trans, int N, int NRHS, PLASMA_S *A, int LDA, int *IPIV,
@@ -93,7 +93,8 @@ int PLASMA_NAME(getrf_incpiv)(int M, int N, PLASMA_S *A, int LDA, PLASMA_desc *L
     return PLASMA_NAME(getrf_incpiv_Tile)(ARRAY(A, M, N, LDA), L, IPIV);
 }
 TILE_FORMS(PLASMA_NAME(getrf_incpiv_Tile), PLASMA_NAME(getrf_incpiv_Tile_Async),
-           ((void)IPIV, factor_incpiv(s, A, L, NULL)), PLASMA_desc *A, PLASMA_desc *L, int *IPIV)
+           ((void)IPIV, factor_incpiv(s, false, A, L, NULL)), PLASMA_desc *A, PLASMA_desc *L,
+           int *IPIV)
 
 int PLASMA_NAME(gesv_incpiv)(int N, int NRHS, PLASMA_S *A, int LDA, PLASMA_desc *L, int *IPIV,
                              PLASMA_S *B, int LDB)
@@ -101,7 +102,7 @@ int PLASMA_NAME(gesv_incpiv)(int N, int NRHS, PLASMA_S *A, int LDA, PLASMA_desc 
     return PLASMA_NAME(gesv_incpiv_Tile)(ARRAY(A, N, N, LDA), L, IPIV, ARRAY(B, N, NRHS, LDB));
 }
 TILE_FORMS(PLASMA_NAME(gesv_incpiv_Tile), PLASMA_NAME(gesv_incpiv_Tile_Async),
-           ((void)IPIV, factor_incpiv(s, A, L, B)), PLASMA_desc *A, PLASMA_desc *L, int *IPIV,
+           ((void)IPIV, factor_incpiv(s, true, A, L, B)), PLASMA_desc *A, PLASMA_desc *L, int *IPIV,
            PLASMA_desc *B)
 
 int PLASMA_NAME(trsmpl)(int N, int NRHS, PLASMA_S *A, int LDA, PLASMA_desc *L, int *IPIV,
