@@ -22,13 +22,14 @@ libinside_la_SOURCES = \
 	algorithms/inverses.c \
 	algorithms/least_squares.c \
 	algorithms/lu.c algorithms/lu.h \
-	algorithms/lu_incpiv.c \
+	algorithms/lu_incpiv.c algorithms/lu_incpiv.h \
 	algorithms/norms.c algorithms/norms.h \
 	algorithms/orthogonalize.c \
 	algorithms/products.c \
 	algorithms/qr.c algorithms/qr.h \
-	algorithms/speed.c algorithms/speed.h \
+	algorithms/scalars.c algorithms/scalars.h \
 	algorithms/triangles.c \
+	algorithms/update.c \
 	algorithms/workspace.c algorithms/workspace.h \
 	api/bridge.h \
 	api/call.c api/call.h \
@@ -37,17 +38,21 @@ libinside_la_SOURCES = \
 	api/distributed.c \
 	api/entrywise.c \
 	api/estimates.c \
+	api/executor.c api/executor.h \
 	api/inverses.c \
 	api/lu.c api/lu.h \
 	api/lu_arrays.c \
 	api/matrix.c api/matrix.h \
 	api/norms.c \
+	api/operands.c api/operands.h \
 	api/products.c \
 	api/qr.c api/qr.h \
 	api/qr_arrays.c \
 	api/setup.c \
+	api/speed.c api/speed.h \
 	api/transfer.c \
 	api/triangles.c \
+	api/typed.h \
 	api/vectors.c api/vectors.h \
 	codelets/adapter.h \
 	codelets/blas.c codelets/blas.h \
@@ -59,7 +64,8 @@ libinside_la_SOURCES = \
 	codelets/cpu/loops.c codelets/cpu/loops.h \
 	codelets/cpu/routines.c codelets/cpu/routines.h \
 	codelets/entry.h \
-	codelets/entrywise.c codelets/entrywise.h \
+	codelets/entry_rules.h \
+	codelets/entrywise.c \
 	codelets/gemm.c \
 	codelets/geqrt.c \
 	codelets/getrf.c \
@@ -77,43 +83,66 @@ libinside_la_SOURCES = \
 	codelets/trtri.c \
 	codelets/tstrf.c \
 	codelets/unmqr.c \
-	scheduler/bus_files.c scheduler/bus_files.h \
+	scheduler/base/common.h \
+	scheduler/base/environment.c scheduler/base/environment.h \
+	scheduler/base/error.c scheduler/base/error.h \
+	scheduler/base/fault.c scheduler/base/fault.h \
+	scheduler/base/process.c scheduler/base/process.h \
+	scheduler/base/settings.c scheduler/base/settings.h \
+	scheduler/base/statistics.c scheduler/base/statistics.h \
 	scheduler/cluster/cluster.c scheduler/cluster/cluster.h \
-	scheduler/cluster/guests.c scheduler/cluster/guests.h \
-	scheduler/cluster/outcome.c scheduler/cluster/outcome.h \
+	scheduler/cluster/received.c scheduler/cluster/received.h \
 	scheduler/cluster/route.c scheduler/cluster/route.h \
-	scheduler/cluster/share.c scheduler/cluster/share.h \
 	scheduler/cluster/transport.h \
-	scheduler/common.h \
-	scheduler/datum.c scheduler/datum.h \
-	scheduler/environment.c scheduler/environment.h \
-	scheduler/error.c scheduler/error.h \
-	scheduler/fault.c scheduler/fault.h \
-	scheduler/gate.c scheduler/gate.h \
-	scheduler/gpu.h \
-	scheduler/hardware.c scheduler/hardware.h \
-	scheduler/host.c scheduler/host.h \
-	scheduler/job.h \
-	scheduler/memory_kind.c scheduler/memory_kind.h \
-	scheduler/openblas.c scheduler/openblas.h \
-	scheduler/order.c scheduler/order.h \
-	scheduler/placement.c scheduler/placement.h \
-	scheduler/policy.c scheduler/policy.h \
-	scheduler/ready_queue.c scheduler/ready_queue.h \
-	scheduler/replica.c scheduler/replica.h \
-	scheduler/residency.c scheduler/residency.h \
-	scheduler/runtime.c scheduler/runtime.h \
-	scheduler/sequence.c scheduler/sequence.h \
-	scheduler/settings.c scheduler/settings.h \
-	scheduler/statistics.c scheduler/statistics.h \
-	scheduler/stream_copy.c scheduler/stream_copy.h \
-	scheduler/submit.c scheduler/submit.h \
+	scheduler/data/datum.h \
+	scheduler/data/gpu_transfer.h \
+	scheduler/data/handle.c scheduler/data/handle.h \
+	scheduler/data/nodes.c scheduler/data/nodes.h \
+	scheduler/data/release.c scheduler/data/release.h \
+	scheduler/data/replica.c scheduler/data/replica.h \
+	scheduler/data/residency.c scheduler/data/residency.h \
+	scheduler/data/stream_copy.c scheduler/data/stream_copy.h \
+	scheduler/data/transfer.c scheduler/data/transfer.h \
+	scheduler/graph/fetch.c scheduler/graph/fetch.h \
+	scheduler/graph/gate.c scheduler/graph/gate.h \
+	scheduler/graph/graph.c scheduler/graph/graph.h \
+	scheduler/graph/sequence.c scheduler/graph/sequence.h \
+	scheduler/graph/vote.c scheduler/graph/vote.h \
+	scheduler/machine/gpu.h \
+	scheduler/machine/hardware.c scheduler/machine/hardware.h \
+	scheduler/machine/host.c scheduler/machine/host.h \
+	scheduler/machine/memory_kind.c scheduler/machine/memory_kind.h \
+	scheduler/machine/openblas.c scheduler/machine/openblas.h \
+	scheduler/machine/rates.h \
+	scheduler/machine/share.c scheduler/machine/share.h \
+	scheduler/model/executor.c scheduler/model/executor.h \
+	scheduler/model/order.c scheduler/model/order.h \
+	scheduler/model/placement.c scheduler/model/placement.h \
+	scheduler/runtime/bus_files.c scheduler/runtime/bus_files.h \
+	scheduler/runtime/executor.h \
+	scheduler/runtime/fair_queue.c scheduler/runtime/fair_queue.h \
+	scheduler/runtime/group.c scheduler/runtime/group.h \
+	scheduler/runtime/inline_executor.c \
+	scheduler/runtime/job.c scheduler/runtime/job.h \
+	scheduler/runtime/kernel.h \
+	scheduler/runtime/outcome.c scheduler/runtime/outcome.h \
+	scheduler/runtime/policy.c scheduler/runtime/policy.h \
+	scheduler/runtime/queued_job.h \
+	scheduler/runtime/ready_queue.c scheduler/runtime/ready_queue.h \
+	scheduler/runtime/roles.c scheduler/runtime/roles.h \
+	scheduler/runtime/runtime.c scheduler/runtime/runtime.h \
+	scheduler/runtime/starpu_executor.c \
+	scheduler/runtime/stream_set.c scheduler/runtime/stream_set.h \
+	scheduler/runtime/streamed.c scheduler/runtime/streamed.h \
+	scheduler/runtime/streams_executor.c \
+	scheduler/runtime/worker_streams.c scheduler/runtime/worker_streams.h \
+	scheduler/runtime/workers.c scheduler/runtime/workers.h \
 	scheduler/trace/record.c scheduler/trace/record.h \
 	scheduler/trace/summary.c \
 	scheduler/trace/timeline.c \
 	scheduler/trace/trace.c scheduler/trace/trace.h \
-	scheduler/workers.c scheduler/workers.h \
 	tiles/distribution.c tiles/distribution.h \
+	tiles/hold.c tiles/hold.h \
 	tiles/home.c tiles/home.h \
 	tiles/storage.c tiles/storage.h \
 	tiles/tiling.c tiles/tiling.h \
@@ -122,7 +151,9 @@ libinside_la_SOURCES = \
 if CUDA
 libinside_la_SOURCES += \
 	codelets/cuda/adapter.c \
+	codelets/cuda/cholesky.cu \
 	codelets/cuda/entrywise.cu \
+	codelets/cuda/gemv.cu \
 	codelets/cuda/handles.c codelets/cuda/handles.h \
 	codelets/cuda/interchange.cu \
 	codelets/cuda/kernels.h \
@@ -136,13 +167,16 @@ libinside_la_SOURCES += \
 	codelets/cuda/solver.c codelets/cuda/solver.h \
 	codelets/cuda/substitute.cu \
 	codelets/cuda/symv.cu \
-	scheduler/cuda/devices.c \
-	scheduler/cuda/memory.c \
-	scheduler/cuda/staging.c scheduler/cuda/staging.h \
-	scheduler/cuda/streams.c \
-	scheduler/cuda/transfer.c
+	codelets/cuda/trsv.cu \
+	scheduler/data/cuda/copy_runs.h \
+	scheduler/data/cuda/staging.c scheduler/data/cuda/staging.h \
+	scheduler/data/cuda/transfer.c \
+	scheduler/machine/cuda/complaint.h \
+	scheduler/machine/cuda/devices.c \
+	scheduler/machine/cuda/memory.c \
+	scheduler/machine/cuda/streams.c
 else
-libinside_la_SOURCES += codelets/no_cuda.c scheduler/no_cuda.c
+libinside_la_SOURCES += codelets/no_cuda.c scheduler/data/no_cuda.c scheduler/machine/no_cuda.c
 endif
 
 lib_LTLIBRARIES = libtegula.la
@@ -193,8 +227,8 @@ AM_V_NVCC_0 = @echo "  NVCC    " $@;
 		-std=c++17 -O2 --threads=0 $(NVCC_ARCHITECTURES) -I$(srcdir) -Wall -Wextra $(WERROR:%=--Werror=all-warnings) \
 		-fvisibility=hidden -fno-exceptions -fno-threadsafe-statics -c -o $@ $<
 $(patsubst %.cu,%.lo,$(filter %.cu,$(libinside_la_SOURCES))): codelets/block.h codelets/entry.h \
-	codelets/entrywise.h codelets/reduction.h \
-	codelets/cuda/kernels.h codelets/cuda/launch.cuh codelets/cuda/lu_strip.cuh scheduler/common.h
+	codelets/entry_rules.h codelets/reduction.h \
+	codelets/cuda/kernels.h codelets/cuda/launch.cuh codelets/cuda/lu_strip.cuh scheduler/base/common.h
 
 # The commands
 
@@ -273,7 +307,9 @@ tests_tegula_tests_SOURCES = \
 	tests/commands.c \
 	tests/drop_in.c \
 	tests/entrywise.c \
+	tests/executors.c \
 	tests/formats.c \
+	tests/graph.c \
 	tests/inverses.c \
 	tests/limits.c \
 	tests/lu.c \
@@ -291,6 +327,7 @@ tests_tegula_tests_SOURCES = \
 	tests/support/memories.c tests/support/memories.h \
 	tests/support/processes.c tests/support/processes.h \
 	tests/support/tasks.c tests/support/tasks.h \
+	tests/threads.c \
 	tests/traces.c
 if MPI
 tests_tegula_tests_SOURCES += \
@@ -303,7 +340,7 @@ endif
 if CUDA
 tests_tegula_tests_LDADD += libtestkernels.la
 check_LTLIBRARIES = libtestkernels.la
-libtestkernels_la_SOURCES = tests/support/slow_copy.cu
+libtestkernels_la_SOURCES = tests/support/slow_kernels.cu
 libtestkernels_la_LINK = $(LINK)
 endif
 else

@@ -1,6 +1,8 @@
 /* Operations in which each tile stands alone. */
 #include "algorithms/algorithms.h"
 
+#include <float.h>
+
 static struct entry_rule placed_at(struct entry_rule rule, struct span i, struct span j)
 {
     rule.region.row = i.start;
@@ -8,7 +10,7 @@ static struct entry_rule placed_at(struct entry_rule rule, struct span i, struct
     return rule;
 }
 
-void entrywise(tegula_sequence *seq, struct entry_rule rule, struct view a, struct view b)
+void entrywise(struct graph *graph, struct entry_rule rule, struct view a, struct view b)
 {
     const bool alike = rule.operation <= ENTRY_ADD;
     const struct axis rows = alike ? merge(rows_of(a), rows_of(b)) : rows_of(b);
@@ -16,84 +18,109 @@ void entrywise(tegula_sequence *seq, struct entry_rule rule, struct view a, stru
     FOR_SPANS(j, cols) {
         FOR_SPANS(i, rows)
             if (reaches(rule.region, i, j))
-                task_entrywise(seq, placed_at(rule, i, j), alike ? at(a, i, j) : a, at(b, i, j));
+                task_entrywise(graph, placed_at(rule, i, j), alike ? at(a, i, j) : a, at(b, i, j));
         if (alike &&
             rows.length > rows.grid[0].period) /* a single tile is part of some larger step */
-            end_step(seq);
+            end_step(graph);
     }
 }
 
-void apply(tegula_sequence *seq, enum entry_operation operation, struct view a, struct view b)
+void apply(struct graph *graph, enum entry_operation operation, struct view a, struct view b)
 {
-    entrywise(seq, (struct entry_rule){operation, .region.uplo = GENERAL}, a, b);
+    entrywise(graph, (struct entry_rule){operation, .region.uplo = GENERAL}, a, b);
 }
 
-void lacpy(tegula_sequence *seq, enum uplo uplo, struct view a, struct view b)
+void lacpy(struct graph *graph, enum uplo uplo, struct view a, struct view b)
 {
-    entrywise(seq, (struct entry_rule){ENTRY_COPY, .region.uplo = uplo}, a, b);
+    entrywise(graph, (struct entry_rule){ENTRY_COPY, .region.uplo = uplo}, a, b);
 }
 
-void laset(tegula_sequence *seq, enum uplo uplo, double complex off_diagonal,
+void laset(struct graph *graph, enum uplo uplo, double complex off_diagonal,
            double complex diagonal, struct view a)
 {
-    entrywise(seq,
+    entrywise(graph,
               (struct entry_rule){
                   ENTRY_SET, {.uplo = uplo}, number_of(off_diagonal), number_of(diagonal), 0},
               NO_INPUT, a);
 }
 
 /* Adding -0 changes nothing, not even the sign of a zero. */
-void scale(tegula_sequence *seq, struct region region, double complex alpha, struct view a)
+void scale(struct graph *graph, struct region region, double complex alpha, struct view a)
 {
     if (alpha != 1)
-        entrywise(seq,
+        entrywise(graph,
                   (struct entry_rule){alpha == 0 ? ENTRY_SET : ENTRY_AFFINE, region,
                                       number_of(alpha),
                                       alpha == 0 ? number(0, 0) : number(-0.0, -0.0), 0},
                   NO_INPUT, a);
 }
 
-void geadd(tegula_sequence *seq, struct region region, double complex alpha, struct view a,
+void geadd(struct graph *graph, struct region region, double complex alpha, struct view a,
            double complex beta, struct view b)
 {
-    entrywise(seq, (struct entry_rule){ENTRY_ADD, region, number_of(alpha), number_of(beta), 0}, a,
-              b);
+    entrywise(graph, (struct entry_rule){ENTRY_ADD, region, number_of(alpha), number_of(beta), 0},
+              a, b);
 }
 
-void reverse(tegula_sequence *seq, struct view a, struct view b)
+void reverse(struct graph *graph, struct view a, struct view b)
 {
     const struct axis from = rows_of(a), to = rows_of(b), cols = merge(cols_of(a), cols_of(b));
     const struct entry_rule rule = {ENTRY_REVERSE, .region.uplo = GENERAL};
     FOR_SPANS(j, cols)
         FOR_SPANS(i, to)
             FOR_SPANS_IN(k, from, a.rows - i.end, a.rows - i.start)
-                task_entrywise(seq, rule, at(a, k, j),
+                task_entrywise(graph, rule, at(a, k, j),
                                at(b, span(a.rows - k.end, a.rows - k.start), j));
 }
 
-void check_diagonal(tegula_sequence *seq, enum singularity meaning, struct view a)
+void check_diagonal(struct graph *graph, enum singularity meaning, struct view a)
 {
     const struct axis d = diagonal_of(a);
     FOR_SPANS(k, d)
-        task_check_diagonal(seq, meaning, at(a, k, k), k.start);
+        task_check_diagonal(graph, meaning, at(a, k, k), k.start);
 }
 
-void check_bound(tegula_sequence *seq, struct entry_rule rule, struct view a)
+struct gate if_regular(struct graph *graph, enum singularity meaning, struct view a)
+{
+    struct gate gate = gate_open(graph, STRICT);
+    check_diagonal(graph, meaning, a);
+    gate_branch(graph, &gate, IF_PASSED);
+    return gate;
+}
+
+void check_bound(struct graph *graph, struct entry_rule rule, struct view a)
 {
     const struct axis rows = rows_of(a), cols = cols_of(a);
     FOR_SPANS(j, cols)
         FOR_SPANS(i, rows)
             if (reaches(rule.region, i, j))
-                task_check_bound(seq, placed_at(rule, i, j), at(a, i, j));
+                task_check_bound(graph, placed_at(rule, i, j), at(a, i, j));
 }
 
-void map(tegula_sequence *seq, enum uplo uplo, enum access access, struct view a,
+void convert(struct graph *graph, struct view a, struct view b)
+{
+    if (is_single(precision_of(b)) && !is_single(precision_of(a)))
+        check_bound(graph,
+                    (struct entry_rule){ENTRY_FLAG_BEYOND, {.uplo = GENERAL}, .alpha.re = FLT_MAX},
+                    a);
+    lacpy(graph, GENERAL, a, b);
+}
+
+void symmetrize(struct graph *graph, bool hermitian, enum uplo given, struct view a)
+{
+    entrywise(graph,
+              (struct entry_rule){ENTRY_COPY, .region = region_of(flip(given), WITHOUT_DIAGONAL)},
+              mirrored(hermitian, a), a);
+    if (hermitian && is_complex(precision_of(a)))
+        entrywise(graph,
+                  (struct entry_rule){ENTRY_AFFINE, region_of(given, REAL_DIAGONAL), number(1, 0),
+                                      number(-0.0, -0.0), 0},
+                  NO_INPUT, a);
+}
+
+void map(struct graph *graph, enum uplo uplo, enum access access, struct view a,
          struct tile_functions functions)
 {
-    struct tile_functions *kept = sequence_allocate(seq, sizeof *kept);
-    if (!kept)
-        return;
-    *kept = functions;
     const struct axis rows = rows_of(a), cols = cols_of(a);
     FOR_SPANS(j, cols) {
         FOR_SPANS(i, rows) {
@@ -101,7 +128,8 @@ void map(tegula_sequence *seq, enum uplo uplo, enum access access, struct view a
             const bool partly =
                 uplo != GENERAL && reaches(region_of(flip(uplo), WITHOUT_DIAGONAL), i, j);
             if (reaches(region_of(uplo, WITH_DIAGONAL), i, j))
-                task_map(seq, kept, access | (partly ? READ : 0), i.start, j.start, at(a, i, j));
+                task_map(graph, functions, access | (partly ? READ : 0), i.start, j.start,
+                         at(a, i, j));
         }
     }
 }

@@ -9,7 +9,7 @@
  * each rank as a packed buffer: they bring the rows that go there, and take those that leave. The
  * visits may come in any order after the swaps among those rows themselves, as long as no pivot
  * points upwards. */
-static void swap_by_visits(tegula_sequence *seq, bool backward, struct view pivots, int64_t first,
+static void swap_by_visits(struct graph *graph, bool backward, struct view pivots, int64_t first,
                            struct view a)
 {
     const struct view top = rows_at(a, span(0, pivots.rows));
@@ -17,102 +17,123 @@ static void swap_by_visits(tegula_sequence *seq, bool backward, struct view pivo
     const int64_t mb = rows.grid[0].period;
     int64_t visits = 0;
     if (!backward)
-        task_laswp(seq, false, pivots, first, first, top);
+        task_laswp(graph, false, pivots, first, first, top);
     FOR_SPANS_IN(i, rows, top.rows, a.rows) {
-        const struct comb comb = {mb, (rows.grid[0].phase + i.start) % mb, row_period(a)};
-        if (visits++ < comb.stride)
-            task_exchange(seq, backward, pivots, first, top,
-                          combed(rows_at(a, span(i.start, a.rows)), comb));
+        const struct cyclic_rows cyclic = {mb, (rows.grid[0].phase + i.start) % mb, row_period(a)};
+        if (visits++ < cyclic.stride)
+            task_exchange(graph, backward, pivots, first, top,
+                          cyclic_part(rows_at(a, span(i.start, a.rows)), cyclic));
     }
     if (backward)
-        task_laswp(seq, true, pivots, first, first, top);
+        task_laswp(graph, true, pivots, first, first, top);
 }
 
-static void swap_rows(tegula_sequence *seq, bool backward, struct view pivots, int64_t first,
+static void swap_rows(struct graph *graph, bool backward, struct view pivots, int64_t first,
                       int64_t origin, struct view a)
 {
     if (row_period(a) == 1) {
-        task_laswp(seq, backward, pivots, first, origin, a);
+        task_laswp(graph, backward, pivots, first, origin, a);
         return;
     }
     a = rows_at(a, span(first - origin, a.rows));
-    const struct axis steps = merge(rows_of(pivots), rows_of(a));
+    const struct axis d = merge(rows_of(pivots), rows_of(a));
     if (backward) {
-        FOR_SPANS_BACKWARD(k, steps)
-            swap_by_visits(seq, true, rows_at(pivots, k), first + k.start,
+        FOR_SPANS_BACKWARD(k, d)
+            swap_by_visits(graph, true, rows_at(pivots, k), first + k.start,
                            rows_at(a, span(k.start, a.rows)));
     } else {
-        FOR_SPANS(k, steps)
-            swap_by_visits(seq, false, rows_at(pivots, k), first + k.start,
+        FOR_SPANS(k, d)
+            swap_by_visits(graph, false, rows_at(pivots, k), first + k.start,
                            rows_at(a, span(k.start, a.rows)));
     }
 }
 
-void getrf(tegula_sequence *seq, struct view a, struct view pivots)
+static void getrf_partial(struct graph *graph, struct view a, struct view pivots)
 {
-    const struct axis d = merge(diagonal_of(a), rows_of(pivots)), rows = rows_of(a),
-                      cols = cols_of(a);
+    const struct axis d = merge(diagonal_of(a), rows_of(pivots)), cols = cols_of(a);
     FOR_SPANS(k, d) {
-        const struct span below = span(k.start, a.rows);
-        task_getrf(seq, at(a, below, k), rows_at(pivots, k), k.start);
+        const struct span below = span(k.start, a.rows), rest = span(k.end, a.rows);
+        task_getrf(graph, at(a, below, k), rows_at(pivots, k), k.start);
         FOR_SPANS_IN(j, cols, k.end, a.cols) {
-            swap_rows(seq, false, rows_at(pivots, k), k.start, k.start, at(a, below, j));
-            task_trsm(seq, LEFT, LOWER, UNIT, 1, at(a, k, k), at(a, k, j));
-            FOR_SPANS_IN(i, rows, k.end, a.rows)
-                task_gemm(seq, -1, at(a, i, k), at(a, k, j), 1, at(a, i, j));
+            swap_rows(graph, false, rows_at(pivots, k), k.start, k.start, at(a, below, j));
+            task_trsm(graph, LEFT, LOWER, UNIT, 1, at(a, k, k), at(a, k, j));
+            update(graph, -1, at(a, rest, k), at(a, k, j), 1, at(a, rest, j));
         }
-        task_check_diagonal(seq, ZERO_PIVOT, at(a, k, k), k.start);
-        end_step(seq);
+        task_check_diagonal(graph, ZERO_PIVOT, at(a, k, k), k.start);
+        end_step(graph);
     }
     /* L's columns take the later steps' swaps last, when nothing reads them any more. */
     FOR_SPANS(j, d) {
         if (j.end < d.length)
-            swap_rows(seq, false, rows_at(pivots, span(j.end, d.length)), j.end, j.end,
+            swap_rows(graph, false, rows_at(pivots, span(j.end, d.length)), j.end, j.end,
                       at(a, span(j.end, a.rows), j));
-        end_step(seq);
+        end_step(graph);
     }
 }
 
-void laswp(tegula_sequence *seq, bool backward, struct view pivots, int64_t first, struct view a)
+struct lu getrf(struct graph *graph, enum pivoting pivoting, struct view a, struct view pivots)
 {
+    if (pivoting == INCREMENTAL)
+        return getrf_incpiv(graph, a);
+    struct axis diagonal = cols_of(a);
+    diagonal.length = min64(a.rows, a.cols);
+    pivots = pivots.storage ? pivots : workspace_along(graph, INTEGER, diagonal);
+    getrf_partial(graph, a, pivots);
+    return (struct lu){.pivots = pivots};
+}
 
+void laswp(struct graph *graph, bool backward, struct view pivots, int64_t first, struct view a)
+{
     const struct axis cols = cols_of(a);
     FOR_SPANS(j, cols) {
         if (pivots.rows > 0)
-            swap_rows(seq, backward, pivots, first, 0, cols_at(a, j));
-        end_step(seq);
+            swap_rows(graph, backward, pivots, first, 0, cols_at(a, j));
+        end_step(graph);
     }
 }
 
-void eliminate_by_lu(tegula_sequence *seq, int trans, struct view a, const struct lu *lu,
+void eliminate_by_lu(struct graph *graph, int trans, struct view a, const struct lu *lu,
                      struct view b)
 {
     if (lu->nb) {
-        eliminate_incpiv(seq, trans, a, lu, b);
+        eliminate_incpiv(graph, trans, a, lu, b);
     } else if (trans == 'N') {
-        laswp(seq, false, lu->pivots, 0, b);
-        trsm(seq, LEFT, LOWER, UNIT, 1, a, b);
+        laswp(graph, false, lu->pivots, 0, b);
+        trsm(graph, LEFT, LOWER, UNIT, 1, a, b);
     } else {
-        trsm(seq, LEFT, UPPER, UNIT, 1, through(trans, a), b);
-        laswp(seq, true, lu->pivots, 0, b);
+        trsm(graph, LEFT, UPPER, UNIT, 1, through(trans, a), b);
+        laswp(graph, true, lu->pivots, 0, b);
     }
 }
 
-void getrs(tegula_sequence *seq, int trans, struct view a, const struct lu *lu, struct view b)
+void getrs(struct graph *graph, int trans, struct view a, const struct lu *lu, struct view b)
 {
     if (trans == 'N')
-        eliminate_by_lu(seq, trans, a, lu, b);
-    trsm(seq, LEFT, trans == 'N' ? UPPER : LOWER, NON_UNIT, 1, through(trans, a), b);
+        eliminate_by_lu(graph, trans, a, lu, b);
+    trsm(graph, LEFT, trans == 'N' ? UPPER : LOWER, NON_UNIT, 1, through(trans, a), b);
     if (trans != 'N')
-        eliminate_by_lu(seq, trans, a, lu, b);
+        eliminate_by_lu(graph, trans, a, lu, b);
+}
+
+struct lu gesv(struct graph *graph, enum pivoting pivoting, struct view a, struct view pivots,
+               struct view b)
+{
+    struct gate factored = gate_open(graph, STRICT);
+    const struct lu lu = getrf(graph, pivoting, a, pivots);
+    gate_branch(graph, &factored, IF_PASSED);
+    getrs(graph, 'N', a, &lu, b);
+    gate_close(graph, &factored);
+    return lu;
 }
 
 /* A^-1 = U^-1 L^-1 P, so its adjoint is the eliminations' adjoint times U^-H. */
-void getri(tegula_sequence *seq, struct view a, const struct lu *lu)
+void getri(struct graph *graph, enum if_singular if_singular, struct view a, const struct lu *lu)
 {
-    const struct view l = workspace_like(seq, a);
-    lacpy(seq, LOWER, a, l);
-    trtri(seq, NON_UNIT, adjoint(a));
-    scale(seq, region_of(LOWER, WITHOUT_DIAGONAL), 0, a);
-    eliminate_by_lu(seq, 'C', l, lu, adjoint(a));
+    struct gate regular = if_singular == UNCHANGED ? if_regular(graph, ZERO_DIAGONAL, a) : NO_GATE;
+    const struct view l = workspace_like(graph, a);
+    lacpy(graph, LOWER, a, l);
+    trtri(graph, UNDEFINED, NON_UNIT, adjoint(a));
+    scale(graph, region_of(LOWER, WITHOUT_DIAGONAL), 0, a);
+    eliminate_by_lu(graph, 'C', l, lu, adjoint(a));
+    gate_close(graph, &regular);
 }

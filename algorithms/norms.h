@@ -18,12 +18,15 @@ static inline struct structured whole_matrix(struct view a)
     return (struct structured){a, {.uplo = GENERAL}, false};
 }
 
-void norm(tegula_sequence *seq, enum norm which, struct structured a, struct view result);
+void norm(struct graph *graph, enum norm which, struct structured a, struct view result);
+
+/* The place of the largest entry, counted from 0. */
+void argmax(struct graph *graph, struct view a, struct view row, struct view col);
 
 /* Accumulators for `count` columns, and the one that reduces each column by `kind` and then the
  * columns by `across`, added to `total`. */
-struct view accumulators(tegula_sequence *seq, int64_t count, int64_t per_tile);
-void reduce(tegula_sequence *seq, enum reduction_kind kind, enum reduction_kind across,
+struct view accumulators(struct graph *graph, int64_t count, int64_t per_tile);
+void reduce(struct graph *graph, enum reduction_kind kind, enum reduction_kind across,
             struct structured a, struct view total);
 
 /* One word of a single accumulator. */
@@ -33,16 +36,16 @@ static inline struct view word_of(struct view total, int word)
 }
 
 /* The logarithm of the modulus of the determinant, from Cholesky's L or from LU, and its sign. */
-void cholesky_log_determinant(tegula_sequence *seq, struct view l, struct view result);
-void lu_log_determinant(tegula_sequence *seq, struct view a, const struct lu *lu,
-                        struct view result, struct view sign);
+void cholesky_log_determinant(struct graph *graph, struct view l, struct view result);
+void lu_log_determinant(struct graph *graph, struct view a, const struct lu *lu, struct view result,
+                        struct view sign);
 
 /* Estimates of 1 / (|A| |A^-1|) in the one or the infinity norm, from A's factors and norm. gecon's
  * `lu` may be NULL after partial pivoting. */
-void pocon(tegula_sequence *seq, struct view l, double a_norm, struct view rcond);
-void gecon(tegula_sequence *seq, enum norm which, struct view a, const struct lu *lu, double a_norm,
+void pocon(struct graph *graph, struct view l, double a_norm, struct view rcond);
+void gecon(struct graph *graph, enum norm which, struct view a, const struct lu *lu, double a_norm,
            struct view rcond);
-void trcon(tegula_sequence *seq, enum norm which, enum uplo uplo, enum diag diag, struct view a,
+void trcon(struct graph *graph, enum norm which, enum uplo uplo, enum diag diag, struct view a,
            struct view rcond);
 
 #endif

@@ -3,30 +3,29 @@
  * working precision. Otherwise Householder reflectors start over from A, which is still intact. */
 #include "algorithms/qr.h"
 #include "algorithms/workspace.h"
-#include "scheduler/gate.h"
 
-void orthogonalize(tegula_sequence *seq, struct view a, struct view r)
+void orthogonalize(struct graph *graph, struct view a, struct view r)
 {
-    const struct view q = workspace_like(seq, a), second = workspace_like(seq, r);
-    struct gate *safe = gate_open(seq, true);
-    laset(seq, GENERAL, 0, 0, r);
-    rank_k(seq, true, UPPER, 1, adjoint(a), 0, r);
-    potrf(seq, adjoint(r));
-    lacpy(seq, GENERAL, a, q);
-    trsm(seq, RIGHT, UPPER, NON_UNIT, 1, r, q);
-    rank_k(seq, true, UPPER, 1, adjoint(q), 0, second);
-    check_bound(seq, nearly_orthogonal(a.cols), second);
+    const struct view q = workspace_like(graph, a), second = workspace_like(graph, r);
+    struct gate safe = gate_open(graph, FORGIVING);
+    laset(graph, GENERAL, 0, 0, r);
+    rank_k(graph, true, UPPER, 1, adjoint(a), 0, r);
+    potrf(graph, adjoint(r));
+    lacpy(graph, GENERAL, a, q);
+    trsm(graph, RIGHT, UPPER, NON_UNIT, 1, r, q);
+    rank_k(graph, true, UPPER, 1, adjoint(q), 0, second);
+    check_bound(graph, nearly_orthogonal(a.cols), second);
 
-    gate_branch(seq, safe, false);
-    potrf(seq, adjoint(second));
-    trmm(seq, LEFT, UPPER, NON_UNIT, 1, second, r);
-    lacpy(seq, GENERAL, q, a);
-    trsm(seq, RIGHT, UPPER, NON_UNIT, 1, second, a);
+    gate_branch(graph, &safe, IF_PASSED);
+    potrf(graph, adjoint(second));
+    trmm(graph, LEFT, UPPER, NON_UNIT, 1, second, r);
+    lacpy(graph, GENERAL, q, a);
+    trsm(graph, RIGHT, UPPER, NON_UNIT, 1, second, a);
 
-    gate_branch(seq, safe, true);
-    lacpy(seq, GENERAL, a, q);
-    const struct qr qr = geqrf(seq, q, choose_tree(seq, q));
-    lacpy(seq, UPPER, rows_at(q, span(0, a.cols)), r);
-    ungqr(seq, q, &qr, a);
-    gate_close(seq, safe);
+    gate_branch(graph, &safe, IF_FAILED);
+    lacpy(graph, GENERAL, a, q);
+    const struct qr qr = geqrf(graph, q, choose_tree(graph, q));
+    lacpy(graph, UPPER, rows_at(q, span(0, a.cols)), r);
+    ungqr(graph, q, &qr, a);
+    gate_close(graph, &safe);
 }

@@ -4,15 +4,17 @@
 #include "algorithms/qr.h"
 
 #include "algorithms/workspace.h"
-#include "scheduler/gate.h"
 
 /* `rows` are factored by themselves if `top` is empty, and otherwise folded into it. */
 struct elimination {
     struct span top, rows, cols;
     enum uplo shape;
-    struct comb comb; /* of `rows` */
+    struct cyclic_rows cyclic; /* of `rows` */
     struct view t;
 };
+
+/* A panel and the columns that it updates must both be this wide for update() to pay. */
+enum { WIDE_PANEL = 1024 };
 
 /* With one-tile domains on a flat tree, squares are folded in directly, as PLASMA does. */
 static bool folds_squares(struct reduction_tree tree)
@@ -60,7 +62,7 @@ static struct elimination elimination(const struct qr *qr, int64_t rows, struct 
     e.rows.end = min64(rows, e.rows.start + (e.shape == UPPER ? length_of(k) : height));
     if (index < factored && qr->tree.interleave) {
         e.rows.end = rows;
-        e.comb = (struct comb){height, 0, qr->tree.interleave};
+        e.cyclic = (struct cyclic_rows){height, 0, qr->tree.interleave};
     }
     if (index >= factored)
         e.top = span(k.start + into * height, k.start + into * height + length_of(k));
@@ -70,38 +72,65 @@ static struct elimination elimination(const struct qr *qr, int64_t rows, struct 
     return e;
 }
 
-static void apply_to(tegula_sequence *seq, bool adjoint_q, const struct elimination *e,
+/* C = Q C or Q^H C, for one column of tiles. Large products go through update(), around W = V^H C.
+ * For the rest, and where tiles come and go, those would be too many tasks, and one kernel keeps W
+ * to itself. */
+static void apply_reflectors(struct graph *graph, bool adjoint_q, struct view v, struct view t,
+                             struct view c)
+{
+    const struct task_position position = position_of(graph, v.col, c);
+    if (min64(v.cols, c.cols) < WIDE_PANEL || !is_resident(graph, &position) ||
+        v.cyclic.stride > 1) {
+        task_unmqr(graph, adjoint_q, v, t, c);
+        return;
+    }
+    const struct scope scope = scope_open(graph);
+    const struct span top = span(0, v.cols), rest = span(v.cols, v.rows);
+    const struct view w = workspace(graph, precision_of(c), v.cols, c.cols, v.cols, c.cols);
+    graph->position = &position;
+    lacpy(graph, GENERAL, rows_at(c, top), w);
+    trmm(graph, LEFT, UPPER, UNIT, 1, adjoint(rows_at(v, top)), w);
+    update(graph, 1, adjoint(rows_at(v, rest)), rows_at(c, rest), 1, w);
+    trmm(graph, LEFT, adjoint_q ? LOWER : UPPER, NON_UNIT, 1, adjoint_q ? adjoint(t) : t, w);
+    update(graph, -1, rows_at(v, rest), w, 1, rows_at(c, rest));
+    trmm(graph, LEFT, LOWER, UNIT, 1, rows_at(v, top), w);
+    geadd(graph, region_of(GENERAL, WITH_DIAGONAL), -1, w, 1, rows_at(c, top));
+    graph->position = NULL;
+    scope_close(graph, scope);
+}
+
+static void apply_to(struct graph *graph, bool adjoint_q, const struct elimination *e,
                      struct view a, struct view c)
 {
     const struct axis cols = cols_of(c);
     FOR_SPANS(j, cols) {
         if (length_of(e->top) == 0)
-            task_unmqr(seq, adjoint_q, combed(at(a, e->rows, e->cols), e->comb), e->t,
-                       combed(at(c, e->rows, j), e->comb));
+            apply_reflectors(graph, adjoint_q, cyclic_part(at(a, e->rows, e->cols), e->cyclic),
+                             e->t, cyclic_part(at(c, e->rows, j), e->cyclic));
         else
-            task_tpmqrt(seq, adjoint_q, e->shape, at(a, e->rows, e->cols), e->t, at(c, e->top, j),
+            task_tpmqrt(graph, adjoint_q, e->shape, at(a, e->rows, e->cols), e->t, at(c, e->top, j),
                         at(c, e->rows, j));
     }
 }
 
 /* On a GPU, Cholesky QR is several times faster than reflecting column by column, where it works.
  */
-static void factor_domain(tegula_sequence *seq, struct view panel, struct view t)
+static void factor_domain(struct graph *graph, struct view panel, struct view t)
 {
     enum { NARROWEST = 16 };
-    if (!prefers_gpus(seq, panel) || panel.cols < NARROWEST ||
-        panel.rows < 2 * panel.cols * max64(1, panel.comb.stride)) {
-        task_geqrt(seq, panel, t);
+    if (!prefers_gpus(graph, panel) || panel.cols < NARROWEST ||
+        panel.rows < 2 * panel.cols * max64(1, panel.cyclic.stride)) {
+        task_geqrt(graph, panel, t);
         return;
     }
-    struct gate *attempt = gate_open(seq, true);
-    task_cholqr(seq, panel, t);
-    gate_branch(seq, attempt, true);
-    task_geqrt(seq, panel, t);
-    gate_close(seq, attempt);
+    struct gate attempt = gate_open(graph, FORGIVING);
+    task_cholqr(graph, panel, t);
+    gate_branch(graph, &attempt, IF_FAILED);
+    task_geqrt(graph, panel, t);
+    gate_close(graph, &attempt);
 }
 
-struct reduction_tree choose_tree(const tegula_sequence *seq, struct view a)
+struct reduction_tree choose_tree(const struct graph *graph, struct view a)
 {
     /* Each rank factors its own tiles of a panel, if the panels begin where those do. */
     const struct axis rows = rows_of(a);
@@ -114,115 +143,138 @@ struct reduction_tree choose_tree(const tegula_sequence *seq, struct view a)
     /* Columns of tiles run side by side anyway; domains make up for too few of them. */
     const int64_t nb = cols_of(a).grid[0].period, mt = divide_up(a.rows, nb),
                   nt = max64(1, divide_up(a.cols, nb));
-    const int64_t domains = min64(parallel_tasks(seq), mt / (4 * nt));
-    if (domains < 2 || nt >= parallel_tasks(seq) || prefers_gpus(seq, a))
-        return ONE_DOMAIN;
-    return (struct reduction_tree){divide_up(mt, domains), true, 0};
+    const int64_t domains = min64(parallel_tasks(graph), mt / (4 * nt));
+    const int64_t highest = max64(1, HIGHEST_DOMAIN / nb);
+    if (domains < 2 || nt >= parallel_tasks(graph) || prefers_gpus(graph, a))
+        return a.rows <= HIGHEST_DOMAIN ? ONE_DOMAIN : (struct reduction_tree){highest, true, 0};
+    return (struct reduction_tree){min64(divide_up(mt, domains), highest), true, 0};
 }
 
-struct qr make_qr(tegula_sequence *seq, struct view a, struct reduction_tree tree)
+struct qr make_qr(struct graph *graph, struct view a, struct reduction_tree tree)
 {
     const int64_t tile = cols_of(a).grid[0].period;
     struct qr qr = {tree,
                     max64(1, min64(tile, min64(a.rows, a.cols))),
                     min64(tree.domain, INT32_MAX) * tile,
                     {0}};
-    qr.t = workspace(seq, precision_of(a), count_eliminations(&qr, a.rows) * qr.nb,
+    qr.t = workspace(graph, precision_of(a), count_eliminations(&qr, a.rows) * qr.nb,
                      min64(a.rows, a.cols), qr.nb, qr.nb);
     return qr;
 }
 
 /* The columns that hold the reflectors, each panel within one column of tiles. */
-static struct view reflectors(tegula_sequence *seq, struct view a, const struct qr *qr)
+static struct view reflectors(struct graph *graph, struct view a, const struct qr *qr)
 {
-    return aligned(seq, cols_at(a, span(0, min64(a.cols, qr->t.cols))), 0, qr->nb);
+    return aligned(graph, cols_at(a, span(0, min64(a.cols, qr->t.cols))), 0, qr->nb);
 }
 
-void geqrf_into(tegula_sequence *seq, struct view a, const struct qr *qr)
+void geqrf_into(struct graph *graph, struct view a, const struct qr *qr)
 {
-    const struct view v = reflectors(seq, a, qr);
+    const struct view v = reflectors(graph, a, qr);
     const struct axis d = regular(v.cols, qr->nb);
     FOR_SPANS(k, d) {
         for (int64_t index = 0; index < count_eliminations(qr, a.rows - k.start); index++) {
             const struct elimination e = elimination(qr, a.rows, k, index);
             if (length_of(e.top) == 0)
-                factor_domain(seq, combed(at(v, e.rows, e.cols), e.comb), e.t);
+                factor_domain(graph, cyclic_part(at(v, e.rows, e.cols), e.cyclic), e.t);
             else
-                task_tpqrt(seq, e.shape, at(v, e.top, k), at(v, e.rows, k), e.t);
-            apply_to(seq, true, &e, v, cols_at(v, span(e.cols.end, v.cols)));
-            apply_to(seq, true, &e, v, cols_at(a, span(v.cols, a.cols)));
+                task_tpqrt(graph, e.shape, at(v, e.top, k), at(v, e.rows, k), e.t);
+            apply_to(graph, true, &e, v, cols_at(v, span(e.cols.end, v.cols)));
+            apply_to(graph, true, &e, v, cols_at(a, span(v.cols, a.cols)));
         }
-        end_step(seq);
+        end_step(graph);
     }
-    put_back(seq, v, cols_at(a, span(0, v.cols)));
+    put_back(graph, v, cols_at(a, span(0, v.cols)));
 }
 
-struct qr geqrf(tegula_sequence *seq, struct view a, struct reduction_tree tree)
+struct qr geqrf(struct graph *graph, struct view a, struct reduction_tree tree)
 {
-    const struct qr qr = make_qr(seq, a, tree);
-    geqrf_into(seq, a, &qr);
+    const struct qr qr = make_qr(graph, a, tree);
+    geqrf_into(graph, a, &qr);
     return qr;
 }
 
-void extract_tau(tegula_sequence *seq, const struct qr *qr, struct view tau)
+static void extract_tau(struct graph *graph, const struct qr *qr, struct view tau)
 {
     const struct axis d = merge(regular(tau.rows, qr->nb), rows_of(tau));
     FOR_SPANS(k, d)
-        task_extract_tau(seq, at(qr->t, span(k.start % qr->nb, k.start % qr->nb + length_of(k)), k),
+        task_extract_tau(graph,
+                         at(qr->t, span(k.start % qr->nb, k.start % qr->nb + length_of(k)), k),
                          rows_at(tau, k));
 }
 
-struct qr qr_from_tau(tegula_sequence *seq, struct view a, struct view tau)
+static struct qr qr_from_tau(struct graph *graph, struct view a, struct view tau)
 {
-    const struct qr qr = make_qr(seq, a, ONE_DOMAIN);
-    const struct view v = reflectors(seq, a, &qr), scalars = aligned(seq, tau, qr.nb, 0);
+    const struct qr qr = make_qr(graph, a, ONE_DOMAIN);
+    const struct view v = reflectors(graph, a, &qr), scalars = aligned(graph, tau, qr.nb, 0);
     const struct axis d = regular(v.cols, qr.nb);
     FOR_SPANS(k, d)
-        task_larft(seq, at(v, span(k.start, v.rows), k), rows_at(scalars, k),
+        task_larft(graph, at(v, span(k.start, v.rows), k), rows_at(scalars, k),
                    elimination(&qr, v.rows, k, 0).t);
     return qr;
 }
 
 /* Q is the product of all eliminations, first to last. If C began as the identity, a step changes
  * nothing on its left. */
-static void apply_q(tegula_sequence *seq, struct view v, const struct qr *qr, bool was_identity,
+static void apply_q(struct graph *graph, struct view v, const struct qr *qr, bool was_identity,
                     struct view c)
 {
     const struct axis d = regular(v.cols, qr->nb);
     FOR_SPANS_BACKWARD(k, d) {
         for (int64_t index = count_eliminations(qr, v.rows - k.start) - 1; index >= 0; index--) {
             const struct elimination e = elimination(qr, v.rows, k, index);
-            apply_to(seq, false, &e, v,
+            apply_to(graph, false, &e, v,
                      cols_at(c, span(was_identity ? min64(k.start, c.cols) : 0, c.cols)));
         }
-        end_step(seq);
+        end_step(graph);
     }
 }
 
-void unmqr(tegula_sequence *seq, enum side side, bool adjoint_q, struct view a, const struct qr *qr,
+void unmqr(struct graph *graph, enum side side, bool adjoint_q, struct view a, const struct qr *qr,
            struct view c)
 {
     if (side == RIGHT) {
-        unmqr(seq, LEFT, !adjoint_q, a, qr, adjoint(c));
+        unmqr(graph, LEFT, !adjoint_q, a, qr, adjoint(c));
         return;
     }
-    const struct view v = reflectors(seq, a, qr);
+    const struct view v = reflectors(graph, a, qr);
     const struct axis d = regular(v.cols, qr->nb);
     if (!adjoint_q) {
-        apply_q(seq, v, qr, false, c);
+        apply_q(graph, v, qr, false, c);
         return;
     }
     FOR_SPANS(k, d) {
         for (int64_t index = 0; index < count_eliminations(qr, v.rows - k.start); index++) {
             const struct elimination e = elimination(qr, v.rows, k, index);
-            apply_to(seq, true, &e, v, c);
+            apply_to(graph, true, &e, v, c);
         }
-        end_step(seq);
+        end_step(graph);
     }
 }
 
-void ungqr(tegula_sequence *seq, struct view a, const struct qr *qr, struct view q)
+void ungqr(struct graph *graph, struct view a, const struct qr *qr, struct view q)
 {
-    laset(seq, GENERAL, 0, 1, q);
-    apply_q(seq, reflectors(seq, a, qr), qr, true, q);
+    laset(graph, GENERAL, 0, 1, q);
+    apply_q(graph, reflectors(graph, a, qr), qr, true, q);
+}
+
+void geqrf_with_tau(struct graph *graph, struct view a, struct view tau)
+{
+    const struct qr qr = geqrf(graph, a, ONE_DOMAIN);
+    extract_tau(graph, &qr, tau);
+}
+
+void unmqr_with_tau(struct graph *graph, enum side side, bool adjoint_q, struct view a,
+                    struct view tau, struct view c)
+{
+    const struct qr qr = qr_from_tau(graph, a, tau);
+    unmqr(graph, side, adjoint_q, a, &qr, c);
+}
+
+void ungqr_with_tau(struct graph *graph, struct view a, struct view tau)
+{
+    const struct view given = cols_at(a, span(0, tau.rows)), v = workspace_like(graph, given);
+    lacpy(graph, GENERAL, given, v);
+    const struct qr qr = qr_from_tau(graph, v, tau);
+    ungqr(graph, v, &qr, a);
 }

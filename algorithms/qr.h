@@ -11,6 +11,9 @@ struct reduction_tree {
     int64_t interleave; /* if positive, the tiles are dealt to this many domains in turn */
 };
 
+/* A domain is factored as one block, whose padded height LAPACK counts in an int. */
+enum { HIGHEST_DOMAIN = INT32_MAX - 3 };
+
 /* One domain gives LAPACK's format. */
 #define ONE_DOMAIN ((struct reduction_tree){INT32_MAX, false, 0})
 
@@ -22,31 +25,33 @@ struct qr {
     struct view t;      /* a column of tiles per step, with a tile for each of its eliminations */
 };
 
-struct reduction_tree choose_tree(const tegula_sequence *seq, struct view a);
+struct reduction_tree choose_tree(const struct graph *graph, struct view a);
 
-/* T is the sequence's workspace. geqrf is the two steps after it. */
-struct qr geqrf(tegula_sequence *seq, struct view a, struct reduction_tree tree);
-struct qr make_qr(tegula_sequence *seq, struct view a, struct reduction_tree tree);
-void geqrf_into(tegula_sequence *seq, struct view a, const struct qr *qr);
-
-/* Between T and LAPACK's column tau, for one domain. */
-void extract_tau(tegula_sequence *seq, const struct qr *qr, struct view tau);
-struct qr qr_from_tau(tegula_sequence *seq, struct view a, struct view tau);
+/* T is workspace of the caller's scope. geqrf is the two steps after it. */
+struct qr geqrf(struct graph *graph, struct view a, struct reduction_tree tree);
+struct qr make_qr(struct graph *graph, struct view a, struct reduction_tree tree);
+void geqrf_into(struct graph *graph, struct view a, const struct qr *qr);
 
 /* C = Q C or Q^H C, and the same from the right. */
-void unmqr(tegula_sequence *seq, enum side side, bool adjoint_q, struct view a, const struct qr *qr,
+void unmqr(struct graph *graph, enum side side, bool adjoint_q, struct view a, const struct qr *qr,
            struct view c);
 
 /* Q's first columns. */
-void ungqr(tegula_sequence *seq, struct view a, const struct qr *qr, struct view q);
+void ungqr(struct graph *graph, struct view a, const struct qr *qr, struct view q);
+
+/* Those three in LAPACK's format, with a column tau. The last overwrites the reflectors. */
+void geqrf_with_tau(struct graph *graph, struct view a, struct view tau);
+void unmqr_with_tau(struct graph *graph, enum side side, bool adjoint_q, struct view a,
+                    struct view tau, struct view c);
+void ungqr_with_tau(struct graph *graph, struct view a, struct view tau);
 
 /* For a tall A: the least-squares solution of A X = B, or the shortest one of A^H X = B. B has as
  * many rows as A. The first needs A factored; the second factors it, scaling as LAPACK does. */
-void geqrs(tegula_sequence *seq, bool shortest, struct view a, const struct qr *qr, struct view b);
-void gels(tegula_sequence *seq, bool shortest, struct view a, struct reduction_tree tree,
+void geqrs(struct graph *graph, bool shortest, struct view a, const struct qr *qr, struct view b);
+void gels(struct graph *graph, bool shortest, struct view a, struct reduction_tree tree,
           struct view b);
 
 /* A = Q R for a tall A, which Q overwrites. */
-void orthogonalize(tegula_sequence *seq, struct view a, struct view r);
+void orthogonalize(struct graph *graph, struct view a, struct view r);
 
 #endif

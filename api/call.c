@@ -1,10 +1,8 @@
 #include "api/call.h"
 
-#include "api/checks.h"
+#include "scheduler/base/settings.h"
 #include "scheduler/cluster/cluster.h"
-#include "scheduler/runtime.h"
-#include "scheduler/settings.h"
-#include "tiles/home.h"
+#include "scheduler/runtime/runtime.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -14,12 +12,10 @@
 
 void call_open(struct call *call, tegula_sequence *seq, const char *name)
 {
-    *call = (struct call){.name = name, .seq = seq, .signature = hashed(0, name, strlen(name))};
-    if (!seq) {
-        call->seq = &call->own_sequence;
-        sequence_init(call->seq);
-    }
-    sequence_begin_call(call->seq);
+    *call = (struct call){.name = name, .signature = hashed(0, name, strlen(name))};
+    if (!seq)
+        sequence_init(seq = &call->own_sequence);
+    graph_open(&call->graph, seq);
     call_adopt(call, settings_load());
     if (setting(SETTING_VERBOSE) == 1)
         call->started = seconds_now();
@@ -43,7 +39,7 @@ void call_adopt(struct call *call, int status)
     if (status && !call->status) {
         call->status = set_error(status, "tegula_%s%s: %s", call->typed ? prefix(call) : "",
                                  call->name, last_error());
-        sequence_abandon(call->seq, status);
+        graph_abandon(&call->graph, status);
     }
 }
 
@@ -87,7 +83,7 @@ void call_note(struct call *call, struct view a)
 /* A NULL matrix may stand for a distributed one, unless the call has a local one. */
 bool call_agree(struct call *call)
 {
-    tegula_sequence *seq = call->seq;
+    tegula_sequence *seq = call->graph.seq;
     call->collective =
         call->collective || (call->lacks_matrix && !call->has_local_matrix && cluster());
     if (!call->collective || !runtime_is_reachable())
@@ -95,16 +91,23 @@ bool call_agree(struct call *call)
     call_require(call, !call->local_only, call->local_only,
                  "a pivot points above its own row, which a distributed matrix cannot take");
     if (!call->status && seq->abandoned)
-        call->status = set_error(seq->status, "%s", seq->message);
+        call->status = group_failure(&seq->group);
     if ((call->status = cluster_agree(call->status, call->signature)))
-        sequence_abandon(seq, call->status);
+        graph_abandon(&call->graph, call->status);
     call->agreed = true;
     seq->epoch = cluster_epoch();
     return !call->status;
 }
 
-static struct view add_operand(struct call *call, struct call_operand operand)
+struct view call_add_operand(struct call *call, struct call_operand operand)
 {
+    if (call->count == MAX_CALL_OPERANDS) {
+        call_adopt(
+            call, set_error(TEGULA_ERROR_STATE, "it has more than %d operands", MAX_CALL_OPERANDS));
+        if (operand.borrowed)
+            storage_release(operand.view.storage);
+        return NO_INPUT;
+    }
     for (int k = 0; k < call->count; k++) {
         const struct call_operand *other = &call->operands[k];
         call_require(call,
@@ -118,98 +121,6 @@ static struct view add_operand(struct call *call, struct call_operand operand)
     return operand.view;
 }
 
-struct view call_matrix(struct call *call, int position, const char *name,
-                        const tegula_matrix *matrix, enum access access)
-{
-    call_require(call, matrix, position, "%s is NULL", name);
-    if (!matrix) {
-        call->lacks_matrix = true;
-        return (struct view){0};
-    }
-    call->has_local_matrix = call->has_local_matrix || !matrix->view.storage->epoch;
-    if (call->status) { /* the other ranks must still hear of it */
-        call_note(call, matrix->view);
-        return (struct view){0};
-    }
-    if (call->count == 0) {
-        call->precision = precision_of(matrix->view);
-        call->tiling = matrix->view.storage->layout.tiling;
-        call->tiled = true;
-    }
-    call_require(call, precision_of(matrix->view) == call->precision, position,
-                 "%s differs in precision from the first matrix", name);
-    if (matrix->view.storage->acquisitions > 0)
-        call_adopt(call, set_error(TEGULA_ERROR_STATE, "%s is acquired: release it first", name));
-    return add_operand(call, (struct call_operand){matrix->view, access, position, false});
-}
-
-void call_tiles(struct call *call, enum tile_shape shape, int64_t rows, int64_t cols)
-{
-    call->tiled = true;
-    if (!call->status)
-        call_adopt(call, choose_tiling((struct problem){call->precision, rows, cols, shape},
-                                       &call->tiling, &call->entered));
-}
-
-struct view call_wrap(struct call *call, int position, struct layout layout, const void *array,
-                      int64_t ld, enum access access)
-{
-    int status = 0;
-    struct storage *storage =
-        call->status ? NULL : storage_wrap_array(&layout, (void *)array, ld, position, &status);
-    call_adopt(call, status);
-    return call_borrow(call, position, storage, access);
-}
-
-struct view call_borrow(struct call *call, int position, struct storage *storage,
-                        enum access access)
-{
-    if (!storage)
-        return (struct view){0};
-    storage_give_to(call->seq, storage);
-    return add_operand(call, (struct call_operand){view_of(storage), access, position, true});
-}
-
-struct view call_array(struct call *call, int position, const char *name, const void *array,
-                       int64_t rows, int64_t cols, int64_t ld, enum access access)
-{
-    check_array(call, position, name, call->precision, array, rows, cols, ld);
-    if (!call->tiled)
-        call_tiles(call, SQUARE, rows, cols);
-    return call_wrap(call, position, (struct layout){call->precision, rows, cols, call->tiling},
-                     array, ld, access);
-}
-
-struct view call_array_through(struct call *call, int position, const char *name, int trans,
-                               const void *array, int64_t rows, int64_t cols, int64_t ld)
-{
-    return through(trans, call_array(call, position, name, array, trans == 'N' ? rows : cols,
-                                     trans == 'N' ? cols : rows, ld, READ));
-}
-
-struct view call_host_vector(struct call *call, int position, const char *name,
-                             enum precision precision, const void *array, int64_t length,
-                             enum access access)
-{
-    check_host_pointer(call, position, name, array, length);
-    const struct tiling tiling = {min64(call->tiling.mb, call->tiling.nb), 1, call->tiling.small};
-    return call_wrap(call, position, (struct layout){precision, length, 1, tiling}, array,
-                     max64(1, length), access);
-}
-
-struct view call_result(struct call *call, int position, const char *name, void *result)
-{
-    return call_host_vector(call, position, name,
-                            call->typed && is_single(call->precision) ? FLOAT : DOUBLE, result, 1,
-                            WRITE);
-}
-
-void call_side_data(struct call *call, struct view data)
-{
-    call_note(call, data);
-    call->operands[call->count++] = (struct call_operand){data, READ, 0, false};
-}
-
 void *call_allocate(struct call *call, size_t bytes)
 {
     void *memory = malloc(bytes);
@@ -220,37 +131,60 @@ void *call_allocate(struct call *call, size_t bytes)
 
 static bool is_blocking(const struct call *call)
 {
-    return call->seq == &call->own_sequence;
+    return call->graph.seq == &call->own_sequence;
 }
 
-/* Small problems skip the runtime, and so does all work where it is out of reach. */
-static bool can_run_directly(const struct call *call)
+static void enter_runtime(struct call *call)
 {
-    const bool reachable = runtime_is_reachable();
-    if (reachable ? !is_blocking(call) : call->seq->pending > 0)
-        return false;
-    for (int k = 0; k < call->count; k++) {
-        const struct view a = call->operands[k].view;
-        if ((reachable && !a.storage->layout.tiling.small) || a.storage->needs_its_gpu ||
-            home_is_lent(a))
-            return false;
+    if (!call->entered)
+        call_adopt(call, runtime_enter());
+    call->entered = call->entered || !call->status;
+    for (int k = 0; k < call->count && call->entered; k++)
+        call_adopt(call, storage_check_gpus(call->operands[k].view.storage));
+}
+
+static void hold_matrices(struct call *call, enum executor_kind kind)
+{
+    int count = 0;
+    hold_end(&call->hold);
+    for (int k = 0; k < call->count; k++)
+        if (!call->operands[k].borrowed)
+            call->held[count++] = call->operands[k].view.storage;
+    call->hold = hold_for((int)kind, call->held, count);
+    for (int k = 0; k < count; k++)
+        if (call->held[k]->acquisitions > 0)
+            call_adopt(call,
+                       set_error(TEGULA_ERROR_STATE, "a matrix is acquired: release it first"));
+}
+
+static void start_executor(struct call *call)
+{
+    const bool blocks = is_blocking(call) && !call->collective;
+    enum executor_kind kind = wanted_executor(call->operands, call->count, call->graph.seq, blocks);
+    int device = HOST;
+    if (kind != INLINE)
+        enter_runtime(call);
+    if (kind == STREAMS && !call->status &&
+        (call->calls_back || !(device = gpu_for_streams(call->operands, call->count))))
+        kind = STARPU;
+    hold_matrices(call, kind);
+    if (kind != STARPU && starpu_has_tiles(call->operands, call->count)) {
+        hold_matrices(call, kind = STARPU);
+        enter_runtime(call);
     }
-    return true;
+    if (kind == STARPU && !call->status)
+        runtime_wake();
+    if (!call->status)
+        call_adopt(call, graph_start(&call->graph, kind, device));
+    call->graph.may_block = blocks;
 }
 
 bool call_start(struct call *call)
 {
-    tegula_sequence *seq = call->seq;
-    seq->direct = !seq->abandoned && !call->collective && can_run_directly(call);
-    if (!seq->abandoned && !seq->direct) {
-        if (!call->entered)
-            call_adopt(call, runtime_enter());
-        call->entered = !call->status;
-        for (int k = 0; k < call->count && call->entered; k++)
-            call_adopt(call, home_check_gpus(call->operands[k].view.storage));
-    }
-    seq->distributed = call_agree(call) && call->collective;
-    return !seq->abandoned;
+    if (!is_abandoned(&call->graph))
+        start_executor(call);
+    call->graph.distributed = call_agree(call) && call->collective;
+    return !is_abandoned(&call->graph);
 }
 
 static void report(const struct call *call)
@@ -259,24 +193,24 @@ static void report(const struct call *call)
     char rows[32] = "";
     if (a.rows != a.cols)
         snprintf(rows, sizeof rows, " m=%" PRId64, a.rows);
-    fprintf(stderr, "tegula: %s%s%s n=%" PRId64 " tile=%" PRId64 " seconds=%.6f%s\n", prefix(call),
-            call->name, rows, a.cols, call->tiling.nb, seconds_now() - call->started,
-            is_blocking(call) ? "" : " (submitted)");
+    fprintf(stderr, "tegula: %s%s%s n=%" PRId64 " tile=%" PRId64 " seconds=%.6f%s executor=%s\n",
+            prefix(call), call->name, rows, a.cols, call->tiling.nb, seconds_now() - call->started,
+            is_blocking(call) ? "" : " (submitted)", executor_of(call->graph.kind)->name);
 }
 
 int call_close(struct call *call)
 {
     if (!call->agreed)
         call_agree(call);
-    end_step(call->seq);
-    call->seq->distributed = false;
-    for (int k = 0; k < call->count && call->entered; k++)
+    graph_close(&call->graph);
+    hold_end(&call->hold);
+    for (int k = 0; k < call->count; k++)
         if (call->operands[k].borrowed)
-            home_send(call->operands[k].view);
+            storage_release_after_tasks(&call->graph, call->operands[k].view.storage);
     int status = call->status;
     if (is_blocking(call)) {
-        status = sequence_wait(call->seq);
-        sequence_clean(call->seq);
+        status = sequence_wait(&call->own_sequence);
+        sequence_clean(&call->own_sequence);
     }
     if (call->started > 0 && !call->status && call->count > 0)
         report(call);

@@ -4,29 +4,34 @@
  *     call_open(&call, seq, "potrf");          // or call_open_array
  *     ... checks, in the order of the arguments; the first failure stands ...
  *     if (call_start(&call))
- *         potrf(call.seq, ...);
+ *         potrf(&call.graph, ...);
  *     return call_close(&call);
  */
 #ifndef TEGULA_API_CALL_H
 #define TEGULA_API_CALL_H
 
 #include "algorithms/algorithms.h"
+#include "api/executor.h"
+#include "tiles/hold.h"
 
 struct tegula_matrix {
     struct view view;
     _Atomic bool acquired;
+    bool is_view; /* of another matrix */
 };
 
-enum { MAX_CALL_OPERANDS = 6 };
+enum { MAX_CALL_OPERANDS = 8 };
 
 struct call {
     const char *name;
     bool typed;               /* an array-level call, whose name has a precision's letter */
     enum precision precision; /* for the others, that of the first matrix */
     int status;
-    tegula_sequence *seq, own_sequence;
+    tegula_sequence own_sequence;
+    struct graph graph;
     struct tiling tiling; /* for the arrays that it wraps */
     bool tiled, entered;
+    bool calls_back; /* its tasks run the caller's functions */
     bool collective,
         agreed; /* all ranks make it; and have compared their signatures, a hash of its arguments */
     bool lacks_matrix, has_local_matrix;
@@ -34,12 +39,9 @@ struct call {
     uint64_t signature;
     double started;
     int count;
-    struct call_operand {
-        struct view view;
-        enum access access;
-        int position;
-        bool borrowed; /* wrapped for this call alone */
-    } operands[MAX_CALL_OPERANDS];
+    struct call_operand operands[MAX_CALL_OPERANDS];
+    struct storage *held[MAX_CALL_OPERANDS];
+    struct hold hold;
 };
 
 void call_open(struct call *call, tegula_sequence *seq, const char *name);
@@ -68,39 +70,8 @@ bool call_agree(struct call *call);
 /* Fails the call with a status whose message has been set, if that is not 0. */
 void call_adopt(struct call *call, int status);
 
-/* A tile-level operand, whose precision must be that of the call's first. */
-struct view call_matrix(struct call *call, int position, const char *name,
-                        const tegula_matrix *matrix, enum access access);
-
-/* Chooses the tiles for the arrays that follow, by the largest of them. */
-void call_tiles(struct call *call, enum tile_shape shape, int64_t rows, int64_t cols);
-
-/* An array at `position`, with its leading dimension at the next. */
-struct view call_array(struct call *call, int position, const char *name, const void *array,
-                       int64_t rows, int64_t cols, int64_t ld, enum access access);
-
-/* An input array whose view through `trans` is rows x cols. */
-struct view call_array_through(struct call *call, int position, const char *name, int trans,
-                               const void *array, int64_t rows, int64_t cols, int64_t ld);
-
-/* A column in host memory, such as ipiv or tau. */
-struct view call_host_vector(struct call *call, int position, const char *name,
-                             enum precision precision, const void *array, int64_t length,
-                             enum access access);
-
-/* A real result: a double at the tile level, and of the call's precision at the array level. */
-struct view call_result(struct call *call, int position, const char *name, void *result);
-
-/* What the three above are made of: it checks nothing. */
-struct view call_wrap(struct call *call, int position, struct layout layout, const void *array,
-                      int64_t ld, enum access access);
-
-/* An operand that lasts until the wait. `storage` may be NULL after a failure. */
-struct view call_borrow(struct call *call, int position, struct storage *storage,
-                        enum access access);
-
-/* A factorization's own data, which the call reads. */
-void call_side_data(struct call *call, struct view data);
+/* Adds an operand, and refuses one that overlaps another if either is written. Returns its view. */
+struct view call_add_operand(struct call *call, struct call_operand operand);
 
 /* Memory for an object of the caller's. NULL after failing the call. */
 void *call_allocate(struct call *call, size_t bytes);

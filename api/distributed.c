@@ -1,9 +1,9 @@
 /* Distributed matrices: what tegula_mpi.h offers, less all that needs MPI. */
-#include "algorithms/speed.h"
 #include "api/bridge.h"
 #include "api/matrix.h"
+#include "api/speed.h"
 #include "scheduler/cluster/cluster.h"
-#include "scheduler/runtime.h"
+#include "scheduler/runtime/runtime.h"
 #include "tiles/distribution.h"
 
 #include <inttypes.h>
@@ -24,7 +24,7 @@ static struct layout open_distributed(struct call *call, const char *name, tegul
 {
     struct layout layout = open_making(call, name, A, precision, m, n);
     make_collective(call);
-    set_tiles(call, &layout, mb, nb);
+    set_tiles(call, &layout, mb, nb, false);
     return layout;
 }
 
@@ -65,7 +65,7 @@ static const double *speeds_for(struct call *call)
     if (!call_agree(call))
         return NULL;
     if (measured_in[call->precision] != cluster_epoch()) {
-        call_adopt(call, runtime_enter());
+        call_adopt(call, runtime_enter_awake());
         call->entered = !call->status;
         if (call->entered)
             call_adopt(call, measure_speed(call->precision, &own[call->precision]));
@@ -161,7 +161,7 @@ static int wrap(tegula_matrix **A, tegula_precision precision, int order, int p,
                  d[FIRST_ROW] >= 0 && d[FIRST_ROW] < local.grid.p && d[FIRST_COL] >= 0 &&
                      d[FIRST_COL] < local.grid.q,
                  7, "the first tile lies outside the grid");
-    layout = (struct layout){call.precision, d[M], d[N], {d[MB], d[NB], false}};
+    layout = (struct layout){call.precision, d[M], d[N], {d[MB], d[NB], STARPU}};
     local.grid =
         (struct grid){local.grid.p, local.grid.q, column_major, d[FIRST_ROW], d[FIRST_COL]};
     const struct distribution distribution = {owner_on_grid, &local.grid};
@@ -215,7 +215,7 @@ static int scatter(tegula_sequence *seq, int root, const void *a, int64_t lda, t
     const struct view to = call_matrix(&call, 5, "A", A, WRITE),
                       from = call_root_array(&call, root, 3, a, lda, to, READ);
     if (call_start(&call))
-        lacpy(call.seq, GENERAL, from, to);
+        lacpy(&call.graph, GENERAL, from, to);
     return call_close(&call);
 }
 
@@ -226,7 +226,7 @@ static int gather(tegula_sequence *seq, int root, tegula_matrix *A, void *a, int
     const struct view from = call_matrix(&call, 3, "A", A, READ),
                       to = call_root_array(&call, root, 4, a, lda, from, WRITE);
     if (call_start(&call))
-        lacpy(call.seq, GENERAL, from, to);
+        lacpy(&call.graph, GENERAL, from, to);
     return call_close(&call);
 }
 

@@ -1,7 +1,5 @@
 /* Copies, constants, sums, random matrices and the caller's own functions. */
-#include "api/checks.h"
-
-#include <float.h>
+#include "api/operands.h"
 
 /* LAPACK takes any other letter for the whole matrix. */
 static enum uplo check_part(struct call *call, int position, tegula_uplo uplo)
@@ -15,7 +13,7 @@ static enum uplo check_part(struct call *call, int position, tegula_uplo uplo)
 static int run(struct call *call, struct entry_rule rule, struct view a, struct view b)
 {
     if (call_start(call))
-        entrywise(call->seq, rule, a, b);
+        entrywise(&call->graph, rule, a, b);
     return call_close(call);
 }
 
@@ -46,7 +44,7 @@ static int run_laset(struct call *call, enum uplo part, double complex alpha, do
                      struct view a)
 {
     if (call_start(call))
-        laset(call->seq, part, alpha, beta, a);
+        laset(&call->graph, part, alpha, beta, a);
     return call_close(call);
 }
 
@@ -75,7 +73,7 @@ static int array_laset(enum precision precision, tegula_uplo uplo, int64_t m, in
 static int run_lascal(struct call *call, enum uplo part, double complex alpha, struct view a)
 {
     if (call_start(call))
-        scale(call->seq, region_of(part, WITH_DIAGONAL), alpha, a);
+        scale(&call->graph, region_of(part, WITH_DIAGONAL), alpha, a);
     return call_close(call);
 }
 
@@ -104,7 +102,7 @@ static int run_geadd(struct call *call, double complex alpha, struct view a, dou
                      struct view b)
 {
     if (call_start(call))
-        geadd(call->seq, region_of(GENERAL, WITH_DIAGONAL), alpha, a, beta, b);
+        geadd(&call->graph, region_of(GENERAL, WITH_DIAGONAL), alpha, a, beta, b);
     return call_close(call);
 }
 
@@ -136,17 +134,8 @@ static int array_geadd(enum precision precision, tegula_trans trans, int64_t m, 
 
 static int run_symmetrize(struct call *call, enum uplo given, int op, struct view a)
 {
-    if (call_start(call)) {
-        entrywise(
-            call->seq,
-            (struct entry_rule){ENTRY_COPY, .region = region_of(flip(given), WITHOUT_DIAGONAL)},
-            through(op, a), a);
-        if (op == 'C' && is_complex(call->precision))
-            entrywise(call->seq,
-                      (struct entry_rule){ENTRY_AFFINE, region_of(given, REAL_DIAGONAL),
-                                          number(1, 0), number(-0.0, -0.0), 0},
-                      NO_INPUT, a);
-    }
+    if (call_start(call))
+        symmetrize(&call->graph, op == 'C', given, a);
     return call_close(call);
 }
 
@@ -174,13 +163,8 @@ static int array_symmetrize(enum precision precision, tegula_uplo uplo, tegula_t
 
 static int run_convert(struct call *call, struct view a, struct view b)
 {
-    if (call_start(call)) {
-        if (is_single(precision_of(b)) && !is_single(precision_of(a)))
-            check_bound(
-                call->seq,
-                (struct entry_rule){ENTRY_FLAG_BEYOND, {.uplo = GENERAL}, .alpha.re = FLT_MAX}, a);
-        lacpy(call->seq, GENERAL, a, b);
-    }
+    if (call_start(call))
+        convert(&call->graph, a, b);
     return call_close(call);
 }
 
@@ -260,127 +244,10 @@ int tegula_map(tegula_sequence *seq, tegula_uplo uplo, tegula_access access, teg
     const enum access use = check_access(&call, 3, access);
     const struct view a = call_matrix(&call, 4, "A", A, use);
     call_require(&call, cpu, 5, "cpu is NULL");
+    call.calls_back = true;
     if (call_start(&call))
-        map(call.seq, part, use, a, (struct tile_functions){cpu, cuda, user});
+        map(&call.graph, part, use, a, (struct tile_functions){cpu, cuda, user});
     return call_close(&call);
-}
-
-int tegula_slacpy(tegula_uplo uplo, int64_t m, int64_t n, const float *a, int64_t lda, float *b,
-                  int64_t ldb)
-{
-    return array_lacpy(FLOAT, uplo, m, n, a, lda, b, ldb);
-}
-
-int tegula_dlacpy(tegula_uplo uplo, int64_t m, int64_t n, const double *a, int64_t lda, double *b,
-                  int64_t ldb)
-{
-    return array_lacpy(DOUBLE, uplo, m, n, a, lda, b, ldb);
-}
-
-int tegula_clacpy(tegula_uplo uplo, int64_t m, int64_t n, const tegula_complex_float *a,
-                  int64_t lda, tegula_complex_float *b, int64_t ldb)
-{
-    return array_lacpy(COMPLEX_FLOAT, uplo, m, n, a, lda, b, ldb);
-}
-
-int tegula_zlacpy(tegula_uplo uplo, int64_t m, int64_t n, const tegula_complex_double *a,
-                  int64_t lda, tegula_complex_double *b, int64_t ldb)
-{
-    return array_lacpy(COMPLEX_DOUBLE, uplo, m, n, a, lda, b, ldb);
-}
-
-int tegula_slaset(tegula_uplo uplo, int64_t m, int64_t n, float alpha, float beta, float *a,
-                  int64_t lda)
-{
-    return array_laset(FLOAT, uplo, m, n, alpha, beta, a, lda);
-}
-
-int tegula_dlaset(tegula_uplo uplo, int64_t m, int64_t n, double alpha, double beta, double *a,
-                  int64_t lda)
-{
-    return array_laset(DOUBLE, uplo, m, n, alpha, beta, a, lda);
-}
-
-int tegula_claset(tegula_uplo uplo, int64_t m, int64_t n, tegula_complex_float alpha,
-                  tegula_complex_float beta, tegula_complex_float *a, int64_t lda)
-{
-    return array_laset(COMPLEX_FLOAT, uplo, m, n, alpha, beta, a, lda);
-}
-
-int tegula_zlaset(tegula_uplo uplo, int64_t m, int64_t n, tegula_complex_double alpha,
-                  tegula_complex_double beta, tegula_complex_double *a, int64_t lda)
-{
-    return array_laset(COMPLEX_DOUBLE, uplo, m, n, alpha, beta, a, lda);
-}
-
-int tegula_slascal(tegula_uplo uplo, int64_t m, int64_t n, float alpha, float *a, int64_t lda)
-{
-    return array_lascal(FLOAT, uplo, m, n, alpha, a, lda);
-}
-
-int tegula_dlascal(tegula_uplo uplo, int64_t m, int64_t n, double alpha, double *a, int64_t lda)
-{
-    return array_lascal(DOUBLE, uplo, m, n, alpha, a, lda);
-}
-
-int tegula_clascal(tegula_uplo uplo, int64_t m, int64_t n, tegula_complex_float alpha,
-                   tegula_complex_float *a, int64_t lda)
-{
-    return array_lascal(COMPLEX_FLOAT, uplo, m, n, alpha, a, lda);
-}
-
-int tegula_zlascal(tegula_uplo uplo, int64_t m, int64_t n, tegula_complex_double alpha,
-                   tegula_complex_double *a, int64_t lda)
-{
-    return array_lascal(COMPLEX_DOUBLE, uplo, m, n, alpha, a, lda);
-}
-
-int tegula_sgeadd(tegula_trans trans, int64_t m, int64_t n, float alpha, const float *a,
-                  int64_t lda, float beta, float *b, int64_t ldb)
-{
-    return array_geadd(FLOAT, trans, m, n, alpha, a, lda, beta, b, ldb);
-}
-
-int tegula_dgeadd(tegula_trans trans, int64_t m, int64_t n, double alpha, const double *a,
-                  int64_t lda, double beta, double *b, int64_t ldb)
-{
-    return array_geadd(DOUBLE, trans, m, n, alpha, a, lda, beta, b, ldb);
-}
-
-int tegula_cgeadd(tegula_trans trans, int64_t m, int64_t n, tegula_complex_float alpha,
-                  const tegula_complex_float *a, int64_t lda, tegula_complex_float beta,
-                  tegula_complex_float *b, int64_t ldb)
-{
-    return array_geadd(COMPLEX_FLOAT, trans, m, n, alpha, a, lda, beta, b, ldb);
-}
-
-int tegula_zgeadd(tegula_trans trans, int64_t m, int64_t n, tegula_complex_double alpha,
-                  const tegula_complex_double *a, int64_t lda, tegula_complex_double beta,
-                  tegula_complex_double *b, int64_t ldb)
-{
-    return array_geadd(COMPLEX_DOUBLE, trans, m, n, alpha, a, lda, beta, b, ldb);
-}
-
-int tegula_ssymmetrize(tegula_uplo uplo, tegula_trans trans, int64_t n, float *a, int64_t lda)
-{
-    return array_symmetrize(FLOAT, uplo, trans, n, a, lda);
-}
-
-int tegula_dsymmetrize(tegula_uplo uplo, tegula_trans trans, int64_t n, double *a, int64_t lda)
-{
-    return array_symmetrize(DOUBLE, uplo, trans, n, a, lda);
-}
-
-int tegula_csymmetrize(tegula_uplo uplo, tegula_trans trans, int64_t n, tegula_complex_float *a,
-                       int64_t lda)
-{
-    return array_symmetrize(COMPLEX_FLOAT, uplo, trans, n, a, lda);
-}
-
-int tegula_zsymmetrize(tegula_uplo uplo, tegula_trans trans, int64_t n, tegula_complex_double *a,
-                       int64_t lda)
-{
-    return array_symmetrize(COMPLEX_DOUBLE, uplo, trans, n, a, lda);
 }
 
 int tegula_slag2d(int64_t m, int64_t n, const float *a, int64_t lda, double *b, int64_t ldb)
@@ -410,48 +277,60 @@ int tegula_random(tegula_sequence *seq, uint64_t seed, tegula_matrix *A)
     return tile_random("random", false, seq, seed, A);
 }
 
-int tegula_srandom(uint64_t seed, int64_t m, int64_t n, float *a, int64_t lda)
-{
-    return array_random(FLOAT, seed, m, n, a, lda);
-}
-
-int tegula_drandom(uint64_t seed, int64_t m, int64_t n, double *a, int64_t lda)
-{
-    return array_random(DOUBLE, seed, m, n, a, lda);
-}
-
-int tegula_crandom(uint64_t seed, int64_t m, int64_t n, tegula_complex_float *a, int64_t lda)
-{
-    return array_random(COMPLEX_FLOAT, seed, m, n, a, lda);
-}
-
-int tegula_zrandom(uint64_t seed, int64_t m, int64_t n, tegula_complex_double *a, int64_t lda)
-{
-    return array_random(COMPLEX_DOUBLE, seed, m, n, a, lda);
-}
-
 int tegula_random_positive_definite(tegula_sequence *seq, uint64_t seed, tegula_matrix *A)
 {
     return tile_random("random_positive_definite", true, seq, seed, A);
 }
 
-int tegula_srandom_positive_definite(uint64_t seed, int64_t n, float *a, int64_t lda)
-{
-    return array_random_positive_definite(FLOAT, seed, n, a, lda);
-}
+// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
+#define DEFINE_LACPY(function, name, P, T, R)                                                      \
+    int function(tegula_uplo uplo, int64_t m, int64_t n, const T *a, int64_t lda, T *b,            \
+                 int64_t ldb)                                                                      \
+    {                                                                                              \
+        return array_lacpy(P, uplo, m, n, a, lda, b, ldb);                                         \
+    }
+IN_ALL_PRECISIONS(DEFINE_LACPY, lacpy)
 
-int tegula_drandom_positive_definite(uint64_t seed, int64_t n, double *a, int64_t lda)
-{
-    return array_random_positive_definite(DOUBLE, seed, n, a, lda);
-}
+#define DEFINE_LASET(function, name, P, T, R)                                                      \
+    int function(tegula_uplo uplo, int64_t m, int64_t n, T alpha, T beta, T *a, int64_t lda)       \
+    {                                                                                              \
+        return array_laset(P, uplo, m, n, alpha, beta, a, lda);                                    \
+    }
+IN_ALL_PRECISIONS(DEFINE_LASET, laset)
 
-int tegula_crandom_positive_definite(uint64_t seed, int64_t n, tegula_complex_float *a, int64_t lda)
-{
-    return array_random_positive_definite(COMPLEX_FLOAT, seed, n, a, lda);
-}
+#define DEFINE_LASCAL(function, name, P, T, R)                                                     \
+    int function(tegula_uplo uplo, int64_t m, int64_t n, T alpha, T *a, int64_t lda)               \
+    {                                                                                              \
+        return array_lascal(P, uplo, m, n, alpha, a, lda);                                         \
+    }
+IN_ALL_PRECISIONS(DEFINE_LASCAL, lascal)
 
-int tegula_zrandom_positive_definite(uint64_t seed, int64_t n, tegula_complex_double *a,
-                                     int64_t lda)
-{
-    return array_random_positive_definite(COMPLEX_DOUBLE, seed, n, a, lda);
-}
+#define DEFINE_GEADD(function, name, P, T, R)                                                      \
+    int function(tegula_trans trans, int64_t m, int64_t n, T alpha, const T *a, int64_t lda,       \
+                 T beta, T *b, int64_t ldb)                                                        \
+    {                                                                                              \
+        return array_geadd(P, trans, m, n, alpha, a, lda, beta, b, ldb);                           \
+    }
+IN_ALL_PRECISIONS(DEFINE_GEADD, geadd)
+
+#define DEFINE_SYMMETRIZE(function, name, P, T, R)                                                 \
+    int function(tegula_uplo uplo, tegula_trans trans, int64_t n, T *a, int64_t lda)               \
+    {                                                                                              \
+        return array_symmetrize(P, uplo, trans, n, a, lda);                                        \
+    }
+IN_ALL_PRECISIONS(DEFINE_SYMMETRIZE, symmetrize)
+
+#define DEFINE_RANDOM(function, name, P, T, R)                                                     \
+    int function(uint64_t seed, int64_t m, int64_t n, T *a, int64_t lda)                           \
+    {                                                                                              \
+        return array_random(P, seed, m, n, a, lda);                                                \
+    }
+IN_ALL_PRECISIONS(DEFINE_RANDOM, random)
+
+#define DEFINE_RANDOM_POSITIVE_DEFINITE(function, name, P, T, R)                                   \
+    int function(uint64_t seed, int64_t n, T *a, int64_t lda)                                      \
+    {                                                                                              \
+        return array_random_positive_definite(P, seed, n, a, lda);                                 \
+    }
+IN_ALL_PRECISIONS(DEFINE_RANDOM_POSITIVE_DEFINITE, random_positive_definite)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -29,7 +29,7 @@ static int run_pocon(struct call *call, struct view l, int position, double anor
 {
     const struct view result = call_rcond(call, position, anorm, rcond);
     if (call_start(call))
-        pocon(call->seq, l, anorm, result);
+        pocon(&call->graph, l, anorm, result);
     return call_close(call);
 }
 
@@ -58,7 +58,7 @@ static int run_gecon(struct call *call, enum norm which, struct view a, const st
 {
     const struct view result = call_rcond(call, 5, anorm, rcond);
     if (call_start(call))
-        gecon(call->seq, which, a, lu, anorm, result);
+        gecon(&call->graph, which, a, lu, anorm, result);
     return call_close(call);
 }
 
@@ -93,7 +93,7 @@ static int run_trcon(struct call *call, tegula_norm norm, tegula_uplo uplo, tegu
         call->typed ? call_square_array(call, 4, n, a, lda) : call_square(call, 5, A);
     const struct view result = call_result(call, call->typed ? 7 : 6, "rcond", rcond);
     if (call_start(call))
-        trcon(call->seq, which, triangle, diagonal, t, result);
+        trcon(&call->graph, which, triangle, diagonal, t, result);
     return call_close(call);
 }
 
@@ -117,7 +117,7 @@ static int run_pologdet(struct call *call, struct view l, int position, void *lo
 {
     const struct view result = call_result(call, position, "logdet", logdet);
     if (call_start(call))
-        cholesky_log_determinant(call->seq, l, result);
+        cholesky_log_determinant(&call->graph, l, result);
     return call_close(call);
 }
 
@@ -143,7 +143,7 @@ static int run_gelogdet(struct call *call, struct view a, const struct lu *lu, i
     const struct view phase = call_host_vector(
         call, position + 1, "sign", call->typed ? call->precision : COMPLEX_DOUBLE, sign, 1, WRITE);
     if (call_start(call))
-        lu_log_determinant(call->seq, a, lu, result, phase);
+        lu_log_determinant(&call->graph, a, lu, result, phase);
     return call_close(call);
 }
 
@@ -166,118 +166,40 @@ static int array_gelogdet(enum precision precision, int64_t n, const void *a, in
     return run_gelogdet(&call, A, &lu, 5, logdet, sign);
 }
 
-int tegula_spocon(tegula_uplo uplo, int64_t n, const float *a, int64_t lda, float anorm,
-                  float *rcond)
-{
-    return array_pocon(FLOAT, uplo, n, a, lda, anorm, rcond);
-}
+// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
+#define DEFINE_POCON(function, name, P, T, R)                                                      \
+    int function(tegula_uplo uplo, int64_t n, const T *a, int64_t lda, R anorm, R *rcond)          \
+    {                                                                                              \
+        return array_pocon(P, uplo, n, a, lda, anorm, rcond);                                      \
+    }
+IN_ALL_PRECISIONS(DEFINE_POCON, pocon)
 
-int tegula_dpocon(tegula_uplo uplo, int64_t n, const double *a, int64_t lda, double anorm,
-                  double *rcond)
-{
-    return array_pocon(DOUBLE, uplo, n, a, lda, anorm, rcond);
-}
+#define DEFINE_GECON(function, name, P, T, R)                                                      \
+    int function(tegula_norm norm, int64_t n, const T *a, int64_t lda, R anorm, R *rcond)          \
+    {                                                                                              \
+        return array_gecon(P, norm, n, a, lda, anorm, rcond);                                      \
+    }
+IN_ALL_PRECISIONS(DEFINE_GECON, gecon)
 
-int tegula_cpocon(tegula_uplo uplo, int64_t n, const tegula_complex_float *a, int64_t lda,
-                  float anorm, float *rcond)
-{
-    return array_pocon(COMPLEX_FLOAT, uplo, n, a, lda, anorm, rcond);
-}
+#define DEFINE_TRCON(function, name, P, T, R)                                                      \
+    int function(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t n, const T *a,      \
+                 int64_t lda, R *rcond)                                                            \
+    {                                                                                              \
+        return array_trcon(P, norm, uplo, diag, n, a, lda, rcond);                                 \
+    }
+IN_ALL_PRECISIONS(DEFINE_TRCON, trcon)
 
-int tegula_zpocon(tegula_uplo uplo, int64_t n, const tegula_complex_double *a, int64_t lda,
-                  double anorm, double *rcond)
-{
-    return array_pocon(COMPLEX_DOUBLE, uplo, n, a, lda, anorm, rcond);
-}
+#define DEFINE_POLOGDET(function, name, P, T, R)                                                   \
+    int function(int64_t n, const T *a, int64_t lda, R *logdet)                                    \
+    {                                                                                              \
+        return array_pologdet(P, n, a, lda, logdet);                                               \
+    }
+IN_ALL_PRECISIONS(DEFINE_POLOGDET, pologdet)
 
-int tegula_sgecon(tegula_norm norm, int64_t n, const float *a, int64_t lda, float anorm,
-                  float *rcond)
-{
-    return array_gecon(FLOAT, norm, n, a, lda, anorm, rcond);
-}
-
-int tegula_dgecon(tegula_norm norm, int64_t n, const double *a, int64_t lda, double anorm,
-                  double *rcond)
-{
-    return array_gecon(DOUBLE, norm, n, a, lda, anorm, rcond);
-}
-
-int tegula_cgecon(tegula_norm norm, int64_t n, const tegula_complex_float *a, int64_t lda,
-                  float anorm, float *rcond)
-{
-    return array_gecon(COMPLEX_FLOAT, norm, n, a, lda, anorm, rcond);
-}
-
-int tegula_zgecon(tegula_norm norm, int64_t n, const tegula_complex_double *a, int64_t lda,
-                  double anorm, double *rcond)
-{
-    return array_gecon(COMPLEX_DOUBLE, norm, n, a, lda, anorm, rcond);
-}
-
-int tegula_strcon(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t n, const float *a,
-                  int64_t lda, float *rcond)
-{
-    return array_trcon(FLOAT, norm, uplo, diag, n, a, lda, rcond);
-}
-
-int tegula_dtrcon(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t n, const double *a,
-                  int64_t lda, double *rcond)
-{
-    return array_trcon(DOUBLE, norm, uplo, diag, n, a, lda, rcond);
-}
-
-int tegula_ctrcon(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t n,
-                  const tegula_complex_float *a, int64_t lda, float *rcond)
-{
-    return array_trcon(COMPLEX_FLOAT, norm, uplo, diag, n, a, lda, rcond);
-}
-
-int tegula_ztrcon(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t n,
-                  const tegula_complex_double *a, int64_t lda, double *rcond)
-{
-    return array_trcon(COMPLEX_DOUBLE, norm, uplo, diag, n, a, lda, rcond);
-}
-
-int tegula_spologdet(int64_t n, const float *a, int64_t lda, float *logdet)
-{
-    return array_pologdet(FLOAT, n, a, lda, logdet);
-}
-
-int tegula_dpologdet(int64_t n, const double *a, int64_t lda, double *logdet)
-{
-    return array_pologdet(DOUBLE, n, a, lda, logdet);
-}
-
-int tegula_cpologdet(int64_t n, const tegula_complex_float *a, int64_t lda, float *logdet)
-{
-    return array_pologdet(COMPLEX_FLOAT, n, a, lda, logdet);
-}
-
-int tegula_zpologdet(int64_t n, const tegula_complex_double *a, int64_t lda, double *logdet)
-{
-    return array_pologdet(COMPLEX_DOUBLE, n, a, lda, logdet);
-}
-
-int tegula_sgelogdet(int64_t n, const float *a, int64_t lda, const int *ipiv, float *logdet,
-                     float *sign)
-{
-    return array_gelogdet(FLOAT, n, a, lda, ipiv, logdet, sign);
-}
-
-int tegula_dgelogdet(int64_t n, const double *a, int64_t lda, const int *ipiv, double *logdet,
-                     double *sign)
-{
-    return array_gelogdet(DOUBLE, n, a, lda, ipiv, logdet, sign);
-}
-
-int tegula_cgelogdet(int64_t n, const tegula_complex_float *a, int64_t lda, const int *ipiv,
-                     float *logdet, tegula_complex_float *sign)
-{
-    return array_gelogdet(COMPLEX_FLOAT, n, a, lda, ipiv, logdet, sign);
-}
-
-int tegula_zgelogdet(int64_t n, const tegula_complex_double *a, int64_t lda, const int *ipiv,
-                     double *logdet, tegula_complex_double *sign)
-{
-    return array_gelogdet(COMPLEX_DOUBLE, n, a, lda, ipiv, logdet, sign);
-}
+#define DEFINE_GELOGDET(function, name, P, T, R)                                                   \
+    int function(int64_t n, const T *a, int64_t lda, const int *ipiv, R *logdet, T *sign)          \
+    {                                                                                              \
+        return array_gelogdet(P, n, a, lda, ipiv, logdet, sign);                                   \
+    }
+IN_ALL_PRECISIONS(DEFINE_GELOGDET, gelogdet)
+// NOLINTEND(bugprone-macro-parentheses)

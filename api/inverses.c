@@ -1,69 +1,55 @@
 /* trtri, lauum, potri and getri. */
 #include "api/lu.h"
-#include "scheduler/gate.h"
 
-/* What to do to a lower triangle L: invert it, form L^H L, or both in turn. */
-enum steps { INVERT = 1, SQUARE_UP = 2 };
+enum routine { TRTRI, LAUUM, POTRI };
 
-/* LAPACK leaves a singular matrix as it is, which takes a look at the whole diagonal first. The
- * tile level does without, so that the inverse can begin while the factorization is still running.
- */
-static struct gate *if_regular(const struct call *call, struct view a)
+static enum if_singular if_singular(const struct call *call)
 {
-    if (!call->typed)
-        return NULL;
-    struct gate *gate = gate_open(call->seq, false);
-    check_diagonal(call->seq, ZERO_DIAGONAL, a);
-    gate_branch(call->seq, gate, false);
-    return gate;
+    return call->typed ? UNCHANGED : UNDEFINED;
 }
 
-static int run(struct call *call, int steps, enum diag diag, struct view l)
+static int run(struct call *call, enum routine routine, enum diag diag, struct view l)
 {
-    if (call_start(call)) {
-        struct gate *regular = steps & INVERT && diag == NON_UNIT ? if_regular(call, l) : NULL;
-        if (steps & INVERT)
-            trtri(call->seq, diag, l);
-        if (steps & SQUARE_UP)
-            lauum(call->seq, l);
-        gate_close(call->seq, regular);
-    }
+    const bool started = call_start(call);
+    if (started && routine == TRTRI)
+        trtri(&call->graph, if_singular(call), diag, l);
+    else if (started && routine == LAUUM)
+        lauum(&call->graph, l);
+    else if (started)
+        potri(&call->graph, if_singular(call), l);
     return call_close(call);
 }
 
 /* Only trtri has the argument `diag`. */
-static int tile_triangle(const char *name, int steps, tegula_sequence *seq, tegula_uplo uplo,
-                         tegula_diag diag, tegula_matrix *A)
+static int tile_triangle(const char *name, enum routine routine, tegula_sequence *seq,
+                         tegula_uplo uplo, tegula_diag diag, tegula_matrix *A)
 {
     struct call call;
     call_open(&call, seq, name);
     const enum uplo triangle = check_uplo(&call, 2, uplo);
     const enum diag diagonal = check_diag(&call, 3, diag);
-    const struct view a = call_matrix(&call, 3 + (steps == INVERT), "A", A, READ_WRITE);
-    check_square(&call, 3 + (steps == INVERT), "A", a);
-    return run(&call, steps, diagonal, as_lower(triangle, a));
+    const struct view a = call_matrix(&call, 3 + (routine == TRTRI), "A", A, READ_WRITE);
+    check_square(&call, 3 + (routine == TRTRI), "A", a);
+    return run(&call, routine, diagonal, as_lower(triangle, a));
 }
 
-static int array_triangle(const char *name, int steps, enum precision precision, tegula_uplo uplo,
-                          tegula_diag diag, int64_t n, void *a, int64_t lda)
+static int array_triangle(const char *name, enum routine routine, enum precision precision,
+                          tegula_uplo uplo, tegula_diag diag, int64_t n, void *a, int64_t lda)
 {
     struct call call;
     call_open_array(&call, precision, name);
     const enum uplo triangle = check_uplo(&call, 1, uplo);
     const enum diag diagonal = check_diag(&call, 2, diag);
-    check_size(&call, 2 + (steps == INVERT), "n", n);
-    return run(&call, steps, diagonal,
+    check_size(&call, 2 + (routine == TRTRI), "n", n);
+    return run(&call, routine, diagonal,
                as_lower(triangle,
-                        call_array(&call, 3 + (steps == INVERT), "a", a, n, n, lda, READ_WRITE)));
+                        call_array(&call, 3 + (routine == TRTRI), "a", a, n, n, lda, READ_WRITE)));
 }
 
 static int run_getri(struct call *call, struct view a, const struct lu *lu)
 {
-    if (call_start(call)) {
-        struct gate *regular = if_regular(call, a);
-        getri(call->seq, a, lu);
-        gate_close(call->seq, regular);
-    }
+    if (call_start(call))
+        getri(&call->graph, if_singular(call), a, lu);
     return call_close(call);
 }
 
@@ -88,99 +74,45 @@ static int array_getri(enum precision precision, int64_t n, void *a, int64_t lda
 
 int tegula_trtri(tegula_sequence *seq, tegula_uplo uplo, tegula_diag diag, tegula_matrix *A)
 {
-    return tile_triangle("trtri", INVERT, seq, uplo, diag, A);
-}
-
-int tegula_strtri(tegula_uplo uplo, tegula_diag diag, int64_t n, float *a, int64_t lda)
-{
-    return array_triangle("trtri", INVERT, FLOAT, uplo, diag, n, a, lda);
-}
-
-int tegula_dtrtri(tegula_uplo uplo, tegula_diag diag, int64_t n, double *a, int64_t lda)
-{
-    return array_triangle("trtri", INVERT, DOUBLE, uplo, diag, n, a, lda);
-}
-
-int tegula_ctrtri(tegula_uplo uplo, tegula_diag diag, int64_t n, tegula_complex_float *a,
-                  int64_t lda)
-{
-    return array_triangle("trtri", INVERT, COMPLEX_FLOAT, uplo, diag, n, a, lda);
-}
-
-int tegula_ztrtri(tegula_uplo uplo, tegula_diag diag, int64_t n, tegula_complex_double *a,
-                  int64_t lda)
-{
-    return array_triangle("trtri", INVERT, COMPLEX_DOUBLE, uplo, diag, n, a, lda);
+    return tile_triangle("trtri", TRTRI, seq, uplo, diag, A);
 }
 
 int tegula_lauum(tegula_sequence *seq, tegula_uplo uplo, tegula_matrix *A)
 {
-    return tile_triangle("lauum", SQUARE_UP, seq, uplo, TEGULA_NON_UNIT, A);
-}
-
-int tegula_slauum(tegula_uplo uplo, int64_t n, float *a, int64_t lda)
-{
-    return array_triangle("lauum", SQUARE_UP, FLOAT, uplo, TEGULA_NON_UNIT, n, a, lda);
-}
-
-int tegula_dlauum(tegula_uplo uplo, int64_t n, double *a, int64_t lda)
-{
-    return array_triangle("lauum", SQUARE_UP, DOUBLE, uplo, TEGULA_NON_UNIT, n, a, lda);
-}
-
-int tegula_clauum(tegula_uplo uplo, int64_t n, tegula_complex_float *a, int64_t lda)
-{
-    return array_triangle("lauum", SQUARE_UP, COMPLEX_FLOAT, uplo, TEGULA_NON_UNIT, n, a, lda);
-}
-
-int tegula_zlauum(tegula_uplo uplo, int64_t n, tegula_complex_double *a, int64_t lda)
-{
-    return array_triangle("lauum", SQUARE_UP, COMPLEX_DOUBLE, uplo, TEGULA_NON_UNIT, n, a, lda);
+    return tile_triangle("lauum", LAUUM, seq, uplo, TEGULA_NON_UNIT, A);
 }
 
 int tegula_potri(tegula_sequence *seq, tegula_uplo uplo, tegula_matrix *A)
 {
-    return tile_triangle("potri", INVERT | SQUARE_UP, seq, uplo, TEGULA_NON_UNIT, A);
+    return tile_triangle("potri", POTRI, seq, uplo, TEGULA_NON_UNIT, A);
 }
 
-int tegula_spotri(tegula_uplo uplo, int64_t n, float *a, int64_t lda)
-{
-    return array_triangle("potri", INVERT | SQUARE_UP, FLOAT, uplo, TEGULA_NON_UNIT, n, a, lda);
-}
+// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
+#define DEFINE_TRTRI(function, name, P, T, R)                                                      \
+    int function(tegula_uplo uplo, tegula_diag diag, int64_t n, T *a, int64_t lda)                 \
+    {                                                                                              \
+        return array_triangle(name, TRTRI, P, uplo, diag, n, a, lda);                              \
+    }
+IN_ALL_PRECISIONS(DEFINE_TRTRI, trtri)
 
-int tegula_dpotri(tegula_uplo uplo, int64_t n, double *a, int64_t lda)
-{
-    return array_triangle("potri", INVERT | SQUARE_UP, DOUBLE, uplo, TEGULA_NON_UNIT, n, a, lda);
-}
+#define DEFINE_LAUUM(function, name, P, T, R)                                                      \
+    int function(tegula_uplo uplo, int64_t n, T *a, int64_t lda)                                   \
+    {                                                                                              \
+        return array_triangle(name, LAUUM, P, uplo, TEGULA_NON_UNIT, n, a, lda);                   \
+    }
+IN_ALL_PRECISIONS(DEFINE_LAUUM, lauum)
 
-int tegula_cpotri(tegula_uplo uplo, int64_t n, tegula_complex_float *a, int64_t lda)
-{
-    return array_triangle("potri", INVERT | SQUARE_UP, COMPLEX_FLOAT, uplo, TEGULA_NON_UNIT, n, a,
-                          lda);
-}
+#define DEFINE_POTRI(function, name, P, T, R)                                                      \
+    int function(tegula_uplo uplo, int64_t n, T *a, int64_t lda)                                   \
+    {                                                                                              \
+        return array_triangle(name, POTRI, P, uplo, TEGULA_NON_UNIT, n, a, lda);                   \
+    }
+IN_ALL_PRECISIONS(DEFINE_POTRI, potri)
 
-int tegula_zpotri(tegula_uplo uplo, int64_t n, tegula_complex_double *a, int64_t lda)
-{
-    return array_triangle("potri", INVERT | SQUARE_UP, COMPLEX_DOUBLE, uplo, TEGULA_NON_UNIT, n, a,
-                          lda);
-}
-
-int tegula_sgetri(int64_t n, float *a, int64_t lda, const int *ipiv)
-{
-    return array_getri(FLOAT, n, a, lda, ipiv);
-}
-
-int tegula_dgetri(int64_t n, double *a, int64_t lda, const int *ipiv)
-{
-    return array_getri(DOUBLE, n, a, lda, ipiv);
-}
-
-int tegula_cgetri(int64_t n, tegula_complex_float *a, int64_t lda, const int *ipiv)
-{
-    return array_getri(COMPLEX_FLOAT, n, a, lda, ipiv);
-}
-
-int tegula_zgetri(int64_t n, tegula_complex_double *a, int64_t lda, const int *ipiv)
-{
-    return array_getri(COMPLEX_DOUBLE, n, a, lda, ipiv);
-}
+#define DEFINE_GETRI(function, name, P, T, R)                                                      \
+    int function(int64_t n, T *a, int64_t lda, const int *ipiv)                                    \
+    {                                                                                              \
+        return array_getri(P, n, a, lda, ipiv);                                                    \
+    }
+IN_ALL_PRECISIONS(DEFINE_GETRI, getri)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -2,7 +2,6 @@
 #include "api/lu.h"
 
 #include "algorithms/workspace.h"
-#include "scheduler/gate.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -53,10 +52,10 @@ const struct lu *call_lu(struct call *call, int position, const tegula_lu *objec
     return &object->lu;
 }
 
-/* Gives the caller, if it wants one, an object that shares the sequence's side data. */
+/* Gives the caller, if it wants one, an object that shares the call's side data. */
 static void keep(struct call *call, tegula_lu **object, struct lu lu, int64_t rows, int64_t cols)
 {
-    if (!object || call->seq->abandoned || !(*object = call_allocate(call, sizeof **object)))
+    if (!object || is_abandoned(&call->graph) || !(*object = call_allocate(call, sizeof **object)))
         return;
     **object = (tegula_lu){lu, rows, cols, false, call->precision};
     storage_retain(lu.pivots.storage);
@@ -95,20 +94,8 @@ void run_getrf(struct call *call, enum pivoting pivoting, struct view a, struct 
 {
     if (!call_start(call))
         return;
-    struct lu lu = {.pivots = pivots};
-    struct gate *factored = b ? gate_open(call->seq, false) : NULL;
-    if (pivoting == INCREMENTAL) {
-        lu = getrf_incpiv(call->seq, a);
-    } else {
-        struct axis steps = cols_of(a);
-        steps.length = min64(a.rows, a.cols);
-        lu.pivots = pivots.storage ? pivots : workspace_along(call->seq, INTEGER, steps);
-        getrf(call->seq, a, lu.pivots);
-    }
-    gate_branch(call->seq, factored, false);
-    if (b)
-        getrs(call->seq, 'N', a, &lu, *b);
-    gate_close(call->seq, factored);
+    const struct lu lu =
+        b ? gesv(&call->graph, pivoting, a, pivots, *b) : getrf(&call->graph, pivoting, a, pivots);
     keep(call, object, lu, a.rows, a.cols);
 }
 
@@ -159,7 +146,7 @@ int tegula_gesv_incpiv(tegula_sequence *seq, tegula_matrix *A, tegula_lu **lu, t
     return tile_gesv("gesv_incpiv", INCREMENTAL, seq, A, lu, B);
 }
 
-typedef void solver(tegula_sequence *, int trans, struct view a, const struct lu *, struct view b);
+typedef void solver(struct graph *, int trans, struct view a, const struct lu *, struct view b);
 
 static int tile_getrs(const char *name, solver *solve, tegula_sequence *seq, tegula_trans trans,
                       tegula_matrix *A, const tegula_lu *lu, tegula_matrix *B)
@@ -173,7 +160,7 @@ static int tile_getrs(const char *name, solver *solve, tegula_sequence *seq, teg
     const struct view b = call_matrix(&call, 5, "B", B, READ_WRITE);
     check_shape(&call, 5, "B", b, a.rows, b.cols);
     if (call_start(&call))
-        solve(call.seq, op, a, factors, b);
+        solve(&call.graph, op, a, factors, b);
     return call_close(&call);
 }
 
@@ -214,13 +201,13 @@ int tegula_laswp(tegula_sequence *seq, tegula_trans trans, const tegula_lu *lu, 
                       pivots = call_partial_pivots(&call, 3, lu);
     check_shape(&call, 4, "A", a, lu ? lu->rows : 0, a.cols);
     if (call_start(&call))
-        laswp(call.seq, backward, pivots, 0, a);
+        laswp(&call.graph, backward, pivots, 0, a);
     return call_close(&call);
 }
 
 static void tile_alike_on_all_ranks(struct call *call, int64_t count)
 {
-    call_tiles(call, SQUARE, count, 1);
+    call_tiles(call, SQUARE, count, 1, false);
     call->tiling.mb = call->tiling.nb = max64(1, count);
 }
 
@@ -233,7 +220,7 @@ int tegula_lu_copy_pivots(tegula_sequence *seq, const tegula_lu *lu, int *ipiv)
     tile_alike_on_all_ranks(&call, from.rows);
     const struct view to = call_host_vector(&call, 3, "ipiv", INTEGER, ipiv, from.rows, WRITE);
     if (call_start(&call))
-        lacpy(call.seq, GENERAL, from, to);
+        lacpy(&call.graph, GENERAL, from, to);
     return call_close(&call);
 }
 
@@ -249,8 +236,8 @@ int tegula_lu_create_from_pivots(tegula_lu **lu, int64_t m, int64_t count, const
     const struct view from = call_host_vector(&call, 4, "ipiv", INTEGER, ipiv, count, READ);
     check_pivots(&call, 4, ipiv, count, 1, m);
     if (call_start(&call)) {
-        const struct lu copy = {.pivots = workspace_like(call.seq, from)};
-        lacpy(call.seq, GENERAL, from, copy.pivots);
+        const struct lu copy = {.pivots = workspace_like(&call.graph, from)};
+        lacpy(&call.graph, GENERAL, from, copy.pivots);
         keep(&call, lu, copy, m, count);
         for (int64_t k = 0; lu && *lu && k < count; k++)
             (*lu)->points_up |= ipiv[k] <= k;

@@ -3,7 +3,7 @@
 #define TEGULA_API_LU_H
 
 #include "algorithms/lu.h"
-#include "api/checks.h"
+#include "api/operands.h"
 
 struct tegula_lu {
     struct lu lu;
@@ -23,8 +23,6 @@ struct lu call_pivots(struct call *call, int position, const int *ipiv, int64_t 
 void check_pivot_range(struct call *call, int position, int64_t rows);
 void check_pivots(struct call *call, int position, const int *ipiv, int64_t count, int64_t step,
                   int64_t rows);
-
-enum pivoting { PARTIAL, INCREMENTAL };
 
 /* `pivots` has no storage unless the caller brings it. With a B, solves if that went well. */
 void run_getrf(struct call *call, enum pivoting pivoting, struct view a, struct view pivots,

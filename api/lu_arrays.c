@@ -5,7 +5,7 @@
 
 static enum tile_shape shape_for(enum pivoting pivoting)
 {
-    return pivoting == PARTIAL ? TALL : LARGE;
+    return pivoting == PARTIAL ? TALL_LU : LARGE;
 }
 
 /* Partial pivoting gives `ipiv`, and incremental pivoting `lu`. */
@@ -18,7 +18,7 @@ static int array_getrf(enum pivoting pivoting, enum precision precision, int64_t
     check_size(&call, 1, "m", m);
     check_pivot_range(&call, 1, m);
     check_size(&call, 2, "n", n);
-    call_tiles(&call, shape_for(pivoting), m, n);
+    call_tiles(&call, shape_for(pivoting), m, n, lies_on_gpu(a));
     const struct view A = call_array(&call, 3, "a", a, m, n, lda, READ_WRITE);
     call_require(&call, pivoting == PARTIAL || lu, 5, "lu is NULL");
     run_getrf(&call, pivoting, A,
@@ -36,7 +36,7 @@ static int array_gesv(enum pivoting pivoting, enum precision precision, int64_t 
     call_open_array(&call, precision, pivoting == PARTIAL ? "gesv" : "gesv_incpiv");
     check_size(&call, 1, "n", n);
     check_size(&call, 2, "nrhs", nrhs);
-    call_tiles(&call, shape_for(pivoting), n, max64(n, nrhs));
+    call_tiles(&call, shape_for(pivoting), n, max64(n, nrhs), lies_on_gpu(a));
     const struct view A = call_array(&call, 3, "a", a, n, n, lda, READ_WRITE);
     const struct view pivots =
         pivoting == PARTIAL ? call_pivots(&call, 5, ipiv, n, WRITE).pivots : NO_INPUT;
@@ -54,14 +54,14 @@ static int array_getrs(enum pivoting pivoting, enum precision precision, tegula_
     const int op = check_trans(&call, 1, trans);
     check_size(&call, 2, "n", n);
     check_size(&call, 3, "nrhs", nrhs);
-    call_tiles(&call, pivoting == PARTIAL ? SQUARE : LARGE, n, max64(n, nrhs));
+    call_tiles(&call, pivoting == PARTIAL ? SQUARE : LARGE, n, max64(n, nrhs), lies_on_gpu(a));
     const struct view A = call_array(&call, 4, "a", a, n, n, lda, READ);
     const struct lu partial =
         pivoting == PARTIAL ? call_pivots(&call, 6, ipiv, n, READ) : (struct lu){0};
     const struct lu *factors = pivoting == PARTIAL ? &partial : call_lu(&call, 6, lu, A);
     const struct view B = call_array(&call, 7, "b", b, n, nrhs, ldb, READ_WRITE);
     if (call_start(&call))
-        getrs(call.seq, op, A, factors, B);
+        getrs(&call.graph, op, A, factors, B);
     return call_close(&call);
 }
 
@@ -89,166 +89,60 @@ static int array_laswp(enum precision precision, int64_t n, void *a, int64_t lda
     const struct view pivots = transpose(
         call_wrap(&call, 6, (struct layout){INTEGER, 1, count, call.tiling}, first, step, READ));
     if (call_start(&call))
-        laswp(call.seq, incx < 0, pivots, k1 - 1, A);
+        laswp(&call.graph, incx < 0, pivots, k1 - 1, A);
     return call_close(&call);
 }
 
-int tegula_sgetrf(int64_t m, int64_t n, float *a, int64_t lda, int *ipiv)
-{
-    return array_getrf(PARTIAL, FLOAT, m, n, a, lda, ipiv, NULL);
-}
+// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
+#define DEFINE_GETRF(function, name, P, T, R)                                                      \
+    int function(int64_t m, int64_t n, T *a, int64_t lda, int *ipiv)                               \
+    {                                                                                              \
+        return array_getrf(PARTIAL, P, m, n, a, lda, ipiv, NULL);                                  \
+    }
+IN_ALL_PRECISIONS(DEFINE_GETRF, getrf)
 
-int tegula_dgetrf(int64_t m, int64_t n, double *a, int64_t lda, int *ipiv)
-{
-    return array_getrf(PARTIAL, DOUBLE, m, n, a, lda, ipiv, NULL);
-}
+#define DEFINE_GETRF_INCPIV(function, name, P, T, R)                                               \
+    int function(int64_t m, int64_t n, T *a, int64_t lda, tegula_lu **lu)                          \
+    {                                                                                              \
+        return array_getrf(INCREMENTAL, P, m, n, a, lda, NULL, lu);                                \
+    }
+IN_ALL_PRECISIONS(DEFINE_GETRF_INCPIV, getrf_incpiv)
 
-int tegula_cgetrf(int64_t m, int64_t n, tegula_complex_float *a, int64_t lda, int *ipiv)
-{
-    return array_getrf(PARTIAL, COMPLEX_FLOAT, m, n, a, lda, ipiv, NULL);
-}
+#define DEFINE_GETRS(function, name, P, T, R)                                                      \
+    int function(tegula_trans trans, int64_t n, int64_t nrhs, const T *a, int64_t lda,             \
+                 const int *ipiv, T *b, int64_t ldb)                                               \
+    {                                                                                              \
+        return array_getrs(PARTIAL, P, trans, n, nrhs, a, lda, ipiv, NULL, b, ldb);                \
+    }
+IN_ALL_PRECISIONS(DEFINE_GETRS, getrs)
 
-int tegula_zgetrf(int64_t m, int64_t n, tegula_complex_double *a, int64_t lda, int *ipiv)
-{
-    return array_getrf(PARTIAL, COMPLEX_DOUBLE, m, n, a, lda, ipiv, NULL);
-}
+#define DEFINE_GETRS_INCPIV(function, name, P, T, R)                                               \
+    int function(tegula_trans trans, int64_t n, int64_t nrhs, const T *a, int64_t lda,             \
+                 const tegula_lu *lu, T *b, int64_t ldb)                                           \
+    {                                                                                              \
+        return array_getrs(INCREMENTAL, P, trans, n, nrhs, a, lda, NULL, lu, b, ldb);              \
+    }
+IN_ALL_PRECISIONS(DEFINE_GETRS_INCPIV, getrs_incpiv)
 
-int tegula_sgetrf_incpiv(int64_t m, int64_t n, float *a, int64_t lda, tegula_lu **lu)
-{
-    return array_getrf(INCREMENTAL, FLOAT, m, n, a, lda, NULL, lu);
-}
+#define DEFINE_GESV(function, name, P, T, R)                                                       \
+    int function(int64_t n, int64_t nrhs, T *a, int64_t lda, int *ipiv, T *b, int64_t ldb)         \
+    {                                                                                              \
+        return array_gesv(PARTIAL, P, n, nrhs, a, lda, ipiv, NULL, b, ldb);                        \
+    }
+IN_ALL_PRECISIONS(DEFINE_GESV, gesv)
 
-int tegula_dgetrf_incpiv(int64_t m, int64_t n, double *a, int64_t lda, tegula_lu **lu)
-{
-    return array_getrf(INCREMENTAL, DOUBLE, m, n, a, lda, NULL, lu);
-}
+#define DEFINE_GESV_INCPIV(function, name, P, T, R)                                                \
+    int function(int64_t n, int64_t nrhs, T *a, int64_t lda, tegula_lu **lu, T *b, int64_t ldb)    \
+    {                                                                                              \
+        return array_gesv(INCREMENTAL, P, n, nrhs, a, lda, NULL, lu, b, ldb);                      \
+    }
+IN_ALL_PRECISIONS(DEFINE_GESV_INCPIV, gesv_incpiv)
 
-int tegula_cgetrf_incpiv(int64_t m, int64_t n, tegula_complex_float *a, int64_t lda, tegula_lu **lu)
-{
-    return array_getrf(INCREMENTAL, COMPLEX_FLOAT, m, n, a, lda, NULL, lu);
-}
-
-int tegula_zgetrf_incpiv(int64_t m, int64_t n, tegula_complex_double *a, int64_t lda,
-                         tegula_lu **lu)
-{
-    return array_getrf(INCREMENTAL, COMPLEX_DOUBLE, m, n, a, lda, NULL, lu);
-}
-
-int tegula_sgetrs(tegula_trans trans, int64_t n, int64_t nrhs, const float *a, int64_t lda,
-                  const int *ipiv, float *b, int64_t ldb)
-{
-    return array_getrs(PARTIAL, FLOAT, trans, n, nrhs, a, lda, ipiv, NULL, b, ldb);
-}
-
-int tegula_dgetrs(tegula_trans trans, int64_t n, int64_t nrhs, const double *a, int64_t lda,
-                  const int *ipiv, double *b, int64_t ldb)
-{
-    return array_getrs(PARTIAL, DOUBLE, trans, n, nrhs, a, lda, ipiv, NULL, b, ldb);
-}
-
-int tegula_cgetrs(tegula_trans trans, int64_t n, int64_t nrhs, const tegula_complex_float *a,
-                  int64_t lda, const int *ipiv, tegula_complex_float *b, int64_t ldb)
-{
-    return array_getrs(PARTIAL, COMPLEX_FLOAT, trans, n, nrhs, a, lda, ipiv, NULL, b, ldb);
-}
-
-int tegula_zgetrs(tegula_trans trans, int64_t n, int64_t nrhs, const tegula_complex_double *a,
-                  int64_t lda, const int *ipiv, tegula_complex_double *b, int64_t ldb)
-{
-    return array_getrs(PARTIAL, COMPLEX_DOUBLE, trans, n, nrhs, a, lda, ipiv, NULL, b, ldb);
-}
-
-int tegula_sgetrs_incpiv(tegula_trans trans, int64_t n, int64_t nrhs, const float *a, int64_t lda,
-                         const tegula_lu *lu, float *b, int64_t ldb)
-{
-    return array_getrs(INCREMENTAL, FLOAT, trans, n, nrhs, a, lda, NULL, lu, b, ldb);
-}
-
-int tegula_dgetrs_incpiv(tegula_trans trans, int64_t n, int64_t nrhs, const double *a, int64_t lda,
-                         const tegula_lu *lu, double *b, int64_t ldb)
-{
-    return array_getrs(INCREMENTAL, DOUBLE, trans, n, nrhs, a, lda, NULL, lu, b, ldb);
-}
-
-int tegula_cgetrs_incpiv(tegula_trans trans, int64_t n, int64_t nrhs, const tegula_complex_float *a,
-                         int64_t lda, const tegula_lu *lu, tegula_complex_float *b, int64_t ldb)
-{
-    return array_getrs(INCREMENTAL, COMPLEX_FLOAT, trans, n, nrhs, a, lda, NULL, lu, b, ldb);
-}
-
-int tegula_zgetrs_incpiv(tegula_trans trans, int64_t n, int64_t nrhs,
-                         const tegula_complex_double *a, int64_t lda, const tegula_lu *lu,
-                         tegula_complex_double *b, int64_t ldb)
-{
-    return array_getrs(INCREMENTAL, COMPLEX_DOUBLE, trans, n, nrhs, a, lda, NULL, lu, b, ldb);
-}
-
-int tegula_sgesv(int64_t n, int64_t nrhs, float *a, int64_t lda, int *ipiv, float *b, int64_t ldb)
-{
-    return array_gesv(PARTIAL, FLOAT, n, nrhs, a, lda, ipiv, NULL, b, ldb);
-}
-
-int tegula_dgesv(int64_t n, int64_t nrhs, double *a, int64_t lda, int *ipiv, double *b, int64_t ldb)
-{
-    return array_gesv(PARTIAL, DOUBLE, n, nrhs, a, lda, ipiv, NULL, b, ldb);
-}
-
-int tegula_cgesv(int64_t n, int64_t nrhs, tegula_complex_float *a, int64_t lda, int *ipiv,
-                 tegula_complex_float *b, int64_t ldb)
-{
-    return array_gesv(PARTIAL, COMPLEX_FLOAT, n, nrhs, a, lda, ipiv, NULL, b, ldb);
-}
-
-int tegula_zgesv(int64_t n, int64_t nrhs, tegula_complex_double *a, int64_t lda, int *ipiv,
-                 tegula_complex_double *b, int64_t ldb)
-{
-    return array_gesv(PARTIAL, COMPLEX_DOUBLE, n, nrhs, a, lda, ipiv, NULL, b, ldb);
-}
-
-int tegula_sgesv_incpiv(int64_t n, int64_t nrhs, float *a, int64_t lda, tegula_lu **lu, float *b,
-                        int64_t ldb)
-{
-    return array_gesv(INCREMENTAL, FLOAT, n, nrhs, a, lda, NULL, lu, b, ldb);
-}
-
-int tegula_dgesv_incpiv(int64_t n, int64_t nrhs, double *a, int64_t lda, tegula_lu **lu, double *b,
-                        int64_t ldb)
-{
-    return array_gesv(INCREMENTAL, DOUBLE, n, nrhs, a, lda, NULL, lu, b, ldb);
-}
-
-int tegula_cgesv_incpiv(int64_t n, int64_t nrhs, tegula_complex_float *a, int64_t lda,
-                        tegula_lu **lu, tegula_complex_float *b, int64_t ldb)
-{
-    return array_gesv(INCREMENTAL, COMPLEX_FLOAT, n, nrhs, a, lda, NULL, lu, b, ldb);
-}
-
-int tegula_zgesv_incpiv(int64_t n, int64_t nrhs, tegula_complex_double *a, int64_t lda,
-                        tegula_lu **lu, tegula_complex_double *b, int64_t ldb)
-{
-    return array_gesv(INCREMENTAL, COMPLEX_DOUBLE, n, nrhs, a, lda, NULL, lu, b, ldb);
-}
-
-int tegula_slaswp(int64_t n, float *a, int64_t lda, int64_t k1, int64_t k2, const int *ipiv,
-                  int64_t incx)
-{
-    return array_laswp(FLOAT, n, a, lda, k1, k2, ipiv, incx);
-}
-
-int tegula_dlaswp(int64_t n, double *a, int64_t lda, int64_t k1, int64_t k2, const int *ipiv,
-                  int64_t incx)
-{
-    return array_laswp(DOUBLE, n, a, lda, k1, k2, ipiv, incx);
-}
-
-int tegula_claswp(int64_t n, tegula_complex_float *a, int64_t lda, int64_t k1, int64_t k2,
-                  const int *ipiv, int64_t incx)
-{
-    return array_laswp(COMPLEX_FLOAT, n, a, lda, k1, k2, ipiv, incx);
-}
-
-int tegula_zlaswp(int64_t n, tegula_complex_double *a, int64_t lda, int64_t k1, int64_t k2,
-                  const int *ipiv, int64_t incx)
-{
-    return array_laswp(COMPLEX_DOUBLE, n, a, lda, k1, k2, ipiv, incx);
-}
+#define DEFINE_LASWP(function, name, P, T, R)                                                      \
+    int function(int64_t n, T *a, int64_t lda, int64_t k1, int64_t k2, const int *ipiv,            \
+                 int64_t incx)                                                                     \
+    {                                                                                              \
+        return array_laswp(P, n, a, lda, k1, k2, ipiv, incx);                                      \
+    }
+IN_ALL_PRECISIONS(DEFINE_LASWP, laswp)
+// NOLINTEND(bugprone-macro-parentheses)

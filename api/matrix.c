@@ -1,9 +1,9 @@
 /* Making, viewing, acquiring and destroying matrices. */
 #include "api/matrix.h"
 
+#include "scheduler/base/fault.h"
+#include "scheduler/base/settings.h"
 #include "scheduler/cluster/cluster.h"
-#include "scheduler/fault.h"
-#include "scheduler/settings.h"
 #include "tiles/distribution.h"
 #include "tiles/home.h"
 
@@ -23,7 +23,7 @@ struct layout open_making(struct call *call, const char *name, tegula_matrix **A
     return (struct layout){.precision = call->precision, .rows = m, .cols = n};
 }
 
-void set_tiles(struct call *call, struct layout *layout, int64_t mb, int64_t nb)
+void set_tiles(struct call *call, struct layout *layout, int64_t mb, int64_t nb, bool on_gpu)
 {
     check_size(call, 5, "mb", mb);
     check_size(call, 6, "nb", nb);
@@ -31,14 +31,14 @@ void set_tiles(struct call *call, struct layout *layout, int64_t mb, int64_t nb)
         call->tiling.mb = call->tiling.nb =
             setting(SETTING_TILE) != AUTOMATIC
                 ? setting(SETTING_TILE)
-                : cluster_tile_for(
-                      cluster_machine(), cluster()->size,
-                      (struct problem){layout->precision, layout->rows, layout->cols, SQUARE});
+                : cluster_tile_for(cluster_machine(), cluster()->size,
+                                   (struct problem){layout->precision, layout->rows, layout->cols,
+                                                    SQUARE, false});
     else if (mb == 0 || nb == 0)
-        call_tiles(call, SQUARE, layout->rows, layout->cols);
+        call_tiles(call, SQUARE, layout->rows, layout->cols, on_gpu);
     layout->tiling = (struct tiling){mb ? min64(mb, INT32_MAX) : call->tiling.mb,
                                      nb ? min64(nb, INT32_MAX) : call->tiling.nb,
-                                     call->tiling.small && !mb && !nb};
+                                     mb || nb || call->collective ? STARPU : call->tiling.executor};
 }
 
 void check_tiles_given(struct call *call, int64_t mb, int64_t nb)
@@ -77,7 +77,7 @@ int tegula_matrix_create(tegula_matrix **A, tegula_precision precision, int64_t 
     struct call call;
     int status = 0;
     struct layout layout = open_making(&call, "matrix_create", A, precision, m, n);
-    set_tiles(&call, &layout, mb, nb);
+    set_tiles(&call, &layout, mb, nb, false);
     return close_making(&call, A, call.status ? NULL : storage_create(&layout, NULL, &status),
                         &status);
 }
@@ -107,7 +107,7 @@ int tegula_matrix_wrap(tegula_matrix **A, tegula_precision precision, int64_t m,
     struct call call;
     int status = 0;
     struct layout layout = open_making(&call, "matrix_wrap", A, precision, m, n);
-    set_tiles(&call, &layout, mb, nb);
+    set_tiles(&call, &layout, mb, nb, lies_on_gpu(a));
     check_array(&call, 7, "a", call.precision, a, m, n, lda);
     return close_making(
         &call, A, call.status ? NULL : storage_wrap_array(&layout, a, lda, 7, &status), &status);
@@ -121,7 +121,7 @@ int tegula_matrix_wrap_tiles(tegula_matrix **A, tegula_precision precision, int6
     struct layout layout = open_making(&call, "matrix_wrap_tiles", A, precision, m, n);
     check_tiles_given(&call, mb, nb);
     call_require(&call, address, 7, "address is NULL");
-    set_tiles(&call, &layout, mb, nb);
+    set_tiles(&call, &layout, mb, nb, false);
     return close_making(
         &call, A, call.status ? NULL : storage_wrap_tiles(&layout, NULL, address, user, 7, &status),
         &status);
@@ -143,15 +143,24 @@ int tegula_matrix_view(tegula_matrix **A, tegula_matrix *parent, int64_t row, in
     if (A && parent && !call.status) {
         storage_retain(parent->view.storage);
         give_view(&call, A, at(parent->view, span(row, row + m), span(col, col + n)));
+        if (*A)
+            (*A)->is_view = true;
     }
     return call_close(&call);
 }
 
-static int bring_home(struct view a, enum handover how)
+static int hand_back(tegula_matrix *A, enum handover how, bool acquires)
 {
     const unsigned mark = fault_mark();
-    const int status = home_return(a, how);
-    return status ? status : fault_check(mark);
+    struct hold hold = hold_for(how == TAKE_BACK ? HANDOVER : STARPU, &A->view.storage, 1);
+    int status = home_return(A->view, how);
+    status = status ? status : fault_check(mark);
+    if (acquires && !status) {
+        A->acquired = true;
+        A->view.storage->acquisitions++;
+    }
+    hold_end(&hold);
+    return status;
 }
 
 int tegula_matrix_destroy(tegula_matrix *A)
@@ -159,15 +168,18 @@ int tegula_matrix_destroy(tegula_matrix *A)
     if (!A)
         return 0;
     struct storage *storage = A->view.storage;
-    /* Other threads may still use the tiles through other views, so only the last one may drop
-     * them. */
-    const int status =
-        !storage->wraps ? 0 : bring_home(A->view, storage->references > 1 ? SHARE : TAKE_BACK);
+    const bool wraps = storage->wraps;
+    /* While the memory is another matrix's too, a view leaves its tiles on the GPU. */
+    const int status = hand_back(A,
+                                 !wraps                                  ? TASKS_DONE
+                                 : A->is_view && storage->references > 1 ? ENTRIES_HOME | TASKS_DONE
+                                                                         : TAKE_BACK,
+                                 false);
     if (A->acquired)
         storage->acquisitions--;
     storage_release(storage);
     free(A);
-    return status;
+    return wraps ? status : 0; /* or else no entries were to come home */
 }
 
 tegula_precision tegula_matrix_precision(const tegula_matrix *A)
@@ -204,11 +216,7 @@ int tegula_matrix_acquire(tegula_matrix *A, tegula_access access)
     if (!call.status && A->acquired)
         call_adopt(&call, set_error(TEGULA_ERROR_STATE, "A is already acquired"));
     if (!call.status)
-        call_adopt(&call, bring_home(A->view, wanted == READ ? SHARE : TAKE_BACK));
-    if (!call.status) {
-        A->acquired = true;
-        A->view.storage->acquisitions++;
-    }
+        call_adopt(&call, hand_back(A, wanted == READ ? ENTRIES_HOME : TAKE_BACK, true));
     return call_close(&call);
 }
 
@@ -220,7 +228,7 @@ int tegula_matrix_release(tegula_matrix *A)
         call_adopt(&call, set_error(TEGULA_ERROR_STATE, "A is not acquired"));
     if (!call.status) {
         A->view.storage->acquisitions--;
-        call_adopt(&call, home_synchronize(A->view.storage));
+        call_adopt(&call, storage_synchronize(A->view.storage));
     }
     return call_close(&call);
 }

@@ -1,15 +1,13 @@
 /* Norms, and the position of the largest entry. */
 #include "algorithms/norms.h"
 
-#include "api/checks.h"
-
-#include <stdlib.h>
+#include "api/operands.h"
 
 static int run(struct call *call, enum norm which, struct structured a, int position, void *result)
 {
     const struct view value = call_result(call, position, "result", result);
     if (call_start(call))
-        norm(call->seq, which, a, value);
+        norm(&call->graph, which, a, value);
     return call_close(call);
 }
 
@@ -96,36 +94,12 @@ static int array_lantr(enum precision precision, tegula_norm norm, tegula_uplo u
                result);
 }
 
-/* Tasks leave an accumulator here, and the wait turns it into the caller's integers. */
-struct position {
-    struct keepsake keepsake;
-    struct accumulator largest;
-    int64_t *row, *col;
-};
-
-static void deliver(struct keepsake *keepsake)
-{
-    struct position *p = (struct position *)keepsake;
-    *p->row = (int64_t)p->largest.word[1] - 1;
-    *p->col = (int64_t)p->largest.word[2] - 1;
-    free(p);
-}
-
 static int run_argmax(struct call *call, struct view a, int position, int64_t *row, int64_t *col)
 {
-    check_host_pointer(call, position, "row", row, 1);
-    check_host_pointer(call, position + 1, "col", col, 1);
-    struct position *p = call->status ? NULL : call_allocate(call, sizeof *p);
-    if (!p)
-        return call_close(call);
-    *p = (struct position){.keepsake.release = deliver, .row = row, .col = col};
-    sequence_keep(call->seq,
-                  &p->keepsake); /* before the view of it, which is thus released first */
-    const struct layout layout = {DOUBLE, ACCUMULATOR_WORDS, 1, {ACCUMULATOR_WORDS, 1, true}};
-    const struct view total =
-        call_wrap(call, position, layout, &p->largest, ACCUMULATOR_WORDS, READ_WRITE);
+    const struct view i = call_host_vector(call, position, "row", INTEGER64, row, 1, WRITE),
+                      j = call_host_vector(call, position + 1, "col", INTEGER64, col, 1, WRITE);
     if (call_start(call))
-        reduce(call->seq, LARGEST, LARGEST, whole_matrix(a), total);
+        argmax(&call->graph, a, i, j);
     return call_close(call);
 }
 
@@ -145,58 +119,10 @@ static int array_argmax(enum precision precision, int64_t m, int64_t n, const vo
     return run_argmax(&call, call_array(&call, 3, "a", a, m, n, lda, READ), 5, row, col);
 }
 
-int tegula_slange(tegula_norm norm, int64_t m, int64_t n, const float *a, int64_t lda,
-                  float *result)
-{
-    return array_lange(FLOAT, norm, m, n, a, lda, result);
-}
-
-int tegula_dlange(tegula_norm norm, int64_t m, int64_t n, const double *a, int64_t lda,
-                  double *result)
-{
-    return array_lange(DOUBLE, norm, m, n, a, lda, result);
-}
-
-int tegula_clange(tegula_norm norm, int64_t m, int64_t n, const tegula_complex_float *a,
-                  int64_t lda, float *result)
-{
-    return array_lange(COMPLEX_FLOAT, norm, m, n, a, lda, result);
-}
-
-int tegula_zlange(tegula_norm norm, int64_t m, int64_t n, const tegula_complex_double *a,
-                  int64_t lda, double *result)
-{
-    return array_lange(COMPLEX_DOUBLE, norm, m, n, a, lda, result);
-}
-
 int tegula_lansy(tegula_sequence *seq, tegula_norm norm, tegula_uplo uplo, tegula_matrix *A,
                  double *result)
 {
     return tile_lansy(false, seq, norm, uplo, A, result);
-}
-
-int tegula_slansy(tegula_norm norm, tegula_uplo uplo, int64_t n, const float *a, int64_t lda,
-                  float *result)
-{
-    return array_lansy("lansy", false, FLOAT, norm, uplo, n, a, lda, result);
-}
-
-int tegula_dlansy(tegula_norm norm, tegula_uplo uplo, int64_t n, const double *a, int64_t lda,
-                  double *result)
-{
-    return array_lansy("lansy", false, DOUBLE, norm, uplo, n, a, lda, result);
-}
-
-int tegula_clansy(tegula_norm norm, tegula_uplo uplo, int64_t n, const tegula_complex_float *a,
-                  int64_t lda, float *result)
-{
-    return array_lansy("lansy", false, COMPLEX_FLOAT, norm, uplo, n, a, lda, result);
-}
-
-int tegula_zlansy(tegula_norm norm, tegula_uplo uplo, int64_t n, const tegula_complex_double *a,
-                  int64_t lda, double *result)
-{
-    return array_lansy("lansy", false, COMPLEX_DOUBLE, norm, uplo, n, a, lda, result);
 }
 
 int tegula_lanhe(tegula_sequence *seq, tegula_norm norm, tegula_uplo uplo, tegula_matrix *A,
@@ -205,60 +131,42 @@ int tegula_lanhe(tegula_sequence *seq, tegula_norm norm, tegula_uplo uplo, tegul
     return tile_lansy(true, seq, norm, uplo, A, result);
 }
 
-int tegula_clanhe(tegula_norm norm, tegula_uplo uplo, int64_t n, const tegula_complex_float *a,
-                  int64_t lda, float *result)
-{
-    return array_lansy("lanhe", true, COMPLEX_FLOAT, norm, uplo, n, a, lda, result);
-}
+// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
+#define DEFINE_LANGE(function, name, P, T, R)                                                      \
+    int function(tegula_norm norm, int64_t m, int64_t n, const T *a, int64_t lda, R *result)       \
+    {                                                                                              \
+        return array_lange(P, norm, m, n, a, lda, result);                                         \
+    }
+IN_ALL_PRECISIONS(DEFINE_LANGE, lange)
 
-int tegula_zlanhe(tegula_norm norm, tegula_uplo uplo, int64_t n, const tegula_complex_double *a,
-                  int64_t lda, double *result)
-{
-    return array_lansy("lanhe", true, COMPLEX_DOUBLE, norm, uplo, n, a, lda, result);
-}
+#define DEFINE_LANSY(function, name, P, T, R)                                                      \
+    int function(tegula_norm norm, tegula_uplo uplo, int64_t n, const T *a, int64_t lda,           \
+                 R *result)                                                                        \
+    {                                                                                              \
+        return array_lansy(name, false, P, norm, uplo, n, a, lda, result);                         \
+    }
+IN_ALL_PRECISIONS(DEFINE_LANSY, lansy)
 
-int tegula_slantr(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t m, int64_t n,
-                  const float *a, int64_t lda, float *result)
-{
-    return array_lantr(FLOAT, norm, uplo, diag, m, n, a, lda, result);
-}
+#define DEFINE_LANHE(function, name, P, T, R)                                                      \
+    int function(tegula_norm norm, tegula_uplo uplo, int64_t n, const T *a, int64_t lda,           \
+                 R *result)                                                                        \
+    {                                                                                              \
+        return array_lansy(name, true, P, norm, uplo, n, a, lda, result);                          \
+    }
+IN_COMPLEX_PRECISIONS(DEFINE_LANHE, lanhe)
 
-int tegula_dlantr(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t m, int64_t n,
-                  const double *a, int64_t lda, double *result)
-{
-    return array_lantr(DOUBLE, norm, uplo, diag, m, n, a, lda, result);
-}
+#define DEFINE_LANTR(function, name, P, T, R)                                                      \
+    int function(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t m, int64_t n,       \
+                 const T *a, int64_t lda, R *result)                                               \
+    {                                                                                              \
+        return array_lantr(P, norm, uplo, diag, m, n, a, lda, result);                             \
+    }
+IN_ALL_PRECISIONS(DEFINE_LANTR, lantr)
 
-int tegula_clantr(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t m, int64_t n,
-                  const tegula_complex_float *a, int64_t lda, float *result)
-{
-    return array_lantr(COMPLEX_FLOAT, norm, uplo, diag, m, n, a, lda, result);
-}
-
-int tegula_zlantr(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t m, int64_t n,
-                  const tegula_complex_double *a, int64_t lda, double *result)
-{
-    return array_lantr(COMPLEX_DOUBLE, norm, uplo, diag, m, n, a, lda, result);
-}
-
-int tegula_sargmax(int64_t m, int64_t n, const float *a, int64_t lda, int64_t *row, int64_t *col)
-{
-    return array_argmax(FLOAT, m, n, a, lda, row, col);
-}
-
-int tegula_dargmax(int64_t m, int64_t n, const double *a, int64_t lda, int64_t *row, int64_t *col)
-{
-    return array_argmax(DOUBLE, m, n, a, lda, row, col);
-}
-
-int tegula_cargmax(int64_t m, int64_t n, const tegula_complex_float *a, int64_t lda, int64_t *row,
-                   int64_t *col)
-{
-    return array_argmax(COMPLEX_FLOAT, m, n, a, lda, row, col);
-}
-
-int tegula_zargmax(int64_t m, int64_t n, const tegula_complex_double *a, int64_t lda, int64_t *row,
-                   int64_t *col)
-{
-    return array_argmax(COMPLEX_DOUBLE, m, n, a, lda, row, col);
-}
+#define DEFINE_ARGMAX(function, name, P, T, R)                                                     \
+    int function(int64_t m, int64_t n, const T *a, int64_t lda, int64_t *row, int64_t *col)        \
+    {                                                                                              \
+        return array_argmax(P, m, n, a, lda, row, col);                                            \
+    }
+IN_ALL_PRECISIONS(DEFINE_ARGMAX, argmax)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,5 +1,5 @@
 /* The BLAS products: general, symmetric and Hermitian, of matrices and of vectors. */
-#include "api/checks.h"
+#include "api/operands.h"
 #include "api/vectors.h"
 
 /* A complex rank update transposes its operands in its own way only. */
@@ -25,7 +25,7 @@ int tegula_gemm(tegula_sequence *seq, tegula_trans transa, tegula_trans transb,
     const struct view c = call_matrix(&call, 8, "C", C, READ_WRITE);
     check_shape(&call, 8, "C", c, a.rows, b.cols);
     if (call_start(&call))
-        gemm(call.seq, alpha, a, b, beta, c);
+        gemm(&call.graph, alpha, a, b, beta, c);
     return call_close(&call);
 }
 
@@ -46,7 +46,7 @@ static int tile_symm(bool hermitian, tegula_sequence *seq, tegula_side side, teg
     const struct view c = call_matrix(&call, 8, "C", C, READ_WRITE);
     check_shape(&call, 8, "C", c, b.rows, b.cols);
     if (call_start(&call))
-        symm(call.seq, hermitian, from, triangle, alpha, a, b, beta, c);
+        symm(&call.graph, hermitian, from, triangle, alpha, a, b, beta, c);
     return call_close(&call);
 }
 
@@ -69,9 +69,9 @@ static int tile_rank(const char *name, bool hermitian, bool has_b, tegula_sequen
     check_shape(&call, 7 + has_b, "C", c, a.rows, a.rows);
     const bool started = call_start(&call);
     if (started && has_b)
-        rank_2k(call.seq, hermitian, triangle, alpha, a, b, beta, c);
+        rank_2k(&call.graph, hermitian, triangle, alpha, a, b, beta, c);
     else if (started)
-        rank_k(call.seq, hermitian, triangle, alpha, a, beta, c);
+        rank_k(&call.graph, hermitian, triangle, alpha, a, beta, c);
     return call_close(&call);
 }
 
@@ -84,12 +84,13 @@ static int array_gemm(enum precision precision, tegula_trans transa, tegula_tran
     const int op_a = check_trans(&call, 1, transa), op_b = check_trans(&call, 2, transb);
     check_sizes(&call, 3, m, n);
     check_size(&call, 5, "k", k);
-    call_tiles(&call, DEEP, max64(m, n), max64(min64(m, n), k));
+    call_tiles(&call, DEEP, max64(m, n), max64(min64(m, n), k),
+               lies_on_gpu(a) && lies_on_gpu(b) && lies_on_gpu(c));
     const struct view A = call_array_through(&call, 7, "a", op_a, a, m, k, lda),
                       B = call_array_through(&call, 9, "b", op_b, b, k, n, ldb);
     const struct view C = call_array(&call, 12, "c", c, m, n, ldc, READ_WRITE);
     if (call_start(&call))
-        gemm(call.seq, alpha, A, B, beta, C);
+        gemm(&call.graph, alpha, A, B, beta, C);
     return call_close(&call);
 }
 
@@ -104,12 +105,12 @@ static int array_symm(const char *name, bool hermitian, enum precision precision
     const enum uplo triangle = check_uplo(&call, 2, uplo);
     const int64_t order = from == LEFT ? m : n;
     check_sizes(&call, 3, m, n);
-    call_tiles(&call, SQUARE, order, max64(m, n));
+    call_tiles(&call, SQUARE, order, max64(m, n), lies_on_gpu(a));
     const struct view A = call_array(&call, 6, "a", a, order, order, lda, READ),
                       B = call_array(&call, 8, "b", b, m, n, ldb, READ);
     const struct view C = call_array(&call, 11, "c", c, m, n, ldc, READ_WRITE);
     if (call_start(&call))
-        symm(call.seq, hermitian, from, triangle, alpha, A, B, beta, C);
+        symm(&call.graph, hermitian, from, triangle, alpha, A, B, beta, C);
     return call_close(&call);
 }
 
@@ -124,15 +125,15 @@ static int array_rank(const char *name, bool hermitian, bool has_b, enum precisi
     const int op = check_rank_trans(&call, 2, hermitian, trans);
     check_size(&call, 3, "n", n);
     check_size(&call, 4, "k", k);
-    call_tiles(&call, SQUARE, n, max64(n, k));
+    call_tiles(&call, SQUARE, n, max64(n, k), lies_on_gpu(a));
     const struct view A = call_array_through(&call, 6, "a", op, a, n, k, lda);
     const struct view B = has_b ? call_array_through(&call, 8, "b", op, b, n, k, ldb) : A;
     const struct view C = call_array(&call, has_b ? 11 : 9, "c", c, n, n, ldc, READ_WRITE);
     const bool started = call_start(&call);
     if (started && has_b)
-        rank_2k(call.seq, hermitian, triangle, alpha, A, B, beta, C);
+        rank_2k(&call.graph, hermitian, triangle, alpha, A, B, beta, C);
     else if (started)
-        rank_k(call.seq, hermitian, triangle, alpha, A, beta, C);
+        rank_k(&call.graph, hermitian, triangle, alpha, A, beta, C);
     return call_close(&call);
 }
 
@@ -144,14 +145,14 @@ static int array_gemv(enum precision precision, tegula_trans trans, int64_t m, i
     call_open_array(&call, precision, "gemv");
     const int op = check_trans(&call, 1, trans);
     check_sizes(&call, 2, m, n);
-    call_tiles_for_vectors(&call, a, m, n);
+    call_tiles(&call, ONE_PASS, m, n, lies_on_gpu(a));
     const struct view A = through(op, call_array(&call, 5, "a", a, m, n, lda, READ));
     const struct vector X = call_vector(&call, 7, "x", x, A.cols, incx, READ),
                         Y = call_vector(&call, 10, "y", y, A.rows, incy, READ_WRITE);
     if (call_start(&call) && m > 0 && n > 0) { /* the BLAS leaves y alone then */
-        const struct view result = vector_open(call.seq, Y);
-        gemm(call.seq, alpha, A, vector_open(call.seq, X), beta, result);
-        vector_close(call.seq, result, Y);
+        const struct view result = vector_open(&call.graph, Y);
+        gemm(&call.graph, alpha, A, vector_open(&call.graph, X), beta, result);
+        vector_close(&call.graph, result, Y);
     }
     return call_close(&call);
 }
@@ -164,72 +165,17 @@ static int array_symv(const char *name, bool hermitian, enum precision precision
     call_open_array(&call, precision, name);
     const enum uplo triangle = check_uplo(&call, 1, uplo);
     check_size(&call, 2, "n", n);
-    call_tiles_for_vectors(&call, a, n, n);
+    call_tiles(&call, ONE_PASS, n, n, lies_on_gpu(a));
     const struct view A = call_array(&call, 4, "a", a, n, n, lda, READ);
     const struct vector X = call_vector(&call, 6, "x", x, n, incx, READ),
                         Y = call_vector(&call, 9, "y", y, n, incy, READ_WRITE);
     if (call_start(&call)) {
-        const struct view result = vector_open(call.seq, Y);
-        symm(call.seq, hermitian, LEFT, triangle, alpha, A, vector_open(call.seq, X), beta, result);
-        vector_close(call.seq, result, Y);
+        const struct view result = vector_open(&call.graph, Y);
+        symm(&call.graph, hermitian, LEFT, triangle, alpha, A, vector_open(&call.graph, X), beta,
+             result);
+        vector_close(&call.graph, result, Y);
     }
     return call_close(&call);
-}
-
-int tegula_sgemm(tegula_trans transa, tegula_trans transb, int64_t m, int64_t n, int64_t k,
-                 float alpha, const float *a, int64_t lda, const float *b, int64_t ldb, float beta,
-                 float *c, int64_t ldc)
-{
-    return array_gemm(FLOAT, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
-}
-
-int tegula_dgemm(tegula_trans transa, tegula_trans transb, int64_t m, int64_t n, int64_t k,
-                 double alpha, const double *a, int64_t lda, const double *b, int64_t ldb,
-                 double beta, double *c, int64_t ldc)
-{
-    return array_gemm(DOUBLE, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
-}
-
-int tegula_cgemm(tegula_trans transa, tegula_trans transb, int64_t m, int64_t n, int64_t k,
-                 tegula_complex_float alpha, const tegula_complex_float *a, int64_t lda,
-                 const tegula_complex_float *b, int64_t ldb, tegula_complex_float beta,
-                 tegula_complex_float *c, int64_t ldc)
-{
-    return array_gemm(COMPLEX_FLOAT, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
-}
-
-int tegula_zgemm(tegula_trans transa, tegula_trans transb, int64_t m, int64_t n, int64_t k,
-                 tegula_complex_double alpha, const tegula_complex_double *a, int64_t lda,
-                 const tegula_complex_double *b, int64_t ldb, tegula_complex_double beta,
-                 tegula_complex_double *c, int64_t ldc)
-{
-    return array_gemm(COMPLEX_DOUBLE, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
-}
-
-int tegula_sgemv(tegula_trans trans, int64_t m, int64_t n, float alpha, const float *a, int64_t lda,
-                 const float *x, int64_t incx, float beta, float *y, int64_t incy)
-{
-    return array_gemv(FLOAT, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
-}
-
-int tegula_dgemv(tegula_trans trans, int64_t m, int64_t n, double alpha, const double *a,
-                 int64_t lda, const double *x, int64_t incx, double beta, double *y, int64_t incy)
-{
-    return array_gemv(DOUBLE, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
-}
-
-int tegula_cgemv(tegula_trans trans, int64_t m, int64_t n, tegula_complex_float alpha,
-                 const tegula_complex_float *a, int64_t lda, const tegula_complex_float *x,
-                 int64_t incx, tegula_complex_float beta, tegula_complex_float *y, int64_t incy)
-{
-    return array_gemv(COMPLEX_FLOAT, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
-}
-
-int tegula_zgemv(tegula_trans trans, int64_t m, int64_t n, tegula_complex_double alpha,
-                 const tegula_complex_double *a, int64_t lda, const tegula_complex_double *x,
-                 int64_t incx, tegula_complex_double beta, tegula_complex_double *y, int64_t incy)
-{
-    return array_gemv(COMPLEX_DOUBLE, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 int tegula_symm(tegula_sequence *seq, tegula_side side, tegula_uplo uplo,
@@ -239,102 +185,11 @@ int tegula_symm(tegula_sequence *seq, tegula_side side, tegula_uplo uplo,
     return tile_symm(false, seq, side, uplo, alpha, A, B, beta, C);
 }
 
-int tegula_ssymm(tegula_side side, tegula_uplo uplo, int64_t m, int64_t n, float alpha,
-                 const float *a, int64_t lda, const float *b, int64_t ldb, float beta, float *c,
-                 int64_t ldc)
-{
-    return array_symm("symm", false, FLOAT, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);
-}
-
-int tegula_dsymm(tegula_side side, tegula_uplo uplo, int64_t m, int64_t n, double alpha,
-                 const double *a, int64_t lda, const double *b, int64_t ldb, double beta, double *c,
-                 int64_t ldc)
-{
-    return array_symm("symm", false, DOUBLE, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);
-}
-
-int tegula_csymm(tegula_side side, tegula_uplo uplo, int64_t m, int64_t n,
-                 tegula_complex_float alpha, const tegula_complex_float *a, int64_t lda,
-                 const tegula_complex_float *b, int64_t ldb, tegula_complex_float beta,
-                 tegula_complex_float *c, int64_t ldc)
-{
-    return array_symm("symm", false, COMPLEX_FLOAT, side, uplo, m, n, alpha, a, lda, b, ldb, beta,
-                      c, ldc);
-}
-
-int tegula_zsymm(tegula_side side, tegula_uplo uplo, int64_t m, int64_t n,
-                 tegula_complex_double alpha, const tegula_complex_double *a, int64_t lda,
-                 const tegula_complex_double *b, int64_t ldb, tegula_complex_double beta,
-                 tegula_complex_double *c, int64_t ldc)
-{
-    return array_symm("symm", false, COMPLEX_DOUBLE, side, uplo, m, n, alpha, a, lda, b, ldb, beta,
-                      c, ldc);
-}
-
-int tegula_ssymv(tegula_uplo uplo, int64_t n, float alpha, const float *a, int64_t lda,
-                 const float *x, int64_t incx, float beta, float *y, int64_t incy)
-{
-    return array_symv("symv", false, FLOAT, uplo, n, alpha, a, lda, x, incx, beta, y, incy);
-}
-
-int tegula_dsymv(tegula_uplo uplo, int64_t n, double alpha, const double *a, int64_t lda,
-                 const double *x, int64_t incx, double beta, double *y, int64_t incy)
-{
-    return array_symv("symv", false, DOUBLE, uplo, n, alpha, a, lda, x, incx, beta, y, incy);
-}
-
-int tegula_csymv(tegula_uplo uplo, int64_t n, tegula_complex_float alpha,
-                 const tegula_complex_float *a, int64_t lda, const tegula_complex_float *x,
-                 int64_t incx, tegula_complex_float beta, tegula_complex_float *y, int64_t incy)
-{
-    return array_symv("symv", false, COMPLEX_FLOAT, uplo, n, alpha, a, lda, x, incx, beta, y, incy);
-}
-
-int tegula_zsymv(tegula_uplo uplo, int64_t n, tegula_complex_double alpha,
-                 const tegula_complex_double *a, int64_t lda, const tegula_complex_double *x,
-                 int64_t incx, tegula_complex_double beta, tegula_complex_double *y, int64_t incy)
-{
-    return array_symv("symv", false, COMPLEX_DOUBLE, uplo, n, alpha, a, lda, x, incx, beta, y,
-                      incy);
-}
-
 int tegula_hemm(tegula_sequence *seq, tegula_side side, tegula_uplo uplo,
                 tegula_complex_double alpha, tegula_matrix *A, tegula_matrix *B,
                 tegula_complex_double beta, tegula_matrix *C)
 {
     return tile_symm(true, seq, side, uplo, alpha, A, B, beta, C);
-}
-
-int tegula_chemm(tegula_side side, tegula_uplo uplo, int64_t m, int64_t n,
-                 tegula_complex_float alpha, const tegula_complex_float *a, int64_t lda,
-                 const tegula_complex_float *b, int64_t ldb, tegula_complex_float beta,
-                 tegula_complex_float *c, int64_t ldc)
-{
-    return array_symm("hemm", true, COMPLEX_FLOAT, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c,
-                      ldc);
-}
-
-int tegula_zhemm(tegula_side side, tegula_uplo uplo, int64_t m, int64_t n,
-                 tegula_complex_double alpha, const tegula_complex_double *a, int64_t lda,
-                 const tegula_complex_double *b, int64_t ldb, tegula_complex_double beta,
-                 tegula_complex_double *c, int64_t ldc)
-{
-    return array_symm("hemm", true, COMPLEX_DOUBLE, side, uplo, m, n, alpha, a, lda, b, ldb, beta,
-                      c, ldc);
-}
-
-int tegula_chemv(tegula_uplo uplo, int64_t n, tegula_complex_float alpha,
-                 const tegula_complex_float *a, int64_t lda, const tegula_complex_float *x,
-                 int64_t incx, tegula_complex_float beta, tegula_complex_float *y, int64_t incy)
-{
-    return array_symv("hemv", true, COMPLEX_FLOAT, uplo, n, alpha, a, lda, x, incx, beta, y, incy);
-}
-
-int tegula_zhemv(tegula_uplo uplo, int64_t n, tegula_complex_double alpha,
-                 const tegula_complex_double *a, int64_t lda, const tegula_complex_double *x,
-                 int64_t incx, tegula_complex_double beta, tegula_complex_double *y, int64_t incy)
-{
-    return array_symv("hemv", true, COMPLEX_DOUBLE, uplo, n, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 int tegula_syrk(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans,
@@ -344,57 +199,11 @@ int tegula_syrk(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans,
     return tile_rank("syrk", false, false, seq, uplo, trans, alpha, A, NULL, beta, C);
 }
 
-int tegula_ssyrk(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, float alpha,
-                 const float *a, int64_t lda, float beta, float *c, int64_t ldc)
-{
-    return array_rank("syrk", false, false, FLOAT, uplo, trans, n, k, alpha, a, lda, NULL, 0, beta,
-                      c, ldc);
-}
-
-int tegula_dsyrk(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, double alpha,
-                 const double *a, int64_t lda, double beta, double *c, int64_t ldc)
-{
-    return array_rank("syrk", false, false, DOUBLE, uplo, trans, n, k, alpha, a, lda, NULL, 0, beta,
-                      c, ldc);
-}
-
-int tegula_csyrk(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k,
-                 tegula_complex_float alpha, const tegula_complex_float *a, int64_t lda,
-                 tegula_complex_float beta, tegula_complex_float *c, int64_t ldc)
-{
-    return array_rank("syrk", false, false, COMPLEX_FLOAT, uplo, trans, n, k, alpha, a, lda, NULL,
-                      0, beta, c, ldc);
-}
-
-int tegula_zsyrk(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k,
-                 tegula_complex_double alpha, const tegula_complex_double *a, int64_t lda,
-                 tegula_complex_double beta, tegula_complex_double *c, int64_t ldc)
-{
-    return array_rank("syrk", false, false, COMPLEX_DOUBLE, uplo, trans, n, k, alpha, a, lda, NULL,
-                      0, beta, c, ldc);
-}
-
 int tegula_herk(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans,
                 tegula_complex_double alpha, tegula_matrix *A, tegula_complex_double beta,
                 tegula_matrix *C)
 {
     return tile_rank("herk", true, false, seq, uplo, trans, alpha, A, NULL, beta, C);
-}
-
-int tegula_cherk(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, float alpha,
-                 const tegula_complex_float *a, int64_t lda, float beta, tegula_complex_float *c,
-                 int64_t ldc)
-{
-    return array_rank("herk", true, false, COMPLEX_FLOAT, uplo, trans, n, k, alpha, a, lda, NULL, 0,
-                      beta, c, ldc);
-}
-
-int tegula_zherk(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, double alpha,
-                 const tegula_complex_double *a, int64_t lda, double beta, tegula_complex_double *c,
-                 int64_t ldc)
-{
-    return array_rank("herk", true, false, COMPLEX_DOUBLE, uplo, trans, n, k, alpha, a, lda, NULL,
-                      0, beta, c, ldc);
 }
 
 int tegula_syr2k(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans,
@@ -404,40 +213,6 @@ int tegula_syr2k(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans,
     return tile_rank("syr2k", false, true, seq, uplo, trans, alpha, A, B, beta, C);
 }
 
-int tegula_ssyr2k(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, float alpha,
-                  const float *a, int64_t lda, const float *b, int64_t ldb, float beta, float *c,
-                  int64_t ldc)
-{
-    return array_rank("syr2k", false, true, FLOAT, uplo, trans, n, k, alpha, a, lda, b, ldb, beta,
-                      c, ldc);
-}
-
-int tegula_dsyr2k(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, double alpha,
-                  const double *a, int64_t lda, const double *b, int64_t ldb, double beta,
-                  double *c, int64_t ldc)
-{
-    return array_rank("syr2k", false, true, DOUBLE, uplo, trans, n, k, alpha, a, lda, b, ldb, beta,
-                      c, ldc);
-}
-
-int tegula_csyr2k(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k,
-                  tegula_complex_float alpha, const tegula_complex_float *a, int64_t lda,
-                  const tegula_complex_float *b, int64_t ldb, tegula_complex_float beta,
-                  tegula_complex_float *c, int64_t ldc)
-{
-    return array_rank("syr2k", false, true, COMPLEX_FLOAT, uplo, trans, n, k, alpha, a, lda, b, ldb,
-                      beta, c, ldc);
-}
-
-int tegula_zsyr2k(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k,
-                  tegula_complex_double alpha, const tegula_complex_double *a, int64_t lda,
-                  const tegula_complex_double *b, int64_t ldb, tegula_complex_double beta,
-                  tegula_complex_double *c, int64_t ldc)
-{
-    return array_rank("syr2k", false, true, COMPLEX_DOUBLE, uplo, trans, n, k, alpha, a, lda, b,
-                      ldb, beta, c, ldc);
-}
-
 int tegula_her2k(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans,
                  tegula_complex_double alpha, tegula_matrix *A, tegula_matrix *B,
                  tegula_complex_double beta, tegula_matrix *C)
@@ -445,20 +220,89 @@ int tegula_her2k(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans,
     return tile_rank("her2k", true, true, seq, uplo, trans, alpha, A, B, beta, C);
 }
 
-int tegula_cher2k(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k,
-                  tegula_complex_float alpha, const tegula_complex_float *a, int64_t lda,
-                  const tegula_complex_float *b, int64_t ldb, float beta, tegula_complex_float *c,
-                  int64_t ldc)
-{
-    return array_rank("her2k", true, true, COMPLEX_FLOAT, uplo, trans, n, k, alpha, a, lda, b, ldb,
-                      beta, c, ldc);
-}
+// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
+#define DEFINE_GEMM(function, name, P, T, R)                                                       \
+    int function(tegula_trans transa, tegula_trans transb, int64_t m, int64_t n, int64_t k,        \
+                 T alpha, const T *a, int64_t lda, const T *b, int64_t ldb, T beta, T *c,          \
+                 int64_t ldc)                                                                      \
+    {                                                                                              \
+        return array_gemm(P, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);        \
+    }
+IN_ALL_PRECISIONS(DEFINE_GEMM, gemm)
 
-int tegula_zher2k(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k,
-                  tegula_complex_double alpha, const tegula_complex_double *a, int64_t lda,
-                  const tegula_complex_double *b, int64_t ldb, double beta,
-                  tegula_complex_double *c, int64_t ldc)
-{
-    return array_rank("her2k", true, true, COMPLEX_DOUBLE, uplo, trans, n, k, alpha, a, lda, b, ldb,
-                      beta, c, ldc);
-}
+#define DEFINE_GEMV(function, name, P, T, R)                                                       \
+    int function(tegula_trans trans, int64_t m, int64_t n, T alpha, const T *a, int64_t lda,       \
+                 const T *x, int64_t incx, T beta, T *y, int64_t incy)                             \
+    {                                                                                              \
+        return array_gemv(P, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);                  \
+    }
+IN_ALL_PRECISIONS(DEFINE_GEMV, gemv)
+
+#define DEFINE_SYMM(function, name, P, T, R)                                                       \
+    int function(tegula_side side, tegula_uplo uplo, int64_t m, int64_t n, T alpha, const T *a,    \
+                 int64_t lda, const T *b, int64_t ldb, T beta, T *c, int64_t ldc)                  \
+    {                                                                                              \
+        return array_symm(name, false, P, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);  \
+    }
+IN_ALL_PRECISIONS(DEFINE_SYMM, symm)
+
+#define DEFINE_SYMV(function, name, P, T, R)                                                       \
+    int function(tegula_uplo uplo, int64_t n, T alpha, const T *a, int64_t lda, const T *x,        \
+                 int64_t incx, T beta, T *y, int64_t incy)                                         \
+    {                                                                                              \
+        return array_symv(name, false, P, uplo, n, alpha, a, lda, x, incx, beta, y, incy);         \
+    }
+IN_ALL_PRECISIONS(DEFINE_SYMV, symv)
+
+#define DEFINE_HEMM(function, name, P, T, R)                                                       \
+    int function(tegula_side side, tegula_uplo uplo, int64_t m, int64_t n, T alpha, const T *a,    \
+                 int64_t lda, const T *b, int64_t ldb, T beta, T *c, int64_t ldc)                  \
+    {                                                                                              \
+        return array_symm(name, true, P, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);   \
+    }
+IN_COMPLEX_PRECISIONS(DEFINE_HEMM, hemm)
+
+#define DEFINE_HEMV(function, name, P, T, R)                                                       \
+    int function(tegula_uplo uplo, int64_t n, T alpha, const T *a, int64_t lda, const T *x,        \
+                 int64_t incx, T beta, T *y, int64_t incy)                                         \
+    {                                                                                              \
+        return array_symv(name, true, P, uplo, n, alpha, a, lda, x, incx, beta, y, incy);          \
+    }
+IN_COMPLEX_PRECISIONS(DEFINE_HEMV, hemv)
+
+#define DEFINE_SYRK(function, name, P, T, R)                                                       \
+    int function(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, T alpha, const T *a,  \
+                 int64_t lda, T beta, T *c, int64_t ldc)                                           \
+    {                                                                                              \
+        return array_rank(name, false, false, P, uplo, trans, n, k, alpha, a, lda, NULL, 0, beta,  \
+                          c, ldc);                                                                 \
+    }
+IN_ALL_PRECISIONS(DEFINE_SYRK, syrk)
+
+#define DEFINE_HERK(function, name, P, T, R)                                                       \
+    int function(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, R alpha, const T *a,  \
+                 int64_t lda, R beta, T *c, int64_t ldc)                                           \
+    {                                                                                              \
+        return array_rank(name, true, false, P, uplo, trans, n, k, alpha, a, lda, NULL, 0, beta,   \
+                          c, ldc);                                                                 \
+    }
+IN_COMPLEX_PRECISIONS(DEFINE_HERK, herk)
+
+#define DEFINE_SYR2K(function, name, P, T, R)                                                      \
+    int function(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, T alpha, const T *a,  \
+                 int64_t lda, const T *b, int64_t ldb, T beta, T *c, int64_t ldc)                  \
+    {                                                                                              \
+        return array_rank(name, false, true, P, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, \
+                          ldc);                                                                    \
+    }
+IN_ALL_PRECISIONS(DEFINE_SYR2K, syr2k)
+
+#define DEFINE_HER2K(function, name, P, T, R)                                                      \
+    int function(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, T alpha, const T *a,  \
+                 int64_t lda, const T *b, int64_t ldb, R beta, T *c, int64_t ldc)                  \
+    {                                                                                              \
+        return array_rank(name, true, true, P, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c,  \
+                          ldc);                                                                    \
+    }
+IN_COMPLEX_PRECISIONS(DEFINE_HER2K, her2k)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -10,6 +10,13 @@ struct tegula_qr {
     int64_t rows, cols; /* of the view that was factored */
 };
 
+void check_domain(struct call *call, int position, int64_t rows, int64_t reflectors)
+{
+    call_require(call, rows <= HIGHEST_DOMAIN || reflectors <= 0, position,
+                 "reflectors of %" PRId64 " entries are too long: the limit is %d", rows,
+                 HIGHEST_DOMAIN);
+}
+
 int tegula_qr_destroy(tegula_qr *qr)
 {
     if (qr)
@@ -41,8 +48,9 @@ static int factor(struct call *call, enum kind kind, struct view a,
         *qr = NULL;
     call_require(call, qr, position, "qr is NULL");
     if (call_start(call) && qr) {
-        const struct qr factors = geqrf(call->seq, a, tree ? *tree : choose_tree(call->seq, a));
-        if (!call->seq->abandoned && (*qr = call_allocate(call, sizeof **qr))) {
+        const struct qr factors =
+            geqrf(&call->graph, a, tree ? *tree : choose_tree(&call->graph, a));
+        if (!is_abandoned(&call->graph) && (*qr = call_allocate(call, sizeof **qr))) {
             **qr = (tegula_qr){factors, kind, a.rows, a.cols};
             storage_retain(factors.t.storage);
         }
@@ -71,8 +79,12 @@ static int tile_factor_tree(enum kind kind, tegula_sequence *seq, tegula_tree tr
     check_size(&call, 3, "domain", domain);
     const struct reduction_tree chosen =
         domain > 0 ? (struct reduction_tree){domain, binary, 0} : ONE_DOMAIN;
-    return factor(&call, kind, as_qr(kind, call_matrix(&call, 4, "A", A, READ_WRITE)), &chosen, 5,
-                  qr);
+    const struct view a = as_qr(kind, call_matrix(&call, 4, "A", A, READ_WRITE));
+    if (!call.status)
+        check_domain(&call, 3,
+                     min64(a.rows, min64(chosen.domain, INT32_MAX) * cols_of(a).grid[0].period),
+                     a.cols);
+    return factor(&call, kind, a, &chosen, 5, qr);
 }
 
 static int tile_apply(enum kind kind, tegula_sequence *seq, tegula_side side, tegula_trans trans,
@@ -87,7 +99,7 @@ static int tile_apply(enum kind kind, tegula_sequence *seq, tegula_side side, te
     const struct view c = call_matrix(&call, 6, "C", C, READ_WRITE);
     check_shape(&call, 6, "C", c, from == LEFT ? a.rows : c.rows, from == LEFT ? c.cols : a.rows);
     if (call_start(&call))
-        unmqr(call.seq, from, adjoint_q, a, factors, c);
+        unmqr(&call.graph, from, adjoint_q, a, factors, c);
     return call_close(&call);
 }
 
@@ -103,7 +115,7 @@ static int tile_generate(enum kind kind, tegula_sequence *seq, tegula_matrix *A,
                  "Q must have %" PRId64 " %s and at most as many %s", a.rows,
                  kind == QR ? "rows" : "columns", kind == QR ? "columns" : "rows");
     if (call_start(&call))
-        ungqr(call.seq, a, factors, q);
+        ungqr(&call.graph, a, factors, q);
     return call_close(&call);
 }
 
@@ -120,7 +132,7 @@ static int tile_solve(enum kind kind, tegula_sequence *seq, tegula_trans trans, 
     const struct view b = call_matrix(&call, 5, "B", B, READ_WRITE);
     check_shape(&call, 5, "B", b, a.rows, b.cols);
     if (call_start(&call))
-        geqrs(call.seq, shortest, a, factors, b);
+        geqrs(&call.graph, shortest, a, factors, b);
     return call_close(&call);
 }
 
@@ -134,7 +146,7 @@ int tegula_gels(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A, tegu
     const struct view a = as_qr(kind, given), b = call_matrix(&call, 4, "B", B, READ_WRITE);
     check_shape(&call, 4, "B", b, a.rows, b.cols);
     if (call_start(&call))
-        gels(call.seq, shortest, a, choose_tree(call.seq, a), b);
+        gels(&call.graph, shortest, a, choose_tree(&call.graph, a), b);
     return call_close(&call);
 }
 
@@ -147,7 +159,7 @@ int tegula_orthogonalize(tegula_sequence *seq, tegula_matrix *A, tegula_matrix *
     const struct view r = call_matrix(&call, 3, "R", R, WRITE);
     check_shape(&call, 3, "R", r, a.cols, a.cols);
     if (call_start(&call))
-        orthogonalize(call.seq, a, r);
+        orthogonalize(&call.graph, a, r);
     return call_close(&call);
 }
 

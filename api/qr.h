@@ -3,9 +3,12 @@
 #define TEGULA_API_QR_H
 
 #include "algorithms/qr.h"
-#include "api/checks.h"
+#include "api/operands.h"
 
 enum kind { QR, LQ };
+
+/* For a domain of `rows` rows, unless there are no reflectors. */
+void check_domain(struct call *call, int position, int64_t rows, int64_t reflectors);
 
 /* The view whose QR factorization is A's of this kind. */
 static inline struct view as_qr(enum kind kind, struct view a)

@@ -1,15 +1,15 @@
 /* QR and LQ at the array level, in LAPACK's format. */
-#include "algorithms/workspace.h"
+
 #include "api/qr.h"
 
 /* Tiles that are tall as the QR factorization sees them. */
-static void call_qr_tiles(struct call *call, enum kind kind, int64_t m, int64_t n)
+static void call_qr_tiles(struct call *call, enum kind kind, int64_t m, int64_t n, const void *a)
 {
-    call_tiles(call, TALL, kind == QR ? m : n, kind == QR ? n : m);
-    if (call->tiling.small) /* one panel would waste a third of the work on its T */
+    call_tiles(call, TALL_QR, kind == QR ? m : n, kind == QR ? n : m, lies_on_gpu(a));
+    if (call->tiling.executor == INLINE) /* one panel would waste a third of the work on its T */
         call->tiling.nb = min64(call->tiling.nb, 32);
     if (kind == LQ)
-        call->tiling = (struct tiling){call->tiling.nb, call->tiling.mb, call->tiling.small};
+        call->tiling = (struct tiling){call->tiling.nb, call->tiling.mb, call->tiling.executor};
 }
 
 static int array_factor(const char *name, enum kind kind, enum precision precision, int64_t m,
@@ -18,14 +18,13 @@ static int array_factor(const char *name, enum kind kind, enum precision precisi
     struct call call;
     call_open_array(&call, precision, name);
     check_sizes(&call, 1, m, n);
-    call_qr_tiles(&call, kind, m, n);
+    check_domain(&call, kind == QR ? 1 : 2, kind == QR ? m : n, min64(m, n));
+    call_qr_tiles(&call, kind, m, n, a);
     const struct view A = as_qr(kind, call_array(&call, 3, "a", a, m, n, lda, READ_WRITE));
     const struct view scalars =
         call_host_vector(&call, 5, "tau", precision, tau, min64(m, n), WRITE);
-    if (call_start(&call)) {
-        const struct qr qr = geqrf(call.seq, A, ONE_DOMAIN);
-        extract_tau(call.seq, &qr, scalars);
-    }
+    if (call_start(&call))
+        geqrf_with_tau(&call.graph, A, scalars);
     return call_close(&call);
 }
 
@@ -39,16 +38,15 @@ static int array_apply(const char *name, enum kind kind, enum precision precisio
     const bool adjoint_q = check_adjoint(&call, 2, trans) == (kind == QR);
     const int64_t order = from == LEFT ? m : n;
     check_sizes(&call, 3, m, n);
+    check_domain(&call, from == LEFT ? 3 : 4, order, min64(k, min64(m, n)));
     check_within(&call, 5, "k", k, order);
-    call_tiles(&call, SQUARE, order, max64(k, from == LEFT ? n : m));
+    call_tiles(&call, SQUARE, order, max64(k, from == LEFT ? n : m), lies_on_gpu(a));
     const struct view A = as_qr(kind, call_array(&call, 6, "a", a, kind == QR ? order : k,
                                                  kind == QR ? k : order, lda, READ));
     const struct view scalars = call_host_vector(&call, 8, "tau", precision, tau, k, READ);
     const struct view C = call_array(&call, 9, "c", c, m, n, ldc, READ_WRITE);
-    if (call_start(&call) && m > 0 && n > 0) {
-        const struct qr qr = qr_from_tau(call.seq, A, scalars);
-        unmqr(call.seq, from, adjoint_q, A, &qr, C);
-    }
+    if (call_start(&call) && m > 0 && n > 0)
+        unmqr_with_tau(&call.graph, from, adjoint_q, A, scalars, C);
     return call_close(&call);
 }
 
@@ -60,16 +58,13 @@ static int array_generate(const char *name, enum kind kind, enum precision preci
     check_size(&call, 1, "m", m);
     call_require(&call, kind == QR ? n >= 0 && n <= m : n >= m, 2, "n must be %s m",
                  kind == QR ? "from 0 to" : "at least");
+    check_domain(&call, kind == QR ? 1 : 2, kind == QR ? m : n, k);
     check_within(&call, 3, "k", k, min64(m, n));
-    call_qr_tiles(&call, kind, m, n);
+    call_qr_tiles(&call, kind, m, n, a);
     const struct view Q = as_qr(kind, call_array(&call, 4, "a", a, m, n, lda, READ_WRITE));
     const struct view scalars = call_host_vector(&call, 6, "tau", precision, tau, k, READ);
-    if (call_start(&call)) {
-        const struct view given = cols_at(Q, span(0, k)), v = workspace_like(call.seq, given);
-        lacpy(call.seq, GENERAL, given, v);
-        const struct qr qr = qr_from_tau(call.seq, v, scalars);
-        ungqr(call.seq, v, &qr, Q);
-    }
+    if (call_start(&call))
+        ungqr_with_tau(&call.graph, Q, scalars);
     return call_close(&call);
 }
 
@@ -81,13 +76,14 @@ static int array_gels(enum precision precision, tegula_trans trans, int64_t m, i
     const enum kind kind = m >= n ? QR : LQ;
     const bool shortest = check_adjoint(&call, 1, trans) == (kind == QR);
     check_sizes(&call, 2, m, n);
+    check_domain(&call, kind == QR ? 2 : 3, max64(m, n), min64(nrhs, min64(m, n)));
     check_size(&call, 4, "nrhs", nrhs);
-    call_qr_tiles(&call, kind, m, n);
+    call_qr_tiles(&call, kind, m, n, a);
     const struct view A = as_qr(kind, call_array(&call, 5, "a", a, m, n, lda, READ_WRITE));
-    call_tiles(&call, TALL, max64(m, n), max64(min64(m, n), nrhs));
+    call_tiles(&call, TALL_QR, max64(m, n), max64(min64(m, n), nrhs), lies_on_gpu(a));
     const struct view B = call_array(&call, 7, "b", b, max64(m, n), nrhs, ldb, READ_WRITE);
     if (call_start(&call))
-        gels(call.seq, shortest, A, ONE_DOMAIN, B);
+        gels(&call.graph, shortest, A, ONE_DOMAIN, B);
     return call_close(&call);
 }
 
@@ -98,196 +94,75 @@ static int array_orthogonalize(enum precision precision, int64_t m, int64_t n, v
     call_open_array(&call, precision, "orthogonalize");
     check_size(&call, 1, "m", m);
     check_within(&call, 2, "n", n, m);
-    call_tiles(&call, TALL, m, n);
+    call_tiles(&call, TALL_QR, m, n, lies_on_gpu(a));
     const struct view A = call_array(&call, 3, "a", a, m, n, lda, READ_WRITE),
                       R = call_array(&call, 5, "r", r, n, n, ldr, WRITE);
     if (call_start(&call))
-        orthogonalize(call.seq, A, R);
+        orthogonalize(&call.graph, A, R);
     return call_close(&call);
 }
 
-int tegula_sgeqrf(int64_t m, int64_t n, float *a, int64_t lda, float *tau)
-{
-    return array_factor("geqrf", QR, FLOAT, m, n, a, lda, tau);
-}
+// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
+#define DEFINE_GEQRF(function, name, P, T, R)                                                      \
+    int function(int64_t m, int64_t n, T *a, int64_t lda, T *tau)                                  \
+    {                                                                                              \
+        return array_factor(name, QR, P, m, n, a, lda, tau);                                       \
+    }
+IN_ALL_PRECISIONS(DEFINE_GEQRF, geqrf)
 
-int tegula_dgeqrf(int64_t m, int64_t n, double *a, int64_t lda, double *tau)
-{
-    return array_factor("geqrf", QR, DOUBLE, m, n, a, lda, tau);
-}
+#define DEFINE_GELQF(function, name, P, T, R)                                                      \
+    int function(int64_t m, int64_t n, T *a, int64_t lda, T *tau)                                  \
+    {                                                                                              \
+        return array_factor(name, LQ, P, m, n, a, lda, tau);                                       \
+    }
+IN_ALL_PRECISIONS(DEFINE_GELQF, gelqf)
 
-int tegula_cgeqrf(int64_t m, int64_t n, tegula_complex_float *a, int64_t lda,
-                  tegula_complex_float *tau)
-{
-    return array_factor("geqrf", QR, COMPLEX_FLOAT, m, n, a, lda, tau);
-}
+#define DEFINE_UNMQR(function, name, P, T, R)                                                      \
+    int function(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,            \
+                 const T *a, int64_t lda, const T *tau, T *c, int64_t ldc)                         \
+    {                                                                                              \
+        return array_apply(name, QR, P, side, trans, m, n, k, a, lda, tau, c, ldc);                \
+    }
+IN_REAL_PRECISIONS(DEFINE_UNMQR, ormqr)
+IN_COMPLEX_PRECISIONS(DEFINE_UNMQR, unmqr)
 
-int tegula_zgeqrf(int64_t m, int64_t n, tegula_complex_double *a, int64_t lda,
-                  tegula_complex_double *tau)
-{
-    return array_factor("geqrf", QR, COMPLEX_DOUBLE, m, n, a, lda, tau);
-}
+#define DEFINE_UNMLQ(function, name, P, T, R)                                                      \
+    int function(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,            \
+                 const T *a, int64_t lda, const T *tau, T *c, int64_t ldc)                         \
+    {                                                                                              \
+        return array_apply(name, LQ, P, side, trans, m, n, k, a, lda, tau, c, ldc);                \
+    }
+IN_REAL_PRECISIONS(DEFINE_UNMLQ, ormlq)
+IN_COMPLEX_PRECISIONS(DEFINE_UNMLQ, unmlq)
 
-int tegula_sgelqf(int64_t m, int64_t n, float *a, int64_t lda, float *tau)
-{
-    return array_factor("gelqf", LQ, FLOAT, m, n, a, lda, tau);
-}
+#define DEFINE_UNGQR(function, name, P, T, R)                                                      \
+    int function(int64_t m, int64_t n, int64_t k, T *a, int64_t lda, const T *tau)                 \
+    {                                                                                              \
+        return array_generate(name, QR, P, m, n, k, a, lda, tau);                                  \
+    }
+IN_REAL_PRECISIONS(DEFINE_UNGQR, orgqr)
+IN_COMPLEX_PRECISIONS(DEFINE_UNGQR, ungqr)
 
-int tegula_dgelqf(int64_t m, int64_t n, double *a, int64_t lda, double *tau)
-{
-    return array_factor("gelqf", LQ, DOUBLE, m, n, a, lda, tau);
-}
+#define DEFINE_UNGLQ(function, name, P, T, R)                                                      \
+    int function(int64_t m, int64_t n, int64_t k, T *a, int64_t lda, const T *tau)                 \
+    {                                                                                              \
+        return array_generate(name, LQ, P, m, n, k, a, lda, tau);                                  \
+    }
+IN_REAL_PRECISIONS(DEFINE_UNGLQ, orglq)
+IN_COMPLEX_PRECISIONS(DEFINE_UNGLQ, unglq)
 
-int tegula_cgelqf(int64_t m, int64_t n, tegula_complex_float *a, int64_t lda,
-                  tegula_complex_float *tau)
-{
-    return array_factor("gelqf", LQ, COMPLEX_FLOAT, m, n, a, lda, tau);
-}
+#define DEFINE_GELS(function, name, P, T, R)                                                       \
+    int function(tegula_trans trans, int64_t m, int64_t n, int64_t nrhs, T *a, int64_t lda, T *b,  \
+                 int64_t ldb)                                                                      \
+    {                                                                                              \
+        return array_gels(P, trans, m, n, nrhs, a, lda, b, ldb);                                   \
+    }
+IN_ALL_PRECISIONS(DEFINE_GELS, gels)
 
-int tegula_zgelqf(int64_t m, int64_t n, tegula_complex_double *a, int64_t lda,
-                  tegula_complex_double *tau)
-{
-    return array_factor("gelqf", LQ, COMPLEX_DOUBLE, m, n, a, lda, tau);
-}
-
-int tegula_sormqr(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,
-                  const float *a, int64_t lda, const float *tau, float *c, int64_t ldc)
-{
-    return array_apply("ormqr", QR, FLOAT, side, trans, m, n, k, a, lda, tau, c, ldc);
-}
-
-int tegula_dormqr(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,
-                  const double *a, int64_t lda, const double *tau, double *c, int64_t ldc)
-{
-    return array_apply("ormqr", QR, DOUBLE, side, trans, m, n, k, a, lda, tau, c, ldc);
-}
-
-int tegula_cunmqr(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,
-                  const tegula_complex_float *a, int64_t lda, const tegula_complex_float *tau,
-                  tegula_complex_float *c, int64_t ldc)
-{
-    return array_apply("unmqr", QR, COMPLEX_FLOAT, side, trans, m, n, k, a, lda, tau, c, ldc);
-}
-
-int tegula_zunmqr(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,
-                  const tegula_complex_double *a, int64_t lda, const tegula_complex_double *tau,
-                  tegula_complex_double *c, int64_t ldc)
-{
-    return array_apply("unmqr", QR, COMPLEX_DOUBLE, side, trans, m, n, k, a, lda, tau, c, ldc);
-}
-
-int tegula_sormlq(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,
-                  const float *a, int64_t lda, const float *tau, float *c, int64_t ldc)
-{
-    return array_apply("ormlq", LQ, FLOAT, side, trans, m, n, k, a, lda, tau, c, ldc);
-}
-
-int tegula_dormlq(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,
-                  const double *a, int64_t lda, const double *tau, double *c, int64_t ldc)
-{
-    return array_apply("ormlq", LQ, DOUBLE, side, trans, m, n, k, a, lda, tau, c, ldc);
-}
-
-int tegula_cunmlq(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,
-                  const tegula_complex_float *a, int64_t lda, const tegula_complex_float *tau,
-                  tegula_complex_float *c, int64_t ldc)
-{
-    return array_apply("unmlq", LQ, COMPLEX_FLOAT, side, trans, m, n, k, a, lda, tau, c, ldc);
-}
-
-int tegula_zunmlq(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,
-                  const tegula_complex_double *a, int64_t lda, const tegula_complex_double *tau,
-                  tegula_complex_double *c, int64_t ldc)
-{
-    return array_apply("unmlq", LQ, COMPLEX_DOUBLE, side, trans, m, n, k, a, lda, tau, c, ldc);
-}
-
-int tegula_sorgqr(int64_t m, int64_t n, int64_t k, float *a, int64_t lda, const float *tau)
-{
-    return array_generate("orgqr", QR, FLOAT, m, n, k, a, lda, tau);
-}
-
-int tegula_dorgqr(int64_t m, int64_t n, int64_t k, double *a, int64_t lda, const double *tau)
-{
-    return array_generate("orgqr", QR, DOUBLE, m, n, k, a, lda, tau);
-}
-
-int tegula_cungqr(int64_t m, int64_t n, int64_t k, tegula_complex_float *a, int64_t lda,
-                  const tegula_complex_float *tau)
-{
-    return array_generate("ungqr", QR, COMPLEX_FLOAT, m, n, k, a, lda, tau);
-}
-
-int tegula_zungqr(int64_t m, int64_t n, int64_t k, tegula_complex_double *a, int64_t lda,
-                  const tegula_complex_double *tau)
-{
-    return array_generate("ungqr", QR, COMPLEX_DOUBLE, m, n, k, a, lda, tau);
-}
-
-int tegula_sorglq(int64_t m, int64_t n, int64_t k, float *a, int64_t lda, const float *tau)
-{
-    return array_generate("orglq", LQ, FLOAT, m, n, k, a, lda, tau);
-}
-
-int tegula_dorglq(int64_t m, int64_t n, int64_t k, double *a, int64_t lda, const double *tau)
-{
-    return array_generate("orglq", LQ, DOUBLE, m, n, k, a, lda, tau);
-}
-
-int tegula_cunglq(int64_t m, int64_t n, int64_t k, tegula_complex_float *a, int64_t lda,
-                  const tegula_complex_float *tau)
-{
-    return array_generate("unglq", LQ, COMPLEX_FLOAT, m, n, k, a, lda, tau);
-}
-
-int tegula_zunglq(int64_t m, int64_t n, int64_t k, tegula_complex_double *a, int64_t lda,
-                  const tegula_complex_double *tau)
-{
-    return array_generate("unglq", LQ, COMPLEX_DOUBLE, m, n, k, a, lda, tau);
-}
-
-int tegula_sgels(tegula_trans trans, int64_t m, int64_t n, int64_t nrhs, float *a, int64_t lda,
-                 float *b, int64_t ldb)
-{
-    return array_gels(FLOAT, trans, m, n, nrhs, a, lda, b, ldb);
-}
-
-int tegula_dgels(tegula_trans trans, int64_t m, int64_t n, int64_t nrhs, double *a, int64_t lda,
-                 double *b, int64_t ldb)
-{
-    return array_gels(DOUBLE, trans, m, n, nrhs, a, lda, b, ldb);
-}
-
-int tegula_cgels(tegula_trans trans, int64_t m, int64_t n, int64_t nrhs, tegula_complex_float *a,
-                 int64_t lda, tegula_complex_float *b, int64_t ldb)
-{
-    return array_gels(COMPLEX_FLOAT, trans, m, n, nrhs, a, lda, b, ldb);
-}
-
-int tegula_zgels(tegula_trans trans, int64_t m, int64_t n, int64_t nrhs, tegula_complex_double *a,
-                 int64_t lda, tegula_complex_double *b, int64_t ldb)
-{
-    return array_gels(COMPLEX_DOUBLE, trans, m, n, nrhs, a, lda, b, ldb);
-}
-
-int tegula_sorthogonalize(int64_t m, int64_t n, float *a, int64_t lda, float *r, int64_t ldr)
-{
-    return array_orthogonalize(FLOAT, m, n, a, lda, r, ldr);
-}
-
-int tegula_dorthogonalize(int64_t m, int64_t n, double *a, int64_t lda, double *r, int64_t ldr)
-{
-    return array_orthogonalize(DOUBLE, m, n, a, lda, r, ldr);
-}
-
-int tegula_corthogonalize(int64_t m, int64_t n, tegula_complex_float *a, int64_t lda,
-                          tegula_complex_float *r, int64_t ldr)
-{
-    return array_orthogonalize(COMPLEX_FLOAT, m, n, a, lda, r, ldr);
-}
-
-int tegula_zorthogonalize(int64_t m, int64_t n, tegula_complex_double *a, int64_t lda,
-                          tegula_complex_double *r, int64_t ldr)
-{
-    return array_orthogonalize(COMPLEX_DOUBLE, m, n, a, lda, r, ldr);
-}
+#define DEFINE_ORTHOGONALIZE(function, name, P, T, R)                                              \
+    int function(int64_t m, int64_t n, T *a, int64_t lda, T *r, int64_t ldr)                       \
+    {                                                                                              \
+        return array_orthogonalize(P, m, n, a, lda, r, ldr);                                       \
+    }
+IN_ALL_PRECISIONS(DEFINE_ORTHOGONALIZE, orthogonalize)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,10 +1,10 @@
 /* Start-up, settings, statistics and sequences. */
-#include "scheduler/host.h"
-#include "scheduler/runtime.h"
-#include "scheduler/sequence.h"
-#include "scheduler/settings.h"
-#include "scheduler/statistics.h"
-#include "scheduler/submit.h"
+#include "scheduler/base/process.h"
+#include "scheduler/base/settings.h"
+#include "scheduler/base/statistics.h"
+#include "scheduler/graph/sequence.h"
+#include "scheduler/machine/host.h"
+#include "scheduler/runtime/runtime.h"
 #include "scheduler/trace/trace.h"
 
 #include <inttypes.h>
@@ -111,7 +111,7 @@ int tegula_sequence_destroy(tegula_sequence *seq)
     if (!seq)
         return 0;
     const int status = sequence_wait(seq);
-    if (seq->pending == 0) { /* or else the wait was refused, and tasks still point to it */
+    if (seq->group.pending == 0) { /* or else the wait was refused, and tasks still point to it */
         sequence_clean(seq);
         free(seq);
     }

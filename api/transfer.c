@@ -1,5 +1,5 @@
 /* Getting entries into and out of a matrix. */
-#include "api/checks.h"
+#include "api/operands.h"
 
 int tegula_fill(tegula_sequence *seq, tegula_matrix *A, tegula_tile_function *fill, void *user)
 {
@@ -7,8 +7,9 @@ int tegula_fill(tegula_sequence *seq, tegula_matrix *A, tegula_tile_function *fi
     call_open(&call, seq, "fill");
     const struct view a = call_matrix(&call, 2, "A", A, WRITE);
     call_require(&call, fill, 3, "fill is NULL");
+    call.calls_back = true;
     if (call_start(&call))
-        map(call.seq, GENERAL, WRITE, a, (struct tile_functions){.cpu = fill, .user = user});
+        map(&call.graph, GENERAL, WRITE, a, (struct tile_functions){.cpu = fill, .user = user});
     return call_close(&call);
 }
 
@@ -19,7 +20,7 @@ int tegula_copy_from_array(tegula_sequence *seq, const void *a, int64_t lda, teg
     const struct view to = call_matrix(&call, 4, "A", A, WRITE);
     const struct view from = call_array(&call, 2, "a", a, to.rows, to.cols, lda, READ);
     if (call_start(&call))
-        lacpy(call.seq, GENERAL, from, to);
+        lacpy(&call.graph, GENERAL, from, to);
     return call_close(&call);
 }
 
@@ -30,6 +31,6 @@ int tegula_copy_to_array(tegula_sequence *seq, tegula_matrix *A, void *a, int64_
     const struct view from = call_matrix(&call, 2, "A", A, READ);
     const struct view to = call_array(&call, 3, "a", a, from.rows, from.cols, lda, WRITE);
     if (call_start(&call))
-        lacpy(call.seq, GENERAL, from, to);
+        lacpy(&call.graph, GENERAL, from, to);
     return call_close(&call);
 }

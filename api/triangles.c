@@ -1,9 +1,9 @@
 /* Products and solves with a triangle. */
-#include "api/checks.h"
+#include "api/operands.h"
 #include "api/vectors.h"
 
-typedef void operation(tegula_sequence *, enum side, enum uplo, enum diag, double complex,
-                       struct view, struct view);
+typedef void operation(struct graph *, enum side, enum uplo, enum diag, double complex, struct view,
+                       struct view);
 
 struct triangle {
     enum uplo uplo; /* after the transposition */
@@ -35,7 +35,7 @@ static int tile_triangle(const char *name, operation *operate, tegula_sequence *
     const struct view b = call_matrix(&call, 8, "B", B, READ_WRITE);
     check_shape(&call, 8, "B", b, from == LEFT ? a.rows : b.rows, from == LEFT ? b.cols : a.rows);
     if (call_start(&call))
-        operate(call.seq, from, t.uplo, t.diag, alpha, through(t.trans, a), b);
+        operate(&call.graph, from, t.uplo, t.diag, alpha, through(t.trans, a), b);
     return call_close(&call);
 }
 
@@ -50,11 +50,11 @@ static int array_triangle(const char *name, operation *operate, enum precision p
     const struct triangle t = check_triangle(&call, 2, uplo, trans, diag);
     const int64_t order = from == LEFT ? m : n;
     check_sizes(&call, 5, m, n);
-    call_tiles(&call, SQUARE, order, max64(m, n));
+    call_tiles(&call, SQUARE, order, max64(m, n), lies_on_gpu(a));
     const struct view A = call_array(&call, 8, "a", a, order, order, lda, READ),
                       B = call_array(&call, 10, "b", b, m, n, ldb, READ_WRITE);
     if (call_start(&call))
-        operate(call.seq, from, t.uplo, t.diag, alpha, through(t.trans, A), B);
+        operate(&call.graph, from, t.uplo, t.diag, alpha, through(t.trans, A), B);
     return call_close(&call);
 }
 
@@ -66,13 +66,13 @@ static int array_trsv(enum precision precision, tegula_uplo uplo, tegula_trans t
     call_open_array(&call, precision, "trsv");
     const struct triangle t = check_triangle(&call, 1, uplo, trans, diag);
     check_size(&call, 4, "n", n);
-    call_tiles_for_vectors(&call, a, n, n);
+    call_tiles(&call, ONE_PASS, n, n, lies_on_gpu(a));
     const struct view A = call_array(&call, 5, "a", a, n, n, lda, READ);
     const struct vector X = call_vector(&call, 7, "x", x, n, incx, READ_WRITE);
     if (call_start(&call)) {
-        const struct view result = vector_open(call.seq, X);
-        trsm(call.seq, LEFT, t.uplo, t.diag, 1, through(t.trans, A), result);
-        vector_close(call.seq, result, X);
+        const struct view result = vector_open(&call.graph, X);
+        trsm(&call.graph, LEFT, t.uplo, t.diag, 1, through(t.trans, A), result);
+        vector_close(&call.graph, result, X);
     }
     return call_close(&call);
 }
@@ -83,97 +83,36 @@ int tegula_trmm(tegula_sequence *seq, tegula_side side, tegula_uplo uplo, tegula
     return tile_triangle("trmm", trmm, seq, side, uplo, trans, diag, alpha, A, B);
 }
 
-int tegula_strmm(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
-                 int64_t m, int64_t n, float alpha, const float *a, int64_t lda, float *b,
-                 int64_t ldb)
-{
-    return array_triangle("trmm", trmm, FLOAT, side, uplo, trans, diag, m, n, alpha, a, lda, b,
-                          ldb);
-}
-
-int tegula_dtrmm(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
-                 int64_t m, int64_t n, double alpha, const double *a, int64_t lda, double *b,
-                 int64_t ldb)
-{
-    return array_triangle("trmm", trmm, DOUBLE, side, uplo, trans, diag, m, n, alpha, a, lda, b,
-                          ldb);
-}
-
-int tegula_ctrmm(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
-                 int64_t m, int64_t n, tegula_complex_float alpha, const tegula_complex_float *a,
-                 int64_t lda, tegula_complex_float *b, int64_t ldb)
-{
-    return array_triangle("trmm", trmm, COMPLEX_FLOAT, side, uplo, trans, diag, m, n, alpha, a, lda,
-                          b, ldb);
-}
-
-int tegula_ztrmm(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
-                 int64_t m, int64_t n, tegula_complex_double alpha, const tegula_complex_double *a,
-                 int64_t lda, tegula_complex_double *b, int64_t ldb)
-{
-    return array_triangle("trmm", trmm, COMPLEX_DOUBLE, side, uplo, trans, diag, m, n, alpha, a,
-                          lda, b, ldb);
-}
-
 int tegula_trsm(tegula_sequence *seq, tegula_side side, tegula_uplo uplo, tegula_trans trans,
                 tegula_diag diag, tegula_complex_double alpha, tegula_matrix *A, tegula_matrix *B)
 {
     return tile_triangle("trsm", trsm, seq, side, uplo, trans, diag, alpha, A, B);
 }
 
-int tegula_strsm(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
-                 int64_t m, int64_t n, float alpha, const float *a, int64_t lda, float *b,
-                 int64_t ldb)
-{
-    return array_triangle("trsm", trsm, FLOAT, side, uplo, trans, diag, m, n, alpha, a, lda, b,
-                          ldb);
-}
+// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
+#define DEFINE_TRMM(function, name, P, T, R)                                                       \
+    int function(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,         \
+                 int64_t m, int64_t n, T alpha, const T *a, int64_t lda, T *b, int64_t ldb)        \
+    {                                                                                              \
+        return array_triangle(name, trmm, P, side, uplo, trans, diag, m, n, alpha, a, lda, b,      \
+                              ldb);                                                                \
+    }
+IN_ALL_PRECISIONS(DEFINE_TRMM, trmm)
 
-int tegula_dtrsm(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
-                 int64_t m, int64_t n, double alpha, const double *a, int64_t lda, double *b,
-                 int64_t ldb)
-{
-    return array_triangle("trsm", trsm, DOUBLE, side, uplo, trans, diag, m, n, alpha, a, lda, b,
-                          ldb);
-}
+#define DEFINE_TRSM(function, name, P, T, R)                                                       \
+    int function(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,         \
+                 int64_t m, int64_t n, T alpha, const T *a, int64_t lda, T *b, int64_t ldb)        \
+    {                                                                                              \
+        return array_triangle(name, trsm, P, side, uplo, trans, diag, m, n, alpha, a, lda, b,      \
+                              ldb);                                                                \
+    }
+IN_ALL_PRECISIONS(DEFINE_TRSM, trsm)
 
-int tegula_ctrsm(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
-                 int64_t m, int64_t n, tegula_complex_float alpha, const tegula_complex_float *a,
-                 int64_t lda, tegula_complex_float *b, int64_t ldb)
-{
-    return array_triangle("trsm", trsm, COMPLEX_FLOAT, side, uplo, trans, diag, m, n, alpha, a, lda,
-                          b, ldb);
-}
-
-int tegula_ztrsm(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
-                 int64_t m, int64_t n, tegula_complex_double alpha, const tegula_complex_double *a,
-                 int64_t lda, tegula_complex_double *b, int64_t ldb)
-{
-    return array_triangle("trsm", trsm, COMPLEX_DOUBLE, side, uplo, trans, diag, m, n, alpha, a,
-                          lda, b, ldb);
-}
-
-int tegula_strsv(tegula_uplo uplo, tegula_trans trans, tegula_diag diag, int64_t n, const float *a,
-                 int64_t lda, float *x, int64_t incx)
-{
-    return array_trsv(FLOAT, uplo, trans, diag, n, a, lda, x, incx);
-}
-
-int tegula_dtrsv(tegula_uplo uplo, tegula_trans trans, tegula_diag diag, int64_t n, const double *a,
-                 int64_t lda, double *x, int64_t incx)
-{
-    return array_trsv(DOUBLE, uplo, trans, diag, n, a, lda, x, incx);
-}
-
-int tegula_ctrsv(tegula_uplo uplo, tegula_trans trans, tegula_diag diag, int64_t n,
-                 const tegula_complex_float *a, int64_t lda, tegula_complex_float *x, int64_t incx)
-{
-    return array_trsv(COMPLEX_FLOAT, uplo, trans, diag, n, a, lda, x, incx);
-}
-
-int tegula_ztrsv(tegula_uplo uplo, tegula_trans trans, tegula_diag diag, int64_t n,
-                 const tegula_complex_double *a, int64_t lda, tegula_complex_double *x,
-                 int64_t incx)
-{
-    return array_trsv(COMPLEX_DOUBLE, uplo, trans, diag, n, a, lda, x, incx);
-}
+#define DEFINE_TRSV(function, name, P, T, R)                                                       \
+    int function(tegula_uplo uplo, tegula_trans trans, tegula_diag diag, int64_t n, const T *a,    \
+                 int64_t lda, T *x, int64_t incx)                                                  \
+    {                                                                                              \
+        return array_trsv(P, uplo, trans, diag, n, a, lda, x, incx);                               \
+    }
+IN_ALL_PRECISIONS(DEFINE_TRSV, trsv)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -2,11 +2,6 @@
 
 #include "algorithms/workspace.h"
 
-void call_tiles_for_vectors(struct call *call, const void *a, int64_t m, int64_t n)
-{
-    call_tiles(call, memory_of(a).kind == GPU_MEMORY ? UNCUT : LARGE, m, n);
-}
-
 struct vector call_vector(struct call *call, int position, const char *name, const void *x,
                           int64_t length, int64_t increment, enum access access)
 {
@@ -22,25 +17,25 @@ struct vector call_vector(struct call *call, int position, const char *name, con
                            increment};
 }
 
-static void copy(tegula_sequence *seq, int64_t increment, struct view from, struct view to)
+static void copy(struct graph *graph, int64_t increment, struct view from, struct view to)
 {
     if (increment < 0)
-        reverse(seq, from, to);
+        reverse(graph, from, to);
     else
-        lacpy(seq, GENERAL, from, to);
+        lacpy(graph, GENERAL, from, to);
 }
 
-struct view vector_open(tegula_sequence *seq, struct vector x)
+struct view vector_open(struct graph *graph, struct vector x)
 {
     if (x.increment == 1)
         return x.view;
-    const struct view column = workspace_like(seq, x.view);
-    copy(seq, x.increment, x.view, column);
+    const struct view column = workspace_like(graph, x.view);
+    copy(graph, x.increment, x.view, column);
     return column;
 }
 
-void vector_close(tegula_sequence *seq, struct view opened, struct vector x)
+void vector_close(struct graph *graph, struct view opened, struct vector x)
 {
     if (x.increment != 1)
-        copy(seq, x.increment, opened, x.view);
+        copy(graph, x.increment, opened, x.view);
 }

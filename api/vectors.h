@@ -2,22 +2,19 @@
 #ifndef TEGULA_API_VECTORS_H
 #define TEGULA_API_VECTORS_H
 
-#include "api/call.h"
+#include "api/operands.h"
 
 struct vector {
     struct view view; /* a column, in the order of memory */
     int64_t increment;
 };
 
-/* Chooses the tiles for a product or a solve with the m x n array `a` and a vector. */
-void call_tiles_for_vectors(struct call *call, const void *a, int64_t m, int64_t n);
-
 /* The increment is the next argument. */
 struct vector call_vector(struct call *call, int position, const char *name, const void *x,
                           int64_t length, int64_t increment, enum access access);
 
 /* The vector as a plain column: itself, or a copy that vector_close puts back. */
-struct view vector_open(tegula_sequence *seq, struct vector x);
-void vector_close(tegula_sequence *seq, struct view opened, struct vector x);
+struct view vector_open(struct graph *graph, struct vector x);
+void vector_close(struct graph *graph, struct view opened, struct vector x);
 
 #endif

@@ -5,8 +5,9 @@
 #ifndef TEGULA_CODELETS_ADAPTER_H
 #define TEGULA_CODELETS_ADAPTER_H
 
-#include "codelets/entrywise.h"
-#include "scheduler/submit.h"
+#include "codelets/entry_rules.h"
+#include "scheduler/base/error.h"
+#include "scheduler/runtime/kernel.h"
 
 #include <complex.h>
 
@@ -37,8 +38,9 @@ struct adapter {
     void (*trmm)(const struct device *, enum side, enum uplo, enum diag, double complex alpha,
                  struct block a, struct block b);
 
-    /* These take plain blocks. */
-    void (*potrf)(const struct device *, enum uplo, struct block a, int *info);
+    /* These take plain blocks. potrf returns its info as scratch, unless the diagonal shows any
+     * failure. */
+    struct block (*potrf)(const struct device *, enum uplo, struct block a);
     void (*getrf)(const struct device *, struct block a, struct block pivots);
     void (*signed_lu)(const struct device *, struct block a, struct block signs);
     void (*geqrt)(const struct device *, struct block a, struct block t);

@@ -7,6 +7,16 @@ static bool nothing_to_do(const struct device *dev, struct block out)
     return dev->worker->status || out.rows == 0 || out.cols == 0;
 }
 
+/* The same for a factorization, whose panel may be a copy of a whole column of tiles. */
+static bool cannot_factor(const struct device *dev, struct block a)
+{
+    if (max64(a.rows, a.ld) > INT32_MAX && !dev->worker->status)
+        dev->worker->status =
+            set_error(TEGULA_ERROR_STATE,
+                      "a panel of %" PRId64 " rows is more than LAPACK can count", a.rows);
+    return nothing_to_do(dev, a);
+}
+
 /* An equation whose output is transposed or adjoint is transposed or adjoined as a whole. These two
  * do that to its other terms. */
 static struct block turned(struct block a, struct block out)
@@ -154,13 +164,10 @@ void blas_trmm(const struct device *dev, enum side side, enum uplo uplo, enum di
                            turned_scalar(alpha, b), turned(a, b), stored(b));
 }
 
-/* Returns the library's info, as scratch. */
 static struct block factor_cholesky(const struct device *dev, struct block a)
 {
-    const struct block info = scratch(dev, INTEGER, 1, 1);
-    if (!nothing_to_do(dev, a))
-        dev->adapter->potrf(dev, stored_uplo(a, LOWER), stored(a), (int *)info.data);
-    return info;
+    return nothing_to_do(dev, a) ? (struct block){0}
+                                 : dev->adapter->potrf(dev, stored_uplo(a, LOWER), stored(a));
 }
 
 /* Both libraries let NaN through, so the factor's diagonal has the last word. */
@@ -178,7 +185,7 @@ void blas_try_potrf(const struct device *dev, struct block a)
 
 void blas_getrf(const struct device *dev, struct block a, struct block pivots, int64_t offset)
 {
-    if (!nothing_to_do(dev, a))
+    if (!cannot_factor(dev, a))
         dev->adapter->getrf(dev, a, pivots);
     if (offset != 0)
         blas_entrywise(
@@ -196,13 +203,15 @@ void blas_signed_lu(const struct device *dev, struct block a, struct block signs
 void blas_geqrt(const struct device *dev, struct block a, struct block t)
 {
     blas_set(dev, LOWER, 0, 0, t);
-    if (!nothing_to_do(dev, a))
+    if (!cannot_factor(dev, a))
         dev->adapter->geqrt(dev, a, t);
 }
 
 /* T = (I + D U)^-1 D, where D = diag(tau) and U is V^H V above its diagonal. A tau may be zero. */
 void blas_larft(const struct device *dev, struct block a, struct block tau, struct block t)
 {
+    if (cannot_factor(dev, a))
+        return;
     const int64_t k = a.cols;
     const struct block top = scratch(dev, a.precision, k, k), u = scratch(dev, a.precision, k, k);
     blas_triangle(dev, LOWER, UNIT, row_part(a, 0, k), top);

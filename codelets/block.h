@@ -2,7 +2,7 @@
 #ifndef TEGULA_CODELETS_BLOCK_H
 #define TEGULA_CODELETS_BLOCK_H
 
-#include "scheduler/common.h"
+#include "scheduler/base/common.h"
 
 #ifdef __CUDACC__
 #define ANYWHERE static inline __host__ __device__

@@ -1,47 +1,64 @@
 /* check: tests of a tile's entries whose only outcome is LAPACK's info. */
 #include "codelets/codelet.h"
 
-static void run_zero(const struct device *dev, const struct args *x, const struct block b[])
+struct check {
+    int64_t offset;
+};
+
+static void run_zero(const struct device *dev, const void *args, const struct block b[])
 {
-    blas_check_diagonal(dev, (struct diagonal_check){ZERO, b[0], x->row, NULL});
+    const struct check *x = args;
+    blas_check_diagonal(dev, (struct diagonal_check){ZERO, b[0], x->offset, NULL});
 }
 
-void task_check_diagonal(tegula_sequence *seq, enum singularity meaning, struct view a,
+void task_check_diagonal(struct graph *graph, enum singularity meaning, struct view a,
                          int64_t offset)
 {
-    static const struct kernel kernels[] = {
-        [ZERO_PIVOT] = {{"check", STREAM, "the matrix is singular: pivot %lld is exactly zero",
-                         true},
-                        run_zero},
-        [ZERO_DIAGONAL] = {{"check", STREAM,
-                            "the matrix is singular: diagonal entry %lld of its triangle is zero",
-                            false},
-                           run_zero},
-        [DEFICIENT_RANK] = {{"check", STREAM,
-                             "the matrix does not have full rank: diagonal entry %lld of its "
-                             "triangular factor is zero",
-                             true},
-                            run_zero},
+    static struct kernel kernels[] = {
+        [ZERO_PIVOT] = {{.name = "check",
+                         .class = STREAM,
+                         .lane = URGENT,
+                         .failure = "the matrix is singular: pivot %lld is exactly zero",
+                         .finishes_anyway = true},
+                        .run = run_zero},
+        [ZERO_DIAGONAL] =
+            {{.name = "check",
+              .class = STREAM,
+              .lane = URGENT,
+              .failure = "the matrix is singular: diagonal entry %lld of its triangle is zero"},
+             .run = run_zero},
+        [DEFICIENT_RANK] = {{.name = "check",
+                             .class = STREAM,
+                             .lane = URGENT,
+                             .failure =
+                                 "the matrix does not have full rank: diagonal entry %lld of its "
+                                 "triangular factor is zero",
+                             .finishes_anyway = true},
+                            .run = run_zero},
     };
-    submit_task(seq, &(struct task){.kernel = &kernels[meaning],
-                                    .args = {.row = offset},
-                                    .step = a.col,
-                                    .operands = {{a, READ}}});
+    submit_task(graph, &(struct task){.kernel = &kernels[meaning],
+                                      ARGS(check, offset),
+                                      .step = a.col,
+                                      OPERANDS({a, READ})});
 }
 
-static void run_bound(const struct device *dev, const struct args *x, const struct block b[])
+static void run_bound(const struct device *dev, const void *rule, const struct block b[])
 {
-    const struct block flag = blas_flag(dev, x->rule, b[0]);
+    const struct block flag = blas_flag(dev, *(const struct entry_rule *)rule, b[0]);
     scratch_free(dev, flag);
 }
 
-void task_check_bound(tegula_sequence *seq, struct entry_rule rule, struct view a)
+void task_check_bound(struct graph *graph, struct entry_rule rule, struct view a)
 {
-    static const struct kernel check = {
-        {"check", STREAM,
-         "an entry is too large for the precision that it is converted to (info %lld)", false},
-        run_bound};
-    submit_task(
-        seq, &(struct task){
-                 .kernel = &check, .args = {.rule = rule}, .step = a.col, .operands = {{a, READ}}});
+    static struct kernel check = {
+        {.name = "check",
+         .class = STREAM,
+         .lane = URGENT,
+         .failure = "an entry is too large for the precision that it is converted to (info %lld)"},
+        .run = run_bound};
+    submit_task(graph, &(struct task){.kernel = &check,
+                                      .args = &rule,
+                                      .args_size = sizeof rule,
+                                      .step = a.col,
+                                      OPERANDS({a, READ})});
 }

@@ -36,9 +36,9 @@ static void reconstruct(const struct device *dev, struct block q, struct block r
     scratch_free(dev, signs);
 }
 
-static void run(const struct device *dev, const struct args *x, const struct block b[])
+static void run(const struct device *dev, const void *args, const struct block b[])
 {
-    (void)x;
+    (void)args;
     const int64_t n = b[1].cols;
     const struct block q = scratch(dev, b[1].precision, stack_rows(b[1]), n);
     const struct block r1 = scratch(dev, q.precision, n, n), r2 = scratch(dev, q.precision, n, n);
@@ -48,6 +48,7 @@ static void run(const struct device *dev, const struct args *x, const struct blo
     blas_trsm(dev, RIGHT, UPPER, NON_UNIT, 1, r1, q);
     gram(dev, q, r2);
     const struct block flag = blas_flag(dev, nearly_orthogonal(n), r2);
+    info_is_final(dev->worker);
     blas_try_potrf(dev, adjoined(r2));
     blas_trmm(dev, LEFT, UPPER, NON_UNIT, 1, r2, r1);
     reconstruct(dev, q, r2, r1, b[0]);
@@ -58,14 +59,17 @@ static void run(const struct device *dev, const struct args *x, const struct blo
     scratch_free(dev, q);
 }
 
-void task_cholqr(tegula_sequence *seq, struct view a, struct view t)
+void task_cholqr(struct graph *graph, struct view a, struct view t)
 {
-    static const struct kernel cholqr = {
-        {"cholqr", PANEL, "the panel is too ill-conditioned for Cholesky QR (info %lld)", false},
-        run};
-    submit_task(seq, &(struct task){.kernel = &cholqr,
-                                    .flops = 4 * volume(a.rows + a.cols, a.cols, a.cols),
-                                    .steps = 12 * (double)a.cols,
-                                    .step = a.col,
-                                    .operands = {{t, WRITE}, {a, READ_WRITE}}});
+    static struct kernel cholqr = {
+        {.name = "cholqr",
+         .class = PANEL,
+         .lane = URGENT,
+         .failure = "the panel is too ill-conditioned for Cholesky QR (info %lld)"},
+        .run = run};
+    submit_task(graph, &(struct task){.kernel = &cholqr,
+                                      .flops = 4 * volume(a.rows + a.cols, a.cols, a.cols),
+                                      .serial_steps = 12 * (double)a.cols,
+                                      .step = a.col,
+                                      OPERANDS({t, WRITE}, {a, READ_WRITE})});
 }

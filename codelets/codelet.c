@@ -1,12 +1,13 @@
 #include "codelets/codelet.h"
-#include "scheduler/statistics.h"
+#include "scheduler/base/statistics.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Beyond this, a leading dimension or its size in bytes overflows some 32-bit BLAS argument. */
 static const int64_t LARGEST_LD = INT32_MAX / 16;
 
-enum { USUAL_PIECES = 8 };
+enum { USUAL_BLOCKS = 16 };
 
 /* The part of one tile that an operand covers. */
 struct piece {
@@ -16,10 +17,10 @@ struct piece {
     int64_t row, col, rows, cols; /* within the tile, after the transposition */
 };
 
+/* The kernel's arguments follow the pieces. */
 struct payload {
     const struct kernel *kernel;
-    struct args args;
-    int count;
+    int operands, count;
     struct piece pieces[];
 };
 
@@ -54,8 +55,8 @@ static bool continues(struct block a, struct block next)
 static void run_with(const struct device *dev, const struct payload *p,
                      struct buffer *const buffers[], struct block pieces[])
 {
-    struct block operands[MAX_OPERANDS], *last = NULL;
     const int count = p->count;
+    struct block *operands = pieces + count, *last = NULL;
     for (int k = 0; k < count; k++) {
         pieces[k] = block_of(&p->pieces[k], buffers);
         const bool compacted = pieces[k].ld > LARGEST_LD;
@@ -71,8 +72,10 @@ static void run_with(const struct device *dev, const struct payload *p,
             last = &pieces[k];
         }
     }
+    kernel_body *body =
+        dev->worker->ordinal >= 0 && p->kernel->run_cuda ? p->kernel->run_cuda : p->kernel->run;
     if (!dev->worker->status)
-        p->kernel->run(dev, &p->args, operands);
+        body(dev, &p->pieces[count], operands);
     for (int k = 0; k < count; k++) {
         const struct block original = block_of(&p->pieces[k], buffers);
         if (original.ld <= LARGEST_LD)
@@ -88,9 +91,9 @@ static void run(struct worker *worker, const void *payload, struct buffer *const
     const struct payload *p = payload;
     const struct device dev = {worker->ordinal < 0 ? cpu_adapter(worker) : cuda_adapter(worker),
                                worker};
-    struct block usual[USUAL_PIECES];
-    struct block *pieces =
-        p->count <= USUAL_PIECES ? usual : malloc((size_t)p->count * sizeof *pieces);
+    const size_t blocks = (size_t)p->count + (size_t)p->operands;
+    struct block usual[USUAL_BLOCKS];
+    struct block *pieces = blocks <= USUAL_BLOCKS ? usual : malloc(blocks * sizeof *pieces);
     if (!pieces)
         worker->status =
             set_error(TEGULA_ERROR_MEMORY, "no memory for a %s task", p->kernel->type.name);
@@ -103,9 +106,8 @@ static void run(struct worker *worker, const void *payload, struct buffer *const
 /* The tile under a view's first entry, and where in it the view lies. */
 static struct datum *locate(struct view a, struct piece *piece)
 {
-    const struct view s = a.transposed ? transpose(a) : a;
-    const struct tiling t = a.storage->layout.tiling;
-    const int64_t row = s.row % t.mb, col = s.col % t.nb;
+    int64_t row = 0, col = 0;
+    struct datum *tile = first_tile(a, &row, &col);
     piece->precision = precision_of(a);
     piece->transposed = a.transposed;
     piece->conjugated = a.conjugated && is_complex(piece->precision);
@@ -113,23 +115,23 @@ static struct datum *locate(struct view a, struct piece *piece)
     piece->col = a.transposed ? row : col;
     piece->rows = a.rows;
     piece->cols = a.cols;
-    return storage_tile(a.storage, s.row / t.mb, s.col / t.nb);
+    return tile;
 }
 
 static struct axis pieces_of(struct view a)
 {
-    return a.comb.stride < 2
+    return a.cyclic.stride < 2
                ? rows_of(a)
-               : merge(rows_of(a), (struct axis){a.rows, 1, {{a.comb.run, a.comb.phase}}});
+               : merge(rows_of(a), (struct axis){a.rows, 1, {{a.cyclic.run, a.cyclic.phase}}});
 }
 
 static void add_operand(int index, struct operand operand, struct payload *p, struct use uses[],
-                        struct job_description *job)
+                        struct job *job)
 {
     const struct axis rows = pieces_of(operand.view);
     const int earlier = job->use_count;
     FOR_SPANS(i, rows) {
-        if (row_in_comb(operand.view.comb, i.start) < 0)
+        if (cyclic_index(operand.view.cyclic, i.start) < 0)
             continue;
         struct piece *piece = &p->pieces[p->count++];
         *piece = (struct piece){.operand = index, .written = operand.access & WRITE};
@@ -150,7 +152,7 @@ static void add_operand(int index, struct operand operand, struct payload *p, st
     }
 }
 
-static struct task_position position_of(const tegula_sequence *seq, int64_t step, struct view out)
+struct task_position position_of(const struct graph *graph, int64_t step, struct view out)
 {
     const struct view whole =
         out.transposed ? transpose(view_of(out.storage)) : view_of(out.storage);
@@ -160,50 +162,78 @@ static struct task_position position_of(const tegula_sequence *seq, int64_t step
                                   whole.cols,
                                   entry_size(precision_of(out)),
                                   min64(whole.cols, cols_of(whole).grid[0].period),
-                                  seq->on_triangle,
-                                  seq->distributed};
+                                  graph->on_triangle,
+                                  graph->distributed,
+                                  out.storage->needs_its_gpu,
+                                  out.row / rows_of(out).grid[0].period};
 }
 
-void submit_task(tegula_sequence *seq, const struct task *task)
+static size_t most_pieces(const struct task *task)
 {
-    int operands = 0;
     size_t pieces = 0;
-    for (; operands < MAX_OPERANDS && task->operands[operands].access; operands++) {
-        const struct axis rows = pieces_of(task->operands[operands].view);
+    for (int k = 0; k < task->operand_count; k++) {
+        const struct axis rows = pieces_of(task->operands[k].view);
         for (int g = 0; g < rows.grids; g++)
             pieces += (size_t)divide_up(rows.grid[g].phase + rows.length, rows.grid[g].period);
     }
-    if (seq->abandoned || pieces == 0)
+    return pieces;
+}
+
+/* A body would read one precision as another. */
+static bool mixes_precisions(const struct task *task)
+{
+    const enum precision out = precision_of(task->operands[task->operand_count - 1].view);
+    for (int k = 0; k < task->operand_count && !task->kernel->converts; k++)
+        if (precision_of(task->operands[k].view) != out &&
+            !is_integer(precision_of(task->operands[k].view)))
+            return true;
+    return false;
+}
+
+void submit_task(struct graph *graph, const struct task *task)
+{
+    const size_t pieces = most_pieces(task);
+    if (is_abandoned(graph) || pieces == 0)
         return;
-    const struct view out = task->operands[operands - 1].view;
-    const size_t size = sizeof(struct payload) + pieces * sizeof(struct piece);
-    struct payload *payload = malloc(size + pieces * sizeof(struct use));
-    if (!payload) {
-        sequence_starve(seq);
+    if (mixes_precisions(task)) {
+        graph_abandon(graph,
+                      set_error(TEGULA_ERROR_STATE, "the operands of a %s task differ in precision",
+                                task->kernel->type.name));
         return;
     }
-    *payload = (struct payload){.kernel = task->kernel, .args = task->args};
-    struct use *uses = (struct use *)&payload->pieces[pieces];
-    struct job_description job = {.type = &task->kernel->type,
-                                  .body = run,
-                                  .payload = payload,
-                                  .payload_size = size,
-                                  .uses = uses,
-                                  .single = is_single(precision_of(out)),
-                                  .flops = task->flops * (is_complex(precision_of(out)) ? 4 : 1) /
-                                           (double)max64(1, out.comb.stride),
-                                  .steps = task->steps,
-                                  .position = position_of(seq, task->step, out)};
+    struct use *uses = malloc(pieces * (sizeof(struct use) + sizeof(struct piece)) +
+                              sizeof(struct payload) + task->args_size);
+    if (!uses) {
+        graph_out_of_memory(graph);
+        return;
+    }
+    struct payload *payload = (struct payload *)&uses[pieces];
+    *payload = (struct payload){.kernel = task->kernel, .operands = task->operand_count};
+    const struct view out = task->operands[task->operand_count - 1].view;
+    struct job job = {.type = &task->kernel->type,
+                      .body = run,
+                      .payload = payload,
+                      .uses = uses,
+                      .single = is_single(precision_of(out)),
+                      .flops = task->flops * (is_complex(precision_of(out)) ? 4 : 1) /
+                               (double)max64(1, out.cyclic.stride),
+                      .serial_steps = task->serial_steps,
+                      .position =
+                          graph->position ? *graph->position : position_of(graph, task->step, out)};
     bool writes_wrapped = false;
-    for (int k = 0; k < operands; k++) {
+    for (int k = 0; k < task->operand_count; k++) {
         add_operand(k, task->operands[k], payload, uses, &job);
         writes_wrapped |= task->operands[k].access & WRITE && task->operands[k].view.storage->wraps;
     }
+    if (task->args)
+        memcpy(&payload->pieces[payload->count], task->args, task->args_size);
+    job.payload_size =
+        sizeof *payload + (size_t)payload->count * sizeof(struct piece) + task->args_size;
     statistic_add(THREAD_WRITES, writes_wrapped);
     /* A write-only tile arrives as garbage, which a body that a gate skips would leave in its
      * place. */
-    for (int u = 0; u < job.use_count && seq->branch.gate; u++)
+    for (int u = 0; u < job.use_count && graph->context.branch.outcome; u++)
         uses[u].access |= READ;
-    submit(seq, &job);
-    free(payload);
+    submit(graph, &job);
+    free(uses);
 }

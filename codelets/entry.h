@@ -36,6 +36,8 @@ ANYWHERE struct number entry_get(const struct block *a, int64_t i, int64_t j)
         return number(d[2 * k], a->conjugated ? -d[2 * k + 1] : d[2 * k + 1]);
     case INTEGER:
         return number(((const int32_t *)a->data)[k], 0);
+    case INTEGER64:
+        return number((double)((const int64_t *)a->data)[k], 0);
     default:
         return number(d[k], 0);
     }
@@ -61,6 +63,9 @@ ANYWHERE void entry_put(const struct block *a, int64_t i, int64_t j, struct numb
         break;
     case INTEGER:
         ((int32_t *)a->data)[k] = (int32_t)z.re;
+        break;
+    case INTEGER64:
+        ((int64_t *)a->data)[k] = (int64_t)z.re;
         break;
     default:
         d[k] = z.re;
@@ -135,19 +140,19 @@ struct interchanges {
     struct block pivots; /* a column of integers */
     int64_t first, origin;
     bool backward;
-    /* Unless `gap` is 0, the stack is `top` rows, the pivots' own, on top of a comb of the rows
-     * from `gap` on, and only interchanges between the two are made. */
+    /* Unless `gap` is 0, the stack is `top` rows, the pivots' own, on top of a cyclic part of the
+     * rows from `gap` on, and only interchanges between the two are made. */
     int64_t top, gap;
-    struct comb comb;
+    struct cyclic_rows cyclic;
 };
 
-/* Where a row comes among those that the comb takes; -1 if it does not. */
-ANYWHERE int64_t row_in_comb(struct comb comb, int64_t row)
+/* Where a row comes among those that are taken; -1 if it does not. */
+ANYWHERE int64_t cyclic_index(struct cyclic_rows cyclic, int64_t row)
 {
-    if (comb.stride < 2)
+    if (cyclic.stride < 2)
         return row;
-    const int64_t run = (row + comb.phase) / comb.run;
-    return run % comb.stride ? -1 : row - (run - run / comb.stride) * comb.run;
+    const int64_t run = (row + cyclic.phase) / cyclic.run;
+    return run % cyclic.stride ? -1 : row - (run - run / cyclic.stride) * cyclic.run;
 }
 
 /* The row of a stack of `rows` that the k-th interchange reaches for. It may be its own. */
@@ -155,7 +160,7 @@ ANYWHERE int64_t partner_of(const struct interchanges *swaps, int64_t k, int64_t
 {
     int64_t row = (int64_t)entry_get(&swaps->pivots, k, 0).re - 1 - swaps->origin;
     if (swaps->gap) {
-        const int64_t below = row < swaps->gap ? -1 : row_in_comb(swaps->comb, row - swaps->gap);
+        const int64_t below = row < swaps->gap ? -1 : cyclic_index(swaps->cyclic, row - swaps->gap);
         row = below < 0 ? -1 : swaps->top + below;
     }
     return row >= 0 && row < rows ? row : swaps->first - swaps->origin + k;

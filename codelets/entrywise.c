@@ -1,20 +1,26 @@
-/* lacpy, laset, geadd and the other operations of entrywise.h. */
+/* lacpy, laset, geadd and the other operations of entry_rules.h. */
 #include "codelets/codelet.h"
 
-static void run(const struct device *dev, const struct args *x, const struct block b[])
+struct application {
+    struct entry_rule rule;
+    bool has_input;
+};
+
+static void run(const struct device *dev, const void *args, const struct block b[])
 {
-    const bool has_input = x->variant;
-    blas_entrywise(
-        dev, (struct entrywise){x->rule, has_input ? b[0] : (struct block){0}, b[has_input], NULL});
+    const struct application *x = args;
+    blas_entrywise(dev, (struct entrywise){x->rule, x->has_input ? b[0] : (struct block){0},
+                                           b[x->has_input], NULL});
 }
 
-static const struct kernel *kernel_for(enum entry_operation operation)
+// clang-format off
+#define KERNEL(text) {{.name = (text), .class = STREAM, .lane = URGENT}, .run = run, .converts = true}
+// clang-format on
+
+static struct kernel *kernel_for(enum entry_operation operation)
 {
-    static const struct kernel lacpy = {{.name = "lacpy", .class = STREAM}, run},
-                               geadd = {{.name = "geadd", .class = STREAM}, run},
-                               laset = {{.name = "laset", .class = STREAM}, run},
-                               random = {{.name = "random", .class = STREAM}, run},
-                               lascal = {{.name = "lascal", .class = STREAM}, run};
+    static struct kernel lacpy = KERNEL("lacpy"), geadd = KERNEL("geadd"), laset = KERNEL("laset"),
+                         random = KERNEL("random"), lascal = KERNEL("lascal");
     return operation < ENTRY_ADD       ? &lacpy
            : operation == ENTRY_ADD    ? &geadd
            : operation == ENTRY_SET    ? &laset
@@ -34,13 +40,13 @@ static bool overwrites(const struct entry_rule *rule, struct view b)
            !(crosses_diagonal && r->diagonal == WITHOUT_DIAGONAL);
 }
 
-void task_entrywise(tegula_sequence *seq, struct entry_rule rule, struct view a, struct view b)
+void task_entrywise(struct graph *graph, struct entry_rule rule, struct view a, struct view b)
 {
-    struct task task = {.kernel = kernel_for(rule.operation),
-                        .args = {.variant = a.storage != NULL, .rule = rule},
-                        .step = b.col,
-                        .operands = {{a, READ}}};
-    task.operands[a.storage != NULL] =
-        (struct operand){b, overwrites(&rule, b) ? WRITE : READ_WRITE};
-    submit_task(seq, &task);
+    const bool has_input = a.storage;
+    const struct operand operands[] = {{a, READ}, {b, overwrites(&rule, b) ? WRITE : READ_WRITE}};
+    submit_task(graph, &(struct task){.kernel = kernel_for(rule.operation),
+                                      ARGS(application, rule, has_input),
+                                      .operands = operands + !has_input,
+                                      .operand_count = 1 + has_input,
+                                      .step = b.col});
 }

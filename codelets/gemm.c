@@ -1,19 +1,24 @@
 /* gemm: the product of two general tiles. */
 #include "codelets/codelet.h"
 
-static void run(const struct device *dev, const struct args *x, const struct block b[])
+struct gemm {
+    double complex alpha, beta;
+};
+
+static void run(const struct device *dev, const void *args, const struct block b[])
 {
+    const struct gemm *x = args;
     blas_gemm(dev, x->alpha, b[0], b[1], x->beta, b[2]);
 }
 
-void task_gemm(tegula_sequence *seq, double complex alpha, struct view a, struct view b,
+void task_gemm(struct graph *graph, double complex alpha, struct view a, struct view b,
                double complex beta, struct view c)
 {
-    static const struct kernel gemm = {{.name = "gemm", .class = UPDATE}, run};
-    submit_task(seq, &(struct task){
-                         .kernel = &gemm,
-                         .args = {.alpha = alpha, .beta = beta},
-                         .flops = 2 * volume(c.rows, c.cols, a.cols),
-                         .step = a.col,
-                         .operands = {{a, READ}, {b, READ}, {c, beta == 0 ? WRITE : READ_WRITE}}});
+    static struct kernel gemm = {{.name = "gemm", .class = UPDATE, .lane = BULK}, .run = run};
+    submit_task(
+        graph, &(struct task){.kernel = &gemm,
+                              ARGS(gemm, alpha, beta),
+                              .flops = 2 * volume(c.rows, c.cols, a.cols),
+                              .step = a.col,
+                              OPERANDS({a, READ}, {b, READ}, {c, beta == 0 ? WRITE : READ_WRITE})});
 }

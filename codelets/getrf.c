@@ -2,63 +2,71 @@
 #include "codelets/codelet.h"
 #include "codelets/stack.h"
 
-static void run_getrf(const struct device *dev, const struct args *x, const struct block b[])
+struct getrf {
+    int64_t offset;
+};
+
+static void run_getrf(const struct device *dev, const void *args, const struct block b[])
 {
+    const struct getrf *x = args;
     const struct block panel = stack_open(dev, b[1]);
-    blas_getrf(dev, panel, b[0], x->row);
+    blas_getrf(dev, panel, b[0], x->offset);
     stack_close(dev, panel, b[1]);
 }
 
-void task_getrf(tegula_sequence *seq, struct view a, struct view pivots, int64_t offset)
+void task_getrf(struct graph *graph, struct view a, struct view pivots, int64_t offset)
 {
-    static const struct kernel getrf = {{.name = "getrf", .class = PANEL}, run_getrf};
+    static struct kernel getrf = {{.name = "getrf", .class = PANEL, .lane = URGENT},
+                                  .run = run_getrf};
     const int64_t k = min64(a.rows, a.cols);
-    submit_task(seq,
+    submit_task(graph,
                 &(struct task){.kernel = &getrf,
-                               .args = {.row = offset},
+                               ARGS(getrf, offset),
                                .flops = volume(max64(a.rows, a.cols), k, k) - volume(k, k, k) / 3,
-                               .steps = 10 * (double)k,
+                               .serial_steps = 10 * (double)k,
                                .step = a.col,
-                               .operands = {{pivots, WRITE}, {a, READ_WRITE}}});
+                               OPERANDS({pivots, WRITE}, {a, READ_WRITE})});
 }
 
-static void run_laswp(const struct device *dev, const struct args *x, const struct block b[])
+static void run_laswp(const struct device *dev, const void *args, const struct block b[])
 {
-    const struct block pivots = stack_open(dev, b[0]);
-    blas_interchange(dev, (struct interchanges){pivots, x->col, x->row, .backward = x->variant},
-                     b[1]);
-    stack_drop(dev, pivots, b[0]);
+    struct interchanges swaps = *(const struct interchanges *)args;
+    swaps.pivots = stack_open(dev, b[0]);
+    blas_interchange(dev, swaps, b[1]);
+    stack_drop(dev, swaps.pivots, b[0]);
 }
 
-void task_laswp(tegula_sequence *seq, bool backward, struct view pivots, int64_t first,
+void task_laswp(struct graph *graph, bool backward, struct view pivots, int64_t first,
                 int64_t origin, struct view a)
 {
-    static const struct kernel laswp = {{.name = "laswp", .class = STREAM}, run_laswp};
-    submit_task(seq, &(struct task){.kernel = &laswp,
-                                    .args = {.variant = backward, .row = origin, .col = first},
-                                    .step = first,
-                                    .operands = {{pivots, READ}, {a, READ_WRITE}}});
+    static struct kernel laswp = {{.name = "laswp", .class = STREAM, .lane = URGENT},
+                                  .run = run_laswp};
+    submit_task(graph, &(struct task){.kernel = &laswp,
+                                      ARGS(interchanges, .first = first, .origin = origin,
+                                           .backward = backward),
+                                      .step = first,
+                                      OPERANDS({pivots, READ}, {a, READ_WRITE})});
 }
 
-static void run_exchange(const struct device *dev, const struct args *x, const struct block b[])
+static void run_exchange(const struct device *dev, const void *args, const struct block b[])
 {
+    struct interchanges swaps = *(const struct interchanges *)args;
     struct block both = b[1];
     both.below = &b[2];
-    blas_interchange(
-        dev, (struct interchanges){b[0], x->row, x->row, x->variant, b[1].rows, x->col, x->comb},
-        both);
+    swaps.pivots = b[0];
+    blas_interchange(dev, swaps, both);
 }
 
-void task_exchange(tegula_sequence *seq, bool backward, struct view pivots, int64_t first,
+void task_exchange(struct graph *graph, bool backward, struct view pivots, int64_t first,
                    struct view top, struct view below)
 {
-    static const struct kernel laswp = {{.name = "laswp", .class = STREAM}, run_exchange};
+    static struct kernel exchange = {{.name = "exchange", .class = STREAM, .lane = URGENT},
+                                     .run = run_exchange};
     submit_task(
-        seq, &(struct task){.kernel = &laswp,
-                            .args = {.variant = backward,
-                                     .row = first,
-                                     .col = below.row - top.row,
-                                     .comb = below.comb},
-                            .step = first,
-                            .operands = {{pivots, READ}, {top, READ_WRITE}, {below, READ_WRITE}}});
+        graph,
+        &(struct task){.kernel = &exchange,
+                       ARGS(interchanges, .first = first, .origin = first, .backward = backward,
+                            .top = top.rows, .gap = below.row - top.row, .cyclic = below.cyclic),
+                       .step = first,
+                       OPERANDS({pivots, READ}, {top, READ_WRITE}, {below, READ_WRITE})});
 }

@@ -3,13 +3,13 @@
 
 #include <inttypes.h>
 
-static void run(const struct device *dev, const struct args *x, const struct block b[])
+struct map {
+    struct tile_functions f;
+    int64_t row, col;
+};
+
+static void check_result(const struct device *dev, const struct map *x, int result)
 {
-    const struct tile_functions *f = x->functions;
-    const int result = dev->worker->ordinal < 0
-                           ? f->cpu(x->row, x->col, b->rows, b->cols, b->data, b->ld, f->user)
-                           : f->cuda(x->row, x->col, b->rows, b->cols, b->data, b->ld, f->user,
-                                     dev->worker->stream);
     if (result)
         dev->worker->status =
             set_error(TEGULA_ERROR_CALLBACK,
@@ -17,12 +17,27 @@ static void run(const struct device *dev, const struct args *x, const struct blo
                       result, x->row, x->col);
 }
 
-void task_map(tegula_sequence *seq, const struct tile_functions *functions, enum access access,
-              int64_t row, int64_t col, struct view a)
+static void run(const struct device *dev, const void *args, const struct block b[])
 {
-    static const struct kernel on_host = {{.name = "map", .class = HOST_ONLY}, run};
-    static const struct kernel anywhere = {{.name = "map", .class = STREAM}, run};
-    submit_task(seq, &(struct task){.kernel = functions->cuda ? &anywhere : &on_host,
-                                    .args = {.row = row, .col = col, .functions = functions},
-                                    .operands = {{a, access}}});
+    const struct map *x = args;
+    check_result(dev, x, x->f.cpu(x->row, x->col, b->rows, b->cols, b->data, b->ld, x->f.user));
+}
+
+static void run_cuda(const struct device *dev, const void *args, const struct block b[])
+{
+    const struct map *x = args;
+    check_result(dev, x,
+                 x->f.cuda(x->row, x->col, b->rows, b->cols, b->data, b->ld, x->f.user,
+                           dev->worker->stream));
+}
+
+void task_map(struct graph *graph, struct tile_functions functions, enum access access, int64_t row,
+              int64_t col, struct view a)
+{
+    static struct kernel on_host = {{.name = "map", .class = HOST_ONLY}, .run = run};
+    static struct kernel anywhere = {
+        {.name = "map", .class = STREAM, .lane = URGENT}, .run = run, .run_cuda = run_cuda};
+    submit_task(graph, &(struct task){.kernel = functions.cuda ? &anywhere : &on_host,
+                                      ARGS(map, functions, row, col),
+                                      OPERANDS({a, access})});
 }

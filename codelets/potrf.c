@@ -1,22 +1,28 @@
 /* potrf: the Cholesky factorization of a diagonal tile. */
 #include "codelets/codelet.h"
 
-static void run(const struct device *dev, const struct args *x, const struct block b[])
+struct potrf {
+    int64_t offset;
+};
+
+static void run(const struct device *dev, const void *args, const struct block b[])
 {
-    blas_potrf(dev, b[0], x->row);
+    const struct potrf *x = args;
+    blas_potrf(dev, b[0], x->offset);
 }
 
-void task_potrf(tegula_sequence *seq, struct view a, int64_t offset)
+void task_potrf(struct graph *graph, struct view a, int64_t offset)
 {
-    static const struct kernel potrf = {
+    static struct kernel potrf = {
         {.name = "potrf",
          .class = PANEL,
+         .lane = URGENT,
          .failure = "the leading minor of order %lld is not positive definite"},
-        run};
-    submit_task(seq, &(struct task){.kernel = &potrf,
-                                    .args = {.row = offset},
-                                    .flops = volume(a.rows, a.rows, a.rows) / 3,
-                                    .steps = (double)a.rows,
-                                    .step = a.col,
-                                    .operands = {{a, READ_WRITE}}});
+        .run = run};
+    submit_task(graph, &(struct task){.kernel = &potrf,
+                                      ARGS(potrf, offset),
+                                      .flops = volume(a.rows, a.rows, a.rows) / 3,
+                                      .serial_steps = (double)a.rows,
+                                      .step = a.col,
+                                      OPERANDS({a, READ_WRITE})});
 }

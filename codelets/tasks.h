@@ -4,94 +4,99 @@
 #define TEGULA_CODELETS_TASKS_H
 
 #include "codelets/adapter.h"
+#include "scheduler/graph/graph.h"
 #include "tiles/view.h"
 
 #include <complex.h>
 
+/* Where a task that writes `out` lies in an algorithm that stands at column `step`. */
+struct task_position position_of(const struct graph *graph, int64_t step, struct view out);
+
 /* C = alpha A B + beta C */
-void task_gemm(tegula_sequence *seq, double complex alpha, struct view a, struct view b,
+void task_gemm(struct graph *graph, double complex alpha, struct view a, struct view b,
                double complex beta, struct view c);
 
 /* C = alpha A A^H + beta C on a triangle, or with A^T if not `hermitian`. */
-void task_rank_k(tegula_sequence *seq, bool hermitian, enum uplo uplo, double complex alpha,
+void task_rank_k(struct graph *graph, bool hermitian, enum uplo uplo, double complex alpha,
                  struct view a, double complex beta, struct view c);
 
 /* B = alpha A^-1 B, or alpha B A^-1 */
-void task_trsm(tegula_sequence *seq, enum side side, enum uplo uplo, enum diag diag,
+void task_trsm(struct graph *graph, enum side side, enum uplo uplo, enum diag diag,
                double complex alpha, struct view a, struct view b);
 
 /* A = L L^H. `offset` is A's place on the diagonal, for info. */
-void task_potrf(tegula_sequence *seq, struct view a, int64_t offset);
+void task_potrf(struct graph *graph, struct view a, int64_t offset);
 
 /* B = alpha A B */
-void task_trmm(tegula_sequence *seq, enum uplo uplo, enum diag diag, double complex alpha,
+void task_trmm(struct graph *graph, enum uplo uplo, enum diag diag, double complex alpha,
                struct view a, struct view b);
 
 /* C = alpha A B + beta C for a symmetric or Hermitian A given by a triangle. */
-void task_symm(tegula_sequence *seq, bool hermitian, enum uplo uplo, double complex alpha,
+void task_symm(struct graph *graph, bool hermitian, enum uplo uplo, double complex alpha,
                struct view a, struct view b, double complex beta, struct view c);
 
 /* Adds to y what the block (i, j) of such an A and its mirror image add to alpha A x. All three are
  * whole and plain. */
-void task_symv(tegula_sequence *seq, bool hermitian, enum uplo uplo, double complex alpha,
+void task_symv(struct graph *graph, bool hermitian, enum uplo uplo, double complex alpha,
                struct view a, struct span i, struct span j, struct view x, struct view y);
 
 /* C = W + W^H + beta C on a triangle, with W = alpha A B^H; or with transposes. */
-void task_rank_2k(tegula_sequence *seq, bool hermitian, enum uplo uplo, double complex alpha,
+void task_rank_2k(struct graph *graph, bool hermitian, enum uplo uplo, double complex alpha,
                   struct view a, struct view b, double complex beta, struct view c);
 
 /* On the lower triangle L: L^-1, and L^H L. */
-void task_trtri(tegula_sequence *seq, enum diag diag, struct view a);
-void task_lauum(tegula_sequence *seq, struct view a);
+void task_trtri(struct graph *graph, enum diag diag, struct view a);
+void task_lauum(struct graph *graph, struct view a);
 
 /* P A = L U for a column of tiles. The pivots are a column of integers, and count from offset + 1.
  */
-void task_getrf(tegula_sequence *seq, struct view a, struct view pivots, int64_t offset);
+void task_getrf(struct graph *graph, struct view a, struct view pivots, int64_t offset);
 
 /* Applies `struct interchanges` to a column of tiles. */
-void task_laswp(tegula_sequence *seq, bool backward, struct view pivots, int64_t first,
+void task_laswp(struct graph *graph, bool backward, struct view pivots, int64_t first,
                 int64_t origin, struct view a);
 
-/* Only those between `top`, the pivots' own rows from `first` on, and a comb of rows further down.
+/* Only those between `top`, the pivots' own rows from `first` on, and a cyclic part of the rows
+ * further down.
  */
-void task_exchange(tegula_sequence *seq, bool backward, struct view pivots, int64_t first,
+void task_exchange(struct graph *graph, bool backward, struct view pivots, int64_t first,
                    struct view top, struct view below);
 
 /* Incremental pivoting. The height of `side`, which takes the rest of L, is the inner block size.
  * With `trans` 'T' or 'C' the last two apply their elimination's transpose or adjoint. */
-void task_tstrf(tegula_sequence *seq, struct view u, struct view a, struct view side,
+void task_tstrf(struct graph *graph, struct view u, struct view a, struct view side,
                 struct view pivots);
-void task_ssssm(tegula_sequence *seq, int trans, struct view l, struct view side,
-                struct view pivots, struct view top, struct view bottom);
-void task_gessm(tegula_sequence *seq, int trans, struct view l, struct view pivots, struct view a);
+void task_ssssm(struct graph *graph, int trans, struct view l, struct view side, struct view pivots,
+                struct view top, struct view bottom);
+void task_gessm(struct graph *graph, int trans, struct view l, struct view pivots, struct view a);
 
 /* QR. All operands but T and tau may be columns of tiles, and a panel is not wide. `shape` is UPPER
  * for a triangle on a triangle, and GENERAL for a triangle on a square. cholqr may fail. */
-void task_geqrt(tegula_sequence *seq, struct view a, struct view t);
-void task_cholqr(tegula_sequence *seq, struct view a, struct view t);
-void task_unmqr(tegula_sequence *seq, bool adjoint, struct view v, struct view t, struct view c);
-void task_tpqrt(tegula_sequence *seq, enum uplo shape, struct view r, struct view a, struct view t);
-void task_tpmqrt(tegula_sequence *seq, bool adjoint, enum uplo shape, struct view v, struct view t,
+void task_geqrt(struct graph *graph, struct view a, struct view t);
+void task_cholqr(struct graph *graph, struct view a, struct view t);
+void task_unmqr(struct graph *graph, bool adjoint, struct view v, struct view t, struct view c);
+void task_tpqrt(struct graph *graph, enum uplo shape, struct view r, struct view a, struct view t);
+void task_tpmqrt(struct graph *graph, bool adjoint, enum uplo shape, struct view v, struct view t,
                  struct view top, struct view bottom);
-void task_larft(tegula_sequence *seq, struct view v, struct view tau, struct view t);
-void task_extract_tau(tegula_sequence *seq, struct view t, struct view tau);
+void task_larft(struct graph *graph, struct view v, struct view tau, struct view t);
+void task_extract_tau(struct graph *graph, struct view t, struct view tau);
 
 /* Applies a rule to B. A is its input, or has no storage. */
-void task_entrywise(tegula_sequence *seq, struct entry_rule rule, struct view a, struct view b);
+void task_entrywise(struct graph *graph, struct entry_rule rule, struct view a, struct view b);
 
 /* Adds each column of A to its accumulator, and adds a row of accumulators to a single one. */
-void task_reduce(tegula_sequence *seq, enum reduction_kind kind, struct region region,
-                 struct view a, struct view accumulators);
-void task_merge(tegula_sequence *seq, enum reduction_kind kind, struct view accumulators,
+void task_reduce(struct graph *graph, enum reduction_kind kind, struct region region, struct view a,
+                 struct view accumulators);
+void task_merge(struct graph *graph, enum reduction_kind kind, struct view accumulators,
                 struct view total);
 
 /* Fails at the first zero on A's diagonal. Only ZERO_DIAGONAL stops its own call. */
 enum singularity { ZERO_PIVOT, ZERO_DIAGONAL, DEFICIENT_RANK };
-void task_check_diagonal(tegula_sequence *seq, enum singularity meaning, struct view a,
+void task_check_diagonal(struct graph *graph, enum singularity meaning, struct view a,
                          int64_t offset);
 
 /* Fails with info 1 where an ENTRY_FLAG_BEYOND rule sets its flag. */
-void task_check_bound(tegula_sequence *seq, struct entry_rule rule, struct view a);
+void task_check_bound(struct graph *graph, struct entry_rule rule, struct view a);
 
 /* The rule that passes the upper triangle of an n x n Q^H Q only if it is within 1/2 of the
  * identity in norm. One more round of Cholesky QR then makes Q orthogonal to working precision. */
@@ -107,9 +112,9 @@ struct tile_functions {
     void *user;
 };
 
-/* Calls the caller's function on A, which begins at (row, col). `functions` must outlive the task.
+/* Calls the caller's function on A, which begins at (row, col).
  */
-void task_map(tegula_sequence *seq, const struct tile_functions *functions, enum access access,
-              int64_t row, int64_t col, struct view a);
+void task_map(struct graph *graph, struct tile_functions functions, enum access access, int64_t row,
+              int64_t col, struct view a);
 
 #endif

@@ -1,8 +1,13 @@
 /* trtri inverts a lower triangle L in place, and lauum replaces it by L^H L. */
 #include "codelets/codelet.h"
 
-static void run_trtri(const struct device *dev, const struct args *x, const struct block b[])
+struct trtri {
+    enum diag diag;
+};
+
+static void run_trtri(const struct device *dev, const void *args, const struct block b[])
 {
+    const struct trtri *x = args;
     const struct block inverse = scratch(dev, b->precision, b->rows, b->rows);
     const struct region lower = {.uplo = LOWER,
                                  .diagonal = x->diag == UNIT ? WITHOUT_DIAGONAL : WITH_DIAGONAL};
@@ -12,31 +17,33 @@ static void run_trtri(const struct device *dev, const struct args *x, const stru
     scratch_free(dev, inverse);
 }
 
-void task_trtri(tegula_sequence *seq, enum diag diag, struct view a)
+void task_trtri(struct graph *graph, enum diag diag, struct view a)
 {
-    static const struct kernel trtri = {{.name = "trtri", .class = SOLVE}, run_trtri};
-    submit_task(seq, &(struct task){.kernel = &trtri,
-                                    .args = {.diag = diag},
-                                    .flops = volume(a.rows, a.rows, a.rows) / 3,
-                                    .steps = (double)a.rows,
-                                    .step = a.col,
-                                    .operands = {{a, READ_WRITE}}});
+    static struct kernel trtri = {{.name = "trtri", .class = SOLVE, .lane = URGENT},
+                                  .run = run_trtri};
+    submit_task(graph, &(struct task){.kernel = &trtri,
+                                      ARGS(trtri, diag),
+                                      .flops = volume(a.rows, a.rows, a.rows) / 3,
+                                      .serial_steps = (double)a.rows,
+                                      .step = a.col,
+                                      OPERANDS({a, READ_WRITE})});
 }
 
-static void run_lauum(const struct device *dev, const struct args *x, const struct block b[])
+static void run_lauum(const struct device *dev, const void *args, const struct block b[])
 {
-    (void)x;
+    (void)args;
     const struct block l = scratch(dev, b->precision, b->rows, b->rows);
     blas_triangle(dev, LOWER, NON_UNIT, b[0], l);
     blas_rank_k(dev, true, LOWER, 1, adjoined(l), 0, b[0]);
     scratch_free(dev, l);
 }
 
-void task_lauum(tegula_sequence *seq, struct view a)
+void task_lauum(struct graph *graph, struct view a)
 {
-    static const struct kernel lauum = {{.name = "lauum", .class = UPDATE}, run_lauum};
-    submit_task(seq, &(struct task){.kernel = &lauum,
-                                    .flops = volume(a.rows, a.rows, a.rows) / 3,
-                                    .step = a.col,
-                                    .operands = {{a, READ_WRITE}}});
+    static struct kernel lauum = {{.name = "lauum", .class = UPDATE, .lane = BULK},
+                                  .run = run_lauum};
+    submit_task(graph, &(struct task){.kernel = &lauum,
+                                      .flops = volume(a.rows, a.rows, a.rows) / 3,
+                                      .step = a.col,
+                                      OPERANDS({a, READ_WRITE})});
 }

@@ -37,9 +37,9 @@ static struct elimination inner_block(struct block pivots, struct block side, st
 }
 
 /* Each inner block is an ordinary LU of U's diagonal block stacked on A's columns. */
-static void run_tstrf(const struct device *dev, const struct args *x, const struct block b[])
+static void run_tstrf(const struct device *dev, const void *args, const struct block b[])
 {
-    (void)x;
+    (void)args;
     const struct block pivots = b[0], side = b[1], u = b[2], a = b[3];
     const struct block work = scratch(dev, a.precision, side.rows + a.rows, side.rows);
     for (int64_t s = 0; s < a.cols; s += side.rows) {
@@ -60,58 +60,63 @@ static void run_tstrf(const struct device *dev, const struct args *x, const stru
     scratch_free(dev, work);
 }
 
-void task_tstrf(tegula_sequence *seq, struct view u, struct view a, struct view side,
+void task_tstrf(struct graph *graph, struct view u, struct view a, struct view side,
                 struct view pivots)
 {
-    static const struct kernel tstrf = {{.name = "tstrf", .class = PANEL}, run_tstrf};
-    submit_task(
-        seq, &(struct task){
-                 .kernel = &tstrf,
-                 .flops = volume(a.rows + side.rows / 2, a.cols, a.cols),
-                 .steps = 12 * (double)a.cols,
-                 .step = a.col,
-                 .operands = {{pivots, WRITE}, {side, WRITE}, {u, READ_WRITE}, {a, READ_WRITE}}});
+    static struct kernel tstrf = {{.name = "tstrf", .class = PANEL, .lane = URGENT},
+                                  .run = run_tstrf};
+    submit_task(graph, &(struct task){.kernel = &tstrf,
+                                      .flops = volume(a.rows + side.rows / 2, a.cols, a.cols),
+                                      .serial_steps = 12 * (double)a.cols,
+                                      .step = a.col,
+                                      OPERANDS({pivots, WRITE}, {side, WRITE}, {u, READ_WRITE},
+                                               {a, READ_WRITE})});
 }
 
-static void run_ssssm(const struct device *dev, const struct args *x, const struct block b[])
+struct application {
+    int trans;
+};
+
+static void run_ssssm(const struct device *dev, const void *args, const struct block b[])
 {
+    const struct application *x = args;
     const int64_t inner = b[1].rows, blocks = divide_up(b[2].cols, inner);
     for (int64_t k = 0; k < blocks; k++) {
         const struct elimination e =
-            inner_block(b[0], b[1], b[2], inner * (x->variant == 'N' ? k : blocks - 1 - k));
-        eliminate(dev, x->variant, e, row_part(b[3], e.offset, e.offset + e.l1.rows), b[4]);
+            inner_block(b[0], b[1], b[2], inner * (x->trans == 'N' ? k : blocks - 1 - k));
+        eliminate(dev, x->trans, e, row_part(b[3], e.offset, e.offset + e.l1.rows), b[4]);
     }
 }
 
-void task_ssssm(tegula_sequence *seq, int trans, struct view l, struct view side,
-                struct view pivots, struct view top, struct view bottom)
+void task_ssssm(struct graph *graph, int trans, struct view l, struct view side, struct view pivots,
+                struct view top, struct view bottom)
 {
-    static const struct kernel ssssm = {{.name = "ssssm", .class = UPDATE}, run_ssssm};
-    submit_task(
-        seq,
-        &(struct task){
-            .kernel = &ssssm,
-            .args = {.variant = trans},
-            .flops = volume(2 * l.rows + side.rows, l.cols, top.cols),
-            .steps = (double)l.cols,
-            .step = l.col,
-            .operands = {
-                {pivots, READ}, {side, READ}, {l, READ}, {top, READ_WRITE}, {bottom, READ_WRITE}}});
+    static struct kernel ssssm = {{.name = "ssssm", .class = UPDATE, .lane = BULK},
+                                  .run = run_ssssm};
+    submit_task(graph, &(struct task){.kernel = &ssssm,
+                                      ARGS(application, trans),
+                                      .flops = volume(2 * l.rows + side.rows, l.cols, top.cols),
+                                      .serial_steps = (double)l.cols,
+                                      .step = l.col,
+                                      OPERANDS({pivots, READ}, {side, READ}, {l, READ},
+                                               {top, READ_WRITE}, {bottom, READ_WRITE})});
 }
 
-static void run_gessm(const struct device *dev, const struct args *x, const struct block b[])
+static void run_gessm(const struct device *dev, const void *args, const struct block b[])
 {
-    eliminate(dev, x->variant, (struct elimination){b[0], b[1], row_part(b[1], 0, 0), 0}, b[2],
+    const struct application *x = args;
+    eliminate(dev, x->trans, (struct elimination){b[0], b[1], row_part(b[1], 0, 0), 0}, b[2],
               row_part(b[2], 0, 0));
 }
 
-void task_gessm(tegula_sequence *seq, int trans, struct view l, struct view pivots, struct view a)
+void task_gessm(struct graph *graph, int trans, struct view l, struct view pivots, struct view a)
 {
-    static const struct kernel gessm = {{.name = "gessm", .class = SOLVE}, run_gessm};
-    submit_task(seq, &(struct task){.kernel = &gessm,
-                                    .args = {.variant = trans},
-                                    .flops = volume(l.rows, l.rows, a.cols),
-                                    .steps = (double)l.rows,
-                                    .step = l.col,
-                                    .operands = {{pivots, READ}, {l, READ}, {a, READ_WRITE}}});
+    static struct kernel gessm = {{.name = "gessm", .class = SOLVE, .lane = URGENT},
+                                  .run = run_gessm};
+    submit_task(graph, &(struct task){.kernel = &gessm,
+                                      ARGS(application, trans),
+                                      .flops = volume(l.rows, l.rows, a.cols),
+                                      .serial_steps = (double)l.rows,
+                                      .step = l.col,
+                                      OPERANDS({pivots, READ}, {l, READ}, {a, READ_WRITE})});
 }

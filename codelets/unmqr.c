@@ -7,8 +7,14 @@ static void multiply_by_t(const struct device *dev, bool adjoint, struct block t
     blas_trmm(dev, LEFT, adjoint ? LOWER : UPPER, NON_UNIT, 1, adjoint ? adjoined(t) : t, w);
 }
 
-static void run_unmqr(const struct device *dev, const struct args *x, const struct block b[])
+struct application {
+    bool adjoint;
+    enum uplo shape; /* of V, after tpqrt */
+};
+
+static void run_unmqr(const struct device *dev, const void *args, const struct block b[])
 {
+    const struct application *x = args;
     const struct block v = b[0], t = b[1], c = b[2];
     const int64_t k = t.rows, m = stack_rows(c);
     const struct block w = scratch(dev, c.precision, k, c.cols);
@@ -18,7 +24,7 @@ static void run_unmqr(const struct device *dev, const struct args *x, const stru
     stack_gather(dev, GENERAL, c, w);
     blas_trmm(dev, LEFT, UPPER, UNIT, 1, adjoined(v1), w);
     stack_inner_product(dev, v, c, k, m, 1, w);
-    multiply_by_t(dev, x->variant, t, w);
+    multiply_by_t(dev, x->adjoint, t, w);
     stack_subtract_product(dev, v, w, k, m, c);
     blas_trmm(dev, LEFT, LOWER, UNIT, 1, v1, w);
     stack_subtract(dev, w, c);
@@ -27,47 +33,49 @@ static void run_unmqr(const struct device *dev, const struct args *x, const stru
     scratch_free(dev, w);
 }
 
-void task_unmqr(tegula_sequence *seq, bool adjoint, struct view v, struct view t, struct view c)
+void task_unmqr(struct graph *graph, bool adjoint, struct view v, struct view t, struct view c)
 {
-    static const struct kernel unmqr = {{.name = "unmqr", .class = UPDATE}, run_unmqr};
-    submit_task(seq, &(struct task){.kernel = &unmqr,
-                                    .args = {.variant = adjoint},
-                                    .flops = volume(4 * c.rows - t.rows, t.rows, c.cols),
-                                    .step = v.col,
-                                    .operands = {{v, READ}, {t, READ}, {c, READ_WRITE}}});
+    static struct kernel unmqr = {{.name = "unmqr", .class = UPDATE, .lane = BULK},
+                                  .run = run_unmqr};
+    submit_task(graph, &(struct task){.kernel = &unmqr,
+                                      ARGS(application, adjoint, GENERAL),
+                                      .flops = volume(4 * c.rows - t.rows, t.rows, c.cols),
+                                      .step = v.col,
+                                      OPERANDS({v, READ}, {t, READ}, {c, READ_WRITE})});
 }
 
 /* Here V is the identity on top of b[0], whose lower part holds other reflectors if it is a
  * triangle. */
-static void run_tpmqrt(const struct device *dev, const struct args *x, const struct block b[])
+static void run_tpmqrt(const struct device *dev, const void *args, const struct block b[])
 {
+    const struct application *x = args;
     const struct block t = b[1], top = b[2], bottom = b[3];
     const int64_t m = stack_rows(bottom);
     const struct block w = scratch(dev, t.precision, t.rows, top.cols);
-    const struct block v = x->uplo == UPPER ? scratch(dev, t.precision, m, t.rows) : b[0];
-    if (x->uplo == UPPER) {
+    const struct block v = x->shape == UPPER ? scratch(dev, t.precision, m, t.rows) : b[0];
+    if (x->shape == UPPER) {
         blas_set(dev, LOWER, 0, 0, v);
         stack_gather(dev, UPPER, b[0], v);
     }
     stack_gather(dev, GENERAL, top, w);
     stack_inner_product(dev, v, bottom, 0, m, 1, w);
-    multiply_by_t(dev, x->variant, t, w);
+    multiply_by_t(dev, x->adjoint, t, w);
     stack_subtract_product(dev, v, w, 0, m, bottom);
     stack_subtract(dev, w, top);
-    if (x->uplo == UPPER)
+    if (x->shape == UPPER)
         scratch_free(dev, v);
     scratch_free(dev, w);
 }
 
-void task_tpmqrt(tegula_sequence *seq, bool adjoint, enum uplo shape, struct view v, struct view t,
+void task_tpmqrt(struct graph *graph, bool adjoint, enum uplo shape, struct view v, struct view t,
                  struct view top, struct view bottom)
 {
-    static const struct kernel tpmqrt = {{.name = "tpmqrt", .class = UPDATE}, run_tpmqrt};
-    submit_task(seq,
-                &(struct task){
-                    .kernel = &tpmqrt,
-                    .args = {.variant = adjoint, .uplo = shape},
-                    .flops = volume(4 * v.rows + t.rows, t.rows, top.cols),
-                    .step = v.col,
-                    .operands = {{v, READ}, {t, READ}, {top, READ_WRITE}, {bottom, READ_WRITE}}});
+    static struct kernel tpmqrt = {{.name = "tpmqrt", .class = UPDATE, .lane = BULK},
+                                   .run = run_tpmqrt};
+    submit_task(graph, &(struct task){.kernel = &tpmqrt,
+                                      ARGS(application, adjoint, shape),
+                                      .flops = volume(4 * v.rows + t.rows, t.rows, top.cols),
+                                      .step = v.col,
+                                      OPERANDS({v, READ}, {t, READ}, {top, READ_WRITE},
+                                               {bottom, READ_WRITE})});
 }

@@ -134,8 +134,8 @@ int tegula_sequence_destroy(tegula_sequence *seq);
  *
  * An m x n matrix is cut into mb x nb tiles; 0 for mb or nb is automatic. Operands whose tilings
  * differ work together, though equal ones are fastest. A call's output may not overlap its other
- * operands. Tiles stay on the GPU between calls, so the caller touches wrapped memory only between
- * an acquire and a release, or after destroying the matrix. */
+ * operands. Tiles may stay on the GPU between calls, so the caller touches wrapped memory only
+ * between an acquire and a release, or after destroying the matrix. */
 typedef struct tegula_matrix tegula_matrix;
 
 /* A matrix of zeros in storage of its own. */
@@ -340,7 +340,8 @@ int tegula_zlaswp(int64_t n, tegula_complex_double *a, int64_t lda, int64_t k1, 
 typedef struct tegula_qr tegula_qr;
 int tegula_qr_destroy(tegula_qr *qr);
 
-/* Factors any A as Q R, or as L Q, in place. */
+/* Factors any A as Q R, or as L Q, in place. At the array level a reflector, which is as long as a
+ * column of A (for LQ, a row), may have at most 2^31 - 4 entries. */
 int tegula_geqrf(tegula_sequence *seq, tegula_matrix *A, tegula_qr **qr);
 int tegula_sgeqrf(int64_t m, int64_t n, float *a, int64_t lda, float *tau);
 int tegula_dgeqrf(int64_t m, int64_t n, double *a, int64_t lda, double *tau);

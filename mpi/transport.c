@@ -1,6 +1,6 @@
 #include "mpi/transport.h"
 
-#include "scheduler/datum.h"
+#include "scheduler/data/datum.h"
 
 #include <starpu_mpi.h>
 #include <stdatomic.h>

@@ -267,6 +267,60 @@ static void vectors(void)
             }
 }
 
+/* A GPU has other kernels for these than for small tiles. */
+static void long_vectors(void)
+{
+    set_number("tile", 30000);
+    FOR_PRECISIONS(p) {
+        for (int64_t n = 128; n <= 171; n += 43) {
+            const int64_t m = n == 128 ? 20011 : 16384;
+            const double complex alpha = random_scalar(p), beta = n == 128 ? 0 : random_scalar(p);
+            const struct array a = random_array(p, m, n), x = random_array(p, n, 1),
+                               y = random_array(p, m, 1),
+                               out = beta == 0 ? filled(p, m, 1, NAN) : copy_of(y);
+            assert_success(TYPED(p, tegula_, gemv, 'N', m, n, alpha, a.data, a.ld, x.data, 1, beta,
+                                 out.data, 1));
+            assert_close(out, combination(alpha, product(a, x), beta, y), n);
+        }
+        FOR_LETTERS(trans, "NTC")
+            FOR_LETTERS(uplo, "LU")
+                for (int k = 0; k < 3; k++) {
+                    const int64_t n = (int64_t[]){129, 256, 423}[k];
+                    const char diag = "NUN"[k];
+                    describe("%c %c %c %d", p, trans, uplo, (int)n);
+                    const struct array t = converted(p, combination(1.0 / (double)n,
+                                                                    random_array(p, n, n), 2,
+                                                                    identity(p, n))),
+                                       b = random_array(p, n, 1), x = copy_of(b);
+                    spoil_other_triangle(t, uplo);
+                    assert_success(
+                        TYPED(p, tegula_, trsv, uplo, trans, diag, n, t.data, t.ld, x.data, 1));
+                    assert_solves(op(trans, triangle(uplo, diag, t)), x, b);
+                }
+    }
+}
+
+static void a_rank_update_with_long_sums(void)
+{
+    enum { ORDER = 9, TERMS = 70001 };
+    set_number("tile", TERMS);
+    FOR_LETTERS(p, "SD")
+        FOR_LETTERS(trans, "NT") {
+            const char uplo = trans == 'N' ? 'L' : 'U';
+            const double beta = p == 'S' ? 0 : 1000;
+            const struct array a = operand(p, trans, ORDER, TERMS),
+                               given = random_array(p, ORDER, ORDER), c = copy_of(given);
+            assert_success(TYPED(p, tegula_, syrk, uplo, trans, ORDER, TERMS, -2, a.data, a.ld,
+                                 beta, c.data, c.ld));
+            assert_untouched(c, given, uplo);
+            assert_close(converted(p, triangle(uplo, 'N', c)),
+                         triangle(uplo, 'N',
+                                  combination(-2, product(op(trans, a), op('T', op(trans, a))),
+                                              beta, given)),
+                         100);
+        }
+}
+
 static void zeros_ignore_what_they_multiply(void)
 {
     FOR_PRECISIONS(p) {
@@ -297,7 +351,8 @@ static void zeros_ignore_what_they_multiply(void)
 
 static void a_long_inner_dimension_is_split(void)
 {
-    assert_success(tegula_finalize() || tegula_set("cpus", "4"));
+    assert_success(tegula_finalize());
+    assert_success(tegula_set("cpus", "4"));
     const struct array a = random_array('Z', 10, 400), c = random_positive_definite('Z', 10),
                        x = copy_of(c), y = copy_of(c);
     set_number("tile", 10);
@@ -306,7 +361,9 @@ static void a_long_inner_dimension_is_split(void)
         tegula_zgemm('N', 'C', 10, 10, 400, 2, a.data, a.ld, a.data, a.ld, 3, x.data, x.ld) ||
         tegula_zherk('L', 'N', 10, 400, 2, a.data, a.ld, 3, y.data, y.ld);
     const struct tally after = tasks_so_far();
-    assert_success(tegula_finalize() || tegula_set("cpus", NULL) || status);
+    assert_success(tegula_finalize());
+    assert_success(tegula_set("cpus", NULL));
+    assert_success(status);
     assert_true(after.cpu + after.gpu - before.cpu - before.gpu >=
                 2 * (int64_t)(40 + 2)); /* sums of partial results too */
     assert_close(x, combination(2, product(a, op('C', a)), 3, c), 400);
@@ -339,6 +396,8 @@ static const struct test tests[] = {
     EVERYWHERE(rank_updates),
     EVERYWHERE(trmm_and_trsm),
     ON_EACH_DEVICE(vectors),
+    ON_EACH_DEVICE(long_vectors),
+    ON_EACH_DEVICE(a_rank_update_with_long_sums),
     ON_EACH_DEVICE(symv_on_large_tiles),
     ON_EACH_DEVICE(trsm_with_few_and_many_columns),
     EVERYWHERE(zeros_ignore_what_they_multiply),

@@ -105,7 +105,7 @@ static void trsm_kernel(void)
 
 static void potrf_kernel(void)
 {
-    static const int64_t orders[] = {1, 2, 33, 200};
+    static const int64_t orders[] = {1, 2, 33, 64, 200, 530};
     FOR_PRECISIONS(p)
         FOR_LETTERS(trans, "NC") {
             for (int k = 0; k < COUNT_OF(orders); k++) {

@@ -24,20 +24,20 @@ static void lacpy_laset_and_lascal(void)
                     describe("%c %c %c step %d", p, uplo, trans, step);
                     if (step == 0) {
                         assert_success(
-                            TYPED(p, tegula_, lacpy, uplo, m, n, a.data, a.ld, b.data, b.ld) ||
-                            tegula_lacpy(NULL, uplo, wrap(a, 9, 13), wrap(t, 14, 5)));
+                            TYPED(p, tegula_, lacpy, uplo, m, n, a.data, a.ld, b.data, b.ld));
+                        assert_success(tegula_lacpy(NULL, uplo, wrap(a, 9, 13), wrap(t, 14, 5)));
                         TYPED(p, LAPACKE_, lacpy_work, LAPACK_COL_MAJOR, uplo, m, n, a.data,
                               (int)a.ld, expected.data, (int)b.ld);
                     } else if (step == 1) {
                         const struct array scaled = converted(p, combination(-2, a, 0, a));
-                        assert_success(TYPED(p, tegula_, lascal, uplo, m, n, -2, b.data, b.ld) ||
-                                       tegula_lascal(NULL, uplo, -2, wrap(t, 14, 5)));
+                        assert_success(TYPED(p, tegula_, lascal, uplo, m, n, -2, b.data, b.ld));
+                        assert_success(tegula_lascal(NULL, uplo, -2, wrap(t, 14, 5)));
                         TYPED(p, LAPACKE_, lacpy_work, LAPACK_COL_MAJOR, uplo, m, n, scaled.data,
                               (int)a.ld, expected.data, (int)b.ld);
                     } else {
                         assert_success(
-                            TYPED(p, tegula_, laset, uplo, m, n, alpha, beta, b.data, b.ld) ||
-                            tegula_laset(NULL, uplo, alpha, beta, wrap(t, 14, 5)));
+                            TYPED(p, tegula_, laset, uplo, m, n, alpha, beta, b.data, b.ld));
+                        assert_success(tegula_laset(NULL, uplo, alpha, beta, wrap(t, 14, 5)));
                         TYPED(p, LAPACKE_, laset_work, LAPACK_COL_MAJOR, uplo, m, n, alpha, beta,
                               expected.data, (int)b.ld);
                     }
@@ -65,8 +65,8 @@ static void geadd_and_symmetrize(void)
             FOR_LETTERS(uplo, trans == 'N' ? "" : "LU") {
                 const struct array s = random_array(p, M, M), expected = mirror(uplo, trans, s),
                                    t = copy_of(s);
-                assert_success(TYPED(p, tegula_, symmetrize, uplo, trans, M, s.data, s.ld) ||
-                               tegula_symmetrize(NULL, uplo, trans, wrap(t, 14, 5)));
+                assert_success(TYPED(p, tegula_, symmetrize, uplo, trans, M, s.data, s.ld));
+                assert_success(tegula_symmetrize(NULL, uplo, trans, wrap(t, 14, 5)));
                 unwrap();
                 assert_same(s, expected);
                 assert_same(t, expected);
@@ -88,10 +88,10 @@ static void conversions(void)
                        s = filled('S', M, N, 0), c = filled('C', M, N, 0);
     const struct array rounded_d = converted('S', d), rounded_z = converted('C', z);
     set_number("tile", 16);
-    assert_success(tegula_dlag2s(M, N, d.data, d.ld, s.data, s.ld) ||
-                   tegula_slag2d(M, N, s.data, s.ld, d.data, d.ld));
-    assert_success(tegula_zlag2c(M, N, z.data, z.ld, c.data, c.ld) ||
-                   tegula_clag2z(M, N, c.data, c.ld, z.data, z.ld));
+    assert_success(tegula_dlag2s(M, N, d.data, d.ld, s.data, s.ld));
+    assert_success(tegula_slag2d(M, N, s.data, s.ld, d.data, d.ld));
+    assert_success(tegula_zlag2c(M, N, z.data, z.ld, c.data, c.ld));
+    assert_success(tegula_clag2z(M, N, c.data, c.ld, z.data, z.ld));
     assert_same(d, rounded_d);
     assert_same(z, rounded_z);
     set(z, 30, 20, -1e39 * I);
@@ -105,11 +105,11 @@ static void random_entries_depend_on_seed_and_position_alone(void)
                            other = filled(p, M, N, 0);
         const struct array spd = filled(p, 90, 90, 0), again = copy_of(spd);
         assert_success(tegula_set("tile", NULL)); /* these two run on this thread */
-        assert_success(TYPED(p, tegula_, random, 7, 90, 90, whole.data, whole.ld) ||
-                       TYPED(p, tegula_, random_positive_definite, 7, 90, spd.data, spd.ld));
-        assert_success(tegula_random(NULL, 7, wrap(part, 9, 13)) ||
-                       tegula_random(NULL, 8, wrap(other, 9, 13)) ||
-                       tegula_random_positive_definite(NULL, 7, wrap(again, 31, 17)));
+        assert_success(TYPED(p, tegula_, random, 7, 90, 90, whole.data, whole.ld));
+        assert_success(TYPED(p, tegula_, random_positive_definite, 7, 90, spd.data, spd.ld));
+        assert_success(tegula_random(NULL, 7, wrap(part, 9, 13)));
+        assert_success(tegula_random(NULL, 8, wrap(other, 9, 13)));
+        assert_success(tegula_random_positive_definite(NULL, 7, wrap(again, 31, 17)));
         unwrap();
         assert_same(part, block_of(whole, 0, 0, M, N));
         assert_same(again, spd);
@@ -158,13 +158,15 @@ static void maps_run_in_the_graph(void)
         double length = 0;
         tegula_sequence *seq = NULL;
         tegula_matrix *tiles = wrap(a, 10, 10);
-        assert_success(tegula_sequence_create(&seq) || tegula_lascal(seq, 'G', 2, tiles));
+        assert_success(tegula_sequence_create(&seq));
+        assert_success(tegula_lascal(seq, 'G', 2, tiles));
         assert_success(tegula_map(seq, 'L', TEGULA_WRITE, tiles, clear_on_cpu,
                                   with_cuda ? clear_on_gpu : NULL, calls));
-        assert_success(tegula_lange(seq, 'F', tiles, &length) || tegula_sequence_destroy(seq));
+        assert_success(tegula_lange(seq, 'F', tiles, &length));
+        assert_success(tegula_sequence_destroy(seq));
         assert_below(fabs(length * length - 10 * 100 * 4), 1e-9);
         assert_int_equal(calls[0] + calls[1], 15);
-        assert_int_equal(calls[1], with_cuda && current_placement() == ON_GPU ? 15 : 0);
+        assert_int_equal(calls[1], with_cuda && placement_has_gpu() ? 15 : 0);
     }
 }
 

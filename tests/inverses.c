@@ -31,13 +31,14 @@ static void trtri_lauum_and_potri(void)
                 const struct array x[] = {copy_of(a), copy_of(a),   copy_of(a),
                                           copy_of(a), copy_of(spd), copy_of(spd)};
                 tegula_matrix *tiles = wrap(x[5], 19, 11);
-                assert_success(TYPED(p, tegula_, trtri, uplo, diag, N, x[0].data, a.ld) ||
-                               tegula_trtri(NULL, uplo, diag, wrap(x[1], 19, 11)));
-                assert_success(TYPED(p, tegula_, lauum, uplo, N, x[2].data, a.ld) ||
-                               tegula_lauum(NULL, uplo, wrap(x[3], 19, 11)));
-                assert_success(TYPED(p, tegula_, potrf, uplo, N, x[4].data, a.ld) ||
-                               TYPED(p, tegula_, potri, uplo, N, x[4].data, a.ld));
-                assert_success(tegula_potrf(NULL, uplo, tiles) || tegula_potri(NULL, uplo, tiles));
+                assert_success(TYPED(p, tegula_, trtri, uplo, diag, N, x[0].data, a.ld));
+                assert_success(tegula_trtri(NULL, uplo, diag, wrap(x[1], 19, 11)));
+                assert_success(TYPED(p, tegula_, lauum, uplo, N, x[2].data, a.ld));
+                assert_success(tegula_lauum(NULL, uplo, wrap(x[3], 19, 11)));
+                assert_success(TYPED(p, tegula_, potrf, uplo, N, x[4].data, a.ld));
+                assert_success(TYPED(p, tegula_, potri, uplo, N, x[4].data, a.ld));
+                assert_success(tegula_potrf(NULL, uplo, tiles));
+                assert_success(tegula_potri(NULL, uplo, tiles));
                 unwrap();
                 for (int level = 0; level < 2; level++) {
                     assert_inverse(converted(p, triangle(uplo, diag, x[level])),
@@ -59,15 +60,16 @@ static void getri(void)
         const struct array a = random_array(p, N, N), x = copy_of(a);
         int ipiv[N];
         assert_success(
-            TYPED(p, LAPACKE_, getrf_work, LAPACK_COL_MAJOR, N, N, x.data, (int)x.ld, ipiv) ||
-            TYPED(p, tegula_, getri, N, x.data, x.ld, ipiv));
+            TYPED(p, LAPACKE_, getrf_work, LAPACK_COL_MAJOR, N, N, x.data, (int)x.ld, ipiv));
+        assert_success(TYPED(p, tegula_, getri, N, x.data, x.ld, ipiv));
         assert_inverse(x, a);
         for (int incremental = 0; incremental < 2; incremental++) {
             const struct array y = copy_of(a);
             tegula_matrix *tiles = wrap(y, 19, 11);
             tegula_lu *lu = NULL;
-            assert_success((incremental ? tegula_getrf_incpiv : tegula_getrf)(NULL, tiles, &lu) ||
-                           tegula_getri(NULL, tiles, lu) || tegula_lu_destroy(lu));
+            assert_success((incremental ? tegula_getrf_incpiv : tegula_getrf)(NULL, tiles, &lu));
+            assert_success(tegula_getri(NULL, tiles, lu));
+            assert_success(tegula_lu_destroy(lu));
             unwrap();
             assert_inverse(y, a);
         }
@@ -89,11 +91,11 @@ static void singular_triangles(void)
     assert_status(tegula_dgetri(N, x.data, x.ld, ipiv), 34);
     assert_untouched(x, a, 0);
     assert_status(tegula_trtri(NULL, 'L', 'N', wrap(x, 16, 16)), 34);
-    assert_success(tegula_dtrcon('O', 'U', 'N', N, a.data, a.ld, &rcond) ||
-                   tegula_dgelogdet(N, a.data, a.ld, ipiv, &logdet, &sign));
+    assert_success(tegula_dtrcon('O', 'U', 'N', N, a.data, a.ld, &rcond));
+    assert_success(tegula_dgelogdet(N, a.data, a.ld, ipiv, &logdet, &sign));
     assert_true(rcond == 0 && logdet == -INFINITY && sign == 0);
-    assert_success(tegula_dgecon('1', 0, NULL, 1, 0, &rcond) ||
-                   tegula_dgelogdet(0, NULL, 1, NULL, &logdet, &sign));
+    assert_success(tegula_dgecon('1', 0, NULL, 1, 0, &rcond));
+    assert_success(tegula_dgelogdet(0, NULL, 1, NULL, &logdet, &sign));
     assert_true(rcond == 1 && logdet == 0 && sign == 1);
     assert_success(tegula_dgecon('1', 3, a.data, a.ld, 0, &rcond));
     assert_true(rcond == 0);
@@ -127,20 +129,19 @@ static void check_conditions(char p, char norm, double scale)
     tegula_lu *lu = NULL;
     double rcond[3] = {0};
     int ipiv[N];
-    assert_success(
-        TYPED(p, LAPACKE_, getrf_work, LAPACK_COL_MAJOR, N, N, f.data, (int)f.ld, ipiv) ||
-        TYPED(p, LAPACKE_, potrf_work, LAPACK_COL_MAJOR, uplo, N, l.data, (int)l.ld));
+    assert_success(TYPED(p, LAPACKE_, getrf_work, LAPACK_COL_MAJOR, N, N, f.data, (int)f.ld, ipiv));
+    assert_success(TYPED(p, LAPACKE_, potrf_work, LAPACK_COL_MAJOR, uplo, N, l.data, (int)l.ld));
     assert_success(TYPED(p, tegula_, gecon, norm, N, f.data, f.ld, norm_in(norm, a), r.data));
     assert_estimates(creal(get(r, 0, 0)), norm, plain);
     assert_success(TYPED(p, tegula_, pocon, uplo, N, l.data, l.ld, one_norm(spd), r.data));
     assert_estimates(creal(get(r, 0, 0)), norm, gram);
     assert_success(TYPED(p, tegula_, trcon, norm, uplo, 'N', N, l.data, l.ld, r.data));
     assert_estimates(creal(get(r, 0, 0)), norm, triangle(uplo, 'N', l));
-    assert_success(tegula_getrf_incpiv(NULL, tiles, &lu) ||
-                   tegula_gecon(NULL, norm, tiles, lu, norm_in(norm, a), &rcond[0]) ||
-                   tegula_lu_destroy(lu));
-    assert_success(tegula_pocon(NULL, uplo, wrap(l, 19, 11), one_norm(spd), &rcond[1]) ||
-                   tegula_trcon(NULL, norm, uplo, diag, wrap(l, 19, 11), &rcond[2]));
+    assert_success(tegula_getrf_incpiv(NULL, tiles, &lu));
+    assert_success(tegula_gecon(NULL, norm, tiles, lu, norm_in(norm, a), &rcond[0]));
+    assert_success(tegula_lu_destroy(lu));
+    assert_success(tegula_pocon(NULL, uplo, wrap(l, 19, 11), one_norm(spd), &rcond[1]));
+    assert_success(tegula_trcon(NULL, norm, uplo, diag, wrap(l, 19, 11), &rcond[2]));
     unwrap();
     assert_estimates(rcond[0], norm, plain);
     assert_estimates(rcond[1], norm, gram);
@@ -182,20 +183,20 @@ static void determinants(void)
             double complex sign = 0;
             double logdet = 0;
             int ipiv[N];
-            assert_success(TYPED(p, tegula_, getrf, N, N, f.data, f.ld, ipiv) ||
-                           TYPED(p, tegula_, gelogdet, N, f.data, f.ld, ipiv, r.data, s.data));
-            assert_success((method % 2 ? tegula_getrf_incpiv : tegula_getrf)(NULL, tiles, &lu) ||
-                           tegula_gelogdet(NULL, tiles, lu, &logdet, &sign) ||
-                           tegula_lu_destroy(lu));
+            assert_success(TYPED(p, tegula_, getrf, N, N, f.data, f.ld, ipiv));
+            assert_success(TYPED(p, tegula_, gelogdet, N, f.data, f.ld, ipiv, r.data, s.data));
+            assert_success((method % 2 ? tegula_getrf_incpiv : tegula_getrf)(NULL, tiles, &lu));
+            assert_success(tegula_gelogdet(NULL, tiles, lu, &logdet, &sign));
+            assert_success(tegula_lu_destroy(lu));
             assert_below(cabs(get(s, 0, 0) * cexp(get(r, 0, 0)) / determinant(a) - 1), tolerance);
             assert_below(cabs(sign * exp(logdet) / determinant(a) - 1), tolerance);
         }
         const struct array spd = random_positive_definite(p, N), l = copy_of(spd),
                            r = filled(single_letter(p) ? 'S' : 'D', 1, 1, 0);
         double logdet = 0;
-        assert_success(TYPED(p, tegula_, potrf, 'U', N, l.data, l.ld) ||
-                       TYPED(p, tegula_, pologdet, N, l.data, l.ld, r.data) ||
-                       tegula_pologdet(NULL, wrap(l, 19, 11), &logdet));
+        assert_success(TYPED(p, tegula_, potrf, 'U', N, l.data, l.ld));
+        assert_success(TYPED(p, tegula_, pologdet, N, l.data, l.ld, r.data));
+        assert_success(tegula_pologdet(NULL, wrap(l, 19, 11), &logdet));
         assert_below(fabs(logdet - log(creal(determinant(spd)))) +
                          fabs(creal(get(r, 0, 0)) - logdet),
                      tolerance);

@@ -1,8 +1,8 @@
 /* Too little memory, too few cores, too slow a GPU and too many tasks. */
-#include "scheduler/host.h"
-#include "scheduler/policy.h"
-#include "scheduler/runtime.h"
-#include "scheduler/sequence.h"
+#include "scheduler/graph/sequence.h"
+#include "scheduler/machine/host.h"
+#include "scheduler/runtime/policy.h"
+#include "scheduler/runtime/runtime.h"
 #include "tests/support/memories.h"
 #include "tests/support/processes.h"
 
@@ -33,6 +33,42 @@ static void a_full_gpu(void)
         assert_true(solves_a_system(1500));
     }
     assert_success(tegula_finalize());
+}
+
+static void solve_in_what_is_left(int64_t left, bool on_gpu)
+{
+    enum { N = 3000 };
+    const struct array a = random_array('D', N, N), b = random_array('D', N, 1);
+    const struct array f[] = {placed('G', a), placed('G', a)},
+                       x[] = {placed('G', b), placed('G', b)};
+    assert_success(tegula_finalize());
+    fill_gpu(left);
+    for (int k = 0; k < 2; k++) {
+        const struct tally before = tasks_so_far();
+        assert_success(tegula_set("tile", k ? "1000" : NULL));
+        assert_success(tegula_dgesv(N, 1, f[k].data, f[k].ld, test_memory(N * sizeof(int)),
+                                    x[k].data, x[k].ld));
+        assert_solves(a, fetched(x[k]), b);
+        assert_true(!on_gpu || tasks_so_far().cpu - before.cpu < tasks_so_far().gpu - before.gpu);
+    }
+    assert_success(tegula_finalize());
+}
+
+/* The matrix is larger than the room for tiles, and needs none. */
+static void solve_in_little_room(void)
+{
+    solve_in_what_is_left(560 * MEBIBYTE, true);
+}
+
+static void solve_in_no_room(void)
+{
+    solve_in_what_is_left(200 * MEBIBYTE, false);
+}
+
+static void gpu_arrays_on_a_full_gpu(void)
+{
+    run_step(solve_in_little_room);
+    run_step(solve_in_no_room);
 }
 
 static void limits_of_control_groups(void)
@@ -118,7 +154,7 @@ static void a_gpu_that_fills_during_a_call(void)
 {
     assert_success(tegula_finalize());
     assert_true(solves_a_system(500));
-    assert_success(runtime_enter()); /* which fixes what the runtime believes to be free */
+    assert_success(runtime_enter_awake()); /* which fixes what the runtime believes to be free */
     run_step(solve_on_a_full_gpu);
     runtime_leave();
     const struct tally before = tasks_so_far();
@@ -185,6 +221,9 @@ static const struct test tests[] = {
     GPU_TEST(a_small_gpu_memory_cap),
     GPU_TEST(a_matrix_beyond_the_cap_goes_band_by_band),
     GPU_TEST(a_full_gpu),
+    {"a_full_gpu (policy)", a_full_gpu, BY_POLICY},
+    {"gpu_arrays_on_a_full_gpu", gpu_arrays_on_a_full_gpu, BY_POLICY},
+    STREAMS_TEST(a_gpu_that_fills_during_a_call),
     GPU_TEST(a_gpu_that_fills_during_a_call),
     GPU_TEST(a_slow_gpu_shares_the_updates_with_the_cores),
     TEST(limits_of_control_groups),

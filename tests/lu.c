@@ -133,7 +133,8 @@ static void incremental_on_rectangles(void)
     const struct array tall = random_array('D', 90, 37);
     tegula_lu *lu = NULL;
     set_number("tile", 20);
-    assert_success(tegula_dgetrf_incpiv(37, 90, f.data, f.ld, &lu) || tegula_lu_destroy(lu));
+    assert_success(tegula_dgetrf_incpiv(37, 90, f.data, f.ld, &lu));
+    assert_success(tegula_lu_destroy(lu));
     const struct array x = block_of(f, 0, 37, 37, 53);
     assert_success(LAPACKE_dtrtrs_work(LAPACK_COL_MAJOR, 'U', 'N', 'N', 37, 53, f.data, (int)f.ld,
                                        x.data, (int)x.ld));
@@ -158,19 +159,20 @@ static void tile_level_with_unequal_tilings(void)
         tegula_lu *lu[3] = {NULL};
         int *ipiv = new_pivots(61);
         assert_success(tegula_sequence_create(&seq));
-        assert_success(tegula_getrf(seq, partial, &lu[0]) ||
-                       tegula_getrs(seq, 'T', partial, lu[0], wrap(x[0], 11, 4)));
+        assert_success(tegula_getrf(seq, partial, &lu[0]));
+        assert_success(tegula_getrs(seq, 'T', partial, lu[0], wrap(x[0], 11, 4)));
         assert_success(tegula_lu_copy_pivots(seq, lu[0], ipiv));
         assert_success(tegula_gesv_incpiv(seq, incremental, &lu[1], wrap(x[1], 7, 9)));
-        assert_success(tegula_getrs_incpiv(seq, 'C', incremental, lu[1], wrap(x[2], 61, 2)) ||
-                       tegula_lu_destroy(lu[1]));
+        assert_success(tegula_getrs_incpiv(seq, 'C', incremental, lu[1], wrap(x[2], 61, 2)));
+        assert_success(tegula_lu_destroy(lu[1]));
         assert_success(tegula_gesv(seq, wrap(copy_of(a), 32, 8), NULL, wrap(x[3], 16, 16)));
-        assert_success(tegula_sequence_destroy(seq) ||
-                       tegula_lu_create_from_pivots(&lu[2], 61, 61, ipiv));
+        assert_success(tegula_sequence_destroy(seq));
+        assert_success(tegula_lu_create_from_pivots(&lu[2], 61, 61, ipiv));
         tegula_matrix *swapped = wrap(x[4], 10, 10);
-        assert_success(tegula_laswp(NULL, 'N', lu[0], swapped) ||
-                       tegula_laswp(NULL, 'T', lu[2], swapped));
-        assert_success(tegula_lu_destroy(lu[0]) || tegula_lu_destroy(lu[2]));
+        assert_success(tegula_laswp(NULL, 'N', lu[0], swapped));
+        assert_success(tegula_laswp(NULL, 'T', lu[2], swapped));
+        assert_success(tegula_lu_destroy(lu[0]));
+        assert_success(tegula_lu_destroy(lu[2]));
         unwrap();
         assert_factors(f, ipiv, a);
         assert_solves(op('T', a), x[0], b);
@@ -250,8 +252,8 @@ static void not_a_number(void)
             const struct array x = filled(p, 8, 1, 1);
             int ipiv[8] = {0};
             set_number("tile", tile);
-            assert_success(gesv(false, filled(p, 8, 8, NAN), ipiv, x) ||
-                           gesv(true, filled(p, 8, 8, NAN), NULL, x));
+            assert_success(gesv(false, filled(p, 8, 8, NAN), ipiv, x));
+            assert_success(gesv(true, filled(p, 8, 8, NAN), NULL, x));
             for (int i = 0; i < 8; i++)
                 assert_in_range(ipiv[i], 1, 8);
             assert_true(isnan(one_norm(x)));
@@ -276,24 +278,37 @@ static void extreme_entries(void)
 }
 
 /* More rows than the GPU's panel kernel keeps in shared memory. */
-static void check_tall_panel(int64_t rows, int64_t cols, int64_t tile)
+static void check_tall_panel(char p, int64_t rows, int64_t cols, int64_t tile)
 {
-    const struct array a = random_array('S', rows, cols), f = copy_of(a);
+    describe("%c %d x %d", p, (int)rows, (int)cols);
+    const struct array a = random_array(p, rows, cols), f = copy_of(a);
+    const double largest = complex_letter(p) ? 1.4143 : 1; /* pivots are chosen by |re| + |im| */
     int *ipiv = new_pivots(cols);
     set_number("tile", tile);
-    assert_success(tegula_sgetrf(a.rows, a.cols, f.data, f.ld, ipiv));
+    assert_success(TYPED(p, tegula_, getrf, a.rows, a.cols, f.data, f.ld, ipiv));
     assert_factors(f, ipiv, a);
     for (int64_t k = 0; k < a.rows * a.cols; k++)
-        assert_true(k % a.rows <= k / a.rows || cabs(get(f, k % a.rows, k / a.rows)) <= 1);
+        assert_true(k % a.rows <= k / a.rows || cabs(get(f, k % a.rows, k / a.rows)) <= largest);
 }
 
 /* More rows than a GPU caches, then more tiles than it swaps in one launch. */
 static void very_tall_panels(void)
 {
-    check_tall_panel(70001, 20, 30000);
-    check_tall_panel(9000, 40, 9000);
-    check_tall_panel(8192, 70, 3000);
-    check_tall_panel(1500, 50, 20);
+    FOR_PRECISIONS(p) {
+        check_tall_panel(p, 70001, 20, 30000);
+        check_tall_panel(p, 9000, 40, 9000);
+        check_tall_panel(p, 8192, 70, 3000);
+        check_tall_panel(p, 1500, 50, 20);
+    }
+}
+
+/* The strip kernel's blocks wait for each other, so they must not start until there is room for
+ * all. */
+static void a_tall_panel_beside_another_kernel(void)
+{
+    check_tall_panel('D', 40000, 20, 40000); /* loading a kernel may wait for those that run */
+    occupy_gpu();
+    check_tall_panel('D', 40000, 20, 40000);
 }
 
 static void a_zero_tile_is_no_failure(void)
@@ -329,9 +344,9 @@ static void bad_arguments(void)
     assert_refused(tegula_dlaswp(1, b.data, 3, 1, 2, (int[]){1, 0}, 1), -6, "pivot 2 is 0");
     assert_refused(tegula_dgetrs_incpiv('N', 3, 1, a.data, a.ld, NULL, b.data, b.ld), -6,
                    "lu is NULL");
-    assert_success(tegula_dgetrf(0, 5, NULL, 1, NULL) ||
-                   tegula_dgesv(0, 3, NULL, 1, NULL, NULL, 1) ||
-                   tegula_dgesv_incpiv(0, 3, NULL, 1, NULL, NULL, 1));
+    assert_success(tegula_dgetrf(0, 5, NULL, 1, NULL));
+    assert_success(tegula_dgesv(0, 3, NULL, 1, NULL, NULL, 1));
+    assert_success(tegula_dgesv_incpiv(0, 3, NULL, 1, NULL, NULL, 1));
     assert_success(tegula_dgetrf_incpiv(3, 3, a.data, a.ld, &lu));
     assert_refused(tegula_dgetrs_incpiv('N', 2, 1, a.data, a.ld, lu, b.data, b.ld), -6,
                    "another size");
@@ -354,6 +369,8 @@ static const struct test tests[] = {
     ON_EACH_DEVICE(extreme_entries),
     ON_EACH_DEVICE(very_tall_panels),
     EVERYWHERE(a_zero_tile_is_no_failure),
+    GPU_TEST(a_tall_panel_beside_another_kernel),
+    STREAMS_TEST(a_tall_panel_beside_another_kernel),
     TEST(automatic_tiles),
     TEST(bad_arguments),
     {0},

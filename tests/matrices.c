@@ -1,5 +1,5 @@
 /* Tile matrices: storage, views, callbacks, copies and ownership. */
-#include "scheduler/stream_copy.h"
+#include "scheduler/data/stream_copy.h"
 #include "tests/support/memories.h"
 
 static void destroy(void *matrix)
@@ -134,11 +134,11 @@ static void matrices_stay_on_the_gpu(void)
     tegula_matrix *factor = wrap(a, 16, 16), *x = wrap(b, 16, 16);
     int64_t before[2], after[2];
     assert_success(tegula_posv(NULL, TEGULA_LOWER, factor, x));
-    assert_success(tegula_statistic("bytes_to_gpu", &before[0]) ||
-                   tegula_statistic("bytes_from_gpu", &before[1]));
+    assert_success(tegula_statistic("bytes_to_gpu", &before[0]));
+    assert_success(tegula_statistic("bytes_from_gpu", &before[1]));
     assert_success(tegula_potrs(NULL, TEGULA_LOWER, factor, x));
-    assert_success(tegula_statistic("bytes_to_gpu", &after[0]) ||
-                   tegula_statistic("bytes_from_gpu", &after[1]));
+    assert_success(tegula_statistic("bytes_to_gpu", &after[0]));
+    assert_success(tegula_statistic("bytes_from_gpu", &after[1]));
     assert_true(before[0] > 0 && after[0] == before[0] && after[1] == before[1]);
 }
 

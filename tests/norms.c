@@ -34,24 +34,24 @@ static void every_norm_of_every_structure(void)
                                    s = random_array(p, 37, 37), r = real_result(p);
                 double value = -1;
                 assert_success(
-                    TYPED(p, tegula_, lange, norm, a.rows, a.cols, a.data, a.ld, r.data) ||
-                    tegula_lange(NULL, norm, wrap(a, 140, 13), &value));
+                    TYPED(p, tegula_, lange, norm, a.rows, a.cols, a.data, a.ld, r.data));
+                assert_success(tegula_lange(NULL, norm, wrap(a, 140, 13), &value));
                 assert_norms(r, value, reference(norm, a));
                 unwrap();
                 spoil_other_triangle(a, uplo);
                 spoil_other_triangle(s, uplo);
                 FOR_LETTERS(diag, "NU") {
                     assert_success(TYPED(p, tegula_, lantr, norm, uplo, diag, a.rows, a.cols,
-                                         a.data, a.ld, r.data) ||
-                                   tegula_lantr(NULL, norm, uplo, diag, wrap(a, 9, 13), &value));
+                                         a.data, a.ld, r.data));
+                    assert_success(tegula_lantr(NULL, norm, uplo, diag, wrap(a, 9, 13), &value));
                     assert_norms(r, value, reference(norm, triangle(uplo, diag, a)));
                 }
-                assert_success(TYPED(p, tegula_, lansy, norm, uplo, 37, s.data, s.ld, r.data) ||
-                               tegula_lansy(NULL, norm, uplo, wrap(s, 9, 13), &value));
+                assert_success(TYPED(p, tegula_, lansy, norm, uplo, 37, s.data, s.ld, r.data));
+                assert_success(tegula_lansy(NULL, norm, uplo, wrap(s, 9, 13), &value));
                 assert_norms(r, value, reference(norm, mirror(uplo, 'T', s)));
                 assert_success(
-                    TYPED_PAIR(p, tegula_, lansy, lanhe, norm, uplo, 37, s.data, s.ld, r.data) ||
-                    tegula_lanhe(NULL, norm, uplo, wrap(s, 9, 13), &value));
+                    TYPED_PAIR(p, tegula_, lansy, lanhe, norm, uplo, 37, s.data, s.ld, r.data));
+                assert_success(tegula_lanhe(NULL, norm, uplo, wrap(s, 9, 13), &value));
                 assert_norms(r, value, reference(norm, mirror(uplo, 'C', s)));
                 unwrap();
             }
@@ -91,8 +91,8 @@ static void assert_argmax(struct array a, int64_t row, int64_t col)
 {
     int64_t at[4] = {9, 9, 9, 9};
     assert_success(
-        TYPED(a.precision, tegula_, argmax, a.rows, a.cols, a.data, a.ld, &at[0], &at[1]) ||
-        tegula_argmax(NULL, wrap(a, 9, 13), &at[2], &at[3]));
+        TYPED(a.precision, tegula_, argmax, a.rows, a.cols, a.data, a.ld, &at[0], &at[1]));
+    assert_success(tegula_argmax(NULL, wrap(a, 9, 13), &at[2], &at[3]));
     unwrap();
     assert_true(at[0] == row && at[1] == col && at[2] == row && at[3] == col);
 }

@@ -1,6 +1,7 @@
 /* The placement rule and the tile size on modelled machines, and the queue that serves them. */
-#include "scheduler/cluster/share.h"
-#include "scheduler/order.h"
+#include "scheduler/machine/share.h"
+#include "scheduler/model/order.h"
+#include "scheduler/runtime/fair_queue.h"
 #include "tests/support/harness.h"
 #include "tiles/distribution.h"
 #include "tiles/tiling.h"
@@ -34,7 +35,8 @@ static void without_a_gpu(void)
     const struct machine m = modelled(16, 0, 0);
     const struct demand d = gemm_on(HOST, 2048);
     assert_int_equal(place(&m, &d, IDLE), HOST);
-    assert_in_range(tiling_for(&m, (struct problem){DOUBLE, 12288, 12288, SQUARE}).nb, 256, 768);
+    assert_in_range(tiling_for(&m, (struct problem){DOUBLE, 12288, 12288, SQUARE, false}).nb, 256,
+                    768);
 }
 
 static void with_a_strong_gpu(void)
@@ -48,7 +50,8 @@ static void with_a_strong_gpu(void)
     assert_int_equal(place(&m, &d, IDLE), HOST);
     d = gemm_on(HOST, 16);
     assert_int_equal(place(&m, &d, IDLE), HOST);
-    assert_int_equal(tiling_for(&m, (struct problem){DOUBLE, 32768, 32768, SQUARE}).nb, 2048);
+    assert_int_equal(tiling_for(&m, (struct problem){DOUBLE, 32768, 32768, SQUARE, false}).nb,
+                     2048);
 }
 
 static void with_a_weak_gpu(void)
@@ -59,7 +62,7 @@ static void with_a_weak_gpu(void)
     assert_int_equal(place(&m, &d, IDLE), 1);
     assert_false(should_steal(&m, &d, few, 1, HOST));
     assert_true(should_steal(&m, &d, many, 1, HOST));
-    assert_true(tiling_for(&m, (struct problem){DOUBLE, 32768, 32768, SQUARE}).nb <= 768);
+    assert_true(tiling_for(&m, (struct problem){DOUBLE, 32768, 32768, SQUARE, false}).nb <= 768);
 }
 
 static void with_four_gpus(void)
@@ -93,13 +96,13 @@ static void what_no_gpu_can_hold_goes_to_a_core(void)
     assert_int_equal(place(&m, &d, IDLE), HOST);
     assert_false(should_steal(&m, &d, (const double[]){1e9, 0}, HOST, 1));
     m.device[1].capacity = 100 * MEBIBYTE;
-    assert_true(tiling_for(&m, (struct problem){DOUBLE, 32768, 32768, SQUARE}).nb <= 1024);
+    assert_true(tiling_for(&m, (struct problem){DOUBLE, 32768, 32768, SQUARE, false}).nb <= 1024);
 }
 
 static void bands_begin_where_the_gpu_is_full(void)
 {
     const struct machine m = modelled(16, 1, 50e12);
-    struct task_position p = {2048, 28672, 30000, 30000, 8, 2048, false, false};
+    struct task_position p = {2048, 28672, 30000, 30000, 8, 2048, .triangle = false};
     assert_int_equal(order_of(&m, &p).band, 0);
     p.rows = p.cols = 65536;
     assert_int_equal(order_of(&m, &p).band, 2);
@@ -109,17 +112,75 @@ static void bands_begin_where_the_gpu_is_full(void)
     assert_in_range(order_of(&m, &p).band, 1, last / 2 + 1);
 }
 
+static void a_matrix_in_gpu_memory_needs_no_room_there(void)
+{
+    struct machine m = modelled(16, 1, 50e12);
+    struct demand d = gemm_on(1, 2048);
+    m.device[1].capacity = 0;
+    d.at_home[1] = d.footprint;
+    assert_int_equal(place(&m, &d, IDLE), 1);
+    assert_int_equal(tiling_for(&m, (struct problem){DOUBLE, 75000, 75000, SQUARE, true}).nb, 2048);
+    m.device[1].capacity = 30000 * MEBIBYTE;
+    const struct task_position p = {2048, 73728, 75000, 75000, 8, 2048, .on_gpu = true};
+    assert_int_equal(order_of(&m, &p).band, 0);
+}
+
+static void a_scalar_stays_on_its_device(void)
+{
+    const struct machine m = modelled(16, 1, 50e12);
+    for (int device = HOST; device <= 1; device++) {
+        const struct demand d = gemm_on(device, 1);
+        assert_int_equal(place(&m, &d, IDLE), device);
+    }
+}
+
+static void streams_take_what_is_short(void)
+{
+    const struct machine none = modelled(16, 0, 0), one = modelled(16, 1, 50e12),
+                         four = modelled(64, 4, 50e12), weak = modelled(16, 1, 150e9);
+    const double work = 0x1p42; /* n = 16384 */
+    assert_false(suits_streams(&none, DOUBLE, 1e6, 0));
+    assert_true(suits_streams(&one, DOUBLE, work, 0));
+    assert_false(suits_streams(&one, DOUBLE, work, 0x1p31));
+    assert_false(suits_streams(&one, DOUBLE, 8 * work, 0));
+    assert_false(suits_streams(&four, DOUBLE, work, 0));
+    assert_true(suits_streams(&weak, DOUBLE, 1e9, 0));
+    assert_false(suits_streams(&weak, DOUBLE, 1e9, 8e6));
+}
+
+/* The second sequence comes late, and its tasks take three times as long. */
+static void sequences_get_equal_time(void)
+{
+    enum { EACH = 100 };
+    struct queue_node(*nodes)[EACH] = test_memory(2 * sizeof *nodes);
+    struct fair_member members[2] = {0};
+    struct fair_queue fair = {0};
+    int taken[2] = {0};
+    for (int64_t m = 0; m < 2; m++) {
+        for (int k = 0; k < EACH; k++) {
+            nodes[m][k].key = (struct priority){.call = m, .serial = m * EACH + k};
+            fair_insert(&fair, &members[m], &nodes[m][k]);
+        }
+        for (int turn = 0; turn < 40; turn++) {
+            struct queue_node *node = fair_next(&fair)->first;
+            taken[node->key.call]++;
+            fair_remove(&fair, &members[node->key.call], node, node->key.call ? 3 : 1);
+        }
+    }
+    assert_in_range(taken[1], 9, 11);
+}
+
 static void ranks_share_a_node(void)
 {
-    struct tenant tenants[4] = {{.node = 1, .gpus = 7},
-                                {.node = 1, .gpus = 7},
-                                {.node = 1, .gpus = 7},
-                                {.node = 2, .gpus = 7}};
+    struct rank_hardware ranks[4] = {{.node = 1, .gpus = 7},
+                                     {.node = 1, .gpus = 7},
+                                     {.node = 1, .gpus = 7},
+                                     {.node = 2, .gpus = 7}};
     for (int cpu = 0; cpu < 8; cpu++)
         for (int rank = 0; rank < 4; rank++)
-            CPU_SET(cpu + (rank == 2 ? 8 : 0), &tenants[rank].cpus);
-    const struct share second = share_of(tenants, 4, 1), third = share_of(tenants, 4, 2),
-                       alone = share_of(tenants, 4, 3);
+            CPU_SET(cpu + (rank == 2 ? 8 : 0), &ranks[rank].cpus);
+    const struct share second = share_of(ranks, 4, 1), third = share_of(ranks, 4, 2),
+                       alone = share_of(ranks, 4, 3);
     assert_true(second.cpus == 0.5 && third.cpus == 1 && alone.cpus == 1);
     assert_true(share_of_gpu(alone, 0, 2) == 1 && share_of_gpu(alone, 1, 2) == 1);
     assert_true(share_of_gpu(second, 0, 2) == 0 && share_of_gpu(second, 1, 2) == 1 &&
@@ -156,14 +217,14 @@ static void the_queue_stays_sorted(void)
         const uint64_t k = random_below(NODES);
         if (!queued[k])
             nodes[k].key =
-                (struct queue_key){(int64_t)random_below(2), (int64_t)random_below(2),
-                                   (int64_t)random_below(2), (int64_t)random_below(9), step};
+                (struct priority){(int64_t)random_below(2), (int64_t)random_below(2),
+                                  (int64_t)random_below(2), (int64_t)random_below(9), step};
         (queued[k] ? queue_remove : queue_insert)(&queue, &nodes[k]);
         count += (queued[k] = !queued[k]) ? 1 : -1;
         int64_t previous = -1, seen = 0;
         for (const struct queue_node *n = queue.first; n; n = n->next, seen++) {
             const int64_t key =
-                (((n->key.call * 2 + n->key.band) * 2 + n->key.step) * 10 + n->key.rank) * 100000 +
+                (((n->key.call * 2 + n->key.band) * 2 + n->key.step) * 10 + n->key.depth) * 100000 +
                 n->key.serial;
             assert_true(key > previous && (n->next ? n->next->previous : queue.last) == n);
             previous = key;
@@ -179,6 +240,10 @@ static const struct test tests[] = {
     TEST(with_four_gpus),
     TEST(what_no_gpu_can_hold_goes_to_a_core),
     TEST(bands_begin_where_the_gpu_is_full),
+    TEST(a_matrix_in_gpu_memory_needs_no_room_there),
+    TEST(a_scalar_stays_on_its_device),
+    TEST(streams_take_what_is_short),
+    TEST(sequences_get_equal_time),
     TEST(ranks_share_a_node),
     TEST(tiles_are_dealt_by_speed),
     TEST(the_queue_stays_sorted),

@@ -49,8 +49,8 @@ static void solvers_on_arrays(void)
         PLASMA_desc *L = NULL;
         int *ipiv = NULL;
         assert_success(TYPED(p, PLASMA_Alloc_Workspace_, gesv_incpiv, N, &L, &ipiv));
-        assert_success(TYPED(p, PLASMA_, posv, PlasmaUpper, N, NRHS, LD(f[0]), LD(x[0])) ||
-                       TYPED(p, PLASMA_, gesv, N, NRHS, LD(f[1]), ipiv, LD(x[1])));
+        assert_success(TYPED(p, PLASMA_, posv, PlasmaUpper, N, NRHS, LD(f[0]), LD(x[0])));
+        assert_success(TYPED(p, PLASMA_, gesv, N, NRHS, LD(f[1]), ipiv, LD(x[1])));
         assert_success(TYPED(p, PLASMA_, gesv_incpiv, N, NRHS, LD(f[2]), L, ipiv, LD(x[2])));
         assert_success(
             TYPED(p, PLASMA_, getrs_incpiv, PlasmaNoTrans, N, NRHS, LD(f[2]), L, ipiv, LD(x[3])));
@@ -71,15 +71,16 @@ static void qr_and_lq_with_one_workspace(void)
     assert_success(PLASMA_Alloc_Workspace_zgels(M, N, &T));
     const struct array a = random_array('Z', M, N), f = copy_of(a), q = filled('Z', M, N, NAN),
                        c = copy_of(a);
-    assert_success(PLASMA_zgeqrf(M, N, LD(f), T) || PLASMA_zungqr(M, N, N, LD(f), T, LD(q)) ||
-                   PLASMA_zunmqr(PlasmaLeft, PlasmaConjTrans, M, N, N, LD(f), T, LD(c)));
+    assert_success(PLASMA_zgeqrf(M, N, LD(f), T));
+    assert_success(PLASMA_zungqr(M, N, N, LD(f), T, LD(q)));
+    assert_success(PLASMA_zunmqr(PlasmaLeft, PlasmaConjTrans, M, N, N, LD(f), T, LD(c)));
     assert_close(a, product(q, triangle('U', 'N', block_of(f, 0, 0, N, N))), M);
     assert_close(c, triangle('U', 'N', f), M);
     const struct array wide = random_array('D', N, M), g = copy_of(wide),
                        b = random_array('D', M, NRHS), x = copy_of(b),
                        rows = filled('D', N, M, NAN);
-    assert_success(PLASMA_dgels(PlasmaNoTrans, N, M, NRHS, LD(g), T, LD(x)) ||
-                   PLASMA_dorglq(N, M, N, LD(g), T, LD(rows)));
+    assert_success(PLASMA_dgels(PlasmaNoTrans, N, M, NRHS, LD(g), T, LD(x)));
+    assert_success(PLASMA_dorglq(N, M, N, LD(g), T, LD(rows)));
     assert_solves(wide, x, block_of(b, 0, 0, N, NRHS));
     assert_close(wide, product(triangle('L', 'N', block_of(g, 0, 0, N, N)), rows), M);
     assert_success(PLASMA_Dealloc_Handle_Tile(&T));
@@ -99,16 +100,17 @@ static void an_asynchronous_sequence(void)
     PLASMA_slange_Tile_Async(PlasmaOneNorm, A, &norm, sequence, &request);
     PLASMA_sgetrf_Tile_Async(A, ipiv, sequence, &request);
     PLASMA_sgetrs_Tile_Async(PlasmaNoTrans, A, ipiv, B, sequence, &request);
-    assert_success(PLASMA_Sequence_Wait(sequence) || sequence->status ||
-                   PLASMA_Sequence_Destroy(sequence));
+    assert_success(PLASMA_Sequence_Wait(sequence));
+    assert_success(sequence->status);
+    assert_success(PLASMA_Sequence_Destroy(sequence));
     assert_ran_as_placed(before);
     assert_solves(a, from_tiles(B), b);
     assert_below(fabs(norm / one_norm(a) - 1), 1e-5);
-    assert_success(PLASMA_slaswp_Tile(swapped, 2, 30, ipiv, -1) ||
-                   PLASMA_slaswp(NRHS, LD(again), 2, 30, ipiv, -1));
+    assert_success(PLASMA_slaswp_Tile(swapped, 2, 30, ipiv, -1));
+    assert_success(PLASMA_slaswp(NRHS, LD(again), 2, 30, ipiv, -1));
     assert_same(from_tiles(swapped), again);
-    assert_success(PLASMA_sgecon_Tile(PlasmaOneNorm, A, norm, &rcond) ||
-                   PLASMA_sgetri_Tile(A, ipiv));
+    assert_success(PLASMA_sgecon_Tile(PlasmaOneNorm, A, norm, &rcond));
+    assert_success(PLASMA_sgetri_Tile(A, ipiv));
     assert_below(fabs(log(rcond * norm * one_norm(from_tiles(A)))), 2);
 }
 
@@ -116,8 +118,9 @@ static void generators_and_products(void)
 {
     const struct array a = filled('Z', N, N, NAN), b = filled('Z', N, NRHS, NAN);
     PLASMA_desc *A = in_tiles(a), *C = in_tiles(b);
-    assert_success(PLASMA_zplghe(N, N, LD(a), 5) || PLASMA_zplghe_Tile(N, A, 5) ||
-                   PLASMA_zplrnt(N, NRHS, LD(b), 6));
+    assert_success(PLASMA_zplghe(N, N, LD(a), 5));
+    assert_success(PLASMA_zplghe_Tile(N, A, 5));
+    assert_success(PLASMA_zplrnt(N, NRHS, LD(b), 6));
     assert_same(from_tiles(A), a);
     assert_same(a, op('C', a));
     assert_success(PLASMA_zhemm_Tile(PlasmaLeft, PlasmaLower, 2 * I, A, in_tiles(b), 0, C));
@@ -197,24 +200,26 @@ static void factors_serve_both_forms(void)
     const float norm = (float)one_norm(a);
     float rcond[4] = {0};
     int ipiv[N];
-    assert_success(PLASMA_cpotrf(PlasmaLower, N, LD(l)) ||
-                   PLASMA_cgesv_Tile(in_tiles(a), ipiv, Z) || PLASMA_cgetrf(N, N, LD(lu), ipiv));
+    assert_success(PLASMA_cpotrf(PlasmaLower, N, LD(l)));
+    assert_success(PLASMA_cgesv_Tile(in_tiles(a), ipiv, Z));
+    assert_success(PLASMA_cgetrf(N, N, LD(lu), ipiv));
     PLASMA_desc *L = in_tiles(l), *LU = in_tiles(lu), *T = in_tiles(l);
-    assert_success(PLASMA_cpotrs(PlasmaLower, N, NRHS, LD(l), LD(x)) ||
-                   PLASMA_cpotrs_Tile(PlasmaLower, L, X) ||
-                   PLASMA_cgetrs(PlasmaTrans, N, NRHS, LD(lu), ipiv, LD(y)) ||
-                   PLASMA_cgetrs_Tile(PlasmaTrans, LU, ipiv, Y));
+    assert_success(PLASMA_cpotrs(PlasmaLower, N, NRHS, LD(l), LD(x)));
+    assert_success(PLASMA_cpotrs_Tile(PlasmaLower, L, X));
+    assert_success(PLASMA_cgetrs(PlasmaTrans, N, NRHS, LD(lu), ipiv, LD(y)));
+    assert_success(PLASMA_cgetrs_Tile(PlasmaTrans, LU, ipiv, Y));
     assert_solves(a, x, b), assert_solves(a, from_tiles(X), b), assert_solves(a, from_tiles(Z), b);
     assert_solves(op('T', a), y, b), assert_solves(op('T', a), from_tiles(Y), b);
-    assert_success(PLASMA_cpocon(PlasmaLower, N, LD(l), norm, &rcond[0]) ||
-                   PLASMA_cpocon_Tile(PlasmaLower, L, norm, &rcond[1]) ||
-                   PLASMA_cgecon(PlasmaOneNorm, N, LD(lu), norm, &rcond[2]) ||
-                   PLASMA_cgecon_Tile(PlasmaInfNorm, LU, norm, &rcond[3]));
+    assert_success(PLASMA_cpocon(PlasmaLower, N, LD(l), norm, &rcond[0]));
+    assert_success(PLASMA_cpocon_Tile(PlasmaLower, L, norm, &rcond[1]));
+    assert_success(PLASMA_cgecon(PlasmaOneNorm, N, LD(lu), norm, &rcond[2]));
+    assert_success(PLASMA_cgecon_Tile(PlasmaInfNorm, LU, norm, &rcond[3]));
     const struct array factor = triangle('L', 'N', l), t = copy_of(l);
-    assert_success(PLASMA_ctrtri(PlasmaLower, PlasmaNonUnit, N, LD(t)) ||
-                   PLASMA_ctrtri_Tile(PlasmaLower, PlasmaNonUnit, T) ||
-                   PLASMA_cpotri(PlasmaLower, N, LD(l)) || PLASMA_cpotri_Tile(PlasmaLower, L) ||
-                   PLASMA_cgetri(N, LD(lu), ipiv));
+    assert_success(PLASMA_ctrtri(PlasmaLower, PlasmaNonUnit, N, LD(t)));
+    assert_success(PLASMA_ctrtri_Tile(PlasmaLower, PlasmaNonUnit, T));
+    assert_success(PLASMA_cpotri(PlasmaLower, N, LD(l)));
+    assert_success(PLASMA_cpotri_Tile(PlasmaLower, L));
+    assert_success(PLASMA_cgetri(N, LD(lu), ipiv));
     assert_close(one, product(factor, triangle('L', 'N', t)), N),
         assert_close(one, product(factor, triangle('L', 'N', from_tiles(T))), N);
     assert_solves(a, lu, one), assert_close(lu, mirror('L', 'C', l), N),
@@ -228,16 +233,18 @@ static void solves_from_reflectors(void)
     PLASMA_desc *T = NULL;
     const struct array a = random_array('D', M, N), f = copy_of(a), x = random_array('D', N, NRHS),
                        b = converted('D', product(a, x)), q = filled('D', M, 9, NAN);
-    assert_success(PLASMA_Alloc_Workspace_dgeqrf(M, N, &T) || PLASMA_dgeqrf(M, N, LD(f), T) ||
-                   PLASMA_dgeqrs(M, N, NRHS, LD(f), T, LD(b)) ||
-                   PLASMA_dorgqr(M, 9, 9, LD(f), T, LD(q)));
+    assert_success(PLASMA_Alloc_Workspace_dgeqrf(M, N, &T));
+    assert_success(PLASMA_dgeqrf(M, N, LD(f), T));
+    assert_success(PLASMA_dgeqrs(M, N, NRHS, LD(f), T, LD(b)));
+    assert_success(PLASMA_dorgqr(M, 9, 9, LD(f), T, LD(q)));
     assert_close(block_of(b, 0, 0, N, NRHS), x, (int64_t)M * N);
     assert_close(block_of(a, 0, 0, M, 9), product(q, triangle('U', 'N', block_of(f, 0, 0, 9, 9))),
                  M);
     const struct array wide = converted('D', op('T', a)), g = copy_of(wide),
                        c = random_array('D', M, NRHS), y = copy_of(c), l = copy_of(wide);
-    assert_success(PLASMA_dgelqf(N, M, LD(g), T) || PLASMA_dgelqs(N, M, NRHS, LD(g), T, LD(y)) ||
-                   PLASMA_dormlq(PlasmaRight, PlasmaTrans, N, M, N, LD(g), T, LD(l)));
+    assert_success(PLASMA_dgelqf(N, M, LD(g), T));
+    assert_success(PLASMA_dgelqs(N, M, NRHS, LD(g), T, LD(y)));
+    assert_success(PLASMA_dormlq(PlasmaRight, PlasmaTrans, N, M, N, LD(g), T, LD(l)));
     assert_solves(wide, y, block_of(c, 0, 0, N, NRHS));
     assert_close(l, triangle('L', 'N', g), M);
     assert_success(PLASMA_Dealloc_Handle_Tile(&T));
@@ -249,21 +256,21 @@ static void calls_on_one_memory_keep_their_order(void)
     PLASMA_desc *A = in_tiles(a), *B = in_tiles(between), *part = NULL, *other = NULL;
     PLASMA_sequence *sequence = NULL;
     PLASMA_request request = PLASMA_REQUEST_INITIALIZER;
-    assert_success(
-        PLASMA_Sequence_Create(&sequence) ||
-        PLASMA_Desc_Create(&part, A->mat, A->dtyp, NB, NB, NB * NB, M, N, NB, NB, 3, 1) ||
-        PLASMA_Desc_Create(&other, A->mat, A->dtyp, 8, 8, 64, M, N, 0, 0, M, N));
-    assert_success(PLASMA_dlaset_Tile_Async(PlasmaUpperLower, 7, 7, part, sequence, &request) ||
-                   PLASMA_dTile_to_Lapack_Async(A, LD(between), sequence, &request) ||
-                   PLASMA_dLapack_to_Tile_Async(LD(between), B, sequence, &request) ||
-                   PLASMA_Sequence_Wait(sequence));
+    assert_success(PLASMA_Sequence_Create(&sequence));
+    assert_success(PLASMA_Desc_Create(&part, A->mat, A->dtyp, NB, NB, NB * NB, M, N, NB, NB, 3, 1));
+    assert_success(PLASMA_Desc_Create(&other, A->mat, A->dtyp, 8, 8, 64, M, N, 0, 0, M, N));
+    assert_success(PLASMA_dlaset_Tile_Async(PlasmaUpperLower, 7, 7, part, sequence, &request));
+    assert_success(PLASMA_dTile_to_Lapack_Async(A, LD(between), sequence, &request));
+    assert_success(PLASMA_dLapack_to_Tile_Async(LD(between), B, sequence, &request));
+    assert_success(PLASMA_Sequence_Wait(sequence));
     for (int i = NB; i < NB + 3; i++)
         set(a, i, NB, 7);
     assert_same(from_tiles(B), a);
     assert_success(PLASMA_dplrnt_Tile_Async(A, 1, sequence, &request));
     assert_status(PLASMA_dplrnt_Tile_Async(other, 1, sequence, &request), PLASMA_ERR_ILLEGAL_VALUE);
-    assert_success(PLASMA_Sequence_Destroy(sequence) || PLASMA_Desc_Destroy(&part) ||
-                   PLASMA_Desc_Destroy(&other));
+    assert_success(PLASMA_Sequence_Destroy(sequence));
+    assert_success(PLASMA_Desc_Destroy(&part));
+    assert_success(PLASMA_Desc_Destroy(&other));
 }
 
 static void calls_in_other_sequences_keep_their_order(void)
@@ -274,15 +281,17 @@ static void calls_in_other_sequences_keep_their_order(void)
     PLASMA_sequence *first = NULL, *second = NULL;
     PLASMA_request request = PLASMA_REQUEST_INITIALIZER;
     int ipiv[N] = {0};
-    assert_success(PLASMA_Sequence_Create(&first) || PLASMA_Sequence_Create(&second) ||
-                   PLASMA_dgetrf_Tile_Async(A, ipiv, first, &request) ||
-                   PLASMA_dgetrs_Tile_Async(PlasmaNoTrans, A, ipiv, B, second, &request));
+    assert_success(PLASMA_Sequence_Create(&first));
+    assert_success(PLASMA_Sequence_Create(&second));
+    assert_success(PLASMA_dgetrf_Tile_Async(A, ipiv, first, &request));
+    assert_success(PLASMA_dgetrs_Tile_Async(PlasmaNoTrans, A, ipiv, B, second, &request));
     assert_solves(a, from_tiles(B), b);
     assert_success(PLASMA_dTile_to_Lapack_Async(B, LD(x), first, &request));
     const double norm = PLASMA_dlange(PlasmaOneNorm, N, NRHS, LD(x));
     assert_below(fabs(norm / one_norm(from_tiles(B)) - 1), 1e-14);
     assert_true(first && second && !first->status && !second->status);
-    assert_success(PLASMA_Sequence_Destroy(first) || PLASMA_Sequence_Destroy(second));
+    assert_success(PLASMA_Sequence_Destroy(first));
+    assert_success(PLASMA_Sequence_Destroy(second));
 }
 
 /* Far fewer tasks run than the descriptor has tiles. The last row makes A singular. */
@@ -322,9 +331,9 @@ static void failures(void)
     assert_same(from_tiles(A), filled('D', 3, 3, 1));
     assert_status(PLASMA_dgetrf_Tile(in_tiles(filled('D', 3, 3, 1)), ipiv), 2);
     assert_int_equal(ipiv[2], 3);
-    assert_success(PLASMA_Sequence_Create(&sequence) ||
-                   PLASMA_dpotrf_Tile_Async(PlasmaLower, A, sequence, &request) ||
-                   PLASMA_Sequence_Wait(sequence));
+    assert_success(PLASMA_Sequence_Create(&sequence));
+    assert_success(PLASMA_dpotrf_Tile_Async(PlasmaLower, A, sequence, &request));
+    assert_success(PLASMA_Sequence_Wait(sequence));
     assert_status(sequence->status, 2);
     assert_status(PLASMA_dpotri_Tile_Async(PlasmaLower, A, sequence, &request),
                   PLASMA_ERR_SEQUENCE_FLUSHED);

@@ -249,10 +249,12 @@ static void views_that_begin_inside_a_tile(void)
     tegula_matrix *view = NULL;
     tegula_qr *qr = NULL;
     assert_success(tegula_matrix_view(&view, wrap(whole, 24, 16), 5, 3, 70, 41));
-    assert_success(tegula_geqrf(NULL, view, &qr) || tegula_ungqr(NULL, view, qr, wrap(q, 16, 16)));
+    assert_success(tegula_geqrf(NULL, view, &qr));
+    assert_success(tegula_ungqr(NULL, view, qr, wrap(q, 16, 16)));
     assert_refused(tegula_unglq(NULL, view, qr, wrap(copy_of(q), 0, 0)), -3,
                    "from a QR factorization");
-    assert_success(tegula_qr_destroy(qr) || tegula_matrix_destroy(view));
+    assert_success(tegula_qr_destroy(qr));
+    assert_success(tegula_matrix_destroy(view));
     unwrap();
     assert_qr(q, upper_factor(block_of(whole, 5, 3, 70, 41)), a);
 }
@@ -319,6 +321,39 @@ static void automatic_tiles_and_trees(void)
     }
 }
 
+/* Panels this wide are applied by update(). */
+static void wide_panels(void)
+{
+    const struct array v = random_array('D', 1300, 1024), tau = filled('D', 1024, 1, 0),
+                       c = random_array('D', 1300, 1024), expected = copy_of(c);
+    set_number("tile", 1024);
+    assert_success(LAPACKE_dgeqrf(LAPACK_COL_MAJOR, 1300, 1024, v.data, (int)v.ld, tau.data));
+    assert_success(tegula_dormqr('L', 'N', 1300, 1024, 1024, v.data, v.ld, tau.data, c.data, c.ld));
+    assert_success(LAPACKE_dormqr(LAPACK_COL_MAJOR, 'L', 'N', 1300, 1024, 1024, v.data, (int)v.ld,
+                                  tau.data, expected.data, (int)c.ld));
+    assert_close(c, expected, 1300);
+
+    for (int lq = 0; lq < 2; lq++) {
+        const int64_t m = 2100, n = 2060;
+        const struct array a = random_array('C', m, n), x = random_array('C', n, 2),
+                           b = converted('C', product(a, x)),
+                           f = converted('C', op(lq ? 'C' : 'N', a));
+        assert_success(tegula_cgels(lq ? 'C' : 'N', f.rows, f.cols, 2, f.data, f.ld, b.data, b.ld));
+        assert_solves(a, block_of(b, 0, 0, n, 2), converted('C', product(a, x)));
+    }
+}
+
+static void reflectors_past_the_limit(void)
+{
+    const int64_t m = (int64_t)1 << 31;
+    float a[1] = {0}, tau[1] = {0}, c[1] = {0};
+    assert_refused(tegula_sgeqrf(m, 1, a, m, tau), -1, "too long");
+    assert_refused(tegula_sgelqf(1, m, a, 1, tau), -2, "too long");
+    assert_refused(tegula_sgels('N', m, 1, 1, a, m, c, m), -2, "too long");
+    assert_refused(tegula_sormqr('L', 'N', m, 1, 1, a, m, tau, c, m), -3, "too long");
+    assert_refused(tegula_sorgqr(m, 1, 1, a, m, tau), -1, "too long");
+}
+
 static void bad_arguments(void)
 {
     const struct array a = random_array('Z', 4, 3), f = copy_of(a), tau = filled('Z', 3, 1, 0);
@@ -330,10 +365,10 @@ static void bad_arguments(void)
     assert_refused(tegula_zungqr(3, 4, 3, f.data, f.ld, tau.data), -2, "n must be");
     assert_refused(tegula_zgels('N', 3, 4, 1, f.data, f.ld, tau.data, 3), -8, "ldb");
     assert_refused(tegula_zorthogonalize(3, 4, f.data, f.ld, tau.data, 4), -2, "n is 4");
-    assert_success(tegula_zgeqrf(0, 2, f.data, f.ld, NULL) ||
-                   tegula_zgelqf(2, 0, f.data, f.ld, NULL) ||
-                   tegula_zorthogonalize(4, 0, f.data, f.ld, NULL, 1) ||
-                   tegula_zgels('N', 4, 3, 0, f.data, f.ld, NULL, 4));
+    assert_success(tegula_zgeqrf(0, 2, f.data, f.ld, NULL));
+    assert_success(tegula_zgelqf(2, 0, f.data, f.ld, NULL));
+    assert_success(tegula_zorthogonalize(4, 0, f.data, f.ld, NULL, 1));
+    assert_success(tegula_zgels('N', 4, 3, 0, f.data, f.ld, NULL, 4));
     assert_untouched(f, a, 0);
 }
 
@@ -348,6 +383,8 @@ static const struct test tests[] = {
     EVERYWHERE(gels_like_lapacks),
     EVERYWHERE(gels_in_corners),
     TEST(automatic_tiles_and_trees),
+    ON_EACH_DEVICE(wide_panels),
+    TEST(reflectors_past_the_limit),
     TEST(bad_arguments),
     {0},
 };

@@ -1,5 +1,5 @@
-/* The runtime as a guest in the caller's process. */
-#include "scheduler/gpu.h"
+/* The runtime inside the caller's process. */
+#include "scheduler/machine/gpu.h"
 #include "tests/support/memories.h"
 #include "tests/support/processes.h"
 
@@ -135,7 +135,9 @@ static int exits_with_tasks_pending(void)
 
 static void exit_without_finalize(void)
 {
-    assert_exits(shell("scenario exits_with_tasks_pending"), 0);
+    for (int round = 0; round < (gpu_is_present() ? 8 : 1);
+         round++) /* it races with cuBLAS's start */
+        assert_exits(shell("scenario exits_with_tasks_pending"), 0);
 }
 
 static void count_up(void *buffers[], void *count)
@@ -191,8 +193,11 @@ static void calls_from_several_threads(void)
     for (int t = 0; t < THREADS; t++)
         assert_success(pthread_create(&threads[t], NULL, solve_some, &failures[t]));
     const int finalized = tegula_finalize();
-    for (int t = 0; t < THREADS; t++)
-        assert_success(pthread_join(threads[t], NULL) || failures[t] || finalized);
+    for (int t = 0; t < THREADS; t++) {
+        assert_success(pthread_join(threads[t], NULL));
+        assert_success(failures[t]);
+        assert_success(finalized);
+    }
 }
 
 static int threads_now(void)

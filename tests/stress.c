@@ -1,6 +1,6 @@
 /* Random routines on random shapes, tiles, memories and threads, under tight caps on GPU memory.
  * TEGULA_STRESS_ROUNDS makes it longer. */
-#include "scheduler/runtime.h"
+#include "scheduler/runtime/runtime.h"
 #include "tests/support/memories.h"
 
 #include <pthread.h>
@@ -8,7 +8,7 @@
 enum routine { POSV, GESV, GESV_INCPIV, GELS, GEMM, TRSM, POTRI, ROUTINES };
 enum { MOST_THREADS = 3 };
 
-struct errand {
+struct trial {
     enum routine routine;
     char uplo;
     struct array a, b;    /* as they were */
@@ -17,7 +17,7 @@ struct errand {
     char complaint[256];
 };
 
-static int call(const struct errand *e)
+static int call(const struct trial *e)
 {
     const char p = e->a.precision;
     const struct array f = e->f, x = e->x;
@@ -46,9 +46,9 @@ static int call(const struct errand *e)
     }
 }
 
-static void *run_errand(void *argument)
+static void *run_trial(void *argument)
 {
-    struct errand *e = argument;
+    struct trial *e = argument;
     e->status = call(e);
     snprintf(e->complaint, sizeof e->complaint, "%s", e->status ? tegula_last_error() : "");
     return NULL;
@@ -59,10 +59,10 @@ static char one_of(const char *letters)
     return letters[random_below(strlen(letters))];
 }
 
-static struct errand random_errand(int64_t largest)
+static struct trial random_trial(int64_t largest)
 {
     const char p = one_of("SDCZ");
-    struct errand e = {.routine = random_below(ROUTINES), .uplo = one_of("LU")};
+    struct trial e = {.routine = random_below(ROUTINES), .uplo = one_of("LU")};
     const int64_t n = 1 + (int64_t)random_below(largest),
                   nrhs = 1 + (int64_t)random_below(random_below(2) ? 3 : largest / 2);
     const int64_t m =
@@ -78,7 +78,7 @@ static struct errand random_errand(int64_t largest)
     return e;
 }
 
-static void judge(const struct errand *e)
+static void judge(const struct trial *e)
 {
     const struct array a = e->a, x = fetched(e->x);
     assert_string_equal(e->complaint, "");
@@ -99,7 +99,7 @@ static void one_round(void)
     const int64_t tile = 4 + (int64_t)random_below(random_below(2) ? 30 : 200),
                   largest = min64(14 * tile, 500);
     const int threads = 1 + (int)random_below(MOST_THREADS);
-    struct errand errands[MOST_THREADS];
+    struct trial trials[MOST_THREADS];
     pthread_t ids[MOST_THREADS];
     if (random_below(gpu_is_present() ? 50 : 10) == 0) {
         assert_success(tegula_finalize());
@@ -110,16 +110,16 @@ static void one_round(void)
     if (random_below(8) == 0)
         assert_success(tegula_set("tile", NULL));
     for (int t = 0; t < threads; t++)
-        errands[t] = random_errand(largest);
+        trials[t] = random_trial(largest);
     for (int t = 0; t < threads; t++)
-        assert_success(pthread_create(&ids[t], NULL, run_errand, &errands[t]));
+        assert_success(pthread_create(&ids[t], NULL, run_trial, &trials[t]));
     for (int t = 0; t < threads; t++)
         assert_success(pthread_join(ids[t], NULL));
     round++;
     for (int t = 0; t < threads; t++) {
-        describe("round %d, routine %d, %c %d x %d, tile %d", round, errands[t].routine,
-                 errands[t].a.precision, (int)errands[t].a.rows, (int)errands[t].a.cols, (int)tile);
-        judge(&errands[t]);
+        describe("round %d, routine %d, %c %d x %d, tile %d", round, trials[t].routine,
+                 trials[t].a.precision, (int)trials[t].a.rows, (int)trials[t].a.cols, (int)tile);
+        judge(&trials[t]);
     }
     for (int ordinal = 0; ordinal < MAX_GPUS; ordinal++)
         assert_int_equal(gpu_memory_held(ordinal), 0);

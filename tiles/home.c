@@ -1,36 +1,7 @@
 #include "tiles/home.h"
 
-#include "scheduler/runtime.h"
-
-static int refuse_gpu(int ordinal)
-{
-    return set_error(
-        TEGULA_ERROR_DEVICE,
-        "a matrix lies in the memory of GPU %d, which is not in use (see `tegula info`)", ordinal);
-}
-
-int home_synchronize(const struct storage *storage)
-{
-    for (int ordinal = 0; ordinal <= MAX_GPUS; ordinal++) {
-        if (!(storage->gpus >> ordinal & 1))
-            continue;
-        if (ordinal == MAX_GPUS)
-            return refuse_gpu(ordinal);
-        const char *problem = gpu_synchronize(ordinal);
-        if (problem)
-            return set_error(TEGULA_ERROR_DEVICE,
-                             "a matrix lies on GPU %d, which cannot be used: %s", ordinal, problem);
-    }
-    return 0;
-}
-
-int home_check_gpus(const struct storage *storage)
-{
-    for (int ordinal = 0; ordinal < MAX_GPUS && storage->needs_its_gpu; ordinal++)
-        if (storage->gpus >> ordinal & 1 && hardware_gpu_index(runtime_hardware(), ordinal) < 0)
-            return refuse_gpu(ordinal);
-    return 0;
-}
+#include "scheduler/data/handle.h"
+#include "scheduler/runtime/runtime.h"
 
 /* The tiles that a view touches, as a range that can be indexed. */
 struct tile_range {
@@ -64,28 +35,23 @@ bool home_is_lent(struct view a)
     return false;
 }
 
-void home_send(struct view a)
-{
-    const struct tile_range r = tiles_of(a);
-    for (int64_t t = 0; t < r.count; t++)
-        datum_send_home(tile_at(r, t));
-}
-
 int home_return(struct view a, enum handover how)
 {
     if (!home_is_lent(a))
         return 0;
-    const int status = runtime_enter();
+    const int status = runtime_enter_awake();
     if (status)
         return status;
-    if (how != FORGET)
-        home_send(a);
     const struct tile_range r = tiles_of(a);
+    for (int64_t t = 0; t < r.count && how & ENTRIES_HOME; t++)
+        datum_send_home(tile_at(r, t));
     for (int64_t t = 0; t < r.count; t++) {
-        if (how == SHARE)
+        if (how == TAKE_BACK)
+            datum_unregister(tile_at(r, t), true);
+        if (how & ENTRIES_HOME)
             datum_wait_home(tile_at(r, t));
-        else
-            datum_unregister(tile_at(r, t), how == TAKE_BACK);
+        if (how & TASKS_DONE)
+            datum_wait_idle(tile_at(r, t));
     }
     runtime_leave();
     return 0;

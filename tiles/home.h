@@ -1,28 +1,21 @@
-/* Handing tiles between the runtime and the memory that they call home. */
+/* Handing tiles back from StarPU to the memory that they call home. */
 #ifndef TEGULA_TILES_HOME_H
 #define TEGULA_TILES_HOME_H
 
 #include "tiles/view.h"
 
-/* Waits for the caller's pending work on the GPUs that the storage lies on. */
-int home_synchronize(const struct storage *storage);
-
-/* Fails if the storage lies on a GPU that the runtime, which must be entered, does not use. */
-int home_check_gpus(const struct storage *storage);
-
-/* Whether the runtime knows any of the view's tiles, and so may hold newer entries than home. */
+/* Whether StarPU knows any of the view's tiles, and so may hold newer entries than home. */
 bool home_is_lent(struct view a);
 
-/* Has each tile copied home as soon as it is final. The runtime must be entered. */
-void home_send(struct view a);
-
+/* What to wait for. */
 enum handover {
-    SHARE,     /* the entries come home, and the GPUs keep their copies */
-    TAKE_BACK, /* the entries come home, and the runtime forgets the tiles */
-    FORGET,    /* it forgets them, entries and all */
+    ENTRIES_HOME =
+        1, /* the tasks that write the tiles, and their entries; the GPUs keep their copies */
+    TASKS_DONE = 2, /* all tasks that use them */
+    TAKE_BACK = 7,  /* both, and StarPU forgets the tiles */
 };
 
-/* Waits for the tasks on the view's tiles first. */
+/* The storage must be held: for HANDOVER to take it back, and otherwise for STARPU. */
 int home_return(struct view a, enum handover how);
 
 #endif

@@ -1,19 +1,16 @@
 #include "tiles/storage.h"
 
 #include "scheduler/cluster/cluster.h"
-#include "scheduler/host.h"
-#include "scheduler/runtime.h"
-#include "tiles/home.h"
+#include "scheduler/data/handle.h"
+#include "scheduler/machine/host.h"
+#include "scheduler/runtime/runtime.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 /* StarPU's bookkeeping for one tile, roughly. */
 static const double BYTES_PER_HANDLE = 8192;
-
-enum { MAPPED_BYTES = 1 << 20 };
 
 static struct storage *no_memory(const struct layout *layout, int *status)
 {
@@ -32,17 +29,13 @@ static bool exceeds_host(double bytes)
 
 static void free_storage(struct storage *storage)
 {
-    if (storage->own_bytes >= MAPPED_BYTES)
-        munmap(storage->own_memory, storage->own_bytes);
-    else
-        free(storage->own_memory);
+    for (const struct datum *tile = storage->tiles;
+         tile < storage->tiles + storage->mt * storage->nt; tile++)
+        if (tile->owns_home)
+            host_free_zeros(tile->home.data, (size_t)buffer_bytes(&tile->home));
+    host_free_zeros(storage->own_memory, storage->own_bytes);
     free(storage->tiles);
     free(storage);
-}
-
-static void release_keepsake(struct keepsake *keepsake)
-{
-    storage_release((struct storage *)keepsake);
 }
 
 /* The tiles have their sizes but no address yet. */
@@ -61,13 +54,8 @@ static struct storage *make_grid(const struct layout *layout,
         free(tiles);
         return no_memory(layout, status);
     }
-    *storage = (struct storage){.keepsake.release = release_keepsake,
-                                .layout = *layout,
-                                .mt = mt,
-                                .nt = nt,
-                                .tiles = tiles,
-                                .references = 1,
-                                .period = {1, 1}};
+    *storage = (struct storage){
+        .layout = *layout, .mt = mt, .nt = nt, .tiles = tiles, .references = 1, .period = {1, 1}};
     for (int64_t j = 0; j < nt; j++) {
         for (int64_t i = 0; i < mt; i++) {
             struct datum *tile = storage_tile(storage, i, j);
@@ -87,16 +75,7 @@ static struct storage *make_grid(const struct layout *layout,
 
 static bool is_foreign(const struct datum *tile)
 {
-    return tile->owner >= 0 && tile->owner != cluster()->rank;
-}
-
-static char *zeroed_memory(size_t bytes)
-{
-    if (bytes < MAPPED_BYTES)
-        return calloc(bytes, 1);
-    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return pages == MAP_FAILED ? NULL : pages;
+    return tile->owner != EVERY_RANK && tile->owner != cluster()->rank;
 }
 
 /* How much of a tile this node can expect to hold. */
@@ -107,10 +86,9 @@ static double part_on_node(const struct datum *tile)
                : tile->owner == EVERY_RANK || cluster_is_neighbour(tile->owner);
 }
 
-/* Gives memory to the tiles that have no address. Other ranks' tiles all share one place. Pages
- * that are never touched cost nothing, so a matrix may live on the GPU alone, and workspace on the
- * ranks that claim it. */
-static bool give_memory(struct storage *storage)
+/* Gives memory to the tiles that have no address. Other ranks' tiles, and unclaimed ones, all share
+ * one place. Pages that are never touched cost nothing, so a matrix may live on the GPU alone. */
+static bool give_memory(struct storage *storage, bool on_gpu_alone)
 {
     double own = 0, spare = 1, on_node = 0;
     for (const struct datum *tile = storage->tiles;
@@ -122,10 +100,10 @@ static bool give_memory(struct storage *storage)
         spare = is_foreign(tile) ? fmax(spare, bytes) : spare;
         on_node += bytes * part_on_node(tile);
     }
-    if (exceeds_host(storage->wraps ? spare : on_node))
+    if (!on_gpu_alone && exceeds_host(storage->wraps ? spare : on_node))
         return false;
     const size_t bytes = (size_t)(own + spare);
-    char *memory = zeroed_memory(bytes);
+    char *memory = host_allocate_zeros(bytes);
     if (!memory)
         return false;
     storage->own_memory = memory;
@@ -141,14 +119,50 @@ static bool give_memory(struct storage *storage)
     return true;
 }
 
-struct storage *storage_create(const struct layout *layout, const struct distribution *distribution,
-                               int *status)
+static struct storage *create(const struct layout *layout, const struct distribution *distribution,
+                              bool on_gpu_alone, int *status)
 {
     struct storage *storage = make_grid(layout, distribution, status);
-    if (!storage || give_memory(storage))
+    if (!storage || give_memory(storage, on_gpu_alone))
         return storage;
     free_storage(storage);
     return no_memory(layout, status);
+}
+
+struct storage *storage_create(const struct layout *layout, const struct distribution *distribution,
+                               int *status)
+{
+    return create(layout, distribution, false, status);
+}
+
+static int unclaimed(int64_t i, int64_t j, void *state)
+{
+    (void)i, (void)j, (void)state;
+    return UNCLAIMED;
+}
+
+static void release_workspace(struct graph *graph, struct resource *resource)
+{
+    storage_release_after_tasks(graph, (struct storage *)resource);
+}
+
+struct storage *storage_create_workspace(struct graph *graph, const struct layout *layout,
+                                         int *status)
+{
+    struct storage *storage =
+        create(layout, graph->distributed ? &(struct distribution){unclaimed, NULL} : NULL,
+               graph->kind == STREAMS, status);
+    if (!storage)
+        return NULL;
+    for (int64_t t = 0; t < storage->mt * storage->nt; t++)
+        storage->tiles[t].blank = true;
+    if (graph->distributed) {
+        storage->period[0] = max64(1, storage->mt);
+        storage->period[1] = max64(1, storage->nt);
+    }
+    storage->resource.release = release_workspace;
+    scope_add(graph, &storage->resource);
+    return storage;
 }
 
 /* Sets the kind of memory of a caller's buffer. False if it is partly GPU memory. */
@@ -167,10 +181,10 @@ static bool classify(struct storage *storage, struct buffer *b)
 static struct storage *finish_wrapping(struct storage *storage, int *status)
 {
     storage->wraps = true;
-    if (!*status && storage->epoch && !give_memory(storage))
+    if (!*status && storage->epoch && !give_memory(storage, false))
         no_memory(&storage->layout, status);
     if (!*status)
-        *status = home_synchronize(storage);
+        *status = storage_synchronize(storage);
     if (!*status)
         return storage;
     free_storage(storage);
@@ -238,13 +252,59 @@ void storage_retain(struct storage *storage)
 
 void storage_release(struct storage *storage)
 {
-    /* Where the runtime is out of reach it still points into the storage, which therefore stays. */
-    if (--storage->references == 0 &&
-        home_return(view_of(storage), storage->wraps ? TAKE_BACK : FORGET) == 0)
-        free_storage(storage);
+    if (--storage->references > 0)
+        return;
+    for (int64_t t = 0; t < storage->mt * storage->nt; t++) {
+        if (!storage->tiles[t].handle)
+            continue;
+        if (runtime_enter_awake() != 0)
+            return; /* StarPU is out of reach, and still points into the storage */
+        for (; t < storage->mt * storage->nt; t++)
+            datum_unregister(&storage->tiles[t], storage->wraps);
+        runtime_leave();
+    }
+    free_storage(storage);
 }
 
-void storage_give_to(tegula_sequence *seq, struct storage *storage)
+static void on_released(struct release *release)
 {
-    sequence_keep(seq, &storage->keepsake);
+    free_storage(CONTAINER_OF(release, struct storage, release));
+}
+
+void storage_release_after_tasks(struct graph *graph, struct storage *storage)
+{
+    if (--storage->references > 0)
+        return;
+    storage->release = (struct release){.bring_home = storage->wraps, .done = on_released};
+    graph_release(graph, &storage->release, storage->tiles, storage->mt * storage->nt);
+}
+
+static int refuse_unused_gpu(int ordinal)
+{
+    return set_error(
+        TEGULA_ERROR_DEVICE,
+        "a matrix lies in the memory of GPU %d, which is not in use (see `tegula info`)", ordinal);
+}
+
+int storage_synchronize(const struct storage *storage)
+{
+    for (int ordinal = 0; ordinal <= MAX_GPUS; ordinal++) {
+        if (!(storage->gpus >> ordinal & 1))
+            continue;
+        if (ordinal == MAX_GPUS)
+            return refuse_unused_gpu(ordinal);
+        const char *problem = gpu_synchronize(ordinal);
+        if (problem)
+            return set_error(TEGULA_ERROR_DEVICE,
+                             "a matrix lies on GPU %d, which cannot be used: %s", ordinal, problem);
+    }
+    return 0;
+}
+
+int storage_check_gpus(const struct storage *storage)
+{
+    for (int ordinal = 0; ordinal < MAX_GPUS && storage->needs_its_gpu; ordinal++)
+        if (storage->gpus >> ordinal & 1 && hardware_gpu_index(runtime_hardware(), ordinal) < 0)
+            return refuse_unused_gpu(ordinal);
+    return 0;
 }

@@ -2,8 +2,8 @@
 #ifndef TEGULA_TILES_STORAGE_H
 #define TEGULA_TILES_STORAGE_H
 
-#include "scheduler/datum.h"
-#include "scheduler/sequence.h"
+#include "scheduler/data/datum.h"
+#include "scheduler/graph/graph.h"
 #include "tiles/tiling.h"
 
 struct layout {
@@ -13,7 +13,8 @@ struct layout {
 };
 
 struct storage {
-    struct keepsake keepsake; /* first, for storage that a sequence releases */
+    struct resource resource; /* first, for workspace */
+    struct release release;
     struct layout layout;
     int64_t mt, nt;
     struct datum *tiles;
@@ -22,6 +23,7 @@ struct storage {
     unsigned gpus;      /* a bit per ordinal whose GPU or managed memory it lies in */
     bool needs_its_gpu; /* some of that is not managed memory */
     _Atomic int references, acquisitions;
+    int holders, held_for; /* hold.c's */
 
     /* A distributed matrix has the epoch of its cluster, and a hash of its layout and owners. */
     unsigned epoch;
@@ -47,12 +49,23 @@ struct storage *storage_wrap_tiles(const struct layout *layout,
                                    tegula_address_function *address, void *user, int argument,
                                    int *status);
 
+/* A matrix of zeros that belongs to the graph's scope. In a distributed call its tiles are
+ * UNCLAIMED, and have no memory yet. */
+struct storage *storage_create_workspace(struct graph *graph, const struct layout *layout,
+                                         int *status);
+
 /* The last release waits for the tasks on the storage and frees it. */
 void storage_retain(struct storage *storage);
 void storage_release(struct storage *storage);
 
-/* Has the sequence release the storage when its tasks are done. */
-void storage_give_to(tegula_sequence *seq, struct storage *storage);
+/* The same without waiting, for storage whose tasks are all the graph's. */
+void storage_release_after_tasks(struct graph *graph, struct storage *storage);
+
+/* Waits for the caller's pending work on the GPUs that the storage lies on. */
+int storage_synchronize(const struct storage *storage);
+
+/* Fails if the storage lies on a GPU that the runtime, which must be entered, does not use. */
+int storage_check_gpus(const struct storage *storage);
 
 static inline struct datum *storage_tile(const struct storage *storage, int64_t i, int64_t j)
 {

@@ -1,8 +1,9 @@
 #include "tiles/tiling.h"
 
-#include "scheduler/policy.h"
-#include "scheduler/runtime.h"
-#include "scheduler/settings.h"
+#include "scheduler/base/settings.h"
+#include "scheduler/runtime/policy.h"
+#include "scheduler/runtime/roles.h"
+#include "scheduler/runtime/runtime.h"
 
 #include <math.h>
 
@@ -11,55 +12,50 @@ enum { SMALL_ORDER = 384, WHOLE = 1 << 30 };
 /* Tiles that a GPU should have room for, to run several tasks and fetch for the next. */
 enum { TILES_IN_FLIGHT = 24 };
 
-bool gpus_lead(const struct machine *machine, enum precision precision)
+static bool is_tall(struct problem p)
 {
-    const bool single = is_single(precision);
-    double lead = -machine->device[HOST].workers * machine->device[HOST].rate[single];
-    for (int d = 1; d < machine->devices; d++)
-        lead += machine->device[d].capacity > 0 ? machine->device[d].rate[single] : 0;
-    return lead > 0;
+    return p.shape == TALL_LU || p.shape == TALL_QR;
 }
 
 /* Large enough for gemm's full rate, small enough to keep every core busy. A panel runs on one core
  * while the others update, so it must be narrow. */
 static struct tiling cpu_tiling(struct problem p, int cores)
 {
-    const int64_t order = p.shape == TALL ? min64(p.rows, p.cols) : max64(p.rows, p.cols);
-    const double per_side = (p.shape == TALL ? 12 : 4) * sqrt(cores);
+    const int64_t order = is_tall(p) ? min64(p.rows, p.cols) : max64(p.rows, p.cols);
+    const double per_side = (is_tall(p) ? 12 : 4) * sqrt(cores);
     const int64_t nb =
-        max64(p.shape == TALL ? 96 : 128,
-              min64(round_up((int64_t)((double)order / per_side), p.shape == TALL ? 32 : 64),
-                    p.shape == TALL ? 512 : 768));
-    return (struct tiling){p.shape == TALL ? nb * max64(4, p.rows / (nb * 4 * cores)) : nb, nb,
-                           false};
+        max64(is_tall(p) ? 96 : 128,
+              min64(round_up((int64_t)((double)order / per_side), is_tall(p) ? 32 : 64),
+                    is_tall(p) ? 512 : 768));
+    return (struct tiling){is_tall(p) ? nb * max64(4, p.rows / (nb * 4 * cores)) : nb, nb, STARPU};
 }
 
 static struct tiling gpu_tiling(struct problem p, int64_t capacity)
 {
-    const int64_t order = p.shape == TALL ? min64(p.rows, p.cols) : max64(p.rows, p.cols);
+    const int64_t order = is_tall(p) ? min64(p.rows, p.cols) : max64(p.rows, p.cols);
     int64_t nb = order >= 12288 ? 2048 : order >= 3072 ? 1024 : 512;
     if (p.shape == DEEP && min64(p.rows, p.cols) >= 24576)
         nb *= 2;
-    if (p.shape == UNCUT &&
-        (double)p.rows * (double)p.cols * (double)entry_size(p.precision) < (double)capacity / 2 &&
-        order < WHOLE)
-        return (struct tiling){order, order, false};
-    if (p.shape == LARGE || p.shape == UNCUT)
+    if (p.shape == ONE_PASS && p.on_gpu && order < WHOLE)
+        return (struct tiling){order, order, STARPU};
+    if (p.shape == LARGE || p.shape == ONE_PASS)
         nb *= order >= 24576 ? 4 : 2;
-    if (p.shape == TALL && (order >= 12288 || (order >= 3072 && p.rows > 2 * p.cols)))
+    if (is_tall(p) && (order >= 12288 || (order >= 3072 && p.rows > 2 * p.cols)))
         nb /= 2;
+    if (p.on_gpu && !is_tall(p)) /* its tiles need no room, and their kernels little */
+        return (struct tiling){nb, nb, STARPU};
     const int64_t room =
         capacity / TILES_IN_FLIGHT / entry_size(p.precision); /* entries per tile */
-    while (nb > 128 && nb * (p.shape == TALL ? max64(nb, p.rows / 4) : nb) > room)
+    while (nb > 128 && nb * (is_tall(p) ? max64(nb, p.rows / 4) : nb) > room)
         nb /= 2;
     const int64_t height = min64(p.rows, room / min64(nb, max64(1, p.cols))) / 4;
-    return (struct tiling){p.shape == TALL ? round_up(max64(nb, min64(height, WHOLE)), nb) : nb, nb,
-                           false};
+    return (struct tiling){is_tall(p) ? round_up(max64(nb, min64(height, WHOLE)), nb) : nb, nb,
+                           STARPU};
 }
 
 struct tiling tiling_for(const struct machine *machine, struct problem problem)
 {
-    if (!gpus_lead(machine, problem.precision))
+    if (!problem.on_gpu && !gpus_lead(machine, problem.precision))
         return cpu_tiling(problem, (int)max64(1, machine->device[HOST].workers));
     int64_t capacity = INT64_MAX;
     for (int d = 1; d < machine->devices; d++)
@@ -73,31 +69,79 @@ int64_t cluster_tile_for(const struct machine *machine, int ranks, struct proble
 {
     const int64_t order = max64(p.rows, p.cols), each = (int64_t)((double)order / sqrt(ranks));
     if (gpus_lead(machine, p.precision))
-        return tiling_for(machine, (struct problem){p.precision, each, each, SQUARE}).nb;
+        return tiling_for(machine, (struct problem){p.precision, each, each, SQUARE, false}).nb;
     const double per_side = 16 * sqrt(fmax(1, machine->device[HOST].workers));
     return max64(order < 3072 ? 96 : 192,
                  min64(round_up((int64_t)((double)each / per_side), 32), 512));
 }
 
-int choose_tiling(struct problem problem, struct tiling *tiling, bool *entered)
+/* A launch costs little, so panels can be narrow; but nothing reorders the tasks, so they are few.
+ * Only a matrix that must be copied gains from Cholesky in square tiles. */
+static struct tiling stream_tiling(struct problem p)
 {
-    int status = settings_load();
+    const int64_t longer = min64(max64(p.rows, p.cols), WHOLE), shorter = min64(p.rows, p.cols);
+    struct tiling tiling = gpu_tiling(p, INT64_MAX);
+    if (p.on_gpu && (p.shape == DEEP || (p.shape == CHOLESKY && longer <= 8192))) {
+        tiling.mb = tiling.nb = longer;
+    } else if (p.shape == CHOLESKY) {
+        tiling.nb = longer <= 1536 ? 512 : 1024;
+        tiling.mb = p.on_gpu ? round_up(longer, tiling.nb) : tiling.nb;
+    } else if (is_tall(p) && p.rows <= 2 * p.cols) {
+        tiling.nb = shorter <= 1024 ? 256 : shorter <= 12288 ? 512 : 1024;
+        tiling.mb = round_up(min64(p.rows, WHOLE), tiling.nb);
+    }
+    tiling.executor = STREAMS;
+    return tiling;
+}
+
+static bool is_for_streams(struct problem p)
+{
+    const double entries = (double)p.rows * (double)p.cols,
+                 bytes = entries * (double)entry_size(p.precision);
+    const double flops = entries * (p.shape == ONE_PASS ? 2 : (double)min64(p.rows, p.cols));
+    return streams_are_allowed() &&
+           suits_streams(runtime_machine(), p.precision, flops, p.on_gpu ? 0 : bytes) &&
+           2 * bytes <= (double)runtime_gpu_cap(1);
+}
+
+bool streams_are_allowed(void)
+{
+    return runtime_machine()->devices > 1 && !workers_are_shared() &&
+           setting(SETTING_TILE) == AUTOMATIC && setting(SETTING_TRACE) == AUTOMATIC;
+}
+
+static int enter_and_choose(struct problem problem, struct tiling *tiling, bool *entered)
+{
+    const int status = *entered ? 0 : runtime_enter();
     if (status)
         return status;
-    const int64_t forced = setting(SETTING_TILE);
-    const bool small = (double)problem.rows * (double)problem.cols <= SMALL_ORDER * SMALL_ORDER;
-    if (forced != AUTOMATIC) {
-        *tiling = (struct tiling){forced, forced, false};
-    } else if (!runtime_is_reachable()) {
-        *tiling = (struct tiling){WHOLE, WHOLE, true};
-    } else if (small) {
-        const int64_t size = max64(1, max64(problem.rows, problem.cols));
-        *tiling =
-            (struct tiling){min64(size, WHOLE), min64(size, WHOLE),
-                            setting(SETTING_CPUS) != 0 && setting(SETTING_TRACE) == AUTOMATIC};
-    } else if (*entered || (status = runtime_enter()) == 0) {
-        *entered = true;
+    *entered = true;
+    if (is_for_streams(problem)) {
+        *tiling = stream_tiling(problem);
+    } else {
+        runtime_wake();
         *tiling = tiling_for(policy_machine(), problem);
     }
     return status;
+}
+
+int choose_tiling(struct problem problem, struct tiling *tiling, bool *entered)
+{
+    const int status = settings_load();
+    if (status)
+        return status;
+    const int64_t forced = setting(SETTING_TILE),
+                  side = min64(max64(1, max64(problem.rows, problem.cols)), WHOLE);
+    if (forced != AUTOMATIC)
+        *tiling = (struct tiling){forced, forced, STARPU};
+    else if (!runtime_is_reachable())
+        *tiling = (struct tiling){WHOLE, WHOLE, INLINE};
+    else if ((double)problem.rows * (double)problem.cols > SMALL_ORDER * SMALL_ORDER)
+        return enter_and_choose(problem, tiling, entered);
+    else
+        *tiling = (struct tiling){side, side,
+                                  setting(SETTING_TRACE) != AUTOMATIC            ? STARPU
+                                  : problem.on_gpu || setting(SETTING_CPUS) == 0 ? STREAMS
+                                                                                 : INLINE};
+    return 0;
 }

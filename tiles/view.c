@@ -1,5 +1,7 @@
 #include "tiles/view.h"
 
+#include <stdlib.h>
+
 struct axis rows_of(struct view a)
 {
     const struct tiling t = a.storage->layout.tiling;
@@ -12,6 +14,24 @@ struct axis cols_of(struct view a)
     return rows_of(transpose(a));
 }
 
+static int64_t common_divisor(int64_t a, int64_t b)
+{
+    return b == 0 ? a : common_divisor(b, a % b);
+}
+
+/* Where there is no room for another grid, the last becomes fine enough to cut where both would. */
+static void add_grid(struct axis *axis, struct grid_of_cuts grid)
+{
+    if (axis->grids < MAX_GRIDS) {
+        axis->grid[axis->grids++] = grid;
+        return;
+    }
+    struct grid_of_cuts *last = &axis->grid[MAX_GRIDS - 1];
+    last->period =
+        common_divisor(common_divisor(last->period, grid.period), llabs(last->phase - grid.phase));
+    last->phase %= last->period;
+}
+
 struct axis merge(struct axis a, struct axis b)
 {
     a.length = min64(a.length, b.length);
@@ -21,7 +41,7 @@ struct axis merge(struct axis a, struct axis b)
                (a.grid[same].period != b.grid[g].period || a.grid[same].phase != b.grid[g].phase))
             same++;
         if (same == a.grids)
-            a.grid[a.grids++] = b.grid[g];
+            add_grid(&a, b.grid[g]);
     }
     return a;
 }
@@ -52,6 +72,15 @@ int64_t count_spans(const struct axis *axis)
     FOR_SPANS(s, *axis)
         count++;
     return count;
+}
+
+struct datum *first_tile(struct view a, int64_t *row, int64_t *col)
+{
+    const struct tiling t = a.storage->layout.tiling;
+    a = a.transposed ? transpose(a) : a;
+    *row = a.row % t.mb;
+    *col = a.col % t.nb;
+    return storage_tile(a.storage, a.row / t.mb, a.col / t.nb);
 }
 
 bool views_overlap(struct view a, struct view b)

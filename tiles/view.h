@@ -11,7 +11,7 @@ struct view {
     struct storage *storage;
     int64_t row, col, rows, cols;
     bool transposed, conjugated;
-    struct comb comb; /* only on a task's operand, which then is the stack of those rows */
+    struct cyclic_rows cyclic; /* only on a task's operand, which then is the stack of those rows */
 };
 
 struct span {
@@ -24,7 +24,7 @@ enum { MAX_GRIDS = 6 };
 struct axis {
     int64_t length;
     int grids;
-    struct {
+    struct grid_of_cuts {
         int64_t period, phase;
     } grid[MAX_GRIDS];
 };
@@ -77,9 +77,9 @@ static inline struct view cols_at(struct view a, struct span j)
     return at(a, span(0, a.rows), j);
 }
 
-static inline struct view combed(struct view a, struct comb comb)
+static inline struct view cyclic_part(struct view a, struct cyclic_rows cyclic)
 {
-    a.comb = comb;
+    a.cyclic = cyclic;
     return a;
 }
 
@@ -113,6 +113,9 @@ int64_t count_spans(const struct axis *axis);
     for (struct span s = span_before(&(axis), (axis).length, 0); s.start < s.end;                  \
          s = span_before(&(axis), s.start, 0))
 // NOLINTEND(bugprone-macro-parentheses)
+
+/* The tile under the view's first entry, and that entry's place in it as the tile is stored. */
+struct datum *first_tile(struct view a, int64_t *row, int64_t *col);
 
 bool views_overlap(struct view a, struct view b);
 

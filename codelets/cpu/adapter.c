@@ -81,10 +81,13 @@ static void trsm(const struct device *dev, enum side side, enum uplo uplo, enum 
                 1, 1, 1);
 }
 
-static void potrf(const struct device *dev, enum uplo uplo, struct block a, int *info)
+static struct block potrf(const struct device *dev, enum uplo uplo, struct block a)
 {
-    (void)dev;
-    fortran[a.precision].potrf(LETTER(uplo), INT(a.rows), a.data, INT(a.ld), info, 1);
+    const struct block info = scratch(dev, INTEGER, 1, 1);
+    if (info.data)
+        fortran[a.precision].potrf(LETTER(uplo), INT(a.rows), a.data, INT(a.ld), (int *)info.data,
+                                   1);
+    return info;
 }
 
 static void trmm(const struct device *dev, enum side side, enum uplo uplo, enum diag diag,

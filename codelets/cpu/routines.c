@@ -1,6 +1,6 @@
 #include "codelets/cpu/routines.h"
 
-#include "scheduler/openblas.h"
+#include "scheduler/machine/openblas.h"
 
 #include <pthread.h>
 #include <stdio.h>

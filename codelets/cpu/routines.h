@@ -3,7 +3,7 @@
 #ifndef TEGULA_CODELETS_CPU_ROUTINES_H
 #define TEGULA_CODELETS_CPU_ROUTINES_H
 
-#include "scheduler/common.h"
+#include "scheduler/base/common.h"
 
 typedef const char *letter;
 typedef const int *number_in;

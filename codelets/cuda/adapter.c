@@ -7,7 +7,7 @@
 #include "codelets/cuda/routines.h"
 #include "codelets/cuda/solver.h"
 #include "codelets/stack.h"
-#include "scheduler/gpu.h"
+#include "scheduler/runtime/runtime.h"
 
 static cublasOperation_t operation(struct block a)
 {
@@ -72,10 +72,23 @@ static void check_diagonal(const struct device *dev, const struct diagonal_check
                  launch_check_diagonal(dev->worker->stream, check, dev->worker->info));
 }
 
+static int multiprocessors_of(const struct device *dev)
+{
+    const struct hardware *hardware = runtime_hardware();
+    return hardware->gpu[hardware_gpu_index(hardware, dev->worker->ordinal)].multiprocessors;
+}
+
 static void gemm(const struct device *dev, double complex alpha, struct block a, struct block b,
                  double complex beta, struct block c)
 {
-    cublasHandle_t h = handles_of(dev)->blas;
+    if (b.cols == 1 && a.rows >= GEMV_ROWS && a.cols >= GEMV_COLS && !a.transposed &&
+        !b.transposed && alpha != 0) {
+        check_launch(dev->worker, "gemv",
+                     launch_gemv(dev->worker->stream, multiprocessors_of(dev), number_of(alpha), a,
+                                 b, number_of(beta), c));
+        return;
+    }
+    cublasHandle_t h = blas_of(dev);
     if (is_vector(b))
         check_cublas(dev->worker, "gemv",
                      cublas.gemv[c.precision](h, operation(a), (int)stored(a).rows,
@@ -101,24 +114,48 @@ static void symv(const struct device *dev, const struct two_sided *s)
     scratch_free(dev, sums[0]);
 }
 
+/* syrk does not split its sums, so a small C leaves most of the GPU idle. gemm does. */
+static void rank_k_by_gemm(const struct device *dev, enum uplo uplo, double complex alpha,
+                           struct block a, double complex beta, struct block c)
+{
+    const struct block product = scratch(dev, c.precision, c.rows, c.cols);
+    blas_gemm(dev, 1, a, transposed(a), 0, product);
+    blas_entrywise(
+        dev,
+        (struct entrywise){
+            {ENTRY_ADD, {.uplo = uplo}, number_of(alpha), number_of(beta), 0}, product, c, NULL});
+    scratch_free(dev, product);
+}
+
 static void rank_k(const struct device *dev, bool hermitian, enum uplo uplo, double complex alpha,
                    struct block a, double complex beta, struct block c)
 {
+    if (!is_complex(c.precision) && c.rows <= 256 && a.cols > 65536) {
+        rank_k_by_gemm(dev, uplo, alpha, a, beta, c);
+        return;
+    }
     rank_k_routine *routine = (hermitian ? cublas.herk : cublas.syrk)[c.precision];
     check_cublas(dev->worker, hermitian ? "herk" : "syrk",
-                 routine(handles_of(dev)->blas, fill_mode(uplo), operation(a), (int)c.rows,
-                         (int)a.cols, SCALAR(c, alpha), a.data, (int)a.ld, SCALAR(c, beta), c.data,
-                         (int)c.ld));
+                 routine(blas_of(dev), fill_mode(uplo), operation(a), (int)c.rows, (int)a.cols,
+                         SCALAR(c, alpha), a.data, (int)a.ld, SCALAR(c, beta), c.data, (int)c.ld));
+}
+
+static void trsv(const struct device *dev, enum uplo uplo, enum diag diag, struct block a,
+                 struct block x)
+{
+    const struct block counters = scratch(dev, INTEGER, TRSV_COUNTERS, 1);
+    blas_set(dev, GENERAL, 0, 0, counters);
+    if (!dev->worker->status)
+        check_launch(dev->worker, "trsv",
+                     launch_trsv(dev->worker->stream, uplo, diag, a, x, counters.data));
+    scratch_free(dev, counters);
 }
 
 static void trsm(const struct device *dev, enum side side, enum uplo uplo, enum diag diag,
                  double complex alpha, struct block a, struct block b)
 {
-    if (side == LEFT && is_vector(b) && alpha == 1)
-        check_cublas(dev->worker, "trsv",
-                     cublas.trsv[b.precision](
-                         handles_of(dev)->blas, fill_mode(stored_uplo(a, uplo)), operation(a),
-                         diag_type(diag), (int)a.rows, a.data, (int)a.ld, b.data, 1));
+    if (side == LEFT && a.rows > SUBSTITUTION_ORDER) /* only a vector comes whole */
+        trsv(dev, uplo, diag, a, b);
     else
         check_launch(
             dev->worker, "trsm",
@@ -137,11 +174,24 @@ static void trmm(const struct device *dev, enum side side, enum uplo uplo, enum 
     if (!dev->worker->status)
         check_cublas(dev->worker, "trmm",
                      cublas.trmm[b.precision](
-                         handles_of(dev)->blas, side == LEFT ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT,
+                         blas_of(dev), side == LEFT ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT,
                          fill_mode(stored_uplo(a, uplo)), operation(a), diag_type(diag),
                          (int)b.rows, (int)b.cols, SCALAR(b, alpha), a.data, (int)a.ld, copy.data,
                          (int)copy.ld, b.data, (int)b.ld));
     scratch_free(dev, copy);
+}
+
+/* Ours has the shorter critical path, and cuSOLVER's the faster products. */
+static struct block potrf(const struct device *dev, enum uplo uplo, struct block a)
+{
+    if (is_complex(a.precision) || a.rows > CHOLESKY_ORDER)
+        return solver_potrf(dev, uplo, a);
+    void *counters = counters_of(dev);
+    if (counters)
+        check_launch(
+            dev->worker, "potrf",
+            launch_cholesky(dev->worker->stream, uplo == LOWER ? a : transposed(a), counters));
+    return (struct block){0};
 }
 
 const struct adapter *cuda_adapter(struct worker *worker)
@@ -159,10 +209,11 @@ const struct adapter *cuda_adapter(struct worker *worker)
         .trsm = trsm,
         .trsm_order = SUBSTITUTION_ORDER,
         .trmm = trmm,
-        .potrf = cuda_potrf,
+        .potrf = potrf,
         .getrf = cuda_getrf,
         .signed_lu = cuda_signed_lu,
-        .geqrt = cuda_geqrt,
+        .geqrt = solver_geqrt,
     };
-    return handles_prepare(worker) ? &adapter : NULL;
+    (void)worker;
+    return &adapter;
 }

@@ -1,4 +1,4 @@
-/* The operations of entrywise.h, a thread per entry. */
+/* The operations of entry_rules.h, a thread per entry. */
 #include "codelets/cuda/launch.cuh"
 
 namespace

@@ -1,13 +1,18 @@
 #include "codelets/cuda/handles.h"
 
-#include "scheduler/gpu.h"
-#include "scheduler/runtime.h"
+#include "codelets/cuda/kernels.h"
+#include "scheduler/machine/gpu.h"
+#include "scheduler/runtime/runtime.h"
 
+/* cuBLAS keeps the streams of one handle apart, so a thread needs only one. cuSOLVER promises no
+ * such thing. */
 static struct slot {
-    struct handles handles;
+    cublasHandle_t blas;
+    void *blas_stream;
+    struct solver solver;
+    void *counters;
     int ordinal;
-    bool ready;
-} slots[MAX_WORKERS];
+} slots[WORKER_IDS];
 
 static bool fail(struct worker *worker, bool memory, const char *routine, const char *cause)
 {
@@ -39,46 +44,79 @@ bool check_launch(struct worker *worker, const char *kernel, int status)
            fail(worker, status == cudaErrorMemoryAllocation, kernel, cudaGetErrorString(status));
 }
 
-static void release(struct slot *slot)
+static void release_solver(struct solver *solver)
 {
-    if (slot->handles.blas)
-        gpu_select(slot->ordinal);
-    if (slot->handles.params)
-        cusolverDnDestroyParams(slot->handles.params);
-    if (slot->handles.solver)
-        cusolverDnDestroy(slot->handles.solver);
-    if (slot->handles.blas)
-        cublasDestroy(slot->handles.blas);
-    *slot = (struct slot){0};
+    if (solver->params)
+        cusolverDnDestroyParams(solver->params);
+    if (solver->handle)
+        cusolverDnDestroy(solver->handle);
+    *solver = (struct solver){0};
 }
 
 static void release_all(void)
 {
-    for (int w = 0; w < MAX_WORKERS; w++)
-        release(&slots[w]);
+    for (struct slot *slot = slots; slot < slots + WORKER_IDS; slot++) {
+        if (slot->blas || slot->solver.handle || slot->counters)
+            gpu_select(slot->ordinal);
+        if (slot->counters)
+            cudaFree(slot->counters);
+        release_solver(&slot->solver);
+        if (slot->blas)
+            cublasDestroy(slot->blas);
+        *slot = (struct slot){0};
+    }
 }
 
-bool handles_prepare(struct worker *worker)
+cublasHandle_t blas_of(const struct device *dev)
 {
+    struct worker *worker = dev->worker;
+    struct slot *slot = &slots[worker->thread];
+    if (!slot->blas) {
+        cublasHandle_t created = NULL;
+        runtime_on_stop(release_all);
+        if (!check_cublas(worker, "starting cuBLAS", cublasCreate(&created)))
+            return NULL;
+        slot->blas = created;
+        slot->ordinal = worker->ordinal;
+    }
+    if (slot->blas_stream != worker->stream &&
+        !check_cublas(worker, "choosing a stream", cublasSetStream(slot->blas, worker->stream)))
+        return NULL;
+    slot->blas_stream = worker->stream;
+    return slot->blas;
+}
+
+const struct solver *solver_of(const struct device *dev)
+{
+    struct worker *worker = dev->worker;
+    struct solver *s = &slots[worker->id].solver;
+    if (!s->handle) {
+        cusolverDnHandle_t created = NULL;
+        runtime_on_stop(release_all);
+        if (!check_cusolver(worker, "starting cuSOLVER", cusolverDnCreate(&created)))
+            return NULL;
+        s->handle = created;
+        slots[worker->id].ordinal = worker->ordinal;
+        if (!check_cusolver(worker, "starting cuSOLVER", cusolverDnCreateParams(&s->params)) ||
+            !check_cusolver(worker, "starting cuSOLVER",
+                            cusolverDnSetStream(s->handle, worker->stream)))
+            release_solver(s);
+    }
+    return s->handle ? s : NULL;
+}
+
+void *counters_of(const struct device *dev)
+{
+    struct worker *worker = dev->worker;
     struct slot *slot = &slots[worker->id];
-    struct handles *h = &slot->handles;
-    if (slot->ready)
-        return true;
+    void *created = NULL;
+    if (slot->counters)
+        return slot->counters;
     runtime_on_stop(release_all);
     slot->ordinal = worker->ordinal;
-    slot->ready =
-        check_cublas(worker, "starting cuBLAS", cublasCreate(&h->blas)) &&
-        check_cublas(worker, "starting cuBLAS", cublasSetStream(h->blas, worker->stream)) &&
-        check_cusolver(worker, "starting cuSOLVER", cusolverDnCreate(&h->solver)) &&
-        check_cusolver(worker, "starting cuSOLVER",
-                       cusolverDnSetStream(h->solver, worker->stream)) &&
-        check_cusolver(worker, "starting cuSOLVER", cusolverDnCreateParams(&h->params));
-    if (!slot->ready)
-        release(slot);
-    return slot->ready;
-}
-
-const struct handles *handles_of(const struct device *dev)
-{
-    return &slots[dev->worker->id].handles;
+    if (check_launch(worker, "allocating counters", cudaMalloc(&created, COUNTER_BYTES)) &&
+        check_launch(worker, "clearing counters",
+                     cudaMemsetAsync(created, 0, COUNTER_BYTES, worker->stream)))
+        slot->counters = created;
+    return slot->counters;
 }

@@ -1,4 +1,5 @@
-/* Each GPU worker's cuBLAS and cuSOLVER handles, and the checks on what the libraries return. */
+/* cuBLAS's and cuSOLVER's handles, and the checks on what the libraries return. A handle takes up
+ * to 96 MiB of the GPU, so each is made when it is first needed. */
 #ifndef TEGULA_CODELETS_CUDA_HANDLES_H
 #define TEGULA_CODELETS_CUDA_HANDLES_H
 
@@ -6,15 +7,17 @@
 
 #include <cusolverDn.h>
 
-struct handles {
-    cublasHandle_t blas;
-    cusolverDnHandle_t solver;
+struct solver {
+    cusolverDnHandle_t handle;
     cusolverDnParams_t params;
 };
 
-/* Creates them on the worker's first task. False, with its status set, if that fails. */
-bool handles_prepare(struct worker *worker);
-const struct handles *handles_of(const struct device *dev);
+/* On the worker's stream. NULL, with its status set, on failure; cuBLAS refuses such a handle. */
+cublasHandle_t blas_of(const struct device *dev);
+const struct solver *solver_of(const struct device *dev);
+
+/* COUNTER_BYTES of GPU memory that the worker's panel kernels find zero, and leave so. */
+void *counters_of(const struct device *dev);
 
 /* Each fails the worker unless the status is success, and returns whether it is. */
 bool check_cublas(struct worker *worker, const char *routine, cublasStatus_t status);

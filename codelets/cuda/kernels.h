@@ -2,7 +2,7 @@
 #ifndef TEGULA_CODELETS_CUDA_KERNELS_H
 #define TEGULA_CODELETS_CUDA_KERNELS_H
 
-#include "codelets/entrywise.h"
+#include "codelets/entry_rules.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -16,6 +16,16 @@ int launch_check_diagonal(void *stream, const struct diagonal_check *check, int6
 enum { SUBSTITUTION_ORDER = 128 }; /* of T, at most */
 int launch_substitute(void *stream, enum uplo uplo, enum diag diag, struct number alpha,
                       struct block t, struct block b);
+
+/* x = T^-1 x. `counters` are so many integers, zero at first. */
+enum { TRSV_COUNTERS = 2 };
+int launch_trsv(void *stream, enum uplo uplo, enum diag diag, struct block t, struct block x,
+                void *counters);
+
+/* Nothing is transposed. A smaller A cannot keep it busy. */
+enum { GEMV_ROWS = 16384, GEMV_COLS = 128 };
+int launch_gemv(void *stream, int multiprocessors, struct number alpha, struct block a,
+                struct block x, struct number beta, struct block y);
 
 /* sums[0] is as high as A and has a column per SYMV_COLS of its columns; sums[1] has a row per
  * column of A and a column per SYMV_ROWS of its rows. */
@@ -53,6 +63,10 @@ enum { LU_STRIP_WIDTH = 16, LU_STRIP_ROW_BYTES = 128, LU_MAILBOX_BYTES = 54 << 1
  * the whole panel. */
 int launch_lu_strip(void *stream, const struct lu_panel *panel, int64_t first, int64_t width);
 int launch_lu_cluster(void *stream, const struct lu_panel *panel, int64_t first, int64_t width);
+
+/* On the lower triangle of a real block. `counters` are zero before and after. */
+enum { CHOLESKY_ORDER = 2048, COUNTER_BYTES = 256 }; /* at most; at least */
+int launch_cholesky(void *stream, struct block a, void *counters);
 
 enum { SIGNED_LU_ORDER = 32 }; /* at most */
 int launch_signed_lu(void *stream, struct block a, struct block signs);

@@ -9,22 +9,15 @@
 constexpr int WARP = 32;
 
 template <typename... Parameters, typename... Arguments>
-static int launch_sharing(void (*kernel)(Parameters...), dim3 grid, dim3 threads,
-                          size_t shared_bytes, void *stream, Arguments... arguments)
+static int launch(void (*kernel)(Parameters...), dim3 grid, dim3 threads, void *stream,
+                  Arguments... arguments)
 {
     cudaLaunchConfig_t config = {};
     config.gridDim = grid;
     config.blockDim = threads;
-    config.dynamicSmemBytes = shared_bytes;
+
     config.stream = static_cast<cudaStream_t>(stream);
     return cudaLaunchKernelEx(&config, kernel, arguments...);
-}
-
-template <typename... Parameters, typename... Arguments>
-static int launch(void (*kernel)(Parameters...), dim3 grid, dim3 threads, void *stream,
-                  Arguments... arguments)
-{
-    return launch_sharing(kernel, grid, threads, 0, stream, arguments...);
 }
 
 static inline unsigned blocks_for(int64_t items, int64_t per_block, int64_t most = INT32_MAX)
@@ -102,6 +95,22 @@ template <typename Real> __device__ inline Complex<Real> reciprocal(Complex<Real
     return {re / divisor, -im / divisor};
 }
 
+template <typename Real> __device__ inline Real from_lane(Real x, int lane)
+{
+    return __shfl_sync(~0U, x, lane);
+}
+
+template <typename Real> __device__ inline Complex<Real> from_lane(Complex<Real> x, int lane)
+{
+    return {from_lane(x.re, lane), from_lane(x.im, lane)};
+}
+
+/* Without a branch. */
+template <typename T> __device__ inline T chosen(bool first, T a, T b)
+{
+    return first ? a : b;
+}
+
 /* Calls `work` with a value of the C++ type of a precision. */
 template <typename Work> static int in_precision(enum precision precision, Work work)
 {
@@ -135,5 +144,15 @@ template <typename T> struct Strided {
         return data[i * down + j * across];
     }
 };
+
+/* An upper triangular system is lower when read from the end. */
+template <typename T> static void reverse_system(Strided<T> &t, Strided<T> &b, int64_t order)
+{
+    t.data = &t(order - 1, order - 1);
+    b.data = &b(order - 1, 0);
+    t.down = -t.down;
+    t.across = -t.across;
+    b.down = -b.down;
+}
 
 #endif

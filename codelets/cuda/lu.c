@@ -35,8 +35,8 @@ static void factor_columns(const struct device *dev, const struct lu_panel *pane
 
 static struct lu_limits limits_for(struct worker *worker, enum precision precision)
 {
-    static _Thread_local struct lu_limits known[MAX_GPUS][PRECISIONS];
-    struct lu_limits *limits = &known[worker->ordinal][precision], found = {0};
+    static struct lu_limits known[WORKER_IDS][PRECISIONS];
+    struct lu_limits *limits = &known[worker->id][precision], found = {0};
     if (limits->threads == 0 &&
         check_launch(worker, "getrf", find_lu_strip_limits(precision, &found))) {
         found.cluster_rows = find_lu_cluster_rows(precision);

@@ -7,9 +7,8 @@ namespace
 
 constexpr int MOST_THREADS = 512, WIDTH = LU_STRIP_WIDTH, MOST_BLOCKS = 96;
 
-/* The blocks wait for each other, so all must be resident at once, even beside the strips of this
- * many streams. */
-constexpr int CONCURRENT_STRIPS = 3, PER_PROCESSOR = 2;
+/* A strip takes at most this part of the GPU, and leaves the rest to the updates. */
+constexpr int PART_OF_GPU = 3, PER_PROCESSOR = 2;
 
 /* 32 bits of data under the number of the column that they belong to. A reader waits for that
  * number, so no fence is needed. */
@@ -203,8 +202,33 @@ template <typename T> int fit_to_gpu(struct lu_limits *limits)
         status = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, strip_kernel<T, true>,
                                                                limits->threads, bytes);
     limits->most_blocks = static_cast<int>(
-        max64(1, min64(processors * min64(each, PER_PROCESSOR) / CONCURRENT_STRIPS, MOST_BLOCKS)));
+        max64(1, min64(processors * min64(each, PER_PROCESSOR) / PART_OF_GPU, MOST_BLOCKS)));
     return status;
+}
+
+/* The blocks wait for each other, so the launch is cooperative: none starts until all are resident.
+ */
+template <typename T>
+int launch_in(int blocks, void *stream, const struct lu_panel *p, int64_t first, int64_t width)
+{
+    const unsigned threads = p->limits.threads;
+    const int64_t height = p->a.rows - first,
+                  slab_rows = round_up(divide_up(height, blocks), threads);
+    const SharedStrip<T> strip = {Strip<T>(p, first, width), static_cast<int>(slab_rows),
+                                  static_cast<Mailbox *>(p->mailbox)};
+    const bool cached = slab_rows == threads;
+    cudaLaunchAttribute together = {};
+    together.id = cudaLaunchAttributeCooperative;
+    together.val.cooperative = 1;
+    const cudaLaunchConfig_t config = {
+        blocks_for(height, slab_rows),     threads,   cached ? threads * LU_STRIP_ROW_BYTES : 0,
+        static_cast<cudaStream_t>(stream), &together, 1};
+    const cudaError_t error =
+        cudaLaunchKernelEx(&config, cached ? strip_kernel<T, true> : strip_kernel<T, false>, strip);
+    if (error != cudaErrorCooperativeLaunchTooLarge || blocks == 1)
+        return error;
+    cudaGetLastError(); /* the process has only a part of the GPU, as under MPS */
+    return launch_in<T>(blocks / 2, stream, p, first, width);
 }
 
 } // namespace
@@ -217,15 +241,6 @@ int find_lu_strip_limits(enum precision precision, struct lu_limits *limits)
 int launch_lu_strip(void *stream, const struct lu_panel *p, int64_t first, int64_t width)
 {
     return in_precision(p->a.precision, [&](auto zero) {
-        using T = decltype(zero);
-        const int threads = p->limits.threads;
-        const int64_t height = p->a.rows - first,
-                      slab_rows = round_up(divide_up(height, p->limits.most_blocks), threads);
-        const SharedStrip<T> strip = {Strip<T>(p, first, width), static_cast<int>(slab_rows),
-                                      static_cast<Mailbox *>(p->mailbox)};
-        const bool cached = slab_rows == threads;
-        return launch_sharing(cached ? strip_kernel<T, true> : strip_kernel<T, false>,
-                              blocks_for(height, slab_rows), threads,
-                              cached ? threads * LU_STRIP_ROW_BYTES : 0, stream, strip);
+        return launch_in<decltype(zero)>(p->limits.most_blocks, stream, p, first, width);
     });
 }

@@ -2,7 +2,7 @@
 #ifndef TEGULA_CODELETS_CUDA_ROUTINES_H
 #define TEGULA_CODELETS_CUDA_ROUTINES_H
 
-#include "scheduler/common.h"
+#include "scheduler/base/common.h"
 
 #include <cublas_v2.h>
 
@@ -13,8 +13,6 @@ typedef cublasStatus_t gemv_routine(cublasHandle_t, cublasOperation_t, int, int,
                                     int, in, void *, int);
 typedef cublasStatus_t rank_k_routine(cublasHandle_t, cublasFillMode_t, cublasOperation_t, int, int,
                                       in, in, int, in, void *, int);
-typedef cublasStatus_t trsv_routine(cublasHandle_t, cublasFillMode_t, cublasOperation_t,
-                                    cublasDiagType_t, int, in, int, void *, int);
 typedef cublasStatus_t trmm_routine(cublasHandle_t, cublasSideMode_t, cublasFillMode_t,
                                     cublasOperation_t, cublasDiagType_t, int, int, in, in, int, in,
                                     int, void *, int);
@@ -32,7 +30,6 @@ static const struct {
     gemm_routine *gemm[PRECISIONS];
     gemv_routine *gemv[PRECISIONS];
     rank_k_routine *syrk[PRECISIONS], *herk[PRECISIONS];
-    trsv_routine *trsv[PRECISIONS];
     trmm_routine *trmm[PRECISIONS];
 } cublas = {
     .gemm = EACH_PRECISION(gemm_routine, gemm),
@@ -40,7 +37,6 @@ static const struct {
     .syrk = EACH_PRECISION(rank_k_routine, syrk),
     .herk = COMPLEX_ONLY(rank_k_routine, herk),
     .trmm = EACH_PRECISION(trmm_routine, trmm),
-    .trsv = EACH_PRECISION(trsv_routine, trsv),
 };
 
 #endif

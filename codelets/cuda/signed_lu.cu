@@ -1,4 +1,5 @@
-/* The base case of the LU factorization in Householder reconstruction: a thread per entry. */
+/* The base case of the LU factorization in Householder reconstruction: each thread keeps a few
+ * entries of a row. */
 #include "codelets/cuda/launch.cuh"
 
 namespace
@@ -20,23 +21,44 @@ template <typename T>
 __global__ void __launch_bounds__(ORDER *COLUMNS_AT_ONCE)
     signed_lu_kernel(Strided<T> a, Strided<T> signs, int n)
 {
-    __shared__ T s[ORDER][ORDER + 1];
+    constexpr int EACH = ORDER / COLUMNS_AT_ONCE;
+    __shared__ T rows[2][ORDER], columns[2][ORDER]; /* the pivot's, in even and odd steps */
     const int i = static_cast<int>(threadIdx.x), first = static_cast<int>(threadIdx.y);
-    for (int j = first; j < n && i < n; j += COLUMNS_AT_ONCE)
-        s[j][i] = a(i, j);
-    for (int k = 0; k < n; k++) {
+    T x[EACH], own_sign = T();
+#pragma unroll
+    for (int e = 0, j = first; e < EACH; e++, j += COLUMNS_AT_ONCE)
+        x[e] = i < n && j < n ? a(i, j) : T();
+#pragma unroll
+    for (int k = 0; k < ORDER; k++) {
+        T *row = rows[k % 2], *column = columns[k % 2];
+        if (first == k % COLUMNS_AT_ONCE)
+            column[i] = x[k / COLUMNS_AT_ONCE];
+#pragma unroll
+        for (int e = k / COLUMNS_AT_ONCE; e < EACH; e++)
+            if (i == k)
+                row[first + e * COLUMNS_AT_ONCE] = x[e];
         __syncthreads();
-        T pivot = s[k][k], sign = T();
+        T pivot = column[k], sign = T();
         real_part(sign) = real_part(pivot) < 0 ? 1 : -1;
         real_part(pivot) -= real_part(sign);
-        const T multiplier = i > k && i < n ? s[k][i] * reciprocal(pivot) : pivot;
-        for (int j = k + 1 + first; j < n && i > k && i < n; j += COLUMNS_AT_ONCE)
-            s[j][i] = minus_product(s[j][i], multiplier, s[j][k]);
-        if (first == 0 && i < n)
-            a(i, k) = i < k ? s[k][i] : multiplier;
-        if (first == 0 && i == k)
-            signs(k, 0) = sign;
+        const T multiplier = column[i] * reciprocal(pivot);
+#pragma unroll
+        for (int e = k / COLUMNS_AT_ONCE; e < EACH; e++) {
+            const int j = first + e * COLUMNS_AT_ONCE;
+            const T updated = minus_product(x[e], multiplier, row[j]);
+            if (i >= k && j == k)
+                x[e] = i == k ? pivot : multiplier;
+            if (i > k && j > k)
+                x[e] = updated;
+        }
+        own_sign = i == k ? sign : own_sign;
     }
+#pragma unroll
+    for (int e = 0, j = first; e < EACH; e++, j += COLUMNS_AT_ONCE)
+        if (i < n && j < n)
+            a(i, j) = x[e];
+    if (first == 0 && i < n)
+        signs(i, 0) = own_sign;
 }
 
 } // namespace

@@ -33,28 +33,24 @@ static void workspace_close(const struct device *dev, const struct workspace *w)
 
 static void potrf_lower(const struct device *dev, struct block a, int *info)
 {
-    const struct handles *h = handles_of(dev);
+    const struct solver *h = solver_of(dev);
     const cudaDataType type = types[a.precision];
     const cublasFillMode_t lower = CUBLAS_FILL_MODE_LOWER;
     struct workspace w = {0};
-    if (workspace_open(dev, &w,
-                       cusolverDnXpotrf_bufferSize(h->solver, h->params, lower, a.rows, type,
-                                                   a.data, a.ld, type, &w.device_bytes,
-                                                   &w.host_bytes)))
+    if (h && workspace_open(dev, &w,
+                            cusolverDnXpotrf_bufferSize(h->handle, h->params, lower, a.rows, type,
+                                                        a.data, a.ld, type, &w.device_bytes,
+                                                        &w.host_bytes)))
         check_cusolver(dev->worker, "potrf",
-                       cusolverDnXpotrf(h->solver, h->params, lower, a.rows, type, a.data, a.ld,
+                       cusolverDnXpotrf(h->handle, h->params, lower, a.rows, type, a.data, a.ld,
                                         type, w.device.data, w.device_bytes, w.host, w.host_bytes,
                                         info));
     workspace_close(dev, &w);
 }
 
 /* cuSOLVER factors an upper triangle at a third of the speed, so it gets a lower copy. */
-void cuda_potrf(const struct device *dev, enum uplo uplo, struct block a, int *info)
+static void potrf_upper(const struct device *dev, struct block a, int *info)
 {
-    if (uplo == LOWER) {
-        potrf_lower(dev, a, info);
-        return;
-    }
     const struct block copy = scratch(dev, a.precision, a.rows, a.cols);
     blas_copy(dev, GENERAL, adjoined(a), copy);
     if (!dev->worker->status)
@@ -63,19 +59,27 @@ void cuda_potrf(const struct device *dev, enum uplo uplo, struct block a, int *i
     scratch_free(dev, copy);
 }
 
-void cuda_geqrt(const struct device *dev, struct block a, struct block t)
+struct block solver_potrf(const struct device *dev, enum uplo uplo, struct block a)
 {
-    const struct handles *h = handles_of(dev);
+    const struct block info = scratch(dev, INTEGER, 1, 1);
+    if (info.data)
+        (uplo == LOWER ? potrf_lower : potrf_upper)(dev, a, (int *)info.data);
+    return info;
+}
+
+void solver_geqrt(const struct device *dev, struct block a, struct block t)
+{
+    const struct solver *h = solver_of(dev);
     const cudaDataType type = types[a.precision];
     const struct block tau = scratch(dev, a.precision, a.cols, 1),
                        info = scratch(dev, INTEGER, 1, 1);
     struct workspace w = {0};
-    if (workspace_open(dev, &w,
-                       cusolverDnXgeqrf_bufferSize(h->solver, h->params, a.rows, a.cols, type,
-                                                   a.data, a.ld, type, tau.data, type,
-                                                   &w.device_bytes, &w.host_bytes)))
+    if (h && workspace_open(dev, &w,
+                            cusolverDnXgeqrf_bufferSize(h->handle, h->params, a.rows, a.cols, type,
+                                                        a.data, a.ld, type, tau.data, type,
+                                                        &w.device_bytes, &w.host_bytes)))
         check_cusolver(dev->worker, "geqrf",
-                       cusolverDnXgeqrf(h->solver, h->params, a.rows, a.cols, type, a.data, a.ld,
+                       cusolverDnXgeqrf(h->handle, h->params, a.rows, a.cols, type, a.data, a.ld,
                                         type, tau.data, type, w.device.data, w.device_bytes, w.host,
                                         w.host_bytes, (int *)info.data));
     workspace_close(dev, &w);

@@ -4,7 +4,7 @@
 
 #include "codelets/adapter.h"
 
-void cuda_potrf(const struct device *dev, enum uplo uplo, struct block a, int *info);
-void cuda_geqrt(const struct device *dev, struct block a, struct block t);
+struct block solver_potrf(const struct device *dev, enum uplo uplo, struct block a);
+void solver_geqrt(const struct device *dev, struct block a, struct block t);
 
 #endif

@@ -117,16 +117,6 @@ __global__ void __launch_bounds__(THREADS) substitute_kernel(System<T> s)
 constexpr int WARPS = 8, EACH = 2, ROWS = SUBSTITUTION_ORDER / WARP;
 constexpr int64_t FEW_COLUMNS = 1536;
 
-template <typename Real> __device__ Real from_lane(Real x, int lane)
-{
-    return __shfl_sync(~0U, x, lane);
-}
-
-template <typename Real> __device__ Complex<Real> from_lane(Complex<Real> x, int lane)
-{
-    return {from_lane(x.re, lane), from_lane(x.im, lane)};
-}
-
 /* A thread's share of some columns of t, on their way to shared memory. */
 template <typename T> struct Share {
     static constexpr int W = WIDTH<T>, ALL = WARP * WARPS, COUNT = W * SUBSTITUTION_ORDER / ALL;
@@ -186,22 +176,28 @@ template <typename T> __global__ void __launch_bounds__(WARP *WARPS) few_columns
         }
 #pragma unroll
     for (int r = 0; r < ROWS; r++) {
-        for (int owner = 0, k = r * WARP; owner < WARP && k < s.order; owner++, k++) {
-            if (owner % W == 0) {
-                share.store(s, k, strip);
-                if (k + W < s.order)
-                    share.load(s, k + W);
-            }
-            const T *column = strip[owner % W];
+        for (int left = r * WARP; left < (r + 1) * WARP && left < s.order; left += W) {
+            share.store(s, left, strip);
+            if (left + W < s.order)
+                share.load(s, left + W);
+                /* Unrolled, t's entries are read ahead of the chain of unknowns. Past the order
+                 * they are zero. */
+#pragma unroll 8
+            for (int j = 0; j < W; j++) {
+                const int owner = left % WARP + j;
+                const T *column = strip[j], inverse = column[left + j],
+                        entry = column[r * WARP + lane];
 #pragma unroll
-            for (int c = 0; c < EACH; c++) {
-                const T known = from_lane(s.unit ? x[r][c] : x[r][c] * column[k], owner);
-                x[r][c] = lane > owner    ? minus_product(x[r][c], column[r * WARP + lane], known)
-                          : lane == owner ? known
-                                          : x[r][c];
+                for (int c = 0; c < EACH; c++) {
+                    const T known = from_lane(s.unit ? x[r][c] : x[r][c] * inverse, owner);
+                    const T eliminated = minus_product(x[r][c], entry, known);
+                    x[r][c] =
+                        chosen(lane > owner, eliminated, chosen(lane == owner, known, x[r][c]));
 #pragma unroll
-                for (int below = r + 1; below < ROWS; below++)
-                    x[below][c] = minus_product(x[below][c], column[below * WARP + lane], known);
+                    for (int below = r + 1; below < ROWS; below++)
+                        x[below][c] =
+                            minus_product(x[below][c], column[below * WARP + lane], known);
+                }
             }
         }
 #pragma unroll
@@ -230,13 +226,8 @@ int launch_substitute(void *stream, enum uplo uplo, enum diag diag, struct numbe
                        zero};
         assign(s.alpha, alpha);
         assign(s.one, number(1, 0));
-        if (uplo == UPPER) { /* which is lower when read from the end */
-            s.t.data = &s.t(order - 1, order - 1);
-            s.b.data = &s.b(order - 1, 0);
-            s.t.down = -s.t.down;
-            s.t.across = -s.t.across;
-            s.b.down = -s.b.down;
-        }
+        if (uplo == UPPER)
+            reverse_system(s.t, s.b, order);
         if (b.cols <= FEW_COLUMNS)
             return launch(few_columns_kernel<T>, blocks_for(b.cols, WARPS * EACH), WARP * WARPS,
                           stream, s);

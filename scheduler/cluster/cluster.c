@@ -1,12 +1,11 @@
 #include "scheduler/cluster/cluster.h"
 
-#include "scheduler/cluster/guests.h"
-#include "scheduler/cluster/share.h"
-#include "scheduler/environment.h"
-#include "scheduler/policy.h"
-#include "scheduler/replica.h"
-#include "scheduler/runtime.h"
-#include "scheduler/settings.h"
+#include "scheduler/base/environment.h"
+#include "scheduler/base/settings.h"
+#include "scheduler/data/replica.h"
+#include "scheduler/machine/share.h"
+#include "scheduler/runtime/policy.h"
+#include "scheduler/runtime/runtime.h"
 #include "scheduler/trace/trace.h"
 
 #include <stdio.h>
@@ -28,7 +27,7 @@ union answer {
 
 static const struct transport *_Atomic transport;
 static void *answers;
-static struct tenant *tenants;
+static struct rank_hardware *ranks;
 static struct machine fastest;
 static _Atomic unsigned epoch;
 
@@ -44,7 +43,7 @@ unsigned cluster_epoch(void)
 
 bool cluster_is_neighbour(int rank)
 {
-    return tenants[rank].node == tenants[transport->rank].node;
+    return ranks[rank].node == ranks[transport->rank].node;
 }
 
 const struct machine *cluster_machine(void)
@@ -92,18 +91,24 @@ int cluster_agree(int status, uint64_t signature)
     return status ? set_error(status, "%s", message) : 0;
 }
 
+bool cluster_all(bool holds)
+{
+    transport->gather(&holds, answers, sizeof holds);
+    return !memchr(answers, false, (size_t)transport->size);
+}
+
 const double *cluster_gather_numbers(double mine)
 {
     transport->gather(&mine, answers, sizeof mine);
     return answers;
 }
 
-void cluster_settle(tegula_sequence *seq)
+void cluster_settle(struct group *group)
 {
     const struct vote verdict =
-        hold_vote((struct vote){seq->failed_call, seq->status, 0}, seq->message);
-    seq->status = verdict.status;
-    seq->failed_call = verdict.call;
+        hold_vote((struct vote){group->failed_call, group->status, 0}, group->message);
+    group->status = verdict.status;
+    group->failed_call = verdict.call;
 }
 
 /* StarPU's tracing meets on MPI_COMM_WORLD, and all ranks record into rank 0's folder. */
@@ -155,7 +160,7 @@ static int start_transport(void)
     };
     struct environment environment = {0};
     environment_override_all(&environment, variables, COUNT_OF(variables));
-    const struct transport_hooks hooks = {replica_interface_id(), trace_is_on(), sequence_callback,
+    const struct transport_hooks hooks = {replica_interface_id(), trace_is_on(), group_task_done,
                                           policy_cores_are_busy};
     const bool started = trace_begin(&environment) == 0 &&
                          transport->start(hooks); /* which names the raw trace anew */
@@ -163,18 +168,18 @@ static int start_transport(void)
     if (!started)
         return set_error(TEGULA_ERROR_SYSTEM, "StarPU-MPI did not start");
     runtime_depend(transport->stop);
-    return guests_open();
+    return 0;
 }
 
 static int enter(void)
 {
-    const struct tenant me = describe_tenant();
-    transport->gather(&me, tenants, sizeof me);
-    runtime_set_share(share_of(tenants, transport->size, transport->rank));
+    const struct rank_hardware me = own_rank_hardware();
+    transport->gather(&me, ranks, sizeof me);
+    runtime_set_share(share_of(ranks, transport->size, transport->rank));
     int status = agree_on_trace();
     if (status)
         return status;
-    const int own_status = runtime_enter();
+    const int own_status = runtime_enter_awake();
     if ((status = cluster_agree(own_status, 0)) == 0) {
         find_fastest();
         status = cluster_agree(start_transport(), 0);
@@ -187,8 +192,8 @@ static int enter(void)
 int cluster_join(const struct transport *given)
 {
     answers = malloc((size_t)given->size * sizeof(union answer));
-    tenants = malloc((size_t)given->size * sizeof *tenants);
-    if (!answers || !tenants)
+    ranks = malloc((size_t)given->size * sizeof *ranks);
+    if (!answers || !ranks)
         given->give_up("there is no memory to join the other ranks");
     transport = given;
     epoch++;
@@ -206,12 +211,12 @@ int cluster_leave(void)
 {
     int status = cluster_agree(runtime_release_dependent(),
                                0); /* by which all ranks' raw traces are complete */
-    guests_close();
+
     const int merged = trace_merge();
     status = cluster_agree(status ? status : merged, 0);
     runtime_set_share((struct share)WHOLE_NODE);
     transport = NULL;
     free(answers);
-    free(tenants);
+    free(ranks);
     return status;
 }

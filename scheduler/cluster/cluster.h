@@ -4,8 +4,8 @@
 #define TEGULA_SCHEDULER_CLUSTER_CLUSTER_H
 
 #include "scheduler/cluster/transport.h"
-#include "scheduler/placement.h"
-#include "scheduler/sequence.h"
+#include "scheduler/model/placement.h"
+#include "scheduler/runtime/group.h"
 
 /* Both are collective, and restart the runtime. */
 int cluster_join(const struct transport *given);
@@ -26,10 +26,13 @@ const struct machine *cluster_machine(void);
  * else an error if the signatures differ. */
 int cluster_agree(int status, uint64_t signature);
 
+/* Collective. Whether it holds on all ranks. */
+bool cluster_all(bool holds);
+
 /* Collective. Each rank's number, valid until the next collective call. */
 const double *cluster_gather_numbers(double mine);
 
-/* Collective. Gives the sequence the earliest failure of any rank. */
-void cluster_settle(tegula_sequence *seq);
+/* Collective. Gives the group the earliest failure of any rank. */
+void cluster_settle(struct group *group);
 
 #endif

@@ -1,8 +1,11 @@
 #include "scheduler/cluster/route.h"
 
+#include "scheduler/base/statistics.h"
 #include "scheduler/cluster/cluster.h"
-#include "scheduler/cluster/guests.h"
-#include "scheduler/statistics.h"
+#include "scheduler/cluster/received.h"
+#include "scheduler/data/handle.h"
+#include "scheduler/machine/host.h"
+#include "scheduler/runtime/executor.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,13 +15,13 @@ enum { WEIGHT_OF_WRITING = 3 };
 
 /* What this rank knows of a tile's copies: as its owner, who has one; otherwise, its own. */
 struct copies {
-    struct datum *original, *guest;
-    struct copies *next;
+    struct datum *original, *received;
+    LIST_ENTRY(copies) link;
     bool held_by[];
 };
 
 /* One thread at a time submits distributed calls. */
-static struct copies *copied;
+static LIST_HEAD(, copies) copied;
 static struct peer {
     int64_t sent, received; /* counts of messages */
     int64_t bytes;          /* in the task at hand */
@@ -31,153 +34,183 @@ static int64_t tag_of(int64_t count, int from, int to)
     return 2 * count + (from < to);
 }
 
-static void send(tegula_sequence *seq, struct datum *datum, int rank)
+static void send(const struct context *context, struct datum *datum, int rank)
 {
-    sequence_task_added(seq);
+    group_add_task(context->group);
     statistic_add(BYTES_SENT, buffer_bytes(&datum->home));
     cluster()->send(datum_handle(datum), rank, tag_of(++peers[rank].sent, cluster()->rank, rank),
-                    seq);
+                    context->group);
 }
 
-static void receive(tegula_sequence *seq, struct datum *datum, int rank)
+static void receive(const struct context *context, struct datum *datum, int rank)
 {
-    sequence_task_added(seq);
+    group_add_task(context->group);
     datum->written = true;
+    datum->blank = false;
     cluster()->receive(datum_handle(datum), rank,
-                       tag_of(++peers[rank].received, rank, cluster()->rank), seq);
+                       tag_of(++peers[rank].received, rank, cluster()->rank), context->group);
 }
 
-static void *allocate(tegula_sequence *seq, size_t bytes)
+void route_give_up(void)
 {
-    void *memory = calloc(1, bytes);
+    cluster()->give_up("there is no memory, or no worker, for a task");
+}
+
+static void *needed(void *memory)
+{
     if (!memory)
-        sequence_starve(seq);
+        route_give_up();
     return memory;
 }
 
-static struct copies *copies_of(tegula_sequence *seq, struct datum *datum)
+static void insert(const struct context *context, const struct job *job)
+{
+    if (!starpu_executor.submit(context, job))
+        route_give_up();
+}
+
+static struct copies *copies_of(struct datum *datum)
 {
     if (!datum->copies) {
-        datum->copies =
-            allocate(seq, sizeof(struct copies) +
-                              (datum->owner == cluster()->rank ? (size_t)cluster()->size : 0));
+        const size_t ranks = datum->owner == cluster()->rank ? (size_t)cluster()->size : 0;
+        datum->copies = needed(calloc(1, sizeof(struct copies) + ranks));
         datum->copies->original = datum;
-        datum->copies->next = copied;
-        copied = datum->copies;
+        LIST_INSERT_HEAD(&copied, datum->copies, link);
     }
     return datum->copies;
 }
 
-/* The rank that holds most of the task's data; among equals, that of the main output. */
-static int elect(const struct job_description *d)
+/* Workspace gets memory only on the rank that claims it. Without, it keeps its place for garbage.
+ */
+static void claim(const struct context *context, struct datum *datum, int rank)
 {
-    const struct datum *main_output = d->uses[d->main_use].datum;
+    datum->owner = rank;
+    if (rank != cluster()->rank)
+        return;
+    char *memory = host_allocate_zeros((size_t)buffer_bytes(&datum->home));
+    if ((datum->owns_home = memory))
+        datum->home.data = memory;
+    else
+        context_fail(context,
+                     set_error(TEGULA_ERROR_MEMORY, "there is no memory for a tile of workspace"));
+}
+
+/* The rank that holds most of the task's data; among equals, that of the main output. */
+static int elect(const struct job *job)
+{
+    const struct datum *main_output = job->uses[job->main_use].datum;
     int best = main_output->owner;
     bool has_unclaimed = false;
-    for (int u = 0; u < d->use_count; u++)
-        if (d->uses[u].datum->owner >= 0)
-            peers[d->uses[u].datum->owner].bytes +=
-                buffer_bytes(&d->uses[u].datum->home) *
-                (d->uses[u].access & WRITE ? WEIGHT_OF_WRITING : 1);
-    for (int u = 0; u < d->use_count; u++) {
-        const int owner = d->uses[u].datum->owner;
+    for (int u = 0; u < job->use_count; u++)
+        if (job->uses[u].datum->owner >= 0)
+            peers[job->uses[u].datum->owner].bytes +=
+                buffer_bytes(&job->uses[u].datum->home) *
+                (job->uses[u].access & WRITE ? WEIGHT_OF_WRITING : 1);
+    for (int u = 0; u < job->use_count; u++) {
+        const int owner = job->uses[u].datum->owner;
         best = owner >= 0 && (best < 0 || peers[owner].bytes > peers[best].bytes) ? owner : best;
         has_unclaimed = has_unclaimed || owner == UNCLAIMED;
     }
-    for (int u = 0; u < d->use_count; u++)
-        if (d->uses[u].datum->owner >= 0)
-            peers[d->uses[u].datum->owner].bytes = 0;
+    for (int u = 0; u < job->use_count; u++)
+        if (job->uses[u].datum->owner >= 0)
+            peers[job->uses[u].datum->owner].bytes = 0;
     return best < 0 && has_unclaimed ? (main_output->home.i + main_output->home.j) % cluster()->size
                                      : best;
 }
 
 /* Returns the datum that the task uses on its rank. */
-static struct datum *bring(tegula_sequence *seq, struct use use, int runner)
+static struct datum *bring(const struct context *context, struct use use, int runner)
 {
     struct datum *datum = use.datum;
     const int me = cluster()->rank;
-    datum->owner = datum->owner == UNCLAIMED ? runner : datum->owner;
+    if (datum->owner == UNCLAIMED)
+        claim(context, datum, runner);
     if (datum->owner == EVERY_RANK || datum->owner == runner ||
         (me != runner && me != datum->owner))
         return datum;
-    struct copies *copies = copies_of(seq, datum);
+    struct copies *copies = copies_of(datum);
     if (me == datum->owner) {
         if (use.access & READ && !copies->held_by[runner])
-            send(seq, datum, runner);
+            send(context, datum, runner);
         copies->held_by[runner] = true;
-    } else if (!copies->guest) {
-        copies->guest = guest_admit(seq, datum);
+    } else if (!copies->received) {
+        copies->received = needed(received_create(context, datum));
         if (use.access & READ)
-            receive(seq, copies->guest, datum->owner);
+            receive(context, copies->received, datum->owner);
     }
-    return copies->guest;
+    return copies->received;
 }
 
 /* After a write the owner gets the new entries, and only the runner's copy stays valid. */
-static void publish(tegula_sequence *seq, struct datum *datum, int runner)
+static void publish(const struct context *context, struct datum *datum, int runner)
 {
     const int me = cluster()->rank;
     struct copies *copies = datum->copies;
     if (me == runner && datum->owner == EVERY_RANK) {
         for (int rank = 0; rank < cluster()->size; rank++)
             if (rank != me)
-                send(seq, datum, rank);
+                send(context, datum, rank);
     } else if (me == runner && datum->owner != me) {
-        send(seq, copies->guest, datum->owner);
+        send(context, copies->received, datum->owner);
     } else if (me != runner && (datum->owner == me || datum->owner == EVERY_RANK)) {
-        receive(seq, datum, runner);
+        receive(context, datum, runner);
     }
     if (copies && datum->owner == me) {
         memset(copies->held_by, 0, (size_t)cluster()->size);
         copies->held_by[runner] = true;
-    } else if (copies && copies->guest && me != runner) {
-        guest_dismiss(seq, copies->guest);
-        copies->guest = NULL;
+    } else if (copies && copies->received && me != runner) {
+        received_drop(context, copies->received);
+        copies->received = NULL;
     }
 }
 
-int route(tegula_sequence *seq, const struct job_description *d,
-          void (*insert)(tegula_sequence *, const struct job_description *))
+int route(const struct context *context, const struct job *job)
 {
     if (peers_epoch != cluster_epoch()) {
         free(peers);
-        peers = allocate(seq, (size_t)cluster()->size * sizeof *peers);
+        peers = needed(calloc((size_t)cluster()->size, sizeof *peers));
         peers_epoch = cluster_epoch();
     }
-    const int runner = d->rank ? *d->rank : elect(d);
+    const int runner = job->rank ? *job->rank : elect(job);
     if (runner == EVERY_RANK) {
-        insert(seq, d);
+        insert(context, job);
         return runner;
     }
-    struct job_description here = *d;
+    struct job here = *job;
     struct use *uses =
-        runner == cluster()->rank ? allocate(seq, (size_t)d->use_count * sizeof *uses) : NULL;
-    for (int u = 0; u < d->use_count; u++) {
-        struct datum *datum = bring(seq, d->uses[u], runner);
+        runner == cluster()->rank ? needed(calloc((size_t)job->use_count, sizeof *uses)) : NULL;
+    for (int u = 0; u < job->use_count; u++) {
+        struct datum *datum = bring(context, job->uses[u], runner);
         if (uses)
-            uses[u] = (struct use){datum, d->uses[u].access};
+            uses[u] = (struct use){datum, job->uses[u].access};
     }
     here.uses = uses;
     if (uses)
-        insert(seq, &here);
+        insert(context, &here);
     free(uses);
-    for (int u = 0; u < d->use_count; u++)
-        if (d->uses[u].access & WRITE)
-            publish(seq, d->uses[u].datum, runner);
+    for (int u = 0; u < job->use_count; u++)
+        if (job->uses[u].access & WRITE)
+            publish(context, job->uses[u].datum, runner);
     return runner;
 }
 
-void end_step(tegula_sequence *seq)
+void route_forget(const struct context *context, struct datum *datum)
 {
-    if (!seq->distributed)
+    struct copies *copies = datum->copies;
+    if (!copies)
         return;
-    while (copied) {
-        struct copies *copies = copied;
-        copied = copies->next;
-        copies->original->copies = NULL;
-        if (copies->guest)
-            guest_dismiss(seq, copies->guest);
-        free(copies);
+    LIST_REMOVE(copies, link);
+    datum->copies = NULL;
+    if (copies->received)
+        received_drop(context, copies->received);
+    free(copies);
+}
+
+void route_end_step(const struct context *context)
+{
+    for (struct copies *copies = LIST_FIRST(&copied), *next = NULL; copies; copies = next) {
+        next = LIST_NEXT(copies, link);
+        route_forget(context, copies->original);
     }
-    guests_end_step();
+    received_end_step();
 }

@@ -4,14 +4,16 @@
 #ifndef TEGULA_SCHEDULER_CLUSTER_ROUTE_H
 #define TEGULA_SCHEDULER_CLUSTER_ROUTE_H
 
-#include "scheduler/submit.h"
+#include "scheduler/runtime/job.h"
 
-/* Calls `insert` if the task is this rank's. Returns the rank that it falls to, or EVERY_RANK. */
-int route(tegula_sequence *seq, const struct job_description *d,
-          void (*insert)(tegula_sequence *, const struct job_description *));
+/* Hands the job to StarPU if it is this rank's. Returns the rank that it falls to, or EVERY_RANK.
+ * The other ranks would wait forever for one that lacks a few bytes here, so that ends the MPI job.
+ */
+int route(const struct context *context, const struct job *job);
+void route_give_up(void);
 
-/* The tiles that have been sent so far are not needed again soon. Does nothing unless the call is
- * distributed. */
-void end_step(tegula_sequence *seq);
+/* The tiles that have been sent so far are not needed again soon; or this one is, never. */
+void route_end_step(const struct context *context);
+void route_forget(const struct context *context, struct datum *datum);
 
 #endif

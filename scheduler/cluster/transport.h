@@ -3,7 +3,7 @@
 #ifndef TEGULA_SCHEDULER_CLUSTER_TRANSPORT_H
 #define TEGULA_SCHEDULER_CLUSTER_TRANSPORT_H
 
-#include "scheduler/common.h"
+#include "scheduler/base/common.h"
 
 /* Queues a tile's journey to or from `rank`, in order with the tasks on its StarPU handle. */
 typedef void transport_message(void *handle, int rank, int64_t tag, void *argument);

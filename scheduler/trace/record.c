@@ -1,6 +1,7 @@
 #include "scheduler/trace/record.h"
 
-#include "scheduler/workers.h"
+#include "scheduler/data/nodes.h"
+#include "scheduler/runtime/roles.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -283,4 +284,26 @@ double busy_share(const struct record *record, int device, int lane)
         }
     }
     return busy > 0 ? busy / record->elapsed : 0;
+}
+
+/* Factorizations are warm, solves are green and updates are blue. */
+unsigned kernel_color(const char *name)
+{
+    static const struct {
+        const char *name;
+        unsigned color;
+    } colors[] = {
+        {"potrf", 0xD62728}, {"getrf", 0xE8590C}, {"geqrt", 0xC2255C}, {"cholqr", 0xE03131},
+        {"tstrf", 0xF59F00}, {"tpqrt", 0xF783AC}, {"trsm", 0x2F9E44},  {"gessm", 0x94D82D},
+        {"trmm", 0x0CA678},  {"laswp", 0xFCC419}, {"gemm", 0x4C8FD6},  {"syrk", 0x7048E8},
+        {"herk", 0x7048E8},  {"ssssm", 0x15AABF}, {"unmqr", 0x364FC7}, {"tpmqrt", 0x74C0FC},
+        {"trtri", 0xA0522D}, {"lauum", 0xBE4BDB},
+    };
+    unsigned hash = 0;
+    for (int c = 0; c < COUNT_OF(colors); c++)
+        if (strcmp(name, colors[c].name) == 0)
+            return colors[c].color;
+    for (; *name; name++)
+        hash = (hash + (unsigned char)*name) * 2654435761U;
+    return 0x606060 + (hash >> 8 & 0x5F5F5F); /* some muted tone */
 }

@@ -3,7 +3,7 @@
 #ifndef TEGULA_SCHEDULER_TRACE_RECORD_H
 #define TEGULA_SCHEDULER_TRACE_RECORD_H
 
-#include "scheduler/placement.h"
+#include "scheduler/model/placement.h"
 
 #include <stdio.h>
 
@@ -41,6 +41,9 @@ void record_free(struct record *record);
 
 /* The share of the elapsed time in which a lane is busy; with lane -1, any worker of the device. */
 double busy_share(const struct record *record, int device, int lane);
+
+/* As 0xRRGGBB. */
+unsigned kernel_color(const char *name);
 
 void print_summary(FILE *file, const struct record *record);
 void print_timeline(FILE *file, const struct record *record);

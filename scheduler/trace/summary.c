@@ -1,6 +1,6 @@
 /* summary.txt */
+#include "scheduler/data/nodes.h"
 #include "scheduler/trace/record.h"
-#include "scheduler/workers.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,6 @@
 /* timeline.svg. Lanes are drawn pixel by pixel, so its size does not grow with the number of tasks.
  */
 #include "scheduler/trace/record.h"
-#include "scheduler/trace/trace.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,8 @@
 #include "scheduler/trace/trace.h"
 
-#include "scheduler/error.h"
-#include "scheduler/settings.h"
+#include "scheduler/base/error.h"
+#include "scheduler/base/settings.h"
+#include "scheduler/runtime/runtime.h"
 #include "scheduler/trace/record.h"
 
 #include <dlfcn.h>
@@ -27,11 +28,6 @@ static char folder[PATH_MAX], tool[PATH_MAX];
 static int descriptor = -1; /* of the folder, locked while we record into it */
 static int ranks;           /* 0 outside a cluster, and -1 on all ranks but the first */
 static struct timespec loaded;
-
-__attribute__((constructor)) static void note_the_time(void)
-{
-    clock_gettime(CLOCK_REALTIME_COARSE, &loaded); /* the clock of file times */
-}
 
 /* StarPU appends the rank. */
 static const char *raw_file(int rank)
@@ -281,7 +277,7 @@ static int write_files(bool ran)
 
 static bool has_run;
 
-int trace_end(bool ran)
+static int trace_end(bool ran)
 {
     has_run = ran && ranks;
     return trace_is_on() && !ranks ? write_files(ran) : 0;
@@ -301,24 +297,9 @@ const char *trace_folder(void)
     return folder;
 }
 
-/* Factorizations are warm, solves are green and updates are blue. */
-unsigned kernel_color(const char *name)
+__attribute__((constructor)) static void on_load(void)
 {
-    static const struct {
-        const char *name;
-        unsigned color;
-    } colors[] = {
-        {"potrf", 0xD62728}, {"getrf", 0xE8590C}, {"geqrt", 0xC2255C}, {"cholqr", 0xE03131},
-        {"tstrf", 0xF59F00}, {"tpqrt", 0xF783AC}, {"trsm", 0x2F9E44},  {"gessm", 0x94D82D},
-        {"trmm", 0x0CA678},  {"laswp", 0xFCC419}, {"gemm", 0x4C8FD6},  {"syrk", 0x7048E8},
-        {"herk", 0x7048E8},  {"ssssm", 0x15AABF}, {"unmqr", 0x364FC7}, {"tpmqrt", 0x74C0FC},
-        {"trtri", 0xA0522D}, {"lauum", 0xBE4BDB},
-    };
-    unsigned hash = 0;
-    for (int c = 0; c < COUNT_OF(colors); c++)
-        if (strcmp(name, colors[c].name) == 0)
-            return colors[c].color;
-    for (; *name; name++)
-        hash = (hash + (unsigned char)*name) * 2654435761U;
-    return 0x606060 + (hash >> 8 & 0x5F5F5F); /* some muted tone */
+    static const struct tracer tracer = {trace_begin, trace_end, trace_is_on, kernel_color};
+    runtime_set_tracer(&tracer);
+    clock_gettime(CLOCK_REALTIME_COARSE, &loaded); /* the clock of file times */
 }

@@ -3,7 +3,7 @@
 #ifndef TEGULA_SCHEDULER_TRACE_TRACE_H
 #define TEGULA_SCHEDULER_TRACE_TRACE_H
 
-#include "scheduler/environment.h"
+#include "scheduler/base/environment.h"
 
 #include <stdbool.h>
 
@@ -20,13 +20,7 @@ int trace_lead(int count);
 int trace_follow(const char *shared_folder, int rank);
 int trace_merge(void);
 
-/* After StarPU has stopped: writes the files, unless it never ran. */
-int trace_end(bool ran);
-
 /* Where the current or last trace goes; "" if there was none. */
 const char *trace_folder(void);
-
-/* As 0xRRGGBB. */
-unsigned kernel_color(const char *name);
 
 #endif

@@ -1,4 +1,6 @@
 /* Whatever goes wrong on one rank, all return the same status, and the next call works. */
+#include "algorithms/scalars.h"
+#include "api/operands.h"
 #include "tests/mpi/ranks.h"
 
 static void not_positive_definite(void)
@@ -42,8 +44,9 @@ static void hard_cases(void)
         set(anti, i, 11 - i, 1);
     assert_success(tegula_gesv_incpiv(NULL, distributed(anti, 4, 4), NULL, X));
     assert_solves(anti, collected(X), b);
-    assert_success(tegula_getrf(NULL, distributed(filled('D', 8, 8, NAN), 3, 3), &lu) ||
-                   tegula_lu_copy_pivots(NULL, lu, pivots) || tegula_lu_destroy(lu));
+    assert_success(tegula_getrf(NULL, distributed(filled('D', 8, 8, NAN), 3, 3), &lu));
+    assert_success(tegula_lu_copy_pivots(NULL, lu, pivots));
+    assert_success(tegula_lu_destroy(lu));
     for (int i = 0; i < 8; i++)
         assert_in_range(pivots[i], 1, 8);
     assert_success(tegula_gels(NULL, 'N', distributed(filled('D', 1, 2, 1), 1, 1), Y));
@@ -62,9 +65,9 @@ static void ranks_that_own_nothing(void)
         const struct array a = random_positive_definite('D', n), b = random_array('D', n, 3);
         tegula_matrix *X[] = {distributed(b, 64, 64), distributed(b, 64, 64),
                               distributed(b, 64, 64)};
-        assert_success(tegula_posv(NULL, 'L', distributed(a, 64, 64), X[0]) ||
-                       tegula_gesv(NULL, distributed(a, 64, 64), NULL, X[1]) ||
-                       tegula_gels(NULL, 'N', distributed(a, 64, 64), X[2]));
+        assert_success(tegula_posv(NULL, 'L', distributed(a, 64, 64), X[0]));
+        assert_success(tegula_gesv(NULL, distributed(a, 64, 64), NULL, X[1]));
+        assert_success(tegula_gels(NULL, 'N', distributed(a, 64, 64), X[2]));
         for (int k = 0; k < COUNT_OF(X) && n > 0; k++)
             assert_solves(a, collected(X[k]), b);
     }
@@ -113,8 +116,8 @@ static void a_mistake_on_one_rank(void)
 static void no_memory_on_one_rank(void)
 {
     tegula_matrix *A = NULL, *large = NULL, *R = NULL;
-    assert_success(tegula_mpi_matrix_create(&large, 'D', 200000, 100, 2000, 100, 0, 0) ||
-                   tegula_matrix_create_like(&R, 'D', 100, 100, large));
+    assert_success(tegula_mpi_matrix_create(&large, 'D', 200000, 100, 2000, 100, 0, 0));
+    assert_success(tegula_matrix_create_like(&R, 'D', 100, 100, large));
     if (my_rank == rank_count - 1)
         setenv("SLURM_MEM_PER_NODE", "1", 1);
     const int creating = tegula_mpi_matrix_create(&A, 'D', 4000, 4000, 0, 0, 0, 0);
@@ -136,6 +139,40 @@ static void pivots_that_point_upwards(void)
     assert_success(tegula_lu_destroy(lu));
 }
 
+/* The entries have different owners, and every rank must take the same way. */
+static void fetch_and_nested_gates(void)
+{
+    for (int taken = 0; taken < 4; taken++) {
+        tegula_matrix *flags = distributed(
+                          from_rows('D', 2, 2, (double[]){taken & 2, 0, 7, taken & 1}), 1, 1),
+                      *marks = distributed(filled('D', 4, 4, 0), 1, 1);
+        double complex value = 0;
+        struct call call;
+        struct graph *graph = &call.graph;
+        call_open(&call, NULL, "test");
+        const struct view f = call_matrix(&call, 2, "flags", flags, READ),
+                          m = call_matrix(&call, 3, "marks", marks, READ_WRITE);
+        assert_true(call_start(&call));
+        struct gate outer = gate_on_zero(graph, at(f, span(0, 1), span(0, 1)));
+        for (int high = 0; high <= 2; high += 2) {
+            gate_branch(graph, &outer, high ? IF_PASSED : IF_FAILED);
+            struct gate inner = gate_on_zero(graph, at(f, span(1, 2), span(1, 2)));
+            for (int low = 0; low < 2; low++) {
+                gate_branch(graph, &inner, low ? IF_PASSED : IF_FAILED);
+                laset(graph, GENERAL, 1, 1, rows_at(m, span(high + low, high + low + 1)));
+            }
+            gate_close(graph, &inner);
+        }
+        gate_close(graph, &outer);
+        const bool has_value = fetch(graph, at(f, span(1, 2), span(0, 1)), &value);
+        assert_success(call_close(&call));
+        assert_true(has_value && value == 7);
+        const struct array result = collected(marks);
+        for (int k = 0; k < 16; k++)
+            assert_true(get(result, k % 4, k / 4) == (k % 4 == taken));
+    }
+}
+
 static const struct test tests[] = {
     RANKS_TEST(not_positive_definite),
     RANKS_TEST(singular),
@@ -144,6 +181,7 @@ static const struct test tests[] = {
     RANKS_TEST(a_mistake_on_one_rank),
     RANKS_TEST(no_memory_on_one_rank),
     RANKS_TEST(pivots_that_point_upwards),
+    RANKS_TEST(fetch_and_nested_gates),
     {0},
 };
 

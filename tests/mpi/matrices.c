@@ -42,8 +42,8 @@ static void scalapacks_arrays_in_place(void)
     assert_refused(tegula_mpi_matrix_wrap(&A, 'Z', 'C', p, q, local.data,
                                           (int[]){1, 0, N, N, NB, NB, 0, 0, NB}),
                    -7, "leading dimension");
-    assert_success(tegula_mpi_matrix_wrap(&A, 'Z', 'C', p, q, local.data, descriptor) ||
-                   tegula_potrf(NULL, 'L', A));
+    assert_success(tegula_mpi_matrix_wrap(&A, 'Z', 'C', p, q, local.data, descriptor));
+    assert_success(tegula_potrf(NULL, 'L', A));
     const struct array f = collected(A), l = triangle('L', 'N', f);
     assert_success(tegula_matrix_destroy(A));
     assert_close(a, product(l, op('C', l)), N);
@@ -87,13 +87,14 @@ static void what_travels(void)
     const double whole = sizeof(double) * N * N;
     tegula_matrix *A = NULL;
     tegula_lu *lu = NULL;
-    assert_success(tegula_mpi_matrix_create(&A, 'D', N, N, TILE, TILE, p, q) ||
-                   tegula_random_positive_definite(NULL, 1, until_test_ends(A)));
+    assert_success(tegula_mpi_matrix_create(&A, 'D', N, N, TILE, TILE, p, q));
+    assert_success(tegula_random_positive_definite(NULL, 1, until_test_ends(A)));
     const int64_t start = bytes_sent_by_all();
     assert_success(tegula_potrf(NULL, 'L', A));
     const int64_t middle = bytes_sent_by_all();
-    assert_success(tegula_random(NULL, 1, A) || tegula_getrf(NULL, A, &lu) ||
-                   tegula_lu_destroy(lu));
+    assert_success(tegula_random(NULL, 1, A));
+    assert_success(tegula_getrf(NULL, A, &lu));
+    assert_success(tegula_lu_destroy(lu));
     assert_below((double)(middle - start), 1.1 * (p + q - 2) * whole / 2 + 1);
     assert_below((double)(bytes_sent_by_all() - middle),
                  (2 * (p - 1) + 1.2 * (p + q - 2)) * whole + 1);

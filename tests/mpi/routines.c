@@ -76,19 +76,20 @@ static void pivots_are_lapacks(void)
         tegula_lu *lu = NULL, *rebuilt = NULL;
         int ours[N], expected[N];
         assert_success(tegula_matrix_view(&A, ON_RANKS(a), 3, 4, m, n));
-        assert_success(tegula_getrf(NULL, until_test_ends(A), &lu) ||
-                       tegula_lu_copy_pivots(NULL, lu, ours));
+        assert_success(tegula_getrf(NULL, until_test_ends(A), &lu));
+        assert_success(tegula_lu_copy_pivots(NULL, lu, ours));
         assert_success(
             LAPACKE_dgetrf_work(LAPACK_COL_MAJOR, m, n, theirs.data, (int)theirs.ld, expected));
         assert_memory_equal(ours, expected, sizeof ours);
         assert_close(collected(A), theirs, N);
-        assert_success(tegula_lu_create_from_pivots(&rebuilt, m, N, ours) ||
-                       tegula_laswp(NULL, 'N', rebuilt, B));
+        assert_success(tegula_lu_create_from_pivots(&rebuilt, m, N, ours));
+        assert_success(tegula_laswp(NULL, 'N', rebuilt, B));
         const struct array swapped = copy_of(b);
         LAPACKE_dlaswp_work(LAPACK_COL_MAJOR, NRHS, swapped.data, (int)swapped.ld, 1, N, ours, 1);
         assert_same(collected(B), swapped);
-        assert_success(tegula_laswp(NULL, 'T', lu, B) || tegula_lu_destroy(lu) ||
-                       tegula_lu_destroy(rebuilt));
+        assert_success(tegula_laswp(NULL, 'T', lu, B));
+        assert_success(tegula_lu_destroy(lu));
+        assert_success(tegula_lu_destroy(rebuilt));
         assert_same(collected(B), b);
     }
 }
@@ -100,8 +101,10 @@ static void check_qr(char p, int64_t m, int64_t n, int64_t mb, int64_t nb)
                   *C = distributed(c, 7, 6);
     tegula_qr *qr = NULL;
     describe("%c %d x %d", p, (int)m, (int)n);
-    assert_success(tegula_geqrf(NULL, A, &qr) || tegula_ungqr(NULL, A, qr, Q) ||
-                   tegula_unmqr(NULL, 'L', 'C', A, qr, C) || tegula_qr_destroy(qr));
+    assert_success(tegula_geqrf(NULL, A, &qr));
+    assert_success(tegula_ungqr(NULL, A, qr, Q));
+    assert_success(tegula_unmqr(NULL, 'L', 'C', A, qr, C));
+    assert_success(tegula_qr_destroy(qr));
     const struct array q = collected(Q);
     assert_close(a, product(q, triangle('U', 'N', collected(A))), m);
     assert_close(identity(p, m), product(op('C', q), q), m);
@@ -158,12 +161,12 @@ static void blas(void)
                       *X = ON_RANKS(x), *Y = ON_RANKS(x), *S = ON_RANKS(a);
         assert_success(tegula_gemm(NULL, 'C', 'N', 2, A, B, -1, C));
         assert_close(collected(C), combination(2, product(op('C', a), b), -1, b), N);
-        assert_success(tegula_hemm(NULL, 'L', uplo, 1, A, B, 0, C) ||
-                       tegula_hemm(NULL, 'L', uplo, 1, A, X, 0, Y));
+        assert_success(tegula_hemm(NULL, 'L', uplo, 1, A, B, 0, C));
+        assert_success(tegula_hemm(NULL, 'L', uplo, 1, A, X, 0, Y));
         assert_close(collected(C), product(whole, b), N);
         assert_close(collected(Y), product(whole, x), N);
-        assert_success(tegula_herk(NULL, uplo, 'N', 1, B, 0, S) ||
-                       tegula_her2k(NULL, uplo, 'N', 1, B, B, 1, S));
+        assert_success(tegula_herk(NULL, uplo, 'N', 1, B, 0, S));
+        assert_success(tegula_her2k(NULL, uplo, 'N', 1, B, B, 1, S));
         assert_close(converted(p, mirror(uplo, 'C', collected(S))),
                      combination(3, product(b, op('C', b)), 0, a), N);
         assert_success(tegula_trmm(NULL, 'L', uplo, 'N', 'N', 1, A, B));
@@ -180,7 +183,8 @@ static void norms_and_entries(void)
     const struct array a = filled('Z', M, N, 0);
     tegula_matrix *A = distributed_like(a, TILE, TILE), *single = NULL;
     int64_t row = 0, col = 0;
-    assert_success(tegula_zrandom(7, M, N, a.data, a.ld) || tegula_random(NULL, 7, A));
+    assert_success(tegula_zrandom(7, M, N, a.data, a.ld));
+    assert_success(tegula_random(NULL, 7, A));
     assert_same(collected(A), a);
     FOR_LETTERS(which, "MOIF") {
         double value = 0;
@@ -193,8 +197,8 @@ static void norms_and_entries(void)
     assert_below(fabs(cabs(get(a, row, col)) -
                       LAPACKE_zlange(LAPACK_COL_MAJOR, 'M', M, N, a.data, (int)a.ld)),
                  1e-15);
-    assert_success(tegula_matrix_create_like(&single, 'C', M, N, A) ||
-                   tegula_convert(NULL, A, until_test_ends(single)));
+    assert_success(tegula_matrix_create_like(&single, 'C', M, N, A));
+    assert_success(tegula_convert(NULL, A, until_test_ends(single)));
     assert_int_equal(tegula_mpi_matrix_owner(single, M - 1, N - 1),
                      tegula_mpi_matrix_owner(A, M - 1, N - 1));
     assert_same(collected(single), converted('C', a));

@@ -1,11 +1,12 @@
 #include "tests/support/harness.h"
 
-#include "scheduler/policy.h"
-#include "scheduler/runtime.h"
+#include "api/executor.h"
+#include "scheduler/runtime/policy.h"
+#include "scheduler/runtime/runtime.h"
 
 #include <unistd.h>
 
-enum { MOST_TESTS = 128, SECONDS_PER_TEST = 600 };
+enum { MOST_TESTS = 256, SECONDS_PER_TEST = 600 };
 
 static struct clean_up {
     void (*function)(void *);
@@ -29,6 +30,17 @@ bool gpu_is_present(void)
 enum where current_placement(void)
 {
     return placement;
+}
+
+static bool needs_gpu(enum where where)
+{
+    return where != UNPLACED && where != ON_CPU && where != ON_THIS_THREAD &&
+           where != WHERE_POSSIBLE;
+}
+
+bool placement_has_gpu(void)
+{
+    return needs_gpu(placement);
 }
 
 /* Two of three tasks go to the GPU, so that every kernel meets both devices' output. */
@@ -61,10 +73,13 @@ static void run_placed(void **state)
     alarm(SECONDS_PER_TEST); /* a hang ends the run */
     random_state = 20260101;
     doing[0] = '\0';
-    if ((test->where == ON_GPU || test->where == MIXED) && !gpu_is_present())
+    if (needs_gpu(test->where) && !gpu_is_present())
         skip();
     placement = test->where != WHERE_POSSIBLE ? test->where : gpu_is_present() ? MIXED : ON_CPU;
-    policy_override(NULL, placement == UNPLACED ? NULL : choose_device);
+    policy_override(NULL, placement == UNPLACED || placement == BY_POLICY ? NULL : choose_device);
+    force_executor(placement == ON_STREAMS                           ? STREAMS
+                   : placement == UNPLACED || placement == BY_POLICY ? INLINE
+                                                                     : STARPU);
     test->body();
 }
 
@@ -91,6 +106,7 @@ static int end_test(void **state)
     (void)state;
     clean_up_to(NULL);
     policy_override(NULL, NULL);
+    force_executor(INLINE);
     return tegula_set("tile", NULL) || tegula_set("gpu_memory", NULL) ||
            tegula_set("verbose", NULL);
 }
@@ -100,7 +116,10 @@ int run_suite(const struct suite *suite)
     struct CMUnitTest tests[MOST_TESTS];
     size_t count = 0;
     for (const struct test *t = suite->tests; t->name; t++)
-        tests[count++] = (struct CMUnitTest){t->name, run_placed, NULL, end_test, (void *)t};
+        if (count == MOST_TESTS)
+            abort();
+        else
+            tests[count++] = (struct CMUnitTest){t->name, run_placed, NULL, end_test, (void *)t};
     print_message("\n%s\n", suite->name);
     return _cmocka_run_group_tests(suite->name, tests, count, NULL, NULL);
 }
@@ -143,7 +162,7 @@ static void assert_devices(int64_t cpu, int64_t gpu)
 {
     if (placement == MIXED && cpu + gpu >= 12)
         assert_true(cpu > 0 && gpu > 0);
-    else if (placement == ON_CPU || placement == ON_GPU)
+    else if (placement == ON_CPU || placement == ON_GPU || placement == ON_STREAMS)
         assert_int_equal(placement == ON_CPU ? gpu : cpu, 0);
 }
 

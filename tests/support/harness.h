@@ -2,7 +2,7 @@
 #ifndef TEGULA_TESTS_SUPPORT_HARNESS_H
 #define TEGULA_TESTS_SUPPORT_HARNESS_H
 
-#include "scheduler/common.h"
+#include "scheduler/base/common.h"
 #include "tegula.h"
 
 #include <setjmp.h>
@@ -14,11 +14,14 @@
 #include <cmocka.h>
 
 enum where {
-    UNPLACED,
+    UNPLACED, /* by the policy that users get */
     ON_CPU,
     ON_GPU,
     MIXED,
-    WHERE_POSSIBLE /* MIXED with a GPU, or else ON_CPU */
+    ON_STREAMS,     /* as ON_GPU, but every call that blocks takes the streams executor */
+    BY_POLICY,      /* UNPLACED, on a machine with a GPU; without, that is ON_CPU over again */
+    ON_THIS_THREAD, /* for the tasks of tasks.h */
+    WHERE_POSSIBLE  /* MIXED with a GPU, or else ON_CPU */
 };
 
 /* A test's body takes no arguments; the harness places its tasks and cleans up after it. */
@@ -31,8 +34,10 @@ struct test {
 // clang-format off
 #define TEST(body) {#body, body, UNPLACED}
 #define GPU_TEST(body) {#body, body, ON_GPU}
-#define ON_EACH_DEVICE(body) {#body " (cpu)", body, ON_CPU}, {#body " (gpu)", body, ON_GPU}
-#define EVERYWHERE(body) ON_EACH_DEVICE(body), {#body " (mixed)", body, MIXED}
+#define STREAMS_TEST(body) {#body " (streams)", body, ON_STREAMS}
+#define INLINE_TEST(body) {#body " (inline)", body, ON_THIS_THREAD}
+#define ON_EACH_DEVICE(body) {#body " (cpu)", body, ON_CPU}, {#body " (gpu)", body, ON_GPU}, STREAMS_TEST(body)
+#define EVERYWHERE(body) ON_EACH_DEVICE(body), {#body " (mixed)", body, MIXED}, {#body " (policy)", body, BY_POLICY}
 // clang-format on
 
 /* A scenario needs a process of its own, and returns its exit status. */
@@ -52,6 +57,7 @@ int run_suite(const struct suite *suite);
 
 bool gpu_is_present(void);
 enum where current_placement(void);
+bool placement_has_gpu(void);
 
 /* Memory that is freed when the test ends, and any other clean-up for then. */
 void *test_memory(size_t bytes);

@@ -2,7 +2,7 @@
 
 const char *memories(void)
 {
-    return current_placement() == ON_GPU || current_placement() == MIXED ? "HPMG" : "H";
+    return placement_has_gpu() ? "HPMG" : "H";
 }
 
 #ifdef HAVE_CUDA
@@ -10,6 +10,7 @@ const char *memories(void)
 #include <cuda_runtime_api.h>
 
 int launch_slow_copy(const void *from, void *to, size_t bytes);
+int launch_occupier(void);
 
 static void free_on_gpu(void *memory)
 {
@@ -52,6 +53,11 @@ void copy_slowly(struct array from, struct array to)
     assert_int_equal(launch_slow_copy(from.data, to.data, bytes_of(from)), cudaSuccess);
 }
 
+void occupy_gpu(void)
+{
+    assert_int_equal(launch_occupier(), cudaSuccess);
+}
+
 void fill_gpu(int64_t left)
 {
     size_t free_bytes = 0, total = 0;
@@ -80,6 +86,11 @@ struct array fetched(struct array a)
 void copy_slowly(struct array from, struct array to)
 {
     (void)from, (void)to;
+    skip();
+}
+
+void occupy_gpu(void)
+{
     skip();
 }
 

@@ -16,6 +16,9 @@ const char *memories(void);
 /* Starts a kernel that dawdles, then copies one GPU array to another, and does not wait for it. */
 void copy_slowly(struct array from, struct array to);
 
+/* Starts a kernel that dawdles on nearly all of the GPU, and does not wait for it. */
+void occupy_gpu(void);
+
 /* Takes all but `left` bytes of the GPU's free memory until the test ends. */
 void fill_gpu(int64_t left);
 

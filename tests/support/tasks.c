@@ -2,13 +2,14 @@
 
 static struct call call;
 
-tegula_sequence *begin_tasks(void)
+struct graph *begin_tasks(void)
 {
     call_open(&call, NULL, "test");
     /* An operand that is not small sends the call through the runtime. */
-    call_matrix(&call, 1, "A", wrap(identity('D', 1), 1, 1), READ);
+    if (current_placement() != ON_THIS_THREAD)
+        call_matrix(&call, 1, "A", wrap(identity('D', 1), 1, 1), READ);
     assert_true(call_start(&call));
-    return call.seq;
+    return &call.graph;
 }
 
 int finish_tasks(void)

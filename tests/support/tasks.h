@@ -2,12 +2,12 @@
 #ifndef TEGULA_TESTS_SUPPORT_TASKS_H
 #define TEGULA_TESTS_SUPPORT_TASKS_H
 
-#include "api/call.h"
+#include "api/operands.h"
 #include "tests/support/arrays.h"
 
-/* Begins a sequence for tasks. finish_tasks waits for it, unwraps the arrays and returns its
- * status. */
-tegula_sequence *begin_tasks(void);
+/* Begins a call for tasks, on the executor of the test's placement. finish_tasks waits for it,
+ * unwraps the arrays and returns its status. */
+struct graph *begin_tasks(void);
 int finish_tasks(void);
 
 /* The array as a view of one tile, transposed as BLAS's letter says. */

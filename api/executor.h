@@ -1,0 +1,28 @@
+/* Which executor a call's operands allow. */
+#ifndef TEGULA_API_EXECUTOR_H
+#define TEGULA_API_EXECUTOR_H
+
+#include "tiles/view.h"
+
+struct call_operand {
+    struct view view;
+    enum access access;
+    int position;
+    bool borrowed; /* wrapped for this call alone */
+};
+
+/* The one that their tiles were chosen for. Only StarPU can return before the work is done. */
+enum executor_kind wanted_executor(const struct call_operand operands[], int count,
+                                   const tegula_sequence *seq, bool blocks);
+
+/* The GPU whose streams can take them, or HOST if there is none. The runtime must be entered. */
+int gpu_for_streams(const struct call_operand operands[], int count);
+
+/* Then no other executor can be used. Their storage must be held. */
+bool starpu_has_tiles(const struct call_operand operands[], int count);
+
+/* For tests. STREAMS takes every call that blocks, whatever its tiles; STARPU takes those that
+ * streams would; INLINE leaves the choice as it is. */
+void force_executor(enum executor_kind kind);
+
+#endif

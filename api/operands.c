@@ -1,0 +1,92 @@
+#include "api/operands.h"
+
+struct view call_matrix(struct call *call, int position, const char *name,
+                        const tegula_matrix *matrix, enum access access)
+{
+    call_require(call, matrix, position, "%s is NULL", name);
+    if (!matrix) {
+        call->lacks_matrix = true;
+        return (struct view){0};
+    }
+    call->has_local_matrix = call->has_local_matrix || !matrix->view.storage->epoch;
+    if (call->status) { /* the other ranks must still hear of it */
+        call_note(call, matrix->view);
+        return (struct view){0};
+    }
+    if (call->count == 0) {
+        call->precision = precision_of(matrix->view);
+        call->tiling = matrix->view.storage->layout.tiling;
+        call->tiled = true;
+    }
+    call_require(call, precision_of(matrix->view) == call->precision, position,
+                 "%s differs in precision from the first matrix", name);
+    if (matrix->view.storage->acquisitions > 0)
+        call_adopt(call, set_error(TEGULA_ERROR_STATE, "%s is acquired: release it first", name));
+    return call_add_operand(call, (struct call_operand){matrix->view, access, position, false});
+}
+
+void call_tiles(struct call *call, enum tile_shape shape, int64_t rows, int64_t cols, bool on_gpu)
+{
+    call->tiled = true;
+    if (!call->status)
+        call_adopt(call, choose_tiling((struct problem){call->precision, rows, cols, shape, on_gpu},
+                                       &call->tiling, &call->entered));
+}
+
+struct view call_wrap(struct call *call, int position, struct layout layout, const void *array,
+                      int64_t ld, enum access access)
+{
+    int status = 0;
+    struct storage *storage =
+        call->status ? NULL : storage_wrap_array(&layout, (void *)array, ld, position, &status);
+    call_adopt(call, status);
+    return call_borrow(call, position, storage, access);
+}
+
+struct view call_borrow(struct call *call, int position, struct storage *storage,
+                        enum access access)
+{
+    if (!storage)
+        return (struct view){0};
+    return call_add_operand(call, (struct call_operand){view_of(storage), access, position, true});
+}
+
+struct view call_array(struct call *call, int position, const char *name, const void *array,
+                       int64_t rows, int64_t cols, int64_t ld, enum access access)
+{
+    check_array(call, position, name, call->precision, array, rows, cols, ld);
+    if (!call->tiled)
+        call_tiles(call, SQUARE, rows, cols, lies_on_gpu(array));
+    return call_wrap(call, position, (struct layout){call->precision, rows, cols, call->tiling},
+                     array, ld, access);
+}
+
+struct view call_array_through(struct call *call, int position, const char *name, int trans,
+                               const void *array, int64_t rows, int64_t cols, int64_t ld)
+{
+    return through(trans, call_array(call, position, name, array, trans == 'N' ? rows : cols,
+                                     trans == 'N' ? cols : rows, ld, READ));
+}
+
+struct view call_host_vector(struct call *call, int position, const char *name,
+                             enum precision precision, const void *array, int64_t length,
+                             enum access access)
+{
+    check_host_pointer(call, position, name, array, length);
+    const struct tiling tiling = {min64(call->tiling.mb, call->tiling.nb), 1,
+                                  call->tiling.executor};
+    return call_wrap(call, position, (struct layout){precision, length, 1, tiling}, array,
+                     max64(1, length), access);
+}
+
+struct view call_result(struct call *call, int position, const char *name, void *result)
+{
+    return call_host_vector(call, position, name,
+                            call->typed && is_single(call->precision) ? FLOAT : DOUBLE, result, 1,
+                            WRITE);
+}
+
+void call_side_data(struct call *call, struct view data)
+{
+    call_add_operand(call, (struct call_operand){data, READ, 0, false});
+}

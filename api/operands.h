@@ -1,0 +1,47 @@
+/* A call's matrices, arrays and results, checked and turned into views. */
+#ifndef TEGULA_API_OPERANDS_H
+#define TEGULA_API_OPERANDS_H
+
+#include "api/checks.h"
+#include "api/typed.h"
+
+/* A tile-level operand, whose precision must be that of the call's first. */
+struct view call_matrix(struct call *call, int position, const char *name,
+                        const tegula_matrix *matrix, enum access access);
+
+/* Chooses the tiles for the arrays that follow, by the largest of them. */
+void call_tiles(struct call *call, enum tile_shape shape, int64_t rows, int64_t cols, bool on_gpu);
+
+static inline bool lies_on_gpu(const void *array)
+{
+    return memory_of(array).kind == GPU_MEMORY;
+}
+
+/* An array at `position`, with its leading dimension at the next. */
+struct view call_array(struct call *call, int position, const char *name, const void *array,
+                       int64_t rows, int64_t cols, int64_t ld, enum access access);
+
+/* An input array whose view through `trans` is rows x cols. */
+struct view call_array_through(struct call *call, int position, const char *name, int trans,
+                               const void *array, int64_t rows, int64_t cols, int64_t ld);
+
+/* A column in host memory, such as ipiv or tau. */
+struct view call_host_vector(struct call *call, int position, const char *name,
+                             enum precision precision, const void *array, int64_t length,
+                             enum access access);
+
+/* A real result: a double at the tile level, and of the call's precision at the array level. */
+struct view call_result(struct call *call, int position, const char *name, void *result);
+
+/* What the three above are made of: it checks nothing. */
+struct view call_wrap(struct call *call, int position, struct layout layout, const void *array,
+                      int64_t ld, enum access access);
+
+/* An operand that lasts until its last task. `storage` may be NULL after a failure. */
+struct view call_borrow(struct call *call, int position, struct storage *storage,
+                        enum access access);
+
+/* A factorization's own data, which the call reads. */
+void call_side_data(struct call *call, struct view data);
+
+#endif

@@ -1,0 +1,134 @@
+/* x = T^-1 x by substitution. A block of threads takes the next rows by ticket, so it waits only
+ * for blocks that are running. It reads its rows of T ahead of the unknowns that multiply them. */
+#include "codelets/cuda/launch.cuh"
+
+namespace
+{
+
+constexpr int ROWS = 2 * WARP, GROUPS = 4, THREADS = ROWS * GROUPS, EACH = ROWS / GROUPS;
+
+struct Progress {
+    int tickets;
+    volatile int solved; /* unknowns */
+};
+
+static_assert(sizeof(Progress) == TRSV_COUNTERS * sizeof(int), "the caller allocates it");
+
+template <typename T> struct System {
+    Strided<T> t, x; /* t is lower triangular */
+    int64_t order;
+    bool conjugated, unit;
+};
+
+/* Other blocks write the unknowns, so the nearest cache is passed by. */
+template <typename Real> __device__ Real fresh(const Real &x)
+{
+    return __ldcg(&x);
+}
+
+template <typename Real> __device__ Complex<Real> fresh(const Complex<Real> &x)
+{
+    return {fresh(x.re), fresh(x.im)};
+}
+
+/* A lower triangle, column by column. */
+__device__ int packed(int i, int j)
+{
+    return j * (2 * ROWS - 1 - j) / 2 + i;
+}
+
+/* One warp, with two unknowns in each lane. The triangle has reciprocals on its diagonal. */
+template <typename T> __device__ void substitute(const T *triangle, bool unit, int order, T (&x)[2])
+{
+    const int lane = static_cast<int>(threadIdx.x);
+#pragma unroll
+    for (int half = 0; half < 2; half++) {
+#pragma unroll 8
+        for (int owner = 0; owner < WARP; owner++) {
+            const int j = half * WARP + owner;
+            const T *column = triangle + packed(0, j);
+            const T known = from_lane(unit || j >= order ? x[half] : x[half] * column[j], owner),
+                    eliminated = minus_product(x[half], column[half * WARP + lane], known);
+            x[half] = chosen(lane > owner, eliminated, chosen(lane == owner, known, x[half]));
+            if (half == 0)
+                x[1] = minus_product(x[1], column[WARP + lane], known);
+        }
+    }
+}
+
+template <typename T>
+__global__ void __launch_bounds__(THREADS, sizeof(T) > sizeof(double) ? 2 : 4)
+    trsv_kernel(System<T> s, Progress *progress)
+{
+    __shared__ T triangle[ROWS * (ROWS + 1) / 2], sums[GROUPS][ROWS], known[2][ROWS];
+    __shared__ int ticket;
+    const int me = static_cast<int>(threadIdx.x);
+    const bool down_first = s.t.down == 1 || s.t.down == -1;
+    const int row = down_first ? me % ROWS : me / GROUPS,
+              group = down_first ? me / ROWS : me % GROUPS;
+    if (me == 0)
+        ticket = atomicAdd(&progress->tickets, 1);
+    __syncthreads();
+    const int64_t top = int64_t{ticket} * ROWS;
+    const bool inside = top + row < s.order;
+
+    for (int j = group; j <= row; j += GROUPS) {
+        const bool stored = inside && (j < row || !s.unit);
+        const T entry = stored ? s.t(top + row, top + j) : T(),
+                value = s.conjugated ? conjugate(entry) : entry;
+        triangle[packed(row, j)] = stored && j == row ? reciprocal(value) : value;
+    }
+
+    T sum = inside && group == 0 ? s.x(top + row, 0) : T();
+    for (int64_t left = 0, solved = 0; left < top; left += ROWS) {
+        T entries[EACH], *unknowns = known[left / ROWS % 2];
+#pragma unroll
+        for (int e = 0; e < EACH; e++)
+            entries[e] = inside ? s.t(top + row, left + group + e * GROUPS) : T();
+        if (me < ROWS) {
+            if (solved <= left) {
+                while ((solved = progress->solved) <= left)
+                    ;
+                __threadfence();
+            }
+            unknowns[me] = fresh(s.x(left + me, 0));
+        }
+        __syncthreads();
+#pragma unroll
+        for (int e = 0; e < EACH; e++)
+            sum = minus_product(sum, s.conjugated ? conjugate(entries[e]) : entries[e],
+                                unknowns[group + e * GROUPS]);
+    }
+    sums[group][row] = sum;
+    __syncthreads();
+    if (me >= WARP)
+        return;
+
+    const int order = s.order - top < ROWS ? static_cast<int>(s.order - top) : ROWS;
+    T x[2] = {};
+    for (int g = 0; g < GROUPS; g++)
+        x[0] = x[0] + sums[g][me], x[1] = x[1] + sums[g][WARP + me];
+    substitute(triangle, s.unit, order, x);
+    for (int half = 0; half < 2; half++)
+        if (half * WARP + me < order)
+            s.x(top + half * WARP + me, 0) = x[half];
+    __threadfence();
+    __syncwarp();
+    if (me == 0)
+        progress->solved = static_cast<int>(top + order);
+}
+
+} // namespace
+
+int launch_trsv(void *stream, enum uplo uplo, enum diag diag, struct block t, struct block x,
+                void *counters)
+{
+    return in_precision(x.precision, [&](auto zero) {
+        using T = decltype(zero);
+        System<T> s = {Strided<T>(t), Strided<T>(x), t.rows, t.conjugated, diag == UNIT};
+        if (uplo == UPPER)
+            reverse_system(s.t, s.x, t.rows);
+        return launch(trsv_kernel<T>, blocks_for(t.rows, ROWS), THREADS, stream, s,
+                      static_cast<Progress *>(counters));
+    });
+}

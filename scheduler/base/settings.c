@@ -1,0 +1,126 @@
+#include "scheduler/base/settings.h"
+
+#include "scheduler/base/error.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct rule {
+    const char *key, *variable;
+    int64_t least, most;
+    bool start_up_only;
+} rules[SETTINGS] = {
+    [SETTING_CPUS] = {"cpus", "TEGULA_CPUS", 0, MAX_CPUS, true},
+    [SETTING_GPUS] = {"gpus", "TEGULA_GPUS", 0, INT32_MAX, true},
+    [SETTING_GPU_MEMORY] = {"gpu_memory", "TEGULA_GPU_MEMORY", 1, INT32_MAX, false},
+    [SETTING_TILE] = {"tile", "TEGULA_TILE", 1, INT32_MAX, false},
+    [SETTING_TRACE] = {"trace", "TEGULA_TRACE", 1, 1, true},
+    [SETTING_VERBOSE] = {"verbose", "TEGULA_VERBOSE", 0, 1, false},
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic int64_t values[SETTINGS];
+static bool set_by_call[SETTINGS];
+static atomic_bool loaded;
+static bool is_frozen;
+static char trace_path[PATH_MAX];
+
+static int find(const char *key)
+{
+    for (int s = 0; s < SETTINGS; s++)
+        if (strcmp(key, rules[s].key) == 0)
+            return s;
+    return -1;
+}
+
+static int store(int which, const char *name, const char *text)
+{
+    const struct rule *rule = &rules[which];
+    int64_t value = AUTOMATIC;
+    text = text ? text : "";
+    if (which == SETTING_TRACE && *text) {
+        value = 1;
+        if (strlen(text) >= sizeof trace_path)
+            return set_error(TEGULA_ERROR_SETTING, "%s is too long for a path", name);
+    } else if (*text) {
+        char *end = NULL;
+        errno = 0;
+        value = strtoll(text, &end, 10);
+        if (errno || *end || end == text || value < rule->least || value > rule->most)
+            return set_error(TEGULA_ERROR_SETTING,
+                             "%s is \"%.64s\", but must be a whole number from %" PRId64
+                             " to %" PRId64,
+                             name, text, rule->least, rule->most);
+    }
+    const bool changes =
+        value != values[which] || (which == SETTING_TRACE && strcmp(text, trace_path) != 0);
+    if (is_frozen && rule->start_up_only && changes)
+        return set_error(
+            TEGULA_ERROR_SETTING,
+            "%s cannot change while the runtime is running: call tegula_finalize first", name);
+    if (which == SETTING_TRACE && changes)
+        snprintf(trace_path, sizeof trace_path, "%s", text);
+    values[which] = value;
+    return 0;
+}
+
+static int store_variable(int which)
+{
+    return store(which, rules[which].variable, getenv(rules[which].variable));
+}
+
+int settings_load(void)
+{
+    if (loaded)
+        return 0;
+    int status = 0;
+    pthread_mutex_lock(&lock);
+    for (int s = 0; s < SETTINGS && !status && !loaded; s++)
+        if (!set_by_call[s])
+            status = store_variable(s);
+    loaded = !status;
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+int64_t setting(enum setting which)
+{
+    return values[which];
+}
+
+void settings_freeze(bool frozen)
+{
+    pthread_mutex_lock(&lock);
+    is_frozen = frozen;
+    loaded = loaded && frozen;
+    pthread_mutex_unlock(&lock);
+}
+
+int settings_set(const char *key, const char *value)
+{
+    const int which = find(key);
+    if (which < 0)
+        return set_error(-1, "there is no setting \"%.64s\"", key);
+    pthread_mutex_lock(&lock);
+    const int status = value ? store(which, key, value) : store_variable(which);
+    if (!status)
+        set_by_call[which] = value != NULL;
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+const char *settings_text(const char *key)
+{
+    static _Thread_local char text[24];
+    const int which = find(key);
+    if (which < 0)
+        return NULL;
+    snprintf(text, sizeof text, "%" PRId64, setting(which));
+    return setting(which) == AUTOMATIC ? "" : which == SETTING_TRACE ? trace_path : text;
+}

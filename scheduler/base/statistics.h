@@ -1,0 +1,22 @@
+/* Counts of what the process has done. */
+#ifndef TEGULA_SCHEDULER_BASE_STATISTICS_H
+#define TEGULA_SCHEDULER_BASE_STATISTICS_H
+
+#include "scheduler/base/common.h"
+
+enum statistic {
+    CPU_TASKS,
+    GPU_TASKS,
+    BYTES_TO_GPU,
+    BYTES_FROM_GPU,
+    BYTES_SENT,
+    THREAD_WRITES,
+    STATISTICS
+};
+
+void statistic_add(enum statistic which, int64_t amount);
+
+/* False if there is no such name. */
+bool statistic_read(const char *name, int64_t *value);
+
+#endif

@@ -1,0 +1,26 @@
+/* The copies that need CUDA. cuda/ implements them, or no_cuda.c in a build without. */
+#ifndef TEGULA_SCHEDULER_DATA_GPU_TRANSFER_H
+#define TEGULA_SCHEDULER_DATA_GPU_TRANSFER_H
+
+#include "scheduler/machine/memory_kind.h"
+
+/* `count` runs of `width` bytes, a pitch apart. */
+struct transfer {
+    char *to;
+    const char *from;
+    int64_t to_pitch, from_pitch, width, count;
+    enum memory_kind to_kind, from_kind;
+};
+
+/* As copy_buffer. */
+const char *gpu_transfer(const struct transfer *transfer, void *stream);
+
+/* Says that someone is about to wait for copies of pageable memory, or no longer does. */
+void gpu_transfers_hurry(bool hurry);
+/* Takes part in those copies, for as long as the hurry lasts. */
+void gpu_transfers_help(void);
+
+/* Frees what transfers have set up. None may be under way. */
+void gpu_transfers_close(void);
+
+#endif

@@ -1,0 +1,12 @@
+/* Reading a value back, where an algorithm's control flow must know it. */
+#ifndef TEGULA_SCHEDULER_GRAPH_FETCH_H
+#define TEGULA_SCHEDULER_GRAPH_FETCH_H
+
+#include "scheduler/graph/graph.h"
+
+/* Waits for the tasks that write the datum, and for no others, and copies its entry (row, col) to
+ * `entry`. All ranks get the same. False on all of them if there is no such value, because the call
+ * has failed or its branch is not taken: the algorithm should then stop. */
+bool fetch_entry(struct graph *graph, struct datum *datum, int64_t row, int64_t col, void *entry);
+
+#endif

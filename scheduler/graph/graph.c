@@ -1,0 +1,131 @@
+#include "scheduler/graph/graph.h"
+
+#include "scheduler/cluster/cluster.h"
+#include "scheduler/cluster/route.h"
+#include "scheduler/runtime/policy.h"
+#include "scheduler/runtime/runtime.h"
+
+void graph_open(struct graph *graph, tegula_sequence *seq)
+{
+    static _Atomic int64_t calls;
+    *graph =
+        (struct graph){.seq = seq,
+                       .context = {&seq->group, sequence_begin_call(seq), .call_serial = ++calls},
+                       .kind = INLINE,
+                       .executor = &inline_executor};
+}
+
+int graph_start(struct graph *graph, enum executor_kind kind, int device)
+{
+
+    if (kind == STREAMS && !(graph->context.streams = streams_begin(device)))
+        return set_error(TEGULA_ERROR_DEVICE, "a GPU's streams could not be created");
+    graph->kind = kind;
+    graph->executor = executor_of(kind);
+    return 0;
+}
+
+void graph_close(struct graph *graph)
+{
+    end_step(graph);
+    scope_close(graph, (struct scope){NULL});
+    if (graph->executor->finish) {
+        graph->executor->finish(&graph->context);
+        graph->executor = &inline_executor; /* all is home */
+    }
+}
+
+void submit(struct graph *graph, const struct job *job)
+{
+    if (is_abandoned(graph))
+        return;
+    struct context context = graph->context;
+    context.call = job->despite_failure ? 0 : context.call;
+    context.collector = job->type->failure ? context.collector : NULL;
+    if (graph->distributed) {
+        const int rank = route(&context, job);
+        outcome_expect(context.collector, rank == EVERY_RANK ? 0 : rank);
+    } else if (!graph->executor->submit(&context, job)) {
+        graph_out_of_memory(graph);
+    }
+}
+
+void end_step(struct graph *graph)
+{
+    if (graph->distributed)
+        route_end_step(&graph->context);
+}
+
+const struct machine *graph_machine(const struct graph *graph)
+{
+    return graph->distributed       ? cluster_machine()
+           : graph->kind == STARPU  ? policy_machine()
+           : graph->kind == STREAMS ? runtime_machine()
+                                    : NULL;
+}
+
+bool is_resident(const struct graph *graph, const struct task_position *position)
+{
+    return !graph->distributed &&
+           (graph->kind != STARPU || stays_in_place(policy_machine(), position));
+}
+
+int parallel_tasks(const struct graph *graph)
+{
+    const struct machine *machine = graph_machine(graph);
+    if (graph->kind != STARPU)
+        return graph->kind == STREAMS ? STREAMS_PER_LANE : 1;
+    return (graph->distributed ? cluster()->size : 1) *
+           (machine->devices > 1 ? (machine->devices - 1) * STREAMS_PER_LANE
+                                 : machine->device[HOST].workers);
+}
+
+void graph_abandon(struct graph *graph, int status)
+{
+    graph->seq->abandoned = true;
+    context_fail(&graph->context, status);
+}
+
+void graph_agree(struct graph *graph, int status)
+{
+    if ((status = graph->distributed ? cluster_agree(status, 0) : status))
+        graph_abandon(graph, status);
+}
+
+void graph_out_of_memory(struct graph *graph)
+{
+    if (graph->distributed)
+        route_give_up();
+    graph_abandon(graph,
+                  set_error(TEGULA_ERROR_MEMORY, "there is no memory, or no worker, for a task"));
+}
+
+struct scope scope_open(const struct graph *graph)
+{
+    return (struct scope){graph->resources};
+}
+
+void scope_add(struct graph *graph, struct resource *resource)
+{
+    resource->next = graph->resources;
+    graph->resources = resource;
+}
+
+void scope_close(struct graph *graph, struct scope scope)
+{
+    while (graph->resources != scope.earlier) {
+        struct resource *resource = graph->resources;
+        graph->resources = resource->next;
+        resource->release(graph, resource);
+    }
+}
+
+void graph_release(struct graph *graph, struct release *release, struct datum data[], int64_t count)
+{
+    for (int64_t k = 0; k < count && graph->distributed; k++)
+        route_forget(&graph->context, &data[k]);
+    if (graph->executor->release)
+        graph->executor->release(&graph->context, release, data, count);
+    else
+        release->done(release);
+}

@@ -1,0 +1,83 @@
+/* The task graph of one call, while it is being submitted. It is all that algorithms see of the
+ * scheduler. */
+#ifndef TEGULA_SCHEDULER_GRAPH_GRAPH_H
+#define TEGULA_SCHEDULER_GRAPH_GRAPH_H
+
+#include "scheduler/graph/sequence.h"
+#include "scheduler/model/executor.h"
+#include "scheduler/runtime/executor.h"
+
+struct graph {
+    tegula_sequence *seq;
+    struct context context;
+    enum executor_kind kind;
+    const struct executor *executor;
+    bool distributed; /* all ranks are submitting it */
+    bool may_block;   /* the caller waits for it anyway, so a fetch holds nothing up */
+    bool on_triangle; /* its tasks write only a lower triangle */
+
+    const struct task_position
+        *position;              /* NULL, or that of a larger task that the next ones are parts of */
+    struct resource *resources; /* those of the open scopes, the latest first */
+};
+
+/* Begins a call of the sequence. Its tasks run inline unless graph_start says otherwise. */
+void graph_open(struct graph *graph, tegula_sequence *seq);
+
+/* The tiles and the runtime must be as runtime/executor.h says. `device` is the GPU for STREAMS. */
+int graph_start(struct graph *graph, enum executor_kind kind, int device);
+
+/* Closes the scopes. After it, only graph_release may be called. */
+void graph_close(struct graph *graph);
+
+/* The one way to run a task. Failures go to the sequence. */
+void submit(struct graph *graph, const struct job *job);
+
+/* The tiles that other ranks have sent so far are not needed again soon. */
+void end_step(struct graph *graph);
+
+/* The machine that the graph runs on, as all ranks agree to see it. NULL if it runs inline. */
+const struct machine *graph_machine(const struct graph *graph);
+
+/* Whether the matrix that a task writes stays where it is computed on, for the whole call. */
+bool is_resident(const struct graph *graph, const struct task_position *position);
+
+/* How many tasks can run at once. */
+int parallel_tasks(const struct graph *graph);
+
+/* Fails the call with this thread's last error. Nothing more is submitted to the sequence. */
+void graph_abandon(struct graph *graph, int status);
+
+/* The same unless `status` is 0, on all ranks if on any. */
+void graph_agree(struct graph *graph, int status);
+
+/* The same for want of a few bytes. In a distributed call that ends the MPI job. */
+void graph_out_of_memory(struct graph *graph);
+
+static inline bool is_abandoned(const struct graph *graph)
+{
+    return graph->seq->abandoned;
+}
+
+/* ---- Scopes. The whole call is one, and they nest. */
+
+/* Something that tasks use. Its `release` is called when no more such tasks will be submitted. */
+struct resource {
+    void (*release)(struct graph *, struct resource *);
+    struct resource *next;
+};
+
+struct scope {
+    struct resource *earlier;
+};
+
+struct scope scope_open(const struct graph *graph);
+void scope_add(struct graph *graph, struct resource *resource);
+void scope_close(struct graph *graph, struct scope scope);
+
+/* Calls the release's `done` once the data's last task has ended, perhaps later and on another
+ * thread. Data that are to be brought home are released after graph_close. */
+void graph_release(struct graph *graph, struct release *release, struct datum data[],
+                   int64_t count);
+
+#endif

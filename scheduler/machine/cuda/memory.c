@@ -1,0 +1,166 @@
+#include "scheduler/machine/gpu.h"
+
+#include "scheduler/machine/cuda/complaint.h"
+
+#include <stdatomic.h>
+
+/* Kernels' workspace gets this part of the memory that we may use, and tiles the rest. */
+enum { WORKSPACE_PART = 8 };
+
+/* Between calls the pool keeps at most this part of the GPU, which makes the next call start fast.
+ * The driver takes it back if the application's own allocations need it. */
+enum { CACHED_PART = 4 };
+
+/* The libraries allocate their handles and kernels beyond our control. We leave them the first
+ * figure, and run no kernel with less than the second. The third is for the pivots and vectors of
+ * a matrix that has all but filled the GPU. */
+static const int64_t LIBRARY_RESERVE = 512 * MEBIBYTE, LIBRARY_LEAST = 384 * MEBIBYTE,
+                     LEAST_ROOM = 32 * MEBIBYTE;
+
+static struct pool {
+    cudaMemPool_t pool;
+    cudaStream_t idle; /* never has kernels, so waiting for it takes no time */
+    _Atomic int64_t held, room, budget, capacity, total;
+    atomic_bool grown; /* perhaps, since it was trimmed */
+} pools[MAX_GPUS];
+
+bool gpu_memory_open(int ordinal)
+{
+    struct pool *p = &pools[ordinal];
+    const struct cudaMemPoolProps properties = {.allocType = cudaMemAllocationTypePinned,
+                                                .location = {cudaMemLocationTypeDevice, ordinal}};
+    uint64_t keep_all = UINT64_MAX;
+    int tie_streams = 0;
+    gpu_select(ordinal);
+    return cudaStreamCreateWithFlags(&p->idle, cudaStreamNonBlocking) == cudaSuccess &&
+           cudaMemPoolCreate(&p->pool, &properties) == cudaSuccess &&
+           cudaMemPoolSetAttribute(p->pool, cudaMemPoolAttrReleaseThreshold, &keep_all) ==
+               cudaSuccess &&
+           cudaMemPoolSetAttribute(p->pool, cudaMemPoolReuseAllowInternalDependencies,
+                                   &tie_streams) == cudaSuccess;
+}
+
+void gpu_memory_close(int ordinal)
+{
+    struct pool *p = &pools[ordinal];
+    if (p->idle) {
+        cudaStreamSynchronize(p->idle);
+        cudaStreamDestroy(p->idle);
+    }
+    if (p->pool)
+        cudaMemPoolDestroy(p->pool);
+    *p = (struct pool){0};
+}
+
+int64_t gpu_memory_cached(int ordinal)
+{
+    uint64_t bytes = 0;
+    complaint(
+        cudaMemPoolGetAttribute(pools[ordinal].pool, cudaMemPoolAttrReservedMemCurrent, &bytes));
+    return (int64_t)bytes;
+}
+
+int64_t gpu_memory_room(int ordinal, int64_t cap)
+{
+    struct pool *p = &pools[ordinal];
+    size_t free_bytes = 0, total = 0;
+    gpu_select(ordinal);
+    if (complaint(cudaMemGetInfo(&free_bytes, &total))) {
+        p->room = -1;
+        return -1;
+    }
+    p->total = (int64_t)total;
+    const int64_t available = (int64_t)free_bytes + gpu_memory_cached(ordinal),
+                  usable = min64(cap, max64(LEAST_ROOM, available - LIBRARY_RESERVE));
+    const int64_t room = available < LIBRARY_LEAST ? -1 : usable - usable / WORKSPACE_PART;
+    p->room = room;
+    return room;
+}
+
+int64_t gpu_memory_last_room(int ordinal)
+{
+    return pools[ordinal].room;
+}
+
+int64_t gpu_memory_budget(int ordinal, int64_t cap)
+{
+    const int64_t room = gpu_memory_room(ordinal, cap);
+    pools[ordinal].budget = pools[ordinal].capacity = max64(0, room);
+    return room;
+}
+
+void *gpu_scratch_allocate(int ordinal, int64_t bytes, void *stream)
+{
+    void *memory = NULL;
+    pools[ordinal].grown = true;
+    if (cudaMallocFromPoolAsync(&memory, (size_t)bytes, pools[ordinal].pool, stream) == cudaSuccess)
+        return memory;
+    cudaGetLastError();
+    return NULL;
+}
+
+void gpu_scratch_free(void *scratch, void *stream)
+{
+    cudaFreeAsync(scratch, stream);
+}
+
+int64_t gpu_memory_capacity(int ordinal)
+{
+    return pools[ordinal].capacity;
+}
+
+int64_t gpu_memory_held(int ordinal)
+{
+    return pools[ordinal].held;
+}
+
+void *gpu_tile_allocate(int ordinal, int64_t bytes, enum memory_kind *kind)
+{
+    struct pool *p = &pools[ordinal];
+    const int64_t held = atomic_fetch_add(&p->held, bytes);
+    void *tile = NULL;
+    *kind = GPU_MEMORY;
+    if (held + bytes <= p->budget && (tile = gpu_scratch_allocate(ordinal, bytes, p->idle))) {
+        cudaStreamSynchronize(p->idle);
+    } else if (held + bytes <= p->budget) {
+        p->capacity = min64(p->capacity, held - held / WORKSPACE_PART);
+        *kind = PINNED;
+        tile = gpu_pinned_allocate(bytes);
+    }
+    if (!tile)
+        p->held -= bytes;
+    return tile;
+}
+
+void gpu_tile_free(int ordinal, void *tile, int64_t bytes, enum memory_kind kind)
+{
+    gpu_select(ordinal);
+    if (kind == PINNED)
+        gpu_pinned_free(tile);
+    else
+        cudaFreeAsync(tile, pools[ordinal].idle);
+    pools[ordinal].held -= bytes;
+}
+
+void gpu_memory_trim(int ordinal, int64_t cap)
+{
+    struct pool *p = &pools[ordinal];
+    const int64_t kept = min64(cap, p->total / CACHED_PART);
+    if ((!atomic_exchange(&p->grown, false) && cap >= p->total) ||
+        gpu_memory_cached(ordinal) <= kept)
+        return;
+    complaint(cudaStreamSynchronize(p->idle));
+    complaint(cudaMemPoolTrimTo(p->pool, (size_t)kept));
+}
+
+void *gpu_pinned_allocate(int64_t bytes)
+{
+    void *memory = NULL;
+    return complaint(cudaHostAlloc(&memory, (size_t)bytes, cudaHostAllocPortable)) ? NULL : memory;
+}
+
+void gpu_pinned_free(void *memory)
+{
+    if (memory)
+        complaint(cudaFreeHost(memory));
+}

@@ -1,0 +1,68 @@
+#include "scheduler/machine/cuda/complaint.h"
+#include "scheduler/machine/gpu.h"
+
+void *gpu_stream_create(int urgency)
+{
+    cudaStream_t stream = NULL;
+    int lowest = 0, highest = 0;
+    const bool failed = complaint(cudaDeviceGetStreamPriorityRange(&lowest, &highest)) ||
+                        complaint(cudaStreamCreateWithPriority(
+                            &stream, cudaStreamNonBlocking,
+                            lowest + (highest - lowest) * urgency / (URGENCIES - 1)));
+    return failed ? NULL : stream;
+}
+
+void gpu_stream_destroy(void *stream)
+{
+    if (stream)
+        complaint(cudaStreamDestroy(stream));
+}
+
+const char *gpu_stream_synchronize(void *stream)
+{
+    return complaint(cudaStreamSynchronize(stream));
+}
+
+void *gpu_event_create(void)
+{
+    cudaEvent_t event = NULL;
+    return complaint(cudaEventCreateWithFlags(&event, cudaEventDisableTiming)) ? NULL : event;
+}
+
+void gpu_event_destroy(void *event)
+{
+    if (event)
+        complaint(cudaEventDestroy(event));
+}
+
+static _Atomic int calls_until_failure = -1;
+
+void gpu_fail_event_call(int after)
+{
+    calls_until_failure = after;
+}
+
+static bool is_to_fail(void)
+{
+    return calls_until_failure >= 0 && calls_until_failure-- == 0;
+}
+
+const char *gpu_event_record(void *event, void *stream)
+{
+    return complaint(is_to_fail() ? cudaErrorUnknown : cudaEventRecord(event, stream));
+}
+
+const char *gpu_event_synchronize(void *event)
+{
+    return complaint(cudaEventSynchronize(event));
+}
+
+const char *gpu_stream_wait_event(void *stream, void *event)
+{
+    return complaint(is_to_fail() ? cudaErrorUnknown : cudaStreamWaitEvent(stream, event, 0));
+}
+
+const char *gpu_clear(void *memory, int64_t bytes, void *stream)
+{
+    return complaint(cudaMemsetAsync(memory, 0, (size_t)bytes, stream));
+}

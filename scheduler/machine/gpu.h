@@ -1,0 +1,95 @@
+/* All that the scheduler asks of CUDA. cuda/ implements it, or no_cuda.c in a build without. */
+#ifndef TEGULA_SCHEDULER_MACHINE_GPU_H
+#define TEGULA_SCHEDULER_MACHINE_GPU_H
+
+#include "scheduler/machine/memory_kind.h"
+#include "scheduler/machine/rates.h"
+
+/* ---- Devices, by CUDA's ordinals */
+
+struct gpu {
+    int ordinal, multiprocessors;
+    char name[256];
+    int64_t memory; /* of which this rank may use an equal share */
+    int ranks;
+    struct device_model model;
+};
+
+/* The number of visible GPUs. If there is none, *why_none says why. */
+int gpu_count(const char **why_none);
+
+/* A hash of which GPUs are visible; 0 if there is none. */
+uint64_t gpu_fingerprint(void);
+
+/* Describes a GPU and makes sure that it works. Returns NULL, or why it cannot be used. */
+const char *gpu_probe(int ordinal, struct gpu *gpu);
+
+/* The calling thread's current device. */
+int gpu_current(void);
+void gpu_select(int ordinal);
+
+/* Waits for all work pending on the device. Returns NULL or CUDA's complaint. */
+const char *gpu_synchronize(int ordinal);
+
+/* ---- Memory, from a pool per GPU that never makes the caller wait for running kernels */
+
+bool gpu_memory_open(int ordinal);
+void gpu_memory_close(int ordinal);
+
+/* Looks at what is free now, and returns how many bytes of tiles the GPU may hold, within `cap`.
+ * Returns -1 for a GPU that has stopped working, or has no room for the libraries' own needs. */
+int64_t gpu_memory_room(int ordinal, int64_t cap);
+
+/* Its last answer; 0 before the first. */
+int64_t gpu_memory_last_room(int ordinal);
+
+/* Looks too, and makes that the limit of gpu_tile_allocate. */
+int64_t gpu_memory_budget(int ordinal, int64_t cap);
+
+/* The budget, or less once something else has taken the memory; and the bytes of tiles held. */
+int64_t gpu_memory_capacity(int ordinal);
+int64_t gpu_memory_held(int ordinal);
+
+/* NULL when the budget is spent: StarPU then evicts tiles and asks again. It would ask forever if
+ * the GPU had been filled meanwhile, so such a tile gets pinned host memory, which kernels can
+ * reach too. */
+void *gpu_tile_allocate(int ordinal, int64_t bytes, enum memory_kind *kind);
+void gpu_tile_free(int ordinal, void *tile, int64_t bytes, enum memory_kind kind);
+
+/* Workspace that lives between two points of a stream. NULL if there is no room. */
+void *gpu_scratch_allocate(int ordinal, int64_t bytes, void *stream);
+void gpu_scratch_free(void *scratch, void *stream);
+
+/* The bytes that the pool has taken from the GPU, in use or not. */
+int64_t gpu_memory_cached(int ordinal);
+
+/* Gives cached memory back to other processes, and keeps no more than `cap`. */
+void gpu_memory_trim(int ordinal, int64_t cap);
+
+/* Host memory that kernels can reach. NULL if there is none. */
+void *gpu_pinned_allocate(int64_t bytes);
+void gpu_pinned_free(void *memory);
+
+/* ---- Streams and events of the current device. Creating gives NULL on failure, and the rest give
+ * NULL or CUDA's complaint. */
+
+/* A stream's kernels overtake those of lower urgencies. */
+enum { URGENCIES = 3 };
+void *gpu_stream_create(int urgency);
+void gpu_stream_destroy(void *stream);
+const char *gpu_stream_synchronize(void *stream);
+
+void *gpu_event_create(void);
+void gpu_event_destroy(void *event);
+const char *gpu_event_record(void *event, void *stream);
+const char *gpu_event_synchronize(void *event);
+
+/* What is queued on the stream from now on runs after the event's last record. */
+const char *gpu_stream_wait_event(void *stream, void *event);
+
+/* For tests: one record or wait fails, after this many have not. A negative count undoes that. */
+void gpu_fail_event_call(int after);
+
+const char *gpu_clear(void *memory, int64_t bytes, void *stream);
+
+#endif

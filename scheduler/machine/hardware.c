@@ -1,0 +1,86 @@
+#include "scheduler/machine/hardware.h"
+
+#include "scheduler/base/settings.h"
+#include "scheduler/machine/host.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+__attribute__((format(printf, 2, 3))) static void report(struct hardware *h, const char *format,
+                                                         ...)
+{
+    const size_t used = strlen(h->report);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(h->report + used, sizeof h->report - used, format, arguments);
+    va_end(arguments);
+}
+
+static double gibibytes(int64_t bytes)
+{
+    return (double)bytes / (double)(1024 * MEBIBYTE);
+}
+
+static void probe_gpus(struct hardware *h, struct share share)
+{
+    const int64_t wanted = setting(SETTING_GPUS) == AUTOMATIC ? MAX_GPUS : setting(SETTING_GPUS);
+    const char *why_none = "the gpus setting is 0";
+    const int found = wanted > 0 ? gpu_count(&why_none) : 0;
+    if (found == 0)
+        report(h, "GPU: none in use: %s\n", why_none ? why_none : "none is visible");
+    for (int ordinal = 0; ordinal < found; ordinal++) {
+        if (ordinal >= MAX_GPUS || h->gpus >= wanted) {
+            report(h, "GPU %d: not used: the limit is %d\n", ordinal, h->gpus);
+            continue;
+        }
+        const int ranks = share_of_gpu(share, ordinal, found);
+        if (ranks == 0) {
+            report(h, "GPU %d: not used: it is left to another rank\n", ordinal);
+            continue;
+        }
+        struct gpu *gpu = &h->gpu[h->gpus];
+        const char *problem = gpu_probe(ordinal, gpu);
+        report(h, "GPU %d: %s, %.1f GiB%s%s\n", ordinal, gpu->name, gibibytes(gpu->memory),
+               problem ? ", not used: " : "", problem ? problem : "");
+        gpu->ranks = ranks;
+        h->gpus += !problem;
+    }
+}
+
+void hardware_probe(struct hardware *hardware, struct share share)
+{
+    *hardware = (struct hardware){0};
+    host_share_cpus(share.cpus);
+    probe_gpus(hardware, share);
+    const int available = host_cpus();
+    /* The thread that drives a GPU keeps one core busy. */
+    hardware->cpus = (int)(setting(SETTING_CPUS) == AUTOMATIC ? max64(1, available - hardware->gpus)
+                                                              : setting(SETTING_CPUS));
+    while (hardware->cpus > 1 && !host_can_map((1 + hardware->cpus) * WORKER_ADDRESS_SPACE))
+        hardware->cpus--;
+    report(hardware, "CPU: %d cores available, %d workers, %.1f GiB\n", available, hardware->cpus,
+           gibibytes(host_memory()));
+}
+
+struct machine hardware_model(const struct hardware *hardware)
+{
+    const double rate = host_core_rate();
+    struct machine machine = {.devices = 1 + hardware->gpus};
+    machine.device[HOST] = (struct device_model){.workers = hardware->cpus,
+                                                 .rate = {rate, 2 * rate},
+                                                 .bandwidth = 5e9,
+                                                 .link = 25e9,
+                                                 .overhead = 2e-6};
+    for (int g = 0; g < hardware->gpus; g++)
+        machine.device[1 + g] = hardware->gpu[g].model;
+    return machine;
+}
+
+int hardware_gpu_index(const struct hardware *hardware, int ordinal)
+{
+    for (int g = 0; g < hardware->gpus; g++)
+        if (hardware->gpu[g].ordinal == ordinal)
+            return g;
+    return -1;
+}

@@ -1,0 +1,39 @@
+/* What the host lets this process use. */
+#ifndef TEGULA_SCHEDULER_MACHINE_HOST_H
+#define TEGULA_SCHEDULER_MACHINE_HOST_H
+
+#include "scheduler/base/common.h"
+
+#include <sched.h>
+
+/* The CPUs in the calling thread's affinity mask, within the control group's quota and the Slurm
+ * job's. */
+int host_cpus(void);
+
+/* Makes that only a part of them, the rest being other ranks'. */
+void host_share_cpus(double part);
+
+/* Binds the calling thread to its part of the CPUs in its mask, as number `index` of `count`
+ * threads. Returns that mask. */
+cpu_set_t host_bind_thread(int index, int count);
+
+/* The bytes of memory that the machine has, within the control group's limit and the Slurm job's;
+ * and that less what this process uses. */
+int64_t host_memory(void);
+int64_t host_memory_left(void);
+
+/* Whether the process's limits on its address space leave this much. */
+bool host_can_map(int64_t bytes);
+
+/* Zeros, whose pages cost nothing until they are touched. NULL if there is no memory. */
+void *host_allocate_zeros(size_t bytes);
+void host_free_zeros(void *memory, size_t bytes);
+
+/* The tightest value of a limit from the control group `group` up to `root`, where each level's
+ * file holds "VALUE" or "VALUE PERIOD". INFINITY if there is none. */
+double control_group_limit(const char *root, const char *group, const char *file);
+
+/* One core's double-precision gemm rate in flop/s, measured once, in about a millisecond. */
+double host_core_rate(void);
+
+#endif

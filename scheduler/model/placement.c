@@ -1,0 +1,79 @@
+#include "scheduler/model/placement.h"
+
+#include <math.h>
+
+static const double share_of_gemm_rate[] = {
+    [UPDATE] = 1, [SOLVE] = 0.6, [PANEL] = 0.4, [STREAM] = 1, [HOST_ONLY] = 1};
+
+/* A tile that has been moved usually serves several more tasks where it is. */
+static const double USES_PER_TRANSFER = 4;
+
+/* A stolen task may turn out to be urgent, so the thief must be well ahead of the owner. */
+static const double STEALING_MARGIN = 2;
+
+/* Each copy to or from a GPU costs its thread as much as starting a task. */
+static const double COPIES_PER_THEFT = 4;
+
+double run_time(const struct machine *machine, const struct demand *demand, int device)
+{
+    const struct device_model *d = &machine->device[device];
+    const double computing =
+        demand->flops / (d->rate[demand->single] * share_of_gemm_rate[demand->class]);
+    const double streaming = (double)demand->touched / d->bandwidth;
+    return d->overhead + demand->serial_steps * d->step_latency + fmax(computing, streaming);
+}
+
+static double transfer_time(const struct machine *machine, const struct demand *demand, int device)
+{
+    return (double)demand->missing[device] / machine->device[device].link;
+}
+
+bool can_run(const struct machine *machine, const struct demand *demand, int device)
+{
+    const struct device_model *d = &machine->device[device];
+    return d->workers > 0 && (device == HOST || (demand->class != HOST_ONLY &&
+                                                 room_needed(demand, device) <= d->capacity));
+}
+
+/* Even one number takes as long to leave a GPU as a task takes to start there, so it stays. */
+static double time_there(const struct machine *machine, const struct demand *demand, int device)
+{
+    const double latency =
+        device == HOST && demand->missing[HOST] > 0 ? machine->device[1].overhead : 0;
+    return run_time(machine, demand, device) + latency +
+           transfer_time(machine, demand, device) / USES_PER_TRANSFER;
+}
+
+/* GPUs compete by finishing time. The best of them meets a core on speed alone: a backlog is no
+ * reason to hand a slow worker a task that may be urgent, and idle cores steal what is not. */
+int place(const struct machine *machine, const struct demand *demand, const double backlog[])
+{
+    int best = HOST;
+    double earliest = INFINITY;
+    for (int d = 1; d < machine->devices; d++) {
+        const double finish =
+            backlog[d] + run_time(machine, demand, d) + transfer_time(machine, demand, d);
+        if (can_run(machine, demand, d) && finish < earliest) {
+            best = d;
+            earliest = finish;
+        }
+    }
+    const bool core_is_faster =
+        can_run(machine, demand, HOST) &&
+        time_there(machine, demand, HOST) < time_there(machine, demand, best);
+    return core_is_faster ? HOST : best;
+}
+
+bool should_steal(const struct machine *machine, const struct demand *demand,
+                  const double backlog[], int owner, int thief)
+{
+    if (owner == thief || !can_run(machine, demand, thief))
+        return false;
+    if (owner != HOST &&
+        run_time(machine, demand, owner) < COPIES_PER_THEFT * machine->device[owner].overhead)
+        return false;
+    const double sharers = owner == HOST ? fmax(1, machine->device[HOST].workers) : 1;
+    const double round_trip = 2 * transfer_time(machine, demand, thief);
+    return STEALING_MARGIN * (run_time(machine, demand, thief) + round_trip) <
+           backlog[owner] / sharers;
+}

@@ -1,0 +1,15 @@
+/* StarPU calibrates the bus unless it finds files that describe this very machine, and calibrating
+ * resets every GPU, which destroys the application's data there. So each start gets a private
+ * folder with such files, and removes it afterwards. Our policy never reads their figures. */
+#ifndef TEGULA_SCHEDULER_RUNTIME_BUS_FILES_H
+#define TEGULA_SCHEDULER_RUNTIME_BUS_FILES_H
+
+#define BUS_HOST_NAME "tegula"
+
+/* StarPU keeps such paths in 256 bytes. */
+enum { BUS_FOLDER_SIZE = 200 };
+
+int bus_files_write(char folder[BUS_FOLDER_SIZE]);
+void bus_files_remove(const char *folder);
+
+#endif

@@ -1,0 +1,52 @@
+/* The three ways to run jobs. */
+#ifndef TEGULA_SCHEDULER_RUNTIME_EXECUTOR_H
+#define TEGULA_SCHEDULER_RUNTIME_EXECUTOR_H
+
+#include "scheduler/data/release.h"
+#include "scheduler/model/executor.h"
+#include "scheduler/runtime/job.h"
+
+/* All but the first two may be NULL. */
+struct executor {
+    const char *name;
+
+    /* False for want of memory, or of a worker. Other failures go to the context's group. */
+    bool (*submit)(const struct context *, const struct job *);
+
+    /* Bracket the jobs that report to an outcome. Those that follow may branch on it, until it is
+     * closed. */
+    void (*open_outcome)(const struct context *, struct outcome *);
+    void (*seal_outcome)(const struct context *, struct outcome *);
+    void (*close_outcome)(struct outcome *);
+
+    /* Lets go of data after their last job, and then says so. Without it, that can be said at once.
+     */
+    void (*release)(const struct context *, struct release *, struct datum[], int64_t count);
+
+    /* Ends the call's part. Where there is one, data that are to be brought home are released after
+     * it. */
+    void (*finish)(const struct context *);
+};
+
+/* Needs all tiles at home in host memory, and nothing else. */
+extern const struct executor inline_executor;
+
+/* Needs the runtime entered, tiles that StarPU does not know, and the context's `streams`: those of
+ * a GPU, which are the calling thread's until `finish`. NULL if the GPU cannot give them. */
+extern const struct executor streams_executor;
+struct streams *streams_begin(int device);
+
+/* Whether the GPU has room for a call with so many bytes in host memory, and so many there. */
+bool streams_have_room(int device, int64_t copied, int64_t resident);
+
+/* Needs the runtime awake. */
+extern const struct executor starpu_executor;
+
+static inline const struct executor *executor_of(enum executor_kind kind)
+{
+    return kind == INLINE    ? &inline_executor
+           : kind == STREAMS ? &streams_executor
+                             : &starpu_executor;
+}
+
+#endif

@@ -1,0 +1,51 @@
+#include "scheduler/runtime/job.h"
+
+#include "scheduler/base/process.h"
+#include "scheduler/base/statistics.h"
+
+#include <stdio.h>
+
+bool job_is_wanted(const struct context *context)
+{
+    return (context->call == 0 || context->call < context->group->first_cancelled) &&
+           branch_is_taken(context->branch);
+}
+
+void context_fail(const struct context *context, int status)
+{
+    group_fail(context->group, context->call, status, last_error(), context->call);
+}
+
+bool context_check_gpu(const struct context *context, const char *complaint)
+{
+    if (complaint)
+        context_fail(context, set_error(TEGULA_ERROR_DEVICE, "a GPU failed: %s", complaint));
+    return !complaint;
+}
+
+void job_run(const struct context *context, job_body *body, struct worker *worker,
+             const void *payload, struct buffer *const buffers[])
+{
+    const bool on_gpu = worker->ordinal >= 0;
+    task_body_begin(on_gpu);
+    if (worker->id >= 0 && process_is_exiting()) { /* the caller's arrays may be gone */
+        worker->status =
+            set_error(TEGULA_ERROR_STATE, "tasks were skipped, because the process is exiting");
+    } else {
+        statistic_add(on_gpu ? GPU_TASKS : CPU_TASKS, 1);
+        body(worker, payload, buffers);
+    }
+    task_body_end(on_gpu);
+    if (worker->status)
+        context_fail(context, worker->status);
+}
+
+void job_report(const struct context *context, const struct kernel_type *type, int64_t info)
+{
+    if (info == 0 || !type->failure || outcome_report(context->collector))
+        return;
+    char message[MESSAGE_SIZE];
+    snprintf(message, sizeof message, type->failure, (long long)info);
+    group_fail(context->group, context->call, (int)min64(info, INT32_MAX), message,
+               context->call + type->finishes_anyway);
+}

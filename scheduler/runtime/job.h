@@ -1,0 +1,53 @@
+/* A job is a task in the executors' terms: a body, its arguments, and the tiles that it uses. */
+#ifndef TEGULA_SCHEDULER_RUNTIME_JOB_H
+#define TEGULA_SCHEDULER_RUNTIME_JOB_H
+
+#include "scheduler/data/datum.h"
+#include "scheduler/runtime/group.h"
+#include "scheduler/runtime/outcome.h"
+
+typedef void job_body(struct worker *worker, const void *payload, struct buffer *const buffers[]);
+
+struct job {
+    struct kernel_type *type;
+    job_body *body;
+    const void *payload; /* copied */
+    size_t payload_size;
+    const struct use *uses; /* each datum at most once */
+    int use_count, main_use;
+    const int *rank;      /* NULL, or the rank that must run it */
+    bool despite_failure; /* it runs even in a cancelled call */
+    bool blocks;          /* submitting it waits for it */
+    bool single;
+    double flops, serial_steps;
+    int64_t touched;
+    struct task_position position;
+};
+
+/* The call that a job belongs to, and its place among that call's gates. */
+struct context {
+    struct group *group;
+    int call;            /* within the group; 0 for a job that is never cancelled */
+    int64_t call_serial; /* within the process */
+    struct branch branch;
+    struct outcome *collector; /* which hears of its info */
+    struct streams *streams;   /* the streams executor's */
+};
+
+/* False if the job's call is cancelled or its branch is not taken. */
+bool job_is_wanted(const struct context *context);
+
+/* Runs the body, and reports an error of the worker's. */
+void job_run(const struct context *context, job_body *body, struct worker *worker,
+             const void *payload, struct buffer *const buffers[]);
+
+/* Reports the info that a job has left, if that is not 0. */
+void job_report(const struct context *context, const struct kernel_type *type, int64_t info);
+
+/* Fails the call with this thread's last error. */
+void context_fail(const struct context *context, int status);
+
+/* The same for CUDA's complaint, unless that is NULL. Returns whether it is. */
+bool context_check_gpu(const struct context *context, const char *complaint);
+
+#endif

@@ -1,0 +1,297 @@
+#include "scheduler/runtime/runtime.h"
+
+#include "scheduler/base/error.h"
+#include "scheduler/base/process.h"
+#include "scheduler/base/settings.h"
+#include "scheduler/data/handle.h"
+#include "scheduler/machine/host.h"
+#include "scheduler/machine/openblas.h"
+#include "scheduler/runtime/policy.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t resting = PTHREAD_COND_INITIALIZER;
+static struct hardware hardware;
+static struct machine machine;
+static struct share share = WHOLE_NODE;
+static void (*stop_dependent)(void);
+static bool running, awake;
+static int users;
+static const struct tracer *tracer;
+static _Atomic(void (*)(void)) release_workers;
+static _Thread_local int depth, callers_device;
+
+int64_t runtime_gpu_cap(int device)
+{
+    const struct gpu *gpu = &hardware.gpu[device - 1];
+    const int64_t cap = setting(SETTING_GPU_MEMORY),
+                  fair = gpu->ranks > 1 ? (gpu->memory - gpu->memory / 10) / gpu->ranks : INT64_MAX;
+    return cap == AUTOMATIC ? fair : min64(fair, cap * MEBIBYTE);
+}
+
+static void wake(void)
+{
+    if (awake)
+        return;
+    struct machine now = machine;
+    for (int d = 1; d < now.devices; d++) {
+        const int64_t room = gpu_memory_budget(hardware.gpu[d - 1].ordinal, runtime_gpu_cap(d));
+        now.device[d].capacity = max64(0, room);
+        now.device[d].workers = room >= 0;
+    }
+    openblas_use_one_thread();
+    policy_wake(&now);
+    awake = true;
+}
+
+static void put_to_sleep(void)
+{
+    if (!awake)
+        return;
+    policy_rest();
+    openblas_restore_threads();
+    awake = false;
+}
+
+static void rest(void)
+{
+    put_to_sleep();
+    for (int d = 1; d < machine.devices; d++)
+        gpu_memory_trim(hardware.gpu[d - 1].ordinal, runtime_gpu_cap(d));
+    pthread_cond_broadcast(&resting);
+}
+
+static int current_device(void)
+{
+    return hardware.gpus > 0 ? gpu_current() : -1;
+}
+
+static void restore_device(int ordinal)
+{
+    if (ordinal >= 0)
+        gpu_select(ordinal);
+}
+
+static int stop(void)
+{
+    const int device = current_device();
+    wake();
+    datum_unregister_all(!process_is_exiting());
+    if (stop_dependent)
+        stop_dependent();
+    stop_dependent = NULL;
+    if (release_workers && !process_is_exiting()) /* the libraries may be gone by then */
+        release_workers();
+    const int status = workers_stop(&hardware, tracer);
+    put_to_sleep();
+    restore_device(device);
+    running = false;
+    return status;
+}
+
+/* Workers must be out of CUDA before its own exit handler runs. The application's arrays may be
+ * gone by now, so nothing more is computed and nothing goes home. */
+static void before_exit(void)
+{
+    if (!runtime_is_reachable())
+        return;
+    process_mark_exiting();
+    const struct timespec deadline = deadline_in(EXIT_PATIENCE);
+    if (pthread_mutex_timedlock(&lock, &deadline) != 0)
+        return;
+    while (users > 0 && pthread_cond_timedwait(&resting, &lock, &deadline) == 0)
+        ;
+    if (running && users == 0 && tracer->is_on() && !stop_dependent)
+        stop();
+    pthread_mutex_unlock(&lock);
+}
+
+static void install_hooks(void)
+{
+    pthread_atfork(NULL, NULL, process_mark_forked);
+    atexit(before_exit);
+}
+
+static int check_room(int threads)
+{
+    return host_can_map(threads * WORKER_ADDRESS_SPACE)
+               ? 0
+               : set_error(TEGULA_ERROR_MEMORY, "the limit on this process's memory (ulimit -v or "
+                                                "-d) leaves no room for the runtime");
+}
+
+static int start(void)
+{
+    static pthread_once_t hooks = PTHREAD_ONCE_INIT;
+    int status = settings_load();
+    if (status)
+        return status;
+    hardware_probe(&hardware, share);
+    if (hardware.cpus + hardware.gpus == 0)
+        return set_error(TEGULA_ERROR_SETTING, "cpus (TEGULA_CPUS) is 0, and no GPU can be used");
+    if ((status = check_room(2 + hardware.gpus)))
+        return status;
+    const int device = current_device();
+    status = workers_start(&hardware, tracer);
+    machine = hardware_model(&hardware);
+    restore_device(device);
+    pthread_once(&hooks, install_hooks);
+    running = !status;
+    settings_freeze(running);
+    return status;
+}
+
+static int refuse_unreachable(void)
+{
+    return set_error(TEGULA_ERROR_STATE, "the runtime cannot be used %s",
+                     process_is_forked()    ? "in a forked child of the process that started it"
+                     : process_is_exiting() ? "while the process exits"
+                                            : "from a tile function");
+}
+
+int runtime_enter(void)
+{
+    if (!runtime_is_reachable())
+        return refuse_unreachable();
+    if (depth > 0) {
+        depth++;
+        return 0;
+    }
+    pthread_mutex_lock(&lock);
+    const int status = running ? check_room(1) : start();
+    if (!status) {
+        depth = 1;
+        callers_device = current_device();
+        users++;
+    }
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+void runtime_wake(void)
+{
+    pthread_mutex_lock(&lock);
+    wake();
+    pthread_mutex_unlock(&lock);
+}
+
+int runtime_enter_awake(void)
+{
+    const int status = runtime_enter();
+    if (!status)
+        runtime_wake();
+    return status;
+}
+
+void runtime_leave(void)
+{
+    if (--depth > 0)
+        return;
+    restore_device(callers_device);
+    runtime_let_go();
+}
+
+void runtime_hold(void)
+{
+    pthread_mutex_lock(&lock);
+    users++;
+    pthread_mutex_unlock(&lock);
+}
+
+void runtime_let_go(void)
+{
+    pthread_mutex_lock(&lock);
+    if (--users == 0)
+        rest();
+    pthread_mutex_unlock(&lock);
+}
+
+static int finalize(bool with_dependent)
+{
+    if (!runtime_is_reachable())
+        return process_is_forked() || process_is_exiting() ? 0 : refuse_unreachable();
+    pthread_mutex_lock(&lock);
+    int status = stop_dependent && !with_dependent
+                     ? set_error(TEGULA_ERROR_STATE,
+                                 "the ranks still work together: call tegula_mpi_finalize")
+                     : 0;
+    while (!status && users > 0)
+        pthread_cond_wait(&resting, &lock);
+    if (!status) {
+        status = running ? stop() : 0;
+        settings_freeze(false);
+    }
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+int runtime_finalize(void)
+{
+    return finalize(false);
+}
+
+int runtime_release_dependent(void)
+{
+    return finalize(true);
+}
+
+void runtime_depend(void (*stop_first)(void))
+{
+    pthread_mutex_lock(&lock);
+    stop_dependent = stop_first;
+    pthread_mutex_unlock(&lock);
+}
+
+void runtime_set_share(struct share own)
+{
+    pthread_mutex_lock(&lock);
+    share = own;
+    pthread_mutex_unlock(&lock);
+}
+
+bool runtime_is_reachable(void)
+{
+    return !process_is_forked() && !process_is_exiting() && !is_inside_task();
+}
+
+const struct hardware *runtime_hardware(void)
+{
+    return &hardware;
+}
+
+const struct machine *runtime_machine(void)
+{
+    return &machine;
+}
+
+void runtime_describe(struct hardware *description)
+{
+    if (!runtime_is_reachable()) {
+        *description = hardware;
+        return;
+    }
+    pthread_mutex_lock(&lock);
+    if (running)
+        *description = hardware;
+    else
+        hardware_probe(description, share);
+    pthread_mutex_unlock(&lock);
+}
+
+void runtime_on_stop(void (*release)(void))
+{
+    release_workers = release;
+}
+
+void runtime_set_tracer(const struct tracer *given)
+{
+    tracer = given;
+}
+
+unsigned runtime_kernel_color(const char *name)
+{
+    return tracer->color(name);
+}

@@ -1,0 +1,162 @@
+/* Which executor takes a call, and what only the streams executor and StarPU's codelets can get
+ * wrong. */
+#include "scheduler/machine/gpu.h"
+#include "tests/support/memories.h"
+#include "tests/support/processes.h"
+
+#include <starpu.h>
+
+static void assert_executor(const char *settings, int n, const char *executor)
+{
+    const struct result r =
+        shell("%s TEGULA_VERBOSE=1 tegula-bench getrf -n %d --runs 1", settings, n);
+    assert_exits(r, 0);
+    assert_contains(r.err, executor);
+}
+
+static void the_choice_on_cores(void)
+{
+    assert_executor("TEGULA_GPUS=0", 100, "executor=inline");
+    assert_executor("TEGULA_GPUS=0", 500, "executor=starpu");
+    assert_executor("TEGULA_GPUS=0 TEGULA_TILE=100", 100, "executor=starpu");
+}
+
+static void the_choice_with_a_gpu(void)
+{
+    assert_executor("", 100, "executor=inline");
+    assert_executor("TEGULA_CPUS=0", 100, "executor=streams");
+    assert_executor("TEGULA_CPUS=1", 1000, "executor=streams");
+    assert_executor("TEGULA_TILE=500", 1000, "executor=starpu");
+    assert_executor("TEGULA_GPU_MEMORY=8", 1000, "executor=starpu");
+}
+
+static void check_automatic(char p, char memory, int64_t m, int64_t n)
+{
+    describe("%c in %c, %d x %d", p, memory, (int)m, (int)n);
+    const struct array a = m == n ? random_positive_definite(p, n) : random_array(p, m, n),
+                       b = converted(p, product(a, random_array(p, n, 2)));
+    FOR_LETTERS(method, m == n ? "LUGQ" : "Q") {
+        const struct array f = placed(memory, a), x = placed(memory, b);
+        assert_success(
+            method == 'Q'   ? TYPED(p, tegula_, gels, 'N', m, n, 2, f.data, f.ld, x.data, x.ld)
+            : method == 'G' ? TYPED(p, tegula_, gesv, n, 2, f.data, f.ld,
+                                    test_memory((size_t)n * sizeof(int)), x.data, x.ld)
+                            : TYPED(p, tegula_, posv, method, n, 2, f.data, f.ld, x.data, x.ld));
+        assert_solves(a, block_of(fetched(x), 0, 0, n, 2), b);
+    }
+}
+
+static void automatic_tiles_in_every_memory(void)
+{
+    FOR_PRECISIONS(p)
+        FOR_LETTERS(memory, memories()) {
+            check_automatic(p, memory, 70, 70);
+            check_automatic(p, memory, 801, 801);
+            check_automatic(p, memory, 1500, 530);
+        }
+}
+
+/* In GPU memory, from this order on, a tile is a whole column of the triangle. */
+static void cholesky_in_whole_columns(void)
+{
+    const int64_t n = 8300;
+    const struct array a = filled('S', n, n, 1), b = random_array('S', n, 2);
+    for (int64_t k = 0; k < n; k++)
+        set(a, k, k, (double)(n + k));
+    FOR_LETTERS(uplo, "LU") {
+        const struct array f = placed('G', a), x = placed('G', b);
+        assert_success(tegula_sposv(uplo, n, 2, f.data, f.ld, x.data, x.ld));
+        assert_solves(a, fetched(x), b);
+    }
+}
+
+static void a_failed_event_is_an_error(void)
+{
+    const struct array a = random_positive_definite('D', 64);
+    set_number("tile", 16);
+    for (int after = 0; after < 12; after++) {
+        const struct array f = copy_of(a);
+        gpu_fail_event_call(after);
+        const int status = tegula_dpotrf('L', a.rows, f.data, f.ld);
+        gpu_fail_event_call(-1);
+        assert_refused(status, TEGULA_ERROR_DEVICE, "a GPU failed");
+    }
+    assert_true(solves_a_system(64));
+}
+
+static struct starpu_task_list queue;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void empty_queue(unsigned context)
+{
+    (void)context;
+    starpu_task_list_init(&queue);
+}
+
+static int print_and_push(struct starpu_task *task)
+{
+    pthread_mutex_lock(&lock);
+    printf("%s %p %d\n", task->cl->name, (void *)task->cl,
+           task->cl->cpu_funcs[0] && task->cl->cuda_funcs[0]);
+    starpu_task_list_push_back(&queue, task);
+    starpu_push_task_end(task);
+    pthread_mutex_unlock(&lock);
+    return 0;
+}
+
+static struct starpu_task *pop(unsigned context)
+{
+    (void)context;
+    starpu_worker_relax_on();
+    pthread_mutex_lock(&lock);
+    starpu_worker_relax_off();
+    struct starpu_task *task =
+        starpu_task_list_empty(&queue) ? NULL : starpu_task_list_pop_front(&queue);
+    pthread_mutex_unlock(&lock);
+    return task;
+}
+
+static int has_its_own_policy(void)
+{
+    static struct starpu_sched_policy policy = {.init_sched = empty_queue,
+                                                .push_task = print_and_push,
+                                                .pop_task = pop,
+                                                .policy_name = "application",
+                                                .policy_description = "one queue",
+                                                .worker_type = STARPU_WORKER_LIST};
+    const struct array a = random_array('D', 24, 24);
+    tegula_lu *lu = NULL;
+    struct starpu_conf conf;
+    REQUIRE(starpu_conf_init(&conf) == 0 && tegula_set("tile", "8") == 0);
+    conf.sched_policy = &policy;
+    REQUIRE(starpu_init(&conf) == 0 && solves_a_system(24) &&
+            tegula_dgetrf_incpiv(24, 24, a.data, a.ld, &lu) == 0);
+    REQUIRE(tegula_lu_destroy(lu) == 0 && tegula_finalize() == 0);
+    starpu_shutdown();
+    return 0;
+}
+
+static void an_applications_policy_sees_each_kernels_codelet(void)
+{
+    const struct result r = shell("HOME=$PWD XDG_CACHE_HOME=$PWD CUDA_VISIBLE_DEVICES= "
+                                  "HWLOC_PLUGINS_PATH= scenario has_its_own_policy >seen && "
+                                  "sort -u seen | awk '{ print $1, $3, ++uses[$2] }'");
+    assert_exits(r, 0);
+    assert_string_equal(r.out, "check 1 1\ngemm 1 1\ngessm 1 1\ngetrf 1 1\nlacpy 1 1\npotrf 1 "
+                               "1\nssssm 1 1\nsyrk 1 1\ntrsm 1 1\ntstrf 1 1\n");
+}
+
+static const struct test tests[] = {
+    TEST(the_choice_on_cores),
+    GPU_TEST(the_choice_with_a_gpu),
+    {"automatic_tiles_in_every_memory", automatic_tiles_in_every_memory, BY_POLICY},
+    {"cholesky_in_whole_columns", cholesky_in_whole_columns, BY_POLICY},
+    GPU_TEST(a_failed_event_is_an_error),
+    STREAMS_TEST(a_failed_event_is_an_error),
+    TEST(an_applications_policy_sees_each_kernels_codelet),
+    {0},
+};
+
+static const struct scenario scenarios[] = {{"has_its_own_policy", has_its_own_policy}, {0}};
+
+const struct suite executors_suite = {"executors", tests, scenarios};
