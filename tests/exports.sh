@@ -1,8 +1,14 @@
 #!/usr/bin/env bash
-# Each library exports what its list in tests/exports says. A name may be added to a list, but never
-# removed. Only libtegula_mpi may bring MPI into a process.
+# Each library exports all that its list in tests/exports says, and a name is never removed from a
+# list. Beyond that, libtegula exports what tegula.h declares, and the others nothing. Only
+# libtegula_mpi may bring MPI into a process.
 set -euo pipefail
 export LC_ALL=C
+
+declared() {
+    cc -E -P "${srcdir:-.}/include/tegula.h" | tr '\n;' ' \n' | grep -v typedef |
+        grep -o 'tegula_[a-z0-9_]*(' | tr -d '('
+}
 
 for list in "${srcdir:-.}"/tests/exports/*.txt; do
     name=$(basename "$list" .txt)
@@ -12,5 +18,6 @@ for list in "${srcdir:-.}"/tests/exports/*.txt; do
     elif LD_LIBRARY_PATH=.libs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} ldd "$library" | grep 'mpi[^/]* =>'; then
         exit 1
     fi
-    nm --dynamic --defined-only --just-symbols "$library" | sort | diff -u "$list" -
+    diff -u <({ [[ $name != libtegula ]] || declared; } | sort -u "$list" -) \
+        <(nm --dynamic --defined-only --just-symbols "$library" | sort)
 done
