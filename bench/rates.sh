@@ -9,9 +9,9 @@ measure() {
     local routine memory n
     printf 'routine\tmemory\tn\ttegula_gflops\tcusolver_gflops\n'
     for routine in "${routines[@]}"; do
-        for memory in pinned pageable; do
-            for n in 2048 4096 8192 16384 30001; do
-                tegula-bench "$routine" -n $n --memory $memory --vs cusolver --runs 3 --json |
+        for memory in device pinned pageable; do
+            for n in 512 1024 2048 4096 8192 16384 32768; do
+                tegula-bench "$routine" -n $n --memory $memory --vs cusolver --runs $((n > 8192 ? 1 : 3)) --json |
                     grep -oP '"gflops": \K[^,]+' | paste -s | sed "s/^/$routine\t$memory\t$n\t/"
             done
         done
@@ -23,21 +23,20 @@ plot() {
 set terminal svg size 900, 320 font "sans,12" background "white"
 set multiplot layout 1, 3
 set logscale x 2
-set xrange [1800:34000]
-set yrange [0:50]
-set xtics (2048, 4096, 8192, 16384, 30001) font ",10"
+set xrange [440:38000]
+set yrange [0:60]
+set xtics (512, 2048, 8192, 32768) font ",10"
 set grid
-set key top left font ",10" Left reverse
 set xlabel "n"
 set ylabel "Tflop/s, copies included"
 rows(routine, memory) = sprintf("< grep -P '^%s\\\\t%s\\\\t' '$1'", routine, memory)
 do for [routine in "${routines[*]}"] {
     set title routine
-    plot rows(routine, "pinned") using 3:(\$4 / 1000) with linespoints lc "#0072b2" pt 7 ps 0.5 title "Tegula, pinned", \
+    if (routine eq "getrf") { set key top left font ",10" Left reverse samplen 2 } else { unset key }
+    plot rows(routine, "device") using 3:(\$4 / 1000) with linespoints lc "#0072b2" pt 7 ps 0.5 title "Tegula, GPU", \
         rows(routine, "pageable") using 3:(\$4 / 1000) with linespoints lc "#0072b2" pt 6 ps 0.5 dt 2 title "Tegula, malloc", \
-        rows(routine, "pinned") using 3:(\$5 / 1000) with linespoints lc "#d55e00" pt 5 ps 0.5 title "cuSOLVER, pinned", \
+        rows(routine, "device") using 3:(\$5 / 1000) with linespoints lc "#d55e00" pt 5 ps 0.5 title "cuSOLVER, GPU", \
         rows(routine, "pageable") using 3:(\$5 / 1000) with linespoints lc "#d55e00" pt 4 ps 0.5 dt 2 title "cuSOLVER, malloc"
-    unset key
 }
 END
 }
