@@ -241,7 +241,8 @@ libcommands_la_SOURCES = \
 	cli/mtx.c \
 	cli/npy.c \
 	cli/ranks.h \
-	cli/source.c cli/source.h
+	cli/source.c cli/source.h \
+	cli/triangles.c cli/triangles.h
 if MPI
 libcommands_la_SOURCES += cli/ranks.c
 else

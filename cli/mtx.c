@@ -1,21 +1,26 @@
 /* The Matrix Market exchange format. */
 #include "cli/formats.h"
+#include "cli/triangles.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum field { REAL, DOUBLE, COMPLEX, INTEGER, UNSIGNED_INTEGER, PATTERN };
 enum symmetry { GENERAL, SYMMETRIC, SKEW_SYMMETRIC, HERMITIAN };
 
+enum { UNCOUNTED = -1 };
+
 struct reader {
     struct source *source;
     struct dense *a;
     char *rest; /* of the current line */
     int is_array, field, symmetry;
-    int64_t entries;
+    int64_t entries; /* UNCOUNTED, or as many as the header announces */
+    struct triangles triangles;
 };
 
 static const char BLANKS[] = " \t\f\v";
@@ -128,9 +133,12 @@ static bool read_sizes(struct reader *r)
     if (!next_data_line(r))
         return source_refuse(r->source, "the file ends before the line with the sizes");
     if (!read_integer(r, "number of rows", 0, INT64_MAX, &a->rows) ||
-        (!a->is_vector && !read_integer(r, "number of columns", 0, INT64_MAX, &a->cols)) ||
-        (!r->is_array && !read_integer(r, "number of entries", 0, INT64_MAX, &r->entries)) ||
-        !line_ends(r))
+        (!a->is_vector && !read_integer(r, "number of columns", 0, INT64_MAX, &a->cols)))
+        return false;
+    if (a->is_vector && !r->rest[strspn(r->rest, BLANKS)])
+        r->entries = UNCOUNTED;
+    else if ((!r->is_array && !read_integer(r, "number of entries", 0, INT64_MAX, &r->entries)) ||
+             !line_ends(r))
         return false;
     if (r->symmetry != GENERAL && a->rows != a->cols)
         return source_refuse(r->source, "a matrix with a symmetry must be square");
@@ -143,20 +151,30 @@ static bool read_sizes(struct reader *r)
     return true;
 }
 
+/* Fortran writes D for E, and drops the letter before an exponent of three digits. */
+static bool read_fortran_number(const char *word, const char *exponent, double *value)
+{
+    const int length = (int)(exponent - word);
+    const bool lettered = *exponent == 'D' || *exponent == 'd',
+               bare = (*exponent == '+' || *exponent == '-') && strlen(exponent) == 4 &&
+                      memchr(word, '.', (size_t)length);
+    char *plain = NULL, *end = NULL;
+    if (length == 0 || !(lettered || bare) ||
+        asprintf(&plain, "%.*se%s", length, word, exponent + lettered) < 0)
+        return false;
+    *value = strtod(plain, &end);
+    const bool whole = !*end;
+    free(plain);
+    return whole;
+}
+
 static bool read_number(struct reader *r, const char *what, double *value)
 {
     char *word = next_word(r), *end = NULL;
     if (!word)
         return source_refuse(r->source, "the %s is missing", what);
     *value = strtod(word, &end);
-    if (end > word && (*end == 'D' || *end == 'd')) { /* Fortran's exponent */
-        char *letter = end;
-        const char original = *letter;
-        *letter = 'e';
-        *value = strtod(word, &end);
-        *letter = original;
-    }
-    if (*end)
+    if (*end && !read_fortran_number(word, end, value))
         return source_refuse(r->source, "the %s \"%.40s\" is not a number", what, word);
     if ((r->field == INTEGER || r->field == UNSIGNED_INTEGER) && *value != trunc(*value))
         return source_refuse(r->source, "the %s \"%.40s\" is not whole, but the field is integer",
@@ -186,9 +204,11 @@ static bool read_value(struct reader *r, int64_t i, int64_t j)
     if (i == j && r->symmetry == HERMITIAN && im != 0)
         return source_refuse(r->source, "a Hermitian matrix must have a real diagonal");
     store(r, i, j, re, im);
-    if (i != j && r->symmetry != GENERAL)
-        store(r, j, i, r->symmetry == SKEW_SYMMETRIC ? -re : re,
-              r->symmetry == SYMMETRIC ? im : -im);
+    if (i == j || r->symmetry == GENERAL)
+        return true;
+    if (!r->is_array)
+        return triangles_note(&r->triangles, r->source, i, j);
+    store(r, j, i, r->triangles.mirror[0] * re, r->triangles.mirror[1] * im);
     return true;
 }
 
@@ -209,25 +229,36 @@ static int64_t first_row(const struct reader *r, int64_t j)
     return r->symmetry == GENERAL ? 0 : j + (r->symmetry == SKEW_SYMMETRIC);
 }
 
+static bool read_entries(struct reader *r)
+{
+    int64_t i = first_row(r, 0), j = 0;
+    for (int64_t count = 0; count != r->entries; count++) {
+        if (!next_data_line(r))
+            return r->entries == UNCOUNTED ||
+                   source_refuse(r->source,
+                                 "the file ends after %" PRId64 " of its %" PRId64 " entries",
+                                 count, r->entries);
+        if ((!r->is_array && !read_coordinates(r, &i, &j)) || !read_value(r, i, j))
+            return false;
+        if (++i == r->a->rows)
+            i = first_row(r, ++j);
+    }
+    return !next_data_line(r) ||
+           source_refuse(r->source, "more entries than the %" PRId64 " that the header announces",
+                         r->entries);
+}
+
 bool mtx_read(struct source *source, struct dense *a)
 {
     struct reader r = {.source = source, .a = a};
     if (!read_banner(&r) || !read_sizes(&r))
         return false;
-    int64_t i = first_row(&r, 0), j = 0;
-    for (int64_t count = 0; count < r.entries; count++) {
-        if (!next_data_line(&r))
-            return source_refuse(source,
-                                 "the file ends after %" PRId64 " of its %" PRId64 " entries",
-                                 count, r.entries);
-        if ((!r.is_array && !read_coordinates(&r, &i, &j)) || !read_value(&r, i, j))
-            return false;
-        if (++i == a->rows)
-            i = first_row(&r, ++j);
-    }
-    return !next_data_line(&r) ||
-           source_refuse(source, "more entries than the %" PRId64 " that the header announces",
-                         r.entries);
+    r.triangles = (struct triangles){
+        .a = a,
+        .mirror = {r.symmetry == SKEW_SYMMETRIC ? -1 : 1, r.symmetry == SYMMETRIC ? 1 : -1}};
+    const bool read = read_entries(&r) && triangles_complete(&r.triangles, source);
+    triangles_free(&r.triangles);
+    return read;
 }
 
 /* Seventeen digits bring every double back exactly. */

@@ -56,6 +56,15 @@ static const struct {
     {BANNER "array real symmetric\n2 2\n1\n2\n3\n", {1, 2, 2, 3}},
     {BANNER "array integer skew-symmetric\n2 2\n5\n", {0, -5, 5, 0}},
     {BANNER "array complex hermitian\n2 2\n1 0\n2 1\n3 0\n", {1, 2 - I, 2 + I, 3}},
+    /* Both triangles. */
+    {BANNER "coordinate real symmetric\n2 2 2\n2 1 1\n1 2 1\n", {0, 1, 1, 0}},
+    {BANNER "coordinate pattern symmetric\n2 2 2\n1 2\n2 1\n", {0, 1, 1, 0}},
+    {BANNER "coordinate real symmetric\n2 2 3\n2 1 1\n1 2 3\n2 1 2\n", {0, 3, 3, 0}},
+    {BANNER "coordinate real skew-symmetric\n2 2 2\n2 1 1\n1 2 -1\n", {0, -1, 1, 0}},
+    {BANNER "coordinate complex hermitian\n2 2 2\n1 2 2 -3\n2 1 2 3\n",
+     {0, 2 - 3 * I, 2 + 3 * I, 0}},
+    {BANNER "array real general\n2 2\n0.125-119\n0.5+101\n-.5D+101\n1.-001\n",
+     {1.25e-120, -5e100, 5e100, 0.1}},
     /* As people save them. */
     {"\xEF\xBB\xBF" BANNER "array real general\r\n2 2\r\n1\r\n2\r\n3\r\n4", {1, 3, 2, 4}},
     {BANNER "array real general\r2 2\r1\r2\r3\r4\r", {1, 3, 2, 4}},
@@ -75,6 +84,9 @@ static void matrix_market_kinds(void)
     assert_rejects(scratch_path("cut.mtx.gz"), BAD_INPUT, "cut short");
     assert_reads(write_text("v.mtx", "%%MatrixMarket vector coordinate real general\n2 1\n2 7\n"),
                  2, 1, (double complex[]){0, 7});
+    assert_reads(
+        write_text("v.mtx", "%%MatrixMarket vector coordinate real general\n3\n1 4\n3 6\n2 5\n"), 3,
+        1, (double complex[]){4, 5, 6});
 }
 
 static void matrix_market_mistakes(void)
@@ -107,6 +119,14 @@ static void matrix_market_mistakes(void)
          "line 3: a skew-symmetric matrix must have zeros"},
         {BANNER "coordinate complex hermitian\n2 2 1\n1 1 1 1\n",
          "line 3: a Hermitian matrix must have a real diagonal"},
+        {BANNER "coordinate real symmetric\n2 2 3\n2 1 0\n1 2 1\n1 1 1\n",
+         "line 4: entry (1, 2) does not mirror entry (2, 1)"},
+        {BANNER "coordinate complex hermitian\n2 2 2\n1 2 2 3\n2 1 2 3\n",
+         "line 4: entry (2, 1) does not mirror"},
+        {BANNER "coordinate real general\n2 2\n1 1 1\n",
+         "line 2: the number of entries is missing"},
+        {BANNER "array real general\n1 1\n1.5-2\n", "is not a number"},
+        {BANNER "array real general\n1 1\n1.5e1-200\n", "is not a number"},
     };
     for (int c = 0; c < COUNT_OF(cases); c++)
         assert_rejects(write_text("a.mtx", cases[c][0]), BAD_INPUT, cases[c][1]);
