@@ -237,6 +237,7 @@ libcommands_la_LIBADD = $(ZLIB_LIBS)
 libcommands_la_SOURCES = \
 	cli/command.c cli/command.h \
 	cli/dense.c cli/dense.h \
+	cli/draft.c cli/draft.h \
 	cli/formats.c cli/formats.h \
 	cli/mtx.c \
 	cli/npy.c \
@@ -255,6 +256,7 @@ tegula_LDADD = libcommands.la $(WITH_MPI) libtegula.la $(OPENBLAS_LIBS)
 tegula_SOURCES = \
 	cli/accuracy.c \
 	cli/commands.h \
+	cli/equilibrate.c \
 	cli/main.c \
 	cli/methods.c \
 	cli/solve.c \

@@ -141,6 +141,16 @@ static void methods_and_fallbacks(void)
     assert_contains(r.err, "warning: A is singular to working precision");
 }
 
+static void an_interrupt_leaves_no_file(void)
+{
+    write_laplacian(3000);
+    write_text("x.mtx.gz", "precious");
+    const struct result r = shell("set -m; for s in INT TERM; do tegula convert a.mtx x.mtx.gz & "
+                                  "until [ -s x.mtx.gz.?????? ] || ! kill -0 $!; do sleep 0.01; "
+                                  "done; kill -$s $!; wait $!; echo $?; done; cat x.mtx.gz; ls");
+    assert_string_equal(r.out, "130\n143\npreciousa.mtx\nx.mtx.gz\n");
+}
+
 static void least_squares(void)
 {
     write_text("tall.mtx", ARRAY "real general\n2 1\n1\n1\n");
@@ -199,12 +209,19 @@ static void bench_against_cusolver(void)
 }
 
 static const struct test tests[] = {
-    TEST(help_version_and_info),      TEST(bad_usage),
-    TEST(solve_reports_and_writes),   GPU_TEST(solve_on_the_gpu),
-    TEST(real_and_complex_mix),       TEST(failures_write_nothing),
-    TEST(methods_and_fallbacks),      TEST(least_squares),
-    TEST(bench_checks_every_routine), TEST(bench_checks_both_sides),
-    GPU_TEST(bench_against_cusolver), {0},
+    TEST(help_version_and_info),
+    TEST(bad_usage),
+    TEST(solve_reports_and_writes),
+    GPU_TEST(solve_on_the_gpu),
+    TEST(real_and_complex_mix),
+    TEST(failures_write_nothing),
+    TEST(methods_and_fallbacks),
+    TEST(least_squares),
+    TEST(an_interrupt_leaves_no_file),
+    TEST(bench_checks_every_routine),
+    TEST(bench_checks_both_sides),
+    GPU_TEST(bench_against_cusolver),
+    {0},
 };
 
 const struct suite commands_suite = {"commands", tests, NULL};
