@@ -87,13 +87,18 @@ bool dense_find_beyond(const struct dense *a, double largest, int64_t *i, int64_
     return false;
 }
 
-/* Mirror entries may differ in their last bits, as those of a computed A^H A do. */
-bool dense_find_non_hermitian(const struct dense *a, int64_t *i, int64_t *j)
+/* Mirror entries may differ by rounding. In a computed A^H A that is relative to the diagonal,
+ * since an entry may be what is left of far larger terms. */
+bool dense_find_non_hermitian(const struct dense *a, double epsilon, int64_t *i, int64_t *j)
 {
+    enum { ROUNDINGS = 16 };
     for (*j = 0; *j < a->cols; ++*j) {
         for (*i = *j; *i < a->rows; ++*i) {
             const double complex below = dense_get(a, *i, *j), above = conj(dense_get(a, *j, *i));
-            if (below != above && cabs(below - above) > 2 * DBL_EPSILON * cabs(below))
+            if (below != above &&
+                cabs(below - above) > ROUNDINGS * epsilon *
+                                          fmax(cabs(below), sqrt(fabs(*dense_at(a, *i, *i))) *
+                                                                sqrt(fabs(*dense_at(a, *j, *j)))))
                 return true;
         }
     }

@@ -41,7 +41,7 @@ bool dense_make_complex(struct dense *a, struct problem *problem);
 
 /* These two find the first entry that spoils a property, and return whether there is one. */
 bool dense_find_beyond(const struct dense *a, double largest, int64_t *i, int64_t *j);
-bool dense_find_non_hermitian(const struct dense *a, int64_t *i, int64_t *j);
+bool dense_find_non_hermitian(const struct dense *a, double epsilon, int64_t *i, int64_t *j);
 
 static inline int dense_parts(const struct dense *a)
 {

@@ -32,7 +32,8 @@ static tegula_precision precision_of(const struct system *s)
 }
 
 static bool copy_in(const struct system *s, const struct dense *from, int64_t rows,
-                    struct working_copy *to, struct problem *problem)
+                    const int row_exponents[], const int col_exponents[], struct working_copy *to,
+                    struct problem *problem)
 {
     const int parts = dense_parts(from);
     *to = (struct working_copy){.rows = rows,
@@ -41,22 +42,27 @@ static bool copy_in(const struct system *s, const struct dense *from, int64_t ro
     to->values = reserve(to->rows, to->cols, to->entry_size, problem);
     for (int64_t j = 0; to->values && j < from->cols; j++) {
         for (int64_t k = 0; k < from->rows * parts; k++) {
+            const double x =
+                times_power(dense_at(from, 0, j)[k],
+                            row_exponents[k / parts] + (col_exponents ? col_exponents[j] : 0));
             if (s->single)
-                ((float *)to->values)[j * rows * parts + k] = (float)dense_at(from, 0, j)[k];
+                ((float *)to->values)[j * rows * parts + k] = (float)x;
             else
-                ((double *)to->values)[j * rows * parts + k] = dense_at(from, 0, j)[k];
+                ((double *)to->values)[j * rows * parts + k] = x;
         }
     }
     return to->values;
 }
 
-static void copy_out(const struct system *s, const struct working_copy *from, struct dense *to)
+static void copy_out(const struct system *s, const struct working_copy *from, const int exponents[],
+                     struct dense *to)
 {
     const int parts = dense_parts(to);
     for (int64_t j = 0; j < to->cols; j++)
         for (int64_t k = 0, first = j * from->rows * parts; k < to->rows * parts; k++)
-            dense_at(to, 0, j)[k] = s->single ? ((float *)from->values)[first + k]
-                                              : ((double *)from->values)[first + k];
+            dense_at(to, 0, j)[k] = times_power(s->single ? ((float *)from->values)[first + k]
+                                                          : ((double *)from->values)[first + k],
+                                                exponents[k / parts]);
 }
 
 /* With several ranks the matrix is a distributed copy instead, like `model` if there is one. */
@@ -177,8 +183,10 @@ static int attempt(struct system *s, bool may_fail, struct outcome *outcome)
     struct problem problem = {0};
     struct work w = {.system = s};
     int status = SUCCESS;
-    if (copy_in(s, &s->a, s->a.rows, &w.a, &problem) &&
-        copy_in(s, &s->b, s->a.rows > s->a.cols ? s->a.rows : s->a.cols, &w.b, &problem)) {
+    struct scaling scaling;
+    if (equilibrate(&s->a, outcome->method, &scaling, &problem) &&
+        copy_in(s, &s->a, s->a.rows, scaling.rows, scaling.cols, &w.a, &problem) &&
+        copy_in(s, &s->b, scaling.length, scaling.rows, NULL, &w.b, &problem)) {
         ranks_share(&(struct order){outcome->method, *s, w.b.rows}, sizeof(struct order));
         status = run(&w, outcome);
         status = status > 0 && may_fail ? NUMERICAL_FAILURE : complain_of_library(status);
@@ -189,7 +197,8 @@ static int attempt(struct system *s, bool may_fail, struct outcome *outcome)
         w.a.cols > 0) /* gels lets this one pass */
         status = complain(NUMERICAL_FAILURE, "the matrix does not have full rank: it is all zeros");
     if (status == SUCCESS && w.b.values)
-        copy_out(s, &w.b, &s->x);
+        copy_out(s, &w.b, scaling.cols, &s->x);
+    scaling_free(&scaling);
     tegula_lu_destroy(w.lu);
     discard(&w.a);
     discard(&w.b);
@@ -197,16 +206,20 @@ static int attempt(struct system *s, bool may_fail, struct outcome *outcome)
 }
 
 /* Replaces AUTO, and refuses a method that does not suit the matrix. */
-static int settle_method(const struct dense *a, enum method *method)
+static int settle_method(const struct system *s, enum method *method)
 {
+    const struct dense *a = &s->a;
+    const double epsilon = s->single ? FLT_EPSILON : DBL_EPSILON;
     int64_t i = 0, j = 0;
     if (a->rows != a->cols && *method != AUTO && *method != QR)
         return complain(BAD_INPUT,
                         "A is %" PRId64 " x %" PRId64 ", but --method %s needs a square matrix",
                         a->rows, a->cols, method_names[*method]);
     if (*method == AUTO)
-        *method = a->rows != a->cols ? QR : dense_find_non_hermitian(a, &i, &j) ? LU : CHOLESKY;
-    else if (*method == CHOLESKY && dense_find_non_hermitian(a, &i, &j))
+        *method = a->rows != a->cols                             ? QR
+                  : dense_find_non_hermitian(a, epsilon, &i, &j) ? LU
+                                                                 : CHOLESKY;
+    else if (*method == CHOLESKY && dense_find_non_hermitian(a, epsilon, &i, &j))
         return complain(BAD_INPUT,
                         "Cholesky needs a symmetric or Hermitian matrix, but entry (%" PRId64
                         ", %" PRId64 ") of A does not mirror entry (%" PRId64 ", %" PRId64 ")",
@@ -222,7 +235,7 @@ int solve_system(struct system *s, enum method method, struct outcome *outcome)
                           .cols = s->b.cols,
                           .is_complex = s->a.is_complex,
                           .is_vector = s->b.is_vector};
-    if (settle_method(&s->a, &outcome->method))
+    if (settle_method(s, &outcome->method))
         return BAD_INPUT;
     if (!dense_allocate(&s->x, &problem))
         return complain(problem.status, "%s", problem.text);

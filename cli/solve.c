@@ -7,7 +7,10 @@
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <tegula.h>
 
 static const char *const precision_names[] = {"double", "single", NULL};
 
@@ -16,6 +19,22 @@ struct request {
     int method, single;
     struct common_options common;
 };
+
+/* They hold only our own words, so JSON takes them as they are. */
+static struct {
+    char texts[3][200]; /* one of each kind */
+    int count;
+} warnings;
+
+__attribute__((format(printf, 1, 2))) static void warn(const char *format, ...)
+{
+    char *text = warnings.texts[warnings.count++];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof *warnings.texts, format, arguments);
+    va_end(arguments);
+    complain(SUCCESS, "warning: %s", text);
+}
 
 static int parse_option(int option, char *argv[], struct request *r)
 {
@@ -113,7 +132,10 @@ static void print_json(const struct system *s, const struct outcome *o,
     print_json_number("residual", accuracy->backward_error);
     print_json_number("residual_norm", accuracy->residual_norm);
     print_json_number("condition", o->condition);
-    printf("\"tasks\": {\"cpu\": %" PRId64 ", \"gpu\": %" PRId64 "}}\n", o->cpu_tasks,
+    printf("\"warnings\": [");
+    for (int w = 0; w < warnings.count; w++)
+        printf("%s\"%s\"", w ? ", " : "", warnings.texts[w]);
+    printf("], \"tasks\": {\"cpu\": %" PRId64 ", \"gpu\": %" PRId64 "}}\n", o->cpu_tasks,
            o->gpu_tasks);
 }
 
@@ -137,18 +159,34 @@ static void print_text(const struct system *s, const struct outcome *o,
 }
 
 /* Rounding alone leaves a rank-deficient matrix's R a few times short of 1 / eps. */
-static void warn(const struct system *s, const struct outcome *o, const struct accuracy *accuracy)
+static void judge_solution(const struct system *s, const struct outcome *o,
+                           const struct accuracy *accuracy)
 {
     const double epsilon = s->single ? FLT_EPSILON : DBL_EPSILON,
                  size = fmax((double)s->a.rows, (double)s->a.cols);
     if (!(o->condition * epsilon * (o->method == QR ? sqrt(size) : 1) <= 1))
-        complain(SUCCESS,
-                 "warning: A is %s to working precision (condition number about %.1e), so X may "
-                 "have no correct digits",
-                 s->a.rows == s->a.cols ? "singular" : "rank-deficient", o->condition);
+        warn("A is %s to working precision (condition number about %.1e), so X may "
+             "have no correct digits",
+             s->a.rows == s->a.cols ? "singular" : "rank-deficient", o->condition);
     if (!(accuracy->backward_error <= sqrt(epsilon)))
-        complain(SUCCESS, "warning: the backward error is %.1e, so X solves no nearby system%s",
-                 accuracy->backward_error, o->method == QR ? "" : ": try --method qr");
+        warn("the backward error is %.1e, so X solves no nearby system%s", accuracy->backward_error,
+             o->method == QR ? "" : ": try --method qr");
+}
+
+/* A task costs the runtime about as much as a product of tiles of this order. */
+static void judge_tile_size(const struct dense *a)
+{
+    enum { BREAK_EVEN = 48, MANY_TASKS = 100000 };
+    char text[32];
+    const double tile = tegula_get("tile", text, sizeof text) == 0 ? strtod(text, NULL) : 0;
+    if (tile < 1 || tile >= BREAK_EVEN)
+        return;
+    const double m = ceil((double)a->rows / tile), n = ceil((double)a->cols / tile),
+                 tasks = m * n * fmin(m, n) / 3;
+    if (tasks > MANY_TASKS)
+        warn("tiles of %.0f make up to %.1e tasks, whose overhead will take most of the time: try "
+             "without --tile",
+             tile, tasks);
 }
 
 static int solve(const struct request *r, struct system *s)
@@ -158,13 +196,14 @@ static int solve(const struct request *r, struct system *s)
     struct accuracy accuracy;
     if ((r->output && !check_output(r->output, &problem)) || !load(r, s, &problem))
         return complain(problem.status, "%s", problem.text);
+    judge_tile_size(&s->a);
     const int status = solve_system(s, r->method, &outcome);
     if (status)
         return status;
     if (!measure_accuracy(s, &accuracy, &problem) ||
         (r->output && !write_matrix(r->output, &s->x, &problem)))
         return complain(problem.status, "%s", problem.text);
-    warn(s, &outcome, &accuracy);
+    judge_solution(s, &outcome, &accuracy);
     (r->common.json ? print_json : print_text)(s, &outcome, &accuracy);
     return SUCCESS;
 }

@@ -5,6 +5,8 @@
 #include "cli/command.h"
 #include "cli/dense.h"
 
+#include <math.h>
+
 enum method { AUTO, CHOLESKY, LU, LU_INCPIV, QR };
 extern const char *const method_names[];
 
@@ -18,11 +20,26 @@ struct outcome {
     enum method method;
     int64_t tile, cpu_tasks, gpu_tasks;
     double seconds, flops;
-    double condition; /* an estimate in the one norm; for QR, of the triangular factor */
+    double condition; /* in the one norm, after equilibrating; for QR, of the triangular factor */
 };
 
 /* Sets x. A and B stay as they are. Returns an exit status, having said what went wrong. */
 int solve_system(struct system *system, enum method method, struct outcome *outcome);
+
+/* A is solved as 2^rows[i] A(i, j) 2^cols[j]. */
+struct scaling {
+    int *rows, *cols;
+    int64_t length; /* of each */
+};
+
+bool equilibrate(const struct dense *a, enum method method, struct scaling *scaling,
+                 struct problem *problem);
+void scaling_free(struct scaling *scaling);
+
+static inline double times_power(double x, int exponent)
+{
+    return exponent ? ldexp(x, exponent) : x;
+}
 
 /* Meanwhile the ranks other than 0 call the first, which returns when rank 0 calls the second. */
 void help_to_solve(void);

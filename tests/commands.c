@@ -135,20 +135,69 @@ static void methods_and_fallbacks(void)
     assert_fails(shell("tegula solve singular.mtx -o x.mtx"), 1, "pivot 2 is exactly zero");
     assert_fails(shell("tegula solve singular.mtx --method lu-incpiv -o x.mtx"), 1, "pivot 2");
     assert_null(read_bytes("x.mtx", NULL));
-    write_text("a.mtx", ARRAY "real general\n2 2\n1\n0\n1\n1e-17\n");
+    write_text("a.mtx", ARRAY "real general\n2 2\n1\n1\n1\n1.0000000000000002\n");
     r = shell("tegula solve a.mtx");
     assert_exits(r, 0);
     assert_contains(r.err, "warning: A is singular to working precision");
+    r = shell("tegula solve a.mtx --json");
+    assert_exits(r, 0);
+    assert_contains(r.out, "\"warnings\": [\"A is singular to working precision");
 }
 
 static void an_interrupt_leaves_no_file(void)
 {
-    write_laplacian(3000);
-    write_text("x.mtx.gz", "precious");
-    const struct result r = shell("set -m; for s in INT TERM; do tegula convert a.mtx x.mtx.gz & "
-                                  "until [ -s x.mtx.gz.?????? ] || ! kill -0 $!; do sleep 0.01; "
-                                  "done; kill -$s $!; wait $!; echo $?; done; cat x.mtx.gz; ls");
-    assert_string_equal(r.out, "130\n143\npreciousa.mtx\nx.mtx.gz\n");
+    write_laplacian(6000);
+    write_text("x.mtx", "precious");
+    const struct result r =
+        shell("for s in INT TERM; do env --default-signal tegula convert a.mtx x.mtx & "
+              "until [ -s x.mtx.?????? ] || ! kill -0 $!; do sleep 0.01; done; kill -$s $!; wait "
+              "$!; echo $?; done; head -c 9 x.mtx; ls");
+    assert_string_equal(r.out, "130\n143\npreciousa.mtx\nx.mtx\n");
+}
+
+static void units_do_not_matter(void)
+{
+    static const char *const cases[][3] = {
+        {"2 2\n2e30\n1\n1e30\n3\n", "2 1\n4e30\n7\n", "auto lu-incpiv qr"},
+        {"2 2\n2\n1\n1e-30\n3e-30\n", "2 1\n2\n1\n", "lu qr"},
+        {"2 2\n2e30\n1e15\n1e15\n3\n", "2 1\n2e30\n1e15\n", "cholesky"},
+        {"3 2\n1\n1\n0\n0\n1e-30\n1e-30\n", "3 1\n2\n0\n1\n", "auto"},
+        {"2 3\n1e30\n0\n0\n1\n0\n1\n", "2 1\n1e30\n2\n", "auto"}};
+    for (int c = 0; c < COUNT_OF(cases); c++) {
+        write_text("a", cases[c][0]);
+        write_text("b", cases[c][1]);
+        const struct result r =
+            shell("for f in a b; do echo '%s' | cat - $f >$f.mtx; done; for p in single double; do "
+                  "for m in %s; do "
+                  "tegula solve a.mtx b.mtx --method $m --precision $p --json -o x.mtx && "
+                  "awk 'NR == 3 { exit ($1 - 1) ^ 2 > 1e-10 }' x.mtx || exit; done; done",
+                  ARRAY "real general", cases[c][2]);
+        assert_exits(r, 0);
+        assert_string_equal(r.err, "");
+        assert_contains(r.out, "\"warnings\": []");
+        assert_below(json_number(r.out, "condition"), 10);
+    }
+}
+
+static void symmetric_to_rounding(void)
+{
+    write_text("a.mtx", ARRAY "real general\n2 2\n4\n1e-15\n-2e-15\n9\n");
+    struct result r = shell("tegula solve a.mtx --json");
+    assert_contains(r.out, "\"method\": \"cholesky\"");
+    assert_true(json_number(r.out, "residual") > 1e-16); /* so it is of the matrix as given */
+    write_text("a.mtx", ARRAY "real general\n2 2\n4\n1e-7\n0\n9\n");
+    assert_contains(shell("tegula solve a.mtx --json").out, "\"method\": \"lu\"");
+    r = shell("tegula solve a.mtx --json --precision single");
+    assert_contains(r.out, "\"method\": \"cholesky\"");
+}
+
+static void tiles_that_are_too_small(void)
+{
+    write_laplacian(700);
+    const struct result r = shell("SLURM_MEM_PER_NODE=8192 tegula solve a.mtx --tile 1");
+    assert_fails(r, 3, "they would be 490000, and the limit on this machine is");
+    assert_contains(r.err, "warning: tiles of 1 make");
+    assert_string_equal(shell("tegula solve a.mtx --tile 32").err, "");
 }
 
 static void least_squares(void)
@@ -209,19 +258,14 @@ static void bench_against_cusolver(void)
 }
 
 static const struct test tests[] = {
-    TEST(help_version_and_info),
-    TEST(bad_usage),
-    TEST(solve_reports_and_writes),
-    GPU_TEST(solve_on_the_gpu),
-    TEST(real_and_complex_mix),
-    TEST(failures_write_nothing),
-    TEST(methods_and_fallbacks),
-    TEST(least_squares),
-    TEST(an_interrupt_leaves_no_file),
-    TEST(bench_checks_every_routine),
-    TEST(bench_checks_both_sides),
-    GPU_TEST(bench_against_cusolver),
-    {0},
+    TEST(help_version_and_info),      TEST(bad_usage),
+    TEST(solve_reports_and_writes),   GPU_TEST(solve_on_the_gpu),
+    TEST(real_and_complex_mix),       TEST(failures_write_nothing),
+    TEST(methods_and_fallbacks),      TEST(least_squares),
+    TEST(units_do_not_matter),        TEST(symmetric_to_rounding),
+    TEST(tiles_that_are_too_small),   TEST(an_interrupt_leaves_no_file),
+    TEST(bench_checks_every_routine), TEST(bench_checks_both_sides),
+    GPU_TEST(bench_against_cusolver), {0},
 };
 
 const struct suite commands_suite = {"commands", tests, NULL};

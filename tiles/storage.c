@@ -12,6 +12,9 @@
 /* StarPU's bookkeeping for one tile, roughly. */
 static const double BYTES_PER_HANDLE = 8192;
 
+/* That may take a sixteenth of the host's memory. Fewer tiles than these are not worth asking. */
+enum { BOOKKEEPING_PART = 16, FEW_TILES = 4096 };
+
 static struct storage *no_memory(const struct layout *layout, int *status)
 {
     *status = set_error(TEGULA_ERROR_MEMORY,
@@ -25,6 +28,20 @@ static struct storage *no_memory(const struct layout *layout, int *status)
 static bool exceeds_host(double bytes)
 {
     return bytes > 32.0 * MEBIBYTE && bytes > (double)host_memory_left();
+}
+
+static int check_tile_count(const struct layout *layout, double count)
+{
+    const double most = count > FEW_TILES
+                            ? floor((double)host_memory() / BOOKKEEPING_PART / BYTES_PER_HANDLE)
+                            : FEW_TILES;
+    return count <= most ? 0
+                         : set_error(TEGULA_ERROR_MEMORY,
+                                     "there is no memory for a %" PRId64 " x %" PRId64
+                                     " matrix in tiles of %" PRId64 " x %" PRId64
+                                     ": they would be %.0f, and the limit on this machine is %.0f",
+                                     layout->rows, layout->cols, layout->tiling.mb,
+                                     layout->tiling.nb, count, most);
 }
 
 static void free_storage(struct storage *storage)
@@ -45,6 +62,8 @@ static struct storage *make_grid(const struct layout *layout,
     const int64_t mb = layout->tiling.mb, nb = layout->tiling.nb;
     const int64_t mt = layout->cols ? divide_up(layout->rows, mb) : 0;
     const int64_t nt = layout->rows ? divide_up(layout->cols, nb) : 0;
+    if ((*status = check_tile_count(layout, (double)mt * (double)nt)))
+        return NULL;
     if (exceeds_host((double)mt * (double)nt * BYTES_PER_HANDLE))
         return no_memory(layout, status);
     struct storage *storage = malloc(sizeof *storage);
