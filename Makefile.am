@@ -108,6 +108,7 @@ libinside_la_SOURCES = \
 	scheduler/graph/graph.c scheduler/graph/graph.h \
 	scheduler/graph/sequence.c scheduler/graph/sequence.h \
 	scheduler/graph/vote.c scheduler/graph/vote.h \
+	scheduler/machine/affinity.c scheduler/machine/affinity.h \
 	scheduler/machine/gpu.h \
 	scheduler/machine/hardware.c scheduler/machine/hardware.h \
 	scheduler/machine/host.c scheduler/machine/host.h \
@@ -305,6 +306,7 @@ tests_tegula_tests_LDADD = libcommands.la $(INSIDE_MPI) libdispatch.la libplasma
 tests_tegula_tests_SOURCES = \
 	tests/arguments.c \
 	tests/blas.c \
+	tests/blas_builds.c \
 	tests/cholesky.c \
 	tests/codelets.c \
 	tests/commands.c \

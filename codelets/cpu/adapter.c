@@ -2,6 +2,7 @@
 #include "codelets/blas.h"
 #include "codelets/cpu/loops.h"
 #include "codelets/cpu/routines.h"
+#include "scheduler/machine/openblas.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -23,15 +24,16 @@ static void gemm(const struct device *dev, double complex alpha, struct block a,
 {
     const struct routines *f = &fortran[c.precision];
     if (!is_vector(b)) {
-        f->gemm(LETTER(op_of(a)), LETTER(op_of(b)), INT(c.rows), INT(c.cols), INT(a.cols),
-                SCALAR(c, alpha), a.data, INT(a.ld), b.data, INT(b.ld), SCALAR(c, beta), c.data,
-                INT(c.ld), 1, 1);
+        OPENBLAS_CALL(f->gemm(LETTER(op_of(a)), LETTER(op_of(b)), INT(c.rows), INT(c.cols),
+                              INT(a.cols), SCALAR(c, alpha), a.data, INT(a.ld), b.data, INT(b.ld),
+                              SCALAR(c, beta), c.data, INT(c.ld), 1, 1));
         return;
     }
     if (beta == 0) /* some versions of gemv multiply by it, and keep a NaN */
         cpu_entrywise(dev, &(struct entrywise){{ENTRY_SET, .region.uplo = GENERAL}, .out = c});
-    f->gemv(LETTER(op_of(a)), INT(stored(a).rows), INT(stored(a).cols), SCALAR(c, alpha), a.data,
-            INT(a.ld), b.data, INT(vector_step(b)), SCALAR(c, beta), c.data, INT(1), 1);
+    OPENBLAS_CALL(f->gemv(LETTER(op_of(a)), INT(stored(a).rows), INT(stored(a).cols),
+                          SCALAR(c, alpha), a.data, INT(a.ld), b.data, INT(vector_step(b)),
+                          SCALAR(c, beta), c.data, INT(1), 1));
 }
 
 /* Off the diagonal it goes by strips of columns, which the second product finds in the cache. */
@@ -42,9 +44,9 @@ static void symv(const struct device *dev, const struct two_sided *s)
     const struct routines *f = &fortran[a.precision];
     const double complex alpha = __builtin_complex(s->alpha.re, s->alpha.im);
     if (s->uplo != GENERAL) {
-        (s->hermitian ? f->hemv : f->symv)(
+        OPENBLAS_CALL((s->hermitian ? f->hemv : f->symv)(
             LETTER(s->uplo), INT(a.rows), SCALAR(a, alpha), a.data, INT(a.ld), s->x[0].data,
-            INT(vector_step(s->x[0])), SCALAR(a, 1), s->y[0].data, INT(vector_step(s->y[0])), 1);
+            INT(vector_step(s->x[0])), SCALAR(a, 1), s->y[0].data, INT(vector_step(s->y[0])), 1));
         return;
     }
     const int64_t width = max64(4, STRIP_BYTES / (a.rows * entry_size(a.precision)));
@@ -62,9 +64,9 @@ static void rank_k(const struct device *dev, bool hermitian, enum uplo uplo, dou
 {
     (void)dev;
     const struct routines *f = &fortran[c.precision];
-    (hermitian ? f->herk : f->syrk)(LETTER(uplo), LETTER(op_of(a)), INT(c.rows), INT(a.cols),
-                                    SCALAR(c, alpha), a.data, INT(a.ld), SCALAR(c, beta), c.data,
-                                    INT(c.ld), 1, 1);
+    OPENBLAS_CALL((hermitian ? f->herk : f->syrk)(LETTER(uplo), LETTER(op_of(a)), INT(c.rows),
+                                                  INT(a.cols), SCALAR(c, alpha), a.data, INT(a.ld),
+                                                  SCALAR(c, beta), c.data, INT(c.ld), 1, 1));
 }
 
 static void trsm(const struct device *dev, enum side side, enum uplo uplo, enum diag diag,
@@ -73,20 +75,20 @@ static void trsm(const struct device *dev, enum side side, enum uplo uplo, enum 
     (void)dev;
     const struct routines *f = &fortran[b.precision];
     if (side == LEFT && is_vector(b) && alpha == 1)
-        f->trsv(LETTER(stored_uplo(a, uplo)), LETTER(op_of(a)), LETTER(diag), INT(a.rows), a.data,
-                INT(a.ld), b.data, INT(1), 1, 1, 1);
+        OPENBLAS_CALL(f->trsv(LETTER(stored_uplo(a, uplo)), LETTER(op_of(a)), LETTER(diag),
+                              INT(a.rows), a.data, INT(a.ld), b.data, INT(1), 1, 1, 1));
     else
-        f->trsm(LETTER(side), LETTER(stored_uplo(a, uplo)), LETTER(op_of(a)), LETTER(diag),
-                INT(b.rows), INT(b.cols), SCALAR(b, alpha), a.data, INT(a.ld), b.data, INT(b.ld), 1,
-                1, 1, 1);
+        OPENBLAS_CALL(f->trsm(LETTER(side), LETTER(stored_uplo(a, uplo)), LETTER(op_of(a)),
+                              LETTER(diag), INT(b.rows), INT(b.cols), SCALAR(b, alpha), a.data,
+                              INT(a.ld), b.data, INT(b.ld), 1, 1, 1, 1));
 }
 
 static struct block potrf(const struct device *dev, enum uplo uplo, struct block a)
 {
     const struct block info = scratch(dev, INTEGER, 1, 1);
     if (info.data)
-        fortran[a.precision].potrf(LETTER(uplo), INT(a.rows), a.data, INT(a.ld), (int *)info.data,
-                                   1);
+        OPENBLAS_CALL(fortran[a.precision].potrf(LETTER(uplo), INT(a.rows), a.data, INT(a.ld),
+                                                 (int *)info.data, 1));
     return info;
 }
 
@@ -94,9 +96,9 @@ static void trmm(const struct device *dev, enum side side, enum uplo uplo, enum 
                  double complex alpha, struct block a, struct block b)
 {
     (void)dev;
-    fortran[b.precision].trmm(LETTER(side), LETTER(stored_uplo(a, uplo)), LETTER(op_of(a)),
-                              LETTER(diag), INT(b.rows), INT(b.cols), SCALAR(b, alpha), a.data,
-                              INT(a.ld), b.data, INT(b.ld), 1, 1, 1, 1);
+    OPENBLAS_CALL(fortran[b.precision].trmm(
+        LETTER(side), LETTER(stored_uplo(a, uplo)), LETTER(op_of(a)), LETTER(diag), INT(b.rows),
+        INT(b.cols), SCALAR(b, alpha), a.data, INT(a.ld), b.data, INT(b.ld), 1, 1, 1, 1));
 }
 
 static bool has_ordinary_pivots(struct block a)
@@ -121,7 +123,8 @@ static void getrf(const struct device *dev, struct block a, struct block pivots)
         if (!copy.data)
             return;
         blas_copy(dev, GENERAL, a, copy);
-        f->getrf(INT(a.rows), INT(a.cols), a.data, INT(a.ld), (int *)pivots.data, &(int){0});
+        OPENBLAS_CALL(
+            f->getrf(INT(a.rows), INT(a.cols), a.data, INT(a.ld), (int *)pivots.data, &(int){0}));
         const bool sound = has_ordinary_pivots(a);
         if (!sound)
             blas_copy(dev, GENERAL, copy, a);
@@ -129,21 +132,22 @@ static void getrf(const struct device *dev, struct block a, struct block pivots)
         if (sound)
             return;
     }
-    f->getrf2(INT(a.rows), INT(a.cols), a.data, INT(a.ld), (int *)pivots.data, &(int){0});
+    OPENBLAS_CALL(
+        f->getrf2(INT(a.rows), INT(a.cols), a.data, INT(a.ld), (int *)pivots.data, &(int){0}));
 }
 
 static void signed_lu(const struct device *dev, struct block a, struct block signs)
 {
     (void)dev;
-    fortran[a.precision].signed_lu(INT(a.rows), INT(a.cols), a.data, INT(a.ld), signs.data,
-                                   &(int){0});
+    OPENBLAS_CALL(fortran[a.precision].signed_lu(INT(a.rows), INT(a.cols), a.data, INT(a.ld),
+                                                 signs.data, &(int){0}));
 }
 
 static void geqrt(const struct device *dev, struct block a, struct block t)
 {
     (void)dev;
-    fortran[a.precision].geqrt3(INT(a.rows), INT(a.cols), a.data, INT(a.ld), t.data, INT(t.ld),
-                                &(int){0});
+    OPENBLAS_CALL(fortran[a.precision].geqrt3(INT(a.rows), INT(a.cols), a.data, INT(a.ld), t.data,
+                                              INT(t.ld), &(int){0}));
 }
 
 const struct adapter *cpu_adapter(struct worker *worker)

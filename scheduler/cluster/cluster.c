@@ -3,6 +3,7 @@
 #include "scheduler/base/environment.h"
 #include "scheduler/base/settings.h"
 #include "scheduler/data/replica.h"
+#include "scheduler/machine/affinity.h"
 #include "scheduler/machine/share.h"
 #include "scheduler/runtime/policy.h"
 #include "scheduler/runtime/runtime.h"
@@ -162,8 +163,10 @@ static int start_transport(void)
     environment_override_all(&environment, variables, COUNT_OF(variables));
     const struct transport_hooks hooks = {replica_interface_id(), trace_is_on(), group_task_done,
                                           policy_cores_are_busy};
+    const cpu_set_t callers_cpus = bind_to_job(); /* which its thread inherits */
     const bool started = trace_begin(&environment) == 0 &&
                          transport->start(hooks); /* which names the raw trace anew */
+    bind_to(callers_cpus);
     environment_restore(&environment);
     if (!started)
         return set_error(TEGULA_ERROR_SYSTEM, "StarPU-MPI did not start");

@@ -2,6 +2,7 @@
 
 #include "scheduler/base/settings.h"
 #include "scheduler/machine/host.h"
+#include "scheduler/machine/openblas.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -55,12 +56,19 @@ void hardware_probe(struct hardware *hardware, struct share share)
     probe_gpus(hardware, share);
     const int available = host_cpus();
     /* The thread that drives a GPU keeps one core busy. */
-    hardware->cpus = (int)(setting(SETTING_CPUS) == AUTOMATIC ? max64(1, available - hardware->gpus)
-                                                              : setting(SETTING_CPUS));
+    hardware->cpus =
+        (int)(setting(SETTING_CPUS) == AUTOMATIC
+                  ? max64(1, min64(available - hardware->gpus, openblas_most_callers()))
+                  : setting(SETTING_CPUS));
     while (hardware->cpus > 1 && !host_can_map((1 + hardware->cpus) * WORKER_ADDRESS_SPACE))
         hardware->cpus--;
     report(hardware, "CPU: %d cores available, %d workers, %.1f GiB\n", available, hardware->cpus,
            gibibytes(host_memory()));
+    const int callers = openblas_most_callers();
+    report(hardware, "BLAS: %s", openblas_description());
+    if (callers < available)
+        report(hardware, "; only %d of the %d cores can use it at once", callers, available);
+    report(hardware, "\n");
 }
 
 struct machine hardware_model(const struct hardware *hardware)

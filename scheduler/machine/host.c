@@ -1,5 +1,6 @@
 #include "scheduler/machine/host.h"
 
+#include "scheduler/machine/affinity.h"
 #include "scheduler/machine/openblas.h"
 
 #include <limits.h>
@@ -82,10 +83,8 @@ void host_share_cpus(double part)
 
 int host_cpus(void)
 {
-    cpu_set_t mask;
-    double cpus = sched_getaffinity(0, sizeof mask, &mask) == 0
-                      ? CPU_COUNT(&mask)
-                      : (double)sysconf(_SC_NPROCESSORS_ONLN);
+    const cpu_set_t mask = job_cpus();
+    double cpus = CPU_COUNT(&mask) > 0 ? CPU_COUNT(&mask) : (double)sysconf(_SC_NPROCESSORS_ONLN);
     cpus = fmin(cpus, own_limit("", "cpu.max"));
     cpus = fmin(cpus, slurm_limit("SLURM_CPUS_ON_NODE"));
     const double quota = own_limit("cpu", "cpu.cfs_quota_us");
@@ -116,17 +115,6 @@ int64_t host_memory_left(void)
     char *field = line + strcspn(line, " ");
     const int64_t resident = strtoll(field, &field, 10), shared = strtoll(field, NULL, 10);
     return host_memory() - (resident - shared) * sysconf(_SC_PAGESIZE);
-}
-
-cpu_set_t host_bind_thread(int index, int count)
-{
-    cpu_set_t allowed = {0}, own = {0};
-    sched_getaffinity(0, sizeof allowed, &allowed);
-    for (int cpu = 0, k = 0; cpu < CPU_SETSIZE; cpu++)
-        if (CPU_ISSET(cpu, &allowed) && k++ % count == index)
-            CPU_SET(cpu, &own);
-    sched_setaffinity(0, sizeof own, &own); /* an empty set changes nothing */
-    return allowed;
 }
 
 bool host_can_map(int64_t bytes)
@@ -177,7 +165,7 @@ double host_core_rate(void)
     openblas_use_one_thread();
     for (int trial = 0; a && dgemm && trial < TRIALS; trial++) {
         const double start = seconds_now();
-        dgemm("N", "T", &n, &n, &n, &one, a[0], &n, a[0], &n, &one, a[1], &n);
+        OPENBLAS_CALL(dgemm("N", "T", &n, &n, &n, &one, a[0], &n, a[0], &n, &one, a[1], &n));
         best = fmax(best, 2.0 * n * n * n / fmax(seconds_now() - start, 1e-6));
     }
     openblas_restore_threads();

@@ -4,18 +4,12 @@
 
 #include "scheduler/base/common.h"
 
-#include <sched.h>
-
-/* The CPUs in the calling thread's affinity mask, within the control group's quota and the Slurm
+/* The number of job_cpus, within the control group's quota and the Slurm
  * job's. */
 int host_cpus(void);
 
 /* Makes that only a part of them, the rest being other ranks'. */
 void host_share_cpus(double part);
-
-/* Binds the calling thread to its part of the CPUs in its mask, as number `index` of `count`
- * threads. Returns that mask. */
-cpu_set_t host_bind_thread(int index, int count);
 
 /* The bytes of memory that the machine has, within the control group's limit and the Slurm job's;
  * and that less what this process uses. */

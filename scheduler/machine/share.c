@@ -1,6 +1,7 @@
 #include "scheduler/machine/share.h"
 
 #include "scheduler/base/settings.h"
+#include "scheduler/machine/affinity.h"
 #include "scheduler/machine/gpu.h"
 
 #include <unistd.h>
@@ -11,7 +12,7 @@ struct rank_hardware own_rank_hardware(void)
     gethostname(name, sizeof name - 1);
     struct rank_hardware me = {.node = hashed(0, name, sizeof name),
                                .gpus = setting(SETTING_GPUS) == 0 ? 0 : gpu_fingerprint()};
-    sched_getaffinity(0, sizeof me.cpus, &me.cpus);
+    me.cpus = job_cpus();
     return me;
 }
 

@@ -4,6 +4,7 @@
 #include "scheduler/base/process.h"
 #include "scheduler/base/settings.h"
 #include "scheduler/data/handle.h"
+#include "scheduler/machine/affinity.h"
 #include "scheduler/machine/host.h"
 #include "scheduler/machine/openblas.h"
 #include "scheduler/runtime/policy.h"
@@ -135,7 +136,9 @@ static int start(void)
     if ((status = check_room(2 + hardware.gpus)))
         return status;
     const int device = current_device();
+    const cpu_set_t callers_cpus = bind_to_job(); /* which new threads inherit */
     status = workers_start(&hardware, tracer);
+    bind_to(callers_cpus);
     machine = hardware_model(&hardware);
     restore_device(device);
     pthread_once(&hooks, install_hooks);

@@ -2,6 +2,7 @@
 
 #include "scheduler/data/cuda/copy_runs.h"
 #include "scheduler/data/stream_copy.h"
+#include "scheduler/machine/affinity.h"
 #include "scheduler/machine/host.h"
 
 #include <cuda.h>
@@ -133,18 +134,19 @@ static void sleep_until_work(int index)
     if (pthread_cond_timedwait(&work, &lock, &soon) == 0)
         return;
     pthread_mutex_unlock(&lock);
-    const cpu_set_t allowed = host_bind_thread(index, MOST_MOVERS);
+    const cpu_set_t allowed = bind_to_part(index, MOST_MOVERS);
     pthread_mutex_lock(&lock);
     if (chunks_queued == seen && !stopping)
         pthread_cond_wait(&work, &lock);
     pthread_mutex_unlock(&lock);
-    sched_setaffinity(0, sizeof allowed, &allowed);
+    bind_to(allowed);
     pthread_mutex_lock(&lock);
 }
 
 static void *mover(void *unused)
 {
     static int started;
+    bind_to_job();
     pthread_mutex_lock(&lock);
     const int index = started++ % MOST_MOVERS;
     while (!stopping) {

@@ -1,0 +1,16 @@
+/* The CPUs that our threads run on. */
+#ifndef TEGULA_SCHEDULER_MACHINE_AFFINITY_H
+#define TEGULA_SCHEDULER_MACHINE_AFFINITY_H
+
+#include <sched.h>
+
+/* The calling thread's, and those that OpenMP has taken from it by binding it to one place. */
+cpu_set_t job_cpus(void);
+
+/* These bind the calling thread, to all of those or to its part of them as number `index` of
+ * `count` threads. They return its mask so far. */
+cpu_set_t bind_to_job(void);
+cpu_set_t bind_to_part(int index, int count);
+void bind_to(cpu_set_t cpus);
+
+#endif
