@@ -50,6 +50,17 @@ mend_warning() {
     sed -i 's/_STARPU_MSG("Warning: directory </_STARPU_DISP("Warning: directory </' src/core/perfmodel/perfmodel.c
 }
 
+# Many of StarPU's options are variables of the environment, which a library cannot write while other
+# threads may read it. A hook answers for them instead, and StarPU itself writes none.
+add_getenv_hook() {
+    local hook='__attribute__((visibility("default"))) char *(*volatile starpu_getenv_hook)(const char *);'
+    sed -i -e "s/^char \*starpu_getenv(/$hook\n&/" \
+        -e 's/return getenv(str);/return starpu_getenv_hook ? starpu_getenv_hook(str) : getenv(str);/' src/common/utils.c
+    sed -i '/setenv("PIOM_ENABLE_PROGRESSION"/d' mpi/src/mpi/starpu_mpi_mpi_backend.c
+    sed -i 's/HWLOC_TYPE_FILTER_KEEP_ALL/starpu_getenv("STARPU_HWLOC_NO_IO") ? HWLOC_TYPE_FILTER_KEEP_NONE : &/' \
+        src/core/topology.c
+}
+
 mkdir "$work/source"
 if [[ -n ${STARPU_TARBALL:-} ]]; then
     tar -xf "$STARPU_TARBALL" -C "$work/source" --strip-components=1
@@ -60,6 +71,7 @@ cd "$work/source"
 
 mend_trace_converter
 mend_warning
+add_getenv_hook
 for option in "$@"; do
     if [[ $option == --with-cuda-dir=* ]] &&
         ! grep -qE '^ *int +computeMode;' "${option#*=}/include/driver_types.h"; then

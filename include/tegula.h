@@ -117,9 +117,9 @@ int tegula_statistic(const char *name, int64_t *value);
  * A tile-level call takes a sequence first. With one, the call only submits tasks, and calls on
  * the same matrices overlap until tegula_sequence_wait. With NULL it blocks.
  *
- * A failure, a bad argument included, cancels the later calls of its own sequence and no other.
- * What the cancelled calls would have written is undefined. A failed sequence stays failed. One
- * thread at a time may use a sequence. */
+ * A failure, a bad argument included, cancels the later calls of its own sequence. What those
+ * would have written is undefined, also for other sequences, which go on and are not told. A failed
+ * sequence stays failed. One thread at a time may use a sequence. */
 typedef struct tegula_sequence tegula_sequence;
 
 int tegula_sequence_create(tegula_sequence **seq);

@@ -4,9 +4,11 @@
 #include "tests/support/processes.h"
 
 #include <cblas.h>
+#include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
 #include <starpu.h>
+#include <stdatomic.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -41,6 +43,38 @@ static void the_process_and_its_files_are_left_as_they_were(void)
     assert_exits(r, 0);
     assert_string_equal(r.out, "");
     assert_string_equal(r.err, "");
+}
+
+static atomic_bool watching;
+
+static void *watch_environment(void *changes)
+{
+    char **const list = environ;
+    while (watching)
+        *(int *)changes += environ != list || getenv("STARPU_SILENT") || !getenv("STARPU_SCHED");
+    return NULL;
+}
+
+/* A StarPU without our hook must be shown another list, for a moment. */
+static int starts_beside_a_reader(void)
+{
+    pthread_t reader;
+    int changes = 0;
+    watching = true;
+    REQUIRE(setenv("STARPU_SCHED", "dmda", 1) == 0 &&
+            pthread_create(&reader, NULL, watch_environment, &changes) == 0);
+    for (int round = 0; round < 5; round++)
+        REQUIRE(solves_a_system(500) && tegula_finalize() == 0);
+    watching = false;
+    REQUIRE(pthread_join(reader, NULL) == 0 &&
+            (changes == 0 || !dlsym(RTLD_DEFAULT, "starpu_getenv_hook")));
+    REQUIRE(!getenv("STARPU_SILENT") && getenv("STARPU_SCHED"));
+    return 0;
+}
+
+static void the_environment_is_never_written(void)
+{
+    assert_exits(shell("TEGULA_GPUS=0 scenario starts_beside_a_reader"), 0);
 }
 
 static void folders_that_cannot_be_written(void)
@@ -232,6 +266,7 @@ static void the_current_device_stays(void)
 
 static const struct test tests[] = {
     TEST(the_process_and_its_files_are_left_as_they_were),
+    TEST(the_environment_is_never_written),
     TEST(folders_that_cannot_be_written),
     TEST(first_starts_at_once_on_the_same_cores),
     GPU_TEST(gpu_data_survives_the_first_start_on_a_new_host),
@@ -252,6 +287,7 @@ static const struct scenario scenarios[] = {
     {"forks", forks},
     {"exits_with_tasks_pending", exits_with_tasks_pending},
     {"shares_starpu", shares_starpu},
+    {"starts_beside_a_reader", starts_beside_a_reader},
     {0},
 };
 

@@ -154,6 +154,7 @@ static int start_transport(void)
     static const char *const variables[][2] = {
         {"STARPU_SILENT", "1"},
         {"STARPU_MPI_NOBIND", "1"},
+        {"PIOM_ENABLE_PROGRESSION", "0"}, /* or StarPU would set it */
         {"STARPU_MPI_GPUDIRECT", "0"},
         {"STARPU_MPI_CACHE", "0"}, /* route.c keeps track of copies */
         {"STARPU_MPI_COOP_SENDS", "0"},
@@ -164,7 +165,7 @@ static int start_transport(void)
     const struct transport_hooks hooks = {replica_interface_id(), trace_is_on(), group_task_done,
                                           policy_cores_are_busy};
     const cpu_set_t callers_cpus = bind_to_job(); /* which its thread inherits */
-    const bool started = trace_begin(&environment) == 0 &&
+    const bool started = trace_begin(&environment) == 0 && environment_apply(&environment) == 0 &&
                          transport->start(hooks); /* which names the raw trace anew */
     bind_to(callers_cpus);
     environment_restore(&environment);

@@ -23,8 +23,10 @@ static void override_variables(struct environment *environment)
         {"STARPU_WORKERS_NOBIND", "1"},        /* or processes on one node pick the same cores */
         {"STARPU_MINIMUM_CLEAN_BUFFERS", "0"}, /* tiles go home when we say so */
         {"STARPU_TARGET_CLEAN_BUFFERS", "0"},
-        {"HWLOC_COMPONENTS", "-gl,-opencl,-levelzero,-rsmi,-cuda,-nvml,-pci"}, /* slow and unused */
-        {"HWLOC_HIDE_ERRORS", "2"},
+        /* hwloc's search for devices is slow and unused. Our StarPU takes the first, and others the
+           second. */
+        {"STARPU_HWLOC_NO_IO", "1"},
+        {"HWLOC_COMPONENTS", "-gl,-opencl,-levelzero,-rsmi,-cuda,-nvml,-pci"},
         /* Meant for other programs, these would undo our guards. */
         {"STARPU_SCHED", NULL},
         {"STARPU_MPI_HOSTNAMES", NULL},
@@ -71,7 +73,8 @@ static int start_own(const struct hardware *hardware, const struct tracer *trace
         status = bus_files_write(folder);
     if (!status) {
         environment_override(&environment, "STARPU_PERF_MODEL_DIR", folder);
-        status = initialize(hardware);
+        if (!(status = environment_apply(&environment)))
+            status = initialize(hardware);
         bus_files_remove(folder);
     }
     environment_restore(&environment);
