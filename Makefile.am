@@ -45,6 +45,7 @@ libinside_la_SOURCES = \
 	api/matrix.c api/matrix.h \
 	api/norms.c \
 	api/operands.c api/operands.h \
+	api/overlap.c api/overlap.h \
 	api/products.c \
 	api/qr.c api/qr.h \
 	api/qr_arrays.c \

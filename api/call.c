@@ -1,5 +1,6 @@
 #include "api/call.h"
 
+#include "api/overlap.h"
 #include "scheduler/base/settings.h"
 #include "scheduler/cluster/cluster.h"
 #include "scheduler/runtime/runtime.h"
@@ -99,6 +100,13 @@ bool call_agree(struct call *call)
     return !call->status;
 }
 
+static void refuse_overlap(struct call *call, const struct call_operand *a,
+                           const struct call_operand *b)
+{
+    call_require(call, false, a->position, "it overlaps argument %d, and one of them is written",
+                 b->position);
+}
+
 struct view call_add_operand(struct call *call, struct call_operand operand)
 {
     if (call->count == MAX_CALL_OPERANDS) {
@@ -110,11 +118,8 @@ struct view call_add_operand(struct call *call, struct call_operand operand)
     }
     for (int k = 0; k < call->count; k++) {
         const struct call_operand *other = &call->operands[k];
-        call_require(call,
-                     !((operand.access | other->access) & WRITE) ||
-                         !views_overlap(operand.view, other->view),
-                     operand.position, "it overlaps argument %d, and one of them is written",
-                     other->position);
+        if ((operand.access | other->access) & WRITE && views_overlap(operand.view, other->view))
+            refuse_overlap(call, &operand, other);
     }
     call_note(call, operand.view);
     call->operands[call->count++] = operand;
@@ -179,8 +184,19 @@ static void start_executor(struct call *call)
     call->graph.may_block = blocks;
 }
 
+static void check_arrays_apart(struct call *call)
+{
+    for (const struct call_operand *a = call->operands; a < call->operands + call->count; a++)
+        for (const struct call_operand *b = call->operands; b < a; b++)
+            if ((a->access | b->access) & WRITE && arrays_overlap(a, b) &&
+                !(call->works_in_place && is_same_array(a, b)))
+                refuse_overlap(call, a, b);
+}
+
 bool call_start(struct call *call)
 {
+    if (!call->ignores_inputs)
+        check_arrays_apart(call);
     if (!is_abandoned(&call->graph))
         start_executor(call);
     call->graph.distributed = call_agree(call) && call->collective;

@@ -31,7 +31,9 @@ struct call {
     struct graph graph;
     struct tiling tiling; /* for the arrays that it wraps */
     bool tiled, entered;
-    bool calls_back; /* its tasks run the caller's functions */
+    bool ignores_inputs; /* alpha is 0, so they may be any memory */
+    bool works_in_place; /* an input may be the very array that is the output */
+    bool calls_back;     /* its tasks run the caller's functions */
     bool collective,
         agreed; /* all ranks make it; and have compared their signatures, a hash of its arguments */
     bool lacks_matrix, has_local_matrix;

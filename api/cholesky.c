@@ -71,8 +71,10 @@ static int array_solve(const char *name, solver *solve, enum precision precision
     check_size(&call, 2, "n", n);
     check_size(&call, 3, "nrhs", nrhs);
     call_cholesky_tiles(&call, triangle, n, max64(n, nrhs), a);
-    const struct view A = call_array(&call, 4, "a", a, n, n, lda, READ_WRITE);
+    const struct view A =
+        call_array(&call, 4, "a", a, n, n, lda, solve == potrs ? READ : READ_WRITE);
     const struct view B = call_array(&call, 6, "b", b, n, nrhs, ldb, READ_WRITE);
+    call_triangle(&call, triangle, NON_UNIT, A);
     if (call_start(&call))
         solve(&call.graph, as_lower(triangle, A), B);
     return call_close(&call);

@@ -36,8 +36,11 @@ static int array_lacpy(enum precision precision, tegula_uplo uplo, int64_t m, in
     check_sizes(&call, 2, m, n);
     const struct view A = call_array(&call, 4, "a", a, m, n, lda, READ),
                       B = call_array(&call, 6, "b", b, m, n, ldb, WRITE);
-    return run(&call, (struct entry_rule){ENTRY_COPY, .region.uplo = check_part(&call, 1, uplo)}, A,
-               B);
+    const enum uplo part = check_part(&call, 1, uplo);
+    call_triangle(&call, part, NON_UNIT, A);
+    call_triangle(&call, part, NON_UNIT, B);
+    call.works_in_place = true;
+    return run(&call, (struct entry_rule){ENTRY_COPY, .region.uplo = part}, A, B);
 }
 
 static int run_laset(struct call *call, enum uplo part, double complex alpha, double complex beta,
@@ -129,6 +132,8 @@ static int array_geadd(enum precision precision, tegula_trans trans, int64_t m, 
     const int op = check_trans(&call, 1, trans);
     check_sizes(&call, 2, m, n);
     const struct view A = call_array_through(&call, 5, "a", op, a, m, n, lda);
+    call.works_in_place = op == 'N';
+    call.ignores_inputs = alpha == 0;
     return run_geadd(&call, alpha, A, beta, call_array(&call, 8, "b", b, m, n, ldb, READ_WRITE));
 }
 

@@ -2,13 +2,16 @@
 #ifndef TEGULA_API_EXECUTOR_H
 #define TEGULA_API_EXECUTOR_H
 
+#include "codelets/block.h"
 #include "tiles/view.h"
 
 struct call_operand {
     struct view view;
     enum access access;
     int position;
-    bool borrowed; /* wrapped for this call alone */
+    bool borrowed;  /* wrapped for this call alone */
+    enum uplo part; /* of an array as it is stored, if the call uses only a triangle */
+    enum diag diag;
 };
 
 /* The one that their tiles were chosen for. Only StarPU can return before the work is done. */

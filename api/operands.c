@@ -22,7 +22,8 @@ struct view call_matrix(struct call *call, int position, const char *name,
                  "%s differs in precision from the first matrix", name);
     if (matrix->view.storage->acquisitions > 0)
         call_adopt(call, set_error(TEGULA_ERROR_STATE, "%s is acquired: release it first", name));
-    return call_add_operand(call, (struct call_operand){matrix->view, access, position, false});
+    return call_add_operand(
+        call, (struct call_operand){matrix->view, access, position, false, GENERAL, NON_UNIT});
 }
 
 void call_tiles(struct call *call, enum tile_shape shape, int64_t rows, int64_t cols, bool on_gpu)
@@ -48,7 +49,8 @@ struct view call_borrow(struct call *call, int position, struct storage *storage
 {
     if (!storage)
         return (struct view){0};
-    return call_add_operand(call, (struct call_operand){view_of(storage), access, position, true});
+    return call_add_operand(
+        call, (struct call_operand){view_of(storage), access, position, true, GENERAL, NON_UNIT});
 }
 
 struct view call_array(struct call *call, int position, const char *name, const void *array,
@@ -59,6 +61,16 @@ struct view call_array(struct call *call, int position, const char *name, const 
         call_tiles(call, SQUARE, rows, cols, lies_on_gpu(array));
     return call_wrap(call, position, (struct layout){call->precision, rows, cols, call->tiling},
                      array, ld, access);
+}
+
+void call_triangle(struct call *call, enum uplo uplo, enum diag diag, struct view array)
+{
+    for (int k = 0; k < call->count; k++) {
+        if (call->operands[k].view.storage == array.storage) {
+            call->operands[k].part = uplo;
+            call->operands[k].diag = diag;
+        }
+    }
 }
 
 struct view call_array_through(struct call *call, int position, const char *name, int trans,
@@ -88,5 +100,5 @@ struct view call_result(struct call *call, int position, const char *name, void 
 
 void call_side_data(struct call *call, struct view data)
 {
-    call_add_operand(call, (struct call_operand){data, READ, 0, false});
+    call_add_operand(call, (struct call_operand){data, READ, 0, false, GENERAL, NON_UNIT});
 }

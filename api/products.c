@@ -89,6 +89,7 @@ static int array_gemm(enum precision precision, tegula_trans transa, tegula_tran
     const struct view A = call_array_through(&call, 7, "a", op_a, a, m, k, lda),
                       B = call_array_through(&call, 9, "b", op_b, b, k, n, ldb);
     const struct view C = call_array(&call, 12, "c", c, m, n, ldc, READ_WRITE);
+    call.ignores_inputs = alpha == 0;
     if (call_start(&call))
         gemm(&call.graph, alpha, A, B, beta, C);
     return call_close(&call);
@@ -109,6 +110,8 @@ static int array_symm(const char *name, bool hermitian, enum precision precision
     const struct view A = call_array(&call, 6, "a", a, order, order, lda, READ),
                       B = call_array(&call, 8, "b", b, m, n, ldb, READ);
     const struct view C = call_array(&call, 11, "c", c, m, n, ldc, READ_WRITE);
+    call_triangle(&call, triangle, NON_UNIT, A);
+    call.ignores_inputs = alpha == 0;
     if (call_start(&call))
         symm(&call.graph, hermitian, from, triangle, alpha, A, B, beta, C);
     return call_close(&call);
@@ -129,6 +132,8 @@ static int array_rank(const char *name, bool hermitian, bool has_b, enum precisi
     const struct view A = call_array_through(&call, 6, "a", op, a, n, k, lda);
     const struct view B = has_b ? call_array_through(&call, 8, "b", op, b, n, k, ldb) : A;
     const struct view C = call_array(&call, has_b ? 11 : 9, "c", c, n, n, ldc, READ_WRITE);
+    call_triangle(&call, triangle, NON_UNIT, C);
+    call.ignores_inputs = alpha == 0;
     const bool started = call_start(&call);
     if (started && has_b)
         rank_2k(&call.graph, hermitian, triangle, alpha, A, B, beta, C);
@@ -149,6 +154,7 @@ static int array_gemv(enum precision precision, tegula_trans trans, int64_t m, i
     const struct view A = through(op, call_array(&call, 5, "a", a, m, n, lda, READ));
     const struct vector X = call_vector(&call, 7, "x", x, A.cols, incx, READ),
                         Y = call_vector(&call, 10, "y", y, A.rows, incy, READ_WRITE);
+    call.ignores_inputs = alpha == 0;
     if (call_start(&call) && m > 0 && n > 0) { /* the BLAS leaves y alone then */
         const struct view result = vector_open(&call.graph, Y);
         gemm(&call.graph, alpha, A, vector_open(&call.graph, X), beta, result);
@@ -169,6 +175,8 @@ static int array_symv(const char *name, bool hermitian, enum precision precision
     const struct view A = call_array(&call, 4, "a", a, n, n, lda, READ);
     const struct vector X = call_vector(&call, 6, "x", x, n, incx, READ),
                         Y = call_vector(&call, 9, "y", y, n, incy, READ_WRITE);
+    call_triangle(&call, triangle, NON_UNIT, A);
+    call.ignores_inputs = alpha == 0;
     if (call_start(&call)) {
         const struct view result = vector_open(&call.graph, Y);
         symm(&call.graph, hermitian, LEFT, triangle, alpha, A, vector_open(&call.graph, X), beta,

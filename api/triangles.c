@@ -53,6 +53,8 @@ static int array_triangle(const char *name, operation *operate, enum precision p
     call_tiles(&call, SQUARE, order, max64(m, n), lies_on_gpu(a));
     const struct view A = call_array(&call, 8, "a", a, order, order, lda, READ),
                       B = call_array(&call, 10, "b", b, m, n, ldb, READ_WRITE);
+    call_triangle(&call, t.trans == 'N' ? t.uplo : flip(t.uplo), t.diag, A);
+    call.ignores_inputs = alpha == 0;
     if (call_start(&call))
         operate(&call.graph, from, t.uplo, t.diag, alpha, through(t.trans, A), B);
     return call_close(&call);
@@ -69,6 +71,7 @@ static int array_trsv(enum precision precision, tegula_uplo uplo, tegula_trans t
     call_tiles(&call, ONE_PASS, n, n, lies_on_gpu(a));
     const struct view A = call_array(&call, 5, "a", a, n, n, lda, READ);
     const struct vector X = call_vector(&call, 7, "x", x, n, incx, READ_WRITE);
+    call_triangle(&call, t.trans == 'N' ? t.uplo : flip(t.uplo), t.diag, A);
     if (call_start(&call)) {
         const struct view result = vector_open(&call.graph, X);
         trsm(&call.graph, LEFT, t.uplo, t.diag, 1, through(t.trans, A), result);

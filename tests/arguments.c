@@ -132,7 +132,63 @@ static int solve(void)
     return 0;
 }
 
+static void arrays_that_overlap(void)
+{
+    enum { N = 12, HALF = N / 2 };
+    FOR_PRECISIONS(p) {
+        const struct array given = random_dominant(p, N), a = copy_of(given),
+                           b = random_array(p, N, N);
+        const void *corner = block_of(a, HALF - 1, HALF - 1, 1, 1).data;
+        assert_refused(TYPED(p, tegula_, gemm, 'N', 'N', N, N, N, 1, a.data, a.ld, b.data, b.ld, 0,
+                             a.data, a.ld),
+                       -12, "overlaps argument 7");
+        assert_refused(TYPED(p, tegula_, gemm, 'N', 'T', HALF, HALF, HALF, 1, b.data, b.ld, corner,
+                             a.ld, 0, a.data, a.ld),
+                       -12, "overlaps argument 9");
+        assert_refused(TYPED(p, tegula_, geadd, 'T', N, N, 1, a.data, a.ld, 1, a.data, a.ld), -8,
+                       "overlaps argument 5");
+        assert_refused(TYPED(p, tegula_, lacpy, 'G', HALF, HALF, corner, a.ld, a.data, a.ld), -6,
+                       "overlaps argument 4");
+        assert_refused(
+            TYPED(p, tegula_, gemv, 'N', N, N, 1, b.data, b.ld, a.data, a.ld, 0, a.data, 1), -10,
+            "overlaps argument 7");
+        assert_refused(TYPED(p, tegula_, trsv, 'U', 'T', 'N', N, a.data, a.ld, a.data, 1), -7,
+                       "overlaps argument 5");
+        assert_refused(TYPED(p, tegula_, posv, 'L', N, 1, a.data, a.ld, a.data, a.ld), -6,
+                       "overlaps argument 4");
+        assert_untouched(a, given, 0);
+    }
+}
+
+static void arrays_that_only_seem_to(void)
+{
+    enum { N = 12, HALF = N / 2 };
+    set_number("tile", 5);
+    FOR_PRECISIONS(p) {
+        const struct array given = random_dominant(p, N), top = block_of(given, 0, 0, HALF, HALF);
+        struct array a = copy_of(given), below = block_of(a, HALF, 0, HALF, HALF);
+        assert_success(TYPED(p, tegula_, gemm, 'N', 'N', HALF, HALF, HALF, 1, a.data, a.ld, a.data,
+                             a.ld, 0, below.data, a.ld));
+        assert_close(below, product(top, top), HALF);
+
+        a = copy_of(given);
+        assert_success(TYPED(p, tegula_, lacpy, 'G', N, N, a.data, a.ld, a.data, a.ld));
+        assert_success(TYPED(p, tegula_, geadd, 'N', N, N, 1, a.data, a.ld, 1, a.data, a.ld));
+        assert_success(TYPED(p, tegula_, gemm, 'N', 'N', N, N, N, 0, a.data, a.ld, a.data, a.ld, 2,
+                             a.data, a.ld));
+        assert_same(a, combination(4, given, 0, given));
+
+        a = copy_of(given);
+        const struct array x =
+            block_of(a, 0, N - 1, N, 1); /* a unit lower triangle leaves it free */
+        assert_success(TYPED(p, tegula_, trsv, 'L', 'T', 'U', N, a.data, a.ld, x.data, 1));
+        assert_solves(op('T', triangle('L', 'U', given)), x, block_of(given, 0, N - 1, N, 1));
+    }
+}
+
 static const struct test tests[] = {
+    TEST(arrays_that_overlap),
+    ON_EACH_DEVICE(arrays_that_only_seem_to),
     TEST(array_arguments),
     TEST(sizes_of_zero),
     TEST(tile_arguments),
