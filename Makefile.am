@@ -62,6 +62,7 @@ libinside_la_SOURCES = \
 	codelets/cholqr.c \
 	codelets/codelet.c codelets/codelet.h \
 	codelets/cpu/adapter.c \
+	codelets/cpu/extremes.c codelets/cpu/extremes.h \
 	codelets/cpu/loops.c codelets/cpu/loops.h \
 	codelets/cpu/routines.c codelets/cpu/routines.h \
 	codelets/entry.h \
@@ -314,6 +315,7 @@ tests_tegula_tests_SOURCES = \
 	tests/drop_in.c \
 	tests/entrywise.c \
 	tests/executors.c \
+	tests/extremes.c \
 	tests/formats.c \
 	tests/graph.c \
 	tests/inverses.c \

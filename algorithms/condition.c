@@ -19,12 +19,21 @@ struct factors {
     bool adjoined; /* the infinity norm is the adjoint's one norm */
 };
 
+/* A tiny or huge A, however well conditioned, would take a solution for x of size 1 out of range.
+ */
+static void apply_norm(struct graph *graph, enum entry_operation operation,
+                       enum precision precision, struct view a_norm, struct view x)
+{
+    entrywise(graph,
+              (struct entry_rule){operation, {.uplo = GENERAL}, .alpha.re = least_safe(precision)},
+              a_norm, x);
+}
+
 static void solve(struct graph *graph, const struct factors *f, bool with_adjoint,
                   struct view a_norm, struct view x)
 {
     with_adjoint = with_adjoint != f->adjoined;
-    /* Or a tiny A, however well conditioned, would overflow it. */
-    apply(graph, ENTRY_SHRINK, a_norm, x);
+    apply_norm(graph, ENTRY_FIT_TO_NORM, precision_of(x), a_norm, x);
     if (f->incremental) {
         getrs(graph, with_adjoint ? 'C' : 'N', f->triangles[0].view, f->incremental, x);
         return;
@@ -80,7 +89,7 @@ static void estimate(struct graph *graph, const struct factors *f, struct view a
               NO_INPUT, x);
     solve(graph, f, false, a_norm, x);
     reduce(graph, SUM, LARGEST, whole_matrix(x), largest);
-    apply(graph, ENTRY_RCOND, a_norm, word_of(largest, 0));
+    apply_norm(graph, ENTRY_RCOND, precision_of(x), a_norm, word_of(largest, 0));
     lacpy(graph, GENERAL, word_of(largest, 0), rcond);
 }
 

@@ -4,8 +4,6 @@
 #include "algorithms/qr.h"
 #include "algorithms/scalars.h"
 
-#include <float.h>
-
 static void solve(struct graph *graph, bool shortest, struct view a, const struct qr *qr,
                   struct view b)
 {
@@ -31,7 +29,7 @@ void geqrs(struct graph *graph, bool shortest, struct view a, const struct qr *q
  * factor. */
 static void bring_into_range(struct graph *graph, struct view largest, struct view a)
 {
-    const double least = is_single(precision_of(a)) ? FLT_MIN / FLT_EPSILON : DBL_MIN / DBL_EPSILON;
+    const double least = least_safe(precision_of(a));
     entrywise(graph, (struct entry_rule){ENTRY_SAFE_FACTOR, {.uplo = GENERAL}, .alpha.re = least},
               NO_INPUT, largest);
     apply(graph, ENTRY_MULTIPLY, largest, a);
@@ -49,8 +47,9 @@ static void factor_and_solve(struct graph *graph, bool shortest, struct view a,
     struct gate full_rank = if_regular(graph, DEFICIENT_RANK, a);
     bring_into_range(graph, b_factor, given);
     solve(graph, shortest, a, qr, b);
+    apply(graph, ENTRY_DIVIDE, b_factor, a_factor); /* either alone might take X out of range */
     apply(graph, ENTRY_MULTIPLY, a_factor, x);
-    apply(graph, ENTRY_DIVIDE, b_factor, b);
+    apply(graph, ENTRY_DIVIDE, b_factor, rows_at(b, span(x.rows, b.rows)));
     gate_close(graph, &full_rank);
 }
 

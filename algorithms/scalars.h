@@ -5,6 +5,14 @@
 
 #include "algorithms/workspace.h"
 
+#include <float.h>
+
+/* Between this and its reciprocal, a number's rounding error is itself in range. */
+static inline double least_safe(enum precision precision)
+{
+    return is_single(precision) ? FLT_MIN / FLT_EPSILON : DBL_MIN / DBL_EPSILON;
+}
+
 /* Workspace of one entry: zero, or a value. */
 struct view scalar_workspace(struct graph *graph, enum precision precision);
 struct view constant(struct graph *graph, enum precision precision, double complex value);

@@ -38,6 +38,10 @@ struct adapter {
     void (*trmm)(const struct device *, enum side, enum uplo, enum diag, double complex alpha,
                  struct block a, struct block b);
 
+    /* Writes the lower triangle of `inverse`, for an L of that order at most. */
+    void (*trti2)(const struct device *, enum diag, struct block l, struct block inverse);
+    int64_t trti2_order;
+
     /* These take plain blocks. potrf returns its info as scratch, unless the diagonal shows any
      * failure. */
     struct block (*potrf)(const struct device *, enum uplo, struct block a);

@@ -86,6 +86,42 @@ ANYWHERE double modulus(struct number z)
     return z.im == 0 ? fabs(z.re) : z.re != z.re || z.im != z.im ? z.re + z.im : hypot(z.re, z.im);
 }
 
+/* x - a b */
+ANYWHERE struct number less_product(struct number x, struct number a, struct number b)
+{
+    if (a.im == 0 && b.im == 0)
+        return number(x.re - a.re * b.re, x.im);
+    return number(x.re - (a.re * b.re - a.im * b.im), x.im - (a.re * b.im + a.im * b.re));
+}
+
+/* It is out of range only if the result is: both are first brought near 1. */
+ANYWHERE struct number quotient(struct number a, struct number b)
+{
+    if (b.im == 0)
+        return number(a.re / b.re, a.im == 0 ? 0 : a.im / b.re);
+    const double a_size = fmax(fabs(a.re), fabs(a.im)), b_size = fmax(fabs(b.re), fabs(b.im));
+    const int up = a_size > 0 && a_size < INFINITY ? ilogb(a_size) : 0,
+              down = b_size < INFINITY ? ilogb(b_size) : 0;
+    const struct number x = number(ldexp(a.re, -up), ldexp(a.im, -up)),
+                        y = number(ldexp(b.re, -down), ldexp(b.im, -down));
+    const double square = y.re * y.re + y.im * y.im;
+    return number(ldexp((x.re * y.re + x.im * y.im) / square, up - down),
+                  ldexp((x.im * y.re - x.re * y.im) / square, up - down));
+}
+
+/* Column j of a lower triangle's inverse, from the diagonal down. It multiplies by none of the
+ * zeros above, so a NaN reaches only what depends on it. */
+ANYWHERE void invert_column(const struct block *l, enum diag diag, const struct block *inverse,
+                            int64_t j)
+{
+    for (int64_t i = j; i < l->rows; i++) {
+        struct number x = number(i == j, 0);
+        for (int64_t k = j; k < i; k++)
+            x = less_product(x, entry_get(l, i, k), entry_get(inverse, k, j));
+        entry_put(inverse, i, j, diag == UNIT ? x : quotient(x, entry_get(l, i, i)));
+    }
+}
+
 enum on_diagonal { WITH_DIAGONAL, WITHOUT_DIAGONAL, ONLY_DIAGONAL, REAL_DIAGONAL, UNIT_DIAGONAL };
 
 /* The entries of a block that an operation takes, and how it takes those on the diagonal. */

@@ -24,8 +24,8 @@ enum entry_operation {
     /* For these `in` is a parameter: a scalar, a row or a column to repeat, or an accumulator. */
     ENTRY_MULTIPLY,        /* out in */
     ENTRY_DIVIDE,          /* out / in, for a real `in` */
-    ENTRY_SHRINK,          /* out min(in, 1) */
-    ENTRY_RCOND,           /* 1 / (out max(in, 1)), or 0 */
+    ENTRY_FIT_TO_NORM,     /* out fitting_size(in, alpha) */
+    ENTRY_RCOND,           /* 1 / (out in), for an `out` that was so fitted; or 0 */
     ENTRY_UNIT_VECTOR,     /* 1 in the row of the LARGEST entry */
     ENTRY_ROOT_OF_SQUARES, /* of SQUARES */
     ENTRY_PHASE,           /* of a DETERMINANT */
@@ -101,6 +101,13 @@ ANYWHERE struct number value_from_accumulator(const struct entrywise *e, int64_t
     return number(sign * cos(a.word[1]), sign * sin(a.word[1]) + 0.0);
 }
 
+/* The size of a right-hand side that keeps it, and the solution, above `least` for a matrix of this
+ * norm, and leaves the solution the most room to grow. */
+ANYWHERE double fitting_size(double norm, double least)
+{
+    return norm < 1 ? fmax(norm, least) : fmax(1.0, norm * least);
+}
+
 ANYWHERE struct number value_with_parameter(const struct entrywise *e, int64_t i, int64_t j)
 {
     const struct number x = entry_get(&e->in, e->in.rows > 1 ? i : 0, e->in.cols > 1 ? j : 0);
@@ -110,10 +117,14 @@ ANYWHERE struct number value_with_parameter(const struct entrywise *e, int64_t i
         return scaled(x, z);
     case ENTRY_DIVIDE:
         return number(z.re / x.re, z.im / x.re);
-    case ENTRY_SHRINK:
-        return scaled(number(fmin(x.re, 1.0), 0), z);
+    case ENTRY_FIT_TO_NORM:
+        return scaled(number(fitting_size(x.re, e->rule.alpha.re), 0), z);
     default:
-        return number(x.re != x.re ? x.re : z.re > 0 ? 1 / z.re / fmax(x.re, 1.0) : 0, 0);
+        return number(x.re != x.re ? x.re
+                      : z.re > 0 && x.re > 0 && x.re < INFINITY
+                          ? fitting_size(x.re, e->rule.alpha.re) / x.re / z.re
+                          : 0,
+                      0);
     }
 }
 

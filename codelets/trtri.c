@@ -5,16 +5,35 @@ struct trtri {
     enum diag diag;
 };
 
+/* [A 0; B C]^-1 has -C^-1 B A^-1 in its corner. */
+static void invert(const struct device *dev, enum diag diag, struct block l, struct block room)
+{
+    const int64_t n = l.rows, half = round_up(n / 2, dev->adapter->trti2_order);
+    if (dev->worker->status)
+        return;
+    if (n <= dev->adapter->trti2_order) {
+        const struct block inverse = part(room, 0, 0, n, n);
+        const struct region lower = {.uplo = LOWER,
+                                     .diagonal = diag == UNIT ? WITHOUT_DIAGONAL : WITH_DIAGONAL};
+        dev->adapter->trti2(dev, diag, l, inverse);
+        blas_entrywise(dev, (struct entrywise){{ENTRY_COPY, .region = lower}, inverse, l, NULL});
+        return;
+    }
+    const struct block a = part(l, 0, 0, half, half), b = part(l, half, 0, n - half, half),
+                       c = part(l, half, half, n - half, n - half);
+    blas_trsm(dev, RIGHT, LOWER, diag, -1, a, b);
+    blas_trsm(dev, LEFT, LOWER, diag, 1, c, b);
+    invert(dev, diag, a, room);
+    invert(dev, diag, c, room);
+}
+
 static void run_trtri(const struct device *dev, const void *args, const struct block b[])
 {
     const struct trtri *x = args;
-    const struct block inverse = scratch(dev, b->precision, b->rows, b->rows);
-    const struct region lower = {.uplo = LOWER,
-                                 .diagonal = x->diag == UNIT ? WITHOUT_DIAGONAL : WITH_DIAGONAL};
-    blas_set(dev, GENERAL, 0, 1, inverse);
-    blas_trsm(dev, RIGHT, LOWER, x->diag, 1, b[0], inverse);
-    blas_entrywise(dev, (struct entrywise){{ENTRY_COPY, .region = lower}, inverse, b[0], NULL});
-    scratch_free(dev, inverse);
+    const int64_t order = dev->adapter->trti2_order;
+    const struct block room = scratch(dev, b->precision, order, order);
+    invert(dev, x->diag, b[0], room);
+    scratch_free(dev, room);
 }
 
 void task_trtri(struct graph *graph, enum diag diag, struct view a)

@@ -1,5 +1,6 @@
 /* The adapter for CPU cores, on OpenBLAS. */
 #include "codelets/blas.h"
+#include "codelets/cpu/extremes.h"
 #include "codelets/cpu/loops.h"
 #include "codelets/cpu/routines.h"
 #include "scheduler/machine/openblas.h"
@@ -74,7 +75,9 @@ static void trsm(const struct device *dev, enum side side, enum uplo uplo, enum 
 {
     (void)dev;
     const struct routines *f = &fortran[b.precision];
-    if (side == LEFT && is_vector(b) && alpha == 1)
+    if (diag == NON_UNIT && has_extreme_diagonal(a))
+        trsm_by_division(side, uplo, diag, alpha, a, b);
+    else if (side == LEFT && is_vector(b) && alpha == 1)
         OPENBLAS_CALL(f->trsv(LETTER(stored_uplo(a, uplo)), LETTER(op_of(a)), LETTER(diag),
                               INT(a.rows), a.data, INT(a.ld), b.data, INT(1), 1, 1, 1));
     else
@@ -101,6 +104,13 @@ static void trmm(const struct device *dev, enum side side, enum uplo uplo, enum 
         INT(b.cols), SCALAR(b, alpha), a.data, INT(a.ld), b.data, INT(b.ld), 1, 1, 1, 1));
 }
 
+static void trti2(const struct device *dev, enum diag diag, struct block l, struct block inverse)
+{
+    (void)dev;
+    for (int64_t j = 0; j < l.rows; j++)
+        invert_column(&l, diag, &inverse, j);
+}
+
 static bool has_ordinary_pivots(struct block a)
 {
     const double least = is_single(a.precision) ? sqrtf(FLT_MIN) : sqrt(DBL_MIN);
@@ -118,6 +128,10 @@ static void getrf(const struct device *dev, struct block a, struct block pivots)
 {
     enum { SMALL_BLOCK = 400 * 400 };
     const struct routines *f = &fortran[a.precision];
+    if (is_complex(a.precision) && has_huge_column(a)) {
+        getrf_by_division(a, (int *)pivots.data);
+        return;
+    }
     if (a.rows * a.cols <= SMALL_BLOCK) {
         const struct block copy = scratch(dev, a.precision, a.rows, a.cols);
         if (!copy.data)
@@ -143,11 +157,17 @@ static void signed_lu(const struct device *dev, struct block a, struct block sig
                                                  signs.data, &(int){0}));
 }
 
+/* Scaling a column changes only that column of R. */
 static void geqrt(const struct device *dev, struct block a, struct block t)
 {
-    (void)dev;
+    const struct block factors =
+        has_huge_column(a) ? shrink_huge_columns(dev, a) : (struct block){0};
     OPENBLAS_CALL(fortran[a.precision].geqrt3(INT(a.rows), INT(a.cols), a.data, INT(a.ld), t.data,
                                               INT(t.ld), &(int){0}));
+    if (factors.data)
+        blas_entrywise(dev,
+                       (struct entrywise){{ENTRY_DIVIDE, .region.uplo = UPPER}, factors, a, NULL});
+    scratch_free(dev, factors);
 }
 
 const struct adapter *cpu_adapter(struct worker *worker)
@@ -165,6 +185,8 @@ const struct adapter *cpu_adapter(struct worker *worker)
         .trsm = trsm,
         .trsm_order = 48,
         .trmm = trmm,
+        .trti2 = trti2,
+        .trti2_order = 8,
         .potrf = potrf,
         .getrf = getrf,
         .signed_lu = signed_lu,

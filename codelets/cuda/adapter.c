@@ -165,6 +165,11 @@ static void trsm(const struct device *dev, enum side side, enum uplo uplo, enum 
                                     transposed(a), transposed(b)));
 }
 
+static void trti2(const struct device *dev, enum diag diag, struct block l, struct block inverse)
+{
+    check_launch(dev->worker, "trtri", launch_trti2(dev->worker->stream, diag, l, inverse));
+}
+
 /* cuBLAS is much faster when it does not work in place. */
 static void trmm(const struct device *dev, enum side side, enum uplo uplo, enum diag diag,
                  double complex alpha, struct block a, struct block b)
@@ -209,6 +214,8 @@ const struct adapter *cuda_adapter(struct worker *worker)
         .trsm = trsm,
         .trsm_order = SUBSTITUTION_ORDER,
         .trmm = trmm,
+        .trti2 = trti2,
+        .trti2_order = 16,
         .potrf = potrf,
         .getrf = cuda_getrf,
         .signed_lu = cuda_signed_lu,

@@ -33,6 +33,11 @@ __global__ void check_diagonal_kernel(struct diagonal_check check, int order, in
         *info = check.offset + first + 1;
 }
 
+__global__ void trti2_kernel(struct block l, enum diag diag, struct block inverse)
+{
+    invert_column(&l, diag, &inverse, threadIdx.x);
+}
+
 } // namespace
 
 int launch_entrywise(void *stream, const struct entrywise *e)
@@ -42,6 +47,11 @@ int launch_entrywise(void *stream, const struct entrywise *e)
     return launch(entrywise_kernel,
                   dim3(blocks_for(length, SIDE), blocks_for(lines, SIDE, MOST_BLOCKS_ACROSS)),
                   dim3(SIDE, LINES_AT_ONCE), stream, *e, length, lines);
+}
+
+int launch_trti2(void *stream, enum diag diag, struct block l, struct block inverse)
+{
+    return launch(trti2_kernel, 1, static_cast<unsigned>(l.rows), stream, l, diag, inverse);
 }
 
 int launch_check_diagonal(void *stream, const struct diagonal_check *check, int64_t *info)

@@ -10,6 +10,7 @@ extern "C" {
 
 int launch_entrywise(void *stream, const struct entrywise *e);
 int launch_reduce(void *stream, const struct reduction *r);
+int launch_trti2(void *stream, enum diag diag, struct block l, struct block inverse);
 int launch_check_diagonal(void *stream, const struct diagonal_check *check, int64_t *info);
 
 /* B = alpha T^-1 B by substitution. */

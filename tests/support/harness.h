@@ -33,6 +33,7 @@ struct test {
 
 // clang-format off
 #define TEST(body) {#body, body, UNPLACED}
+#define CPU_TEST(body) {#body, body, ON_CPU}
 #define GPU_TEST(body) {#body, body, ON_GPU}
 #define STREAMS_TEST(body) {#body " (streams)", body, ON_STREAMS}
 #define INLINE_TEST(body) {#body " (inline)", body, ON_THIS_THREAD}

@@ -1,0 +1,104 @@
+#include "codelets/cpu/extremes.h"
+
+#include "codelets/blas.h"
+
+#include <float.h>
+
+/* Room for growth in LU, and for the sum of a million entries. */
+static const double HEADROOM = 0x1p20;
+
+static double largest_number(enum precision precision)
+{
+    return is_single(precision) ? FLT_MAX : DBL_MAX;
+}
+
+bool has_extreme_diagonal(struct block a)
+{
+    const double most = largest_number(a.precision) / 16;
+    for (int64_t k = 0; k < a.rows; k++) {
+        const struct number z = entry_get(&a, k, k);
+        const double size = fabs(z.re) + fabs(z.im);
+        if (size > most || (size > 0 && size * most < 1))
+            return true;
+    }
+    return false;
+}
+
+void trsm_by_division(enum side side, enum uplo uplo, enum diag diag, double complex alpha,
+                      struct block a, struct block b)
+{
+    if (side == RIGHT) {
+        trsm_by_division(LEFT, flip(uplo), diag, alpha, transposed(a), transposed(b));
+        return;
+    }
+    const int64_t n = a.rows, first = uplo == LOWER ? 0 : n - 1, step = uplo == LOWER ? 1 : -1;
+    for (int64_t j = 0; j < b.cols; j++) {
+        for (int64_t i = first; i >= 0 && i < n; i += step) {
+            struct number x = scaled(number_of(alpha), entry_get(&b, i, j));
+            for (int64_t k = first; k != i; k += step)
+                x = less_product(x, entry_get(&a, i, k), entry_get(&b, k, j));
+            entry_put(&b, i, j, diag == UNIT ? x : quotient(x, entry_get(&a, i, i)));
+        }
+    }
+}
+
+static bool is_huge(struct block a, int64_t j)
+{
+    const char *column = a.data + j * col_stride(a);
+    const int64_t parts = a.rows * (is_complex(a.precision) ? 2 : 1);
+    const double most = largest_number(a.precision) / HEADROOM;
+    bool huge = false;
+    for (int64_t k = 0; k < parts && is_single(a.precision); k++)
+        huge |= fabsf(((const float *)column)[k]) > (float)most;
+    for (int64_t k = 0; k < parts && !is_single(a.precision); k++)
+        huge |= fabs(((const double *)column)[k]) > most;
+    return huge;
+}
+
+bool has_huge_column(struct block a)
+{
+    for (int64_t j = 0; j < a.cols; j++)
+        if (is_huge(a, j))
+            return true;
+    return false;
+}
+
+/* LAPACK's measure, in a type that holds it. */
+static long double pivot_size(struct block a, int64_t i, int64_t j)
+{
+    const struct number z = entry_get(&a, i, j);
+    return fabsl(z.re) + fabsl(z.im);
+}
+
+void getrf_by_division(struct block a, int pivots[])
+{
+    for (int64_t k = 0; k < min64(a.rows, a.cols); k++) {
+        int64_t best = k;
+        for (int64_t i = k + 1; i < a.rows; i++)
+            best = pivot_size(a, i, k) > pivot_size(a, best, k) ? i : best;
+        pivots[k] = (int)best + 1;
+        for (int64_t j = 0; j < a.cols; j++) {
+            const struct number own = entry_get(&a, k, j);
+            entry_put(&a, k, j, entry_get(&a, best, j));
+            entry_put(&a, best, j, own);
+        }
+        const struct number pivot = entry_get(&a, k, k);
+        for (int64_t i = k + 1; i < a.rows && (pivot.re != 0 || pivot.im != 0); i++)
+            entry_put(&a, i, k, quotient(entry_get(&a, i, k), pivot));
+        for (int64_t j = k + 1; j < a.cols; j++)
+            for (int64_t i = k + 1; i < a.rows; i++)
+                entry_put(
+                    &a, i, j,
+                    less_product(entry_get(&a, i, j), entry_get(&a, i, k), entry_get(&a, k, j)));
+    }
+}
+
+struct block shrink_huge_columns(const struct device *dev, struct block a)
+{
+    const struct block factors = scratch(dev, DOUBLE, 1, a.cols);
+    for (int64_t j = 0; j < a.cols && factors.data; j++)
+        entry_put(&factors, 0, j, number(is_huge(a, j) ? 1 / HEADROOM : 1, 0));
+    blas_entrywise(dev,
+                   (struct entrywise){{ENTRY_MULTIPLY, .region.uplo = GENERAL}, factors, a, NULL});
+    return factors;
+}
