@@ -101,12 +101,16 @@ static void receive_tile(void *handle, int rank, int64_t tag, void *argument)
         give_up("a tile cannot be received");
 }
 
+/* MPI counts in an int, and multiplies a vector's two counts in one. So a tile goes as columns, and
+ * a column as entries. */
 static int make_datatype(starpu_data_handle_t handle, unsigned node, MPI_Datatype *type)
 {
     const struct buffer *b = starpu_data_get_interface_on_node(handle, node);
-    return MPI_Type_create_hvector((int)b->cols, (int)(b->rows * b->entry_size),
-                                   b->ld * b->entry_size, MPI_BYTE, type) ||
-           MPI_Type_commit(type);
+    MPI_Datatype entry = MPI_DATATYPE_NULL, column = MPI_DATATYPE_NULL;
+    return MPI_Type_contiguous((int)b->entry_size, MPI_BYTE, &entry) ||
+           MPI_Type_contiguous((int)b->rows, entry, &column) ||
+           MPI_Type_create_hvector((int)b->cols, 1, b->ld * b->entry_size, column, type) ||
+           MPI_Type_commit(type) || MPI_Type_free(&column) || MPI_Type_free(&entry);
 }
 
 static void free_datatype(MPI_Datatype *type)

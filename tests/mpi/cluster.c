@@ -1,4 +1,5 @@
 /* Starts the other suites of this folder, and the commands, under mpirun. */
+#include "scheduler/machine/host.h"
 #include "tests/mpi/ranks.h"
 #include "tests/support/processes.h"
 
@@ -107,6 +108,41 @@ static void starting_and_stopping(void)
     assert_exits(shell(SHARED_MEMORY "-n 2 " SCENARIO("lacks_threads")), 0);
 }
 
+static int rank_of(int64_t i, int64_t j, void *rank)
+{
+    (void)i, (void)j;
+    return *(int *)rank;
+}
+
+static int sends_huge_tiles(void)
+{
+    static const int64_t shapes[][2] = {{16385, 8193}, {134217730, 1}};
+    REQUIRE(start_mpi() && tegula_mpi_init(MPI_COMM_WORLD) == 0);
+    for (int s = 0; s < COUNT_OF(shapes); s++) {
+        const int64_t m = shapes[s][0], n = shapes[s][1];
+        tegula_matrix *A[2], *corner[2];
+        double norm = 0;
+        for (int rank = 0; rank < 2; rank++)
+            REQUIRE(tegula_mpi_matrix_create_custom(&A[rank], 'Z', m, n, m, n, rank_of, &rank) ==
+                        0 &&
+                    tegula_matrix_view(&corner[rank], A[rank], m - 1, n - 1, 1, 1) == 0);
+        REQUIRE(tegula_laset(NULL, 'G', 7, 7, corner[0]) == 0 &&
+                tegula_lacpy(NULL, 'G', corner[0], corner[1]) == 0 &&
+                tegula_lange(NULL, 'M', corner[1], &norm) == 0 && norm == 7);
+        for (int rank = 0; rank < 2; rank++)
+            REQUIRE(tegula_matrix_destroy(corner[rank]) == 0 &&
+                    tegula_matrix_destroy(A[rank]) == 0);
+    }
+    return MPI_Finalize();
+}
+
+static void a_tile_of_over_two_gibibytes(void)
+{
+    if (host_memory_left() < 10240 * MEBIBYTE)
+        skip();
+    assert_exits(shell("TEGULA_GPUS=0 " SHARED_MEMORY "-n 2 " SCENARIO("sends_huge_tiles")), 0);
+}
+
 static void write_system(void)
 {
     assert_exits(
@@ -180,6 +216,7 @@ static const struct test tests[] = {
     TEST(four_ranks),
     GPU_TEST(a_gpu_rank_beside_a_cpu_rank),
     TEST(starting_and_stopping),
+    TEST(a_tile_of_over_two_gibibytes),
     TEST(solve_under_mpirun),
     TEST(a_killed_rank_ends_the_job),
     TEST(bench_under_mpirun),
@@ -192,6 +229,7 @@ static const struct scenario scenarios[] = {
     {"favours_the_last", favours_the_last},
     {"comes_and_goes", comes_and_goes},
     {"lacks_threads", lacks_threads},
+    {"sends_huge_tiles", sends_huge_tiles},
     {0},
 };
 
