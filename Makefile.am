@@ -205,9 +205,10 @@ endif
 noinst_LTLIBRARIES += libdispatch.la
 libdispatch_la_SOURCES = compat/lapack/dispatch.c compat/lapack/dispatch.h
 lib_LTLIBRARIES += libtegula_lapack.la
-libtegula_lapack_la_SOURCES = compat/lapack/blas.c compat/lapack/cblas.c compat/lapack/lapack.c
-libtegula_lapack_la_LIBADD = libdispatch.la libtegula.la
-libtegula_lapack_la_LDFLAGS = $(libtegula_la_LDFLAGS)
+libtegula_lapack_la_SOURCES = compat/lapack/blas.c compat/lapack/cblas.c compat/lapack/lapack.c \
+	compat/lapack/libraries.c compat/lapack/libraries.h
+libtegula_lapack_la_LIBADD = libdispatch.la -lm
+libtegula_lapack_la_LDFLAGS = $(libtegula_la_LDFLAGS) -Wl,-rpath,'$$ORIGIN' -R $(libdir)
 pkgconfig_DATA += tegula_lapack.pc
 
 plasmadir = $(includedir)/tegula-plasma

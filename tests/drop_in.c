@@ -136,9 +136,23 @@ static void a_lack_of_workspace_goes_to_the_system(void)
     assert_contains(r.err, "dgels_ is left to the system");
 }
 
+/* For dispatch.c as it is linked into this program. */
+const char *load_tegula(void)
+{
+    return NULL;
+}
+
+void *function_of_tegula(const char *name)
+{
+    return strcmp(name, "tegula_statistic") == 0 ? (void *)tegula_statistic
+           : strcmp(name, "tegula_in_task") == 0 ? (void *)tegula_in_task
+                                                 : (void *)tegula_last_error;
+}
+
 static int write_and_fail(enum prefix p, void *const x[])
 {
-    return TYPED(laset, 'G', 1, 1, 0, 0, x[3], 1) ? 0 : TEGULA_ERROR_DEVICE;
+    (void)p;
+    return tegula_dlaset('G', 1, 1, 0, 0, x[3], 1) ? 0 : TEGULA_ERROR_DEVICE;
 }
 
 /* A routine with a triangle for its output, and an info. */
@@ -146,7 +160,7 @@ static int loses_its_output(void)
 {
     static const struct routine routine = {write_and_fail, {2, 2, 2}, .info = 5,
                                            .output = 3,    .rows = 2, .cols = 2};
-    struct symbol symbol = {"dpotrf_", D, &routine, NULL};
+    struct symbol symbol = {"dpotrf_", D, &routine, {0}};
     double a[] = {4, 0, 7, 4};
     int n = 2, info = 0;
     dispatch(&symbol, (void * [1 + MOST_ARGUMENTS]){NULL, "L", &n, a, &n, &info});
@@ -177,7 +191,41 @@ static void what_is_left_to_the_system(void)
     assert_contains(mistaken.err, "TEGULA_LAPACK_MIN");
 }
 
+/* The module's own BLAS gives itself away by a product of 42 and a dot product of 43. */
+static void a_blas_that_is_loaded_later(void)
+{
+    need_programs();
+    write_text("blas.c", "void dgemm_(char *s, char *t, int *m, int *n, int *k, double *alpha, "
+                         "double *a, int *lda,\n"
+                         "    double *b, int *ldb, double *beta, double *c) { *c = 42; }\n"
+                         "double ddot_(void) { return 43; }\n"
+                         "long idamax_(INT *n) { return *n > 0; }\n");
+    write_text("module.c",
+               "#include <stdio.h>\nvoid dgemm_();\ndouble ddot_();\n"
+               "void run(void) { long one = 1; double x = 2, c = 0;\n"
+               "    dgemm_(\"N\", \"N\", &one, &one, &one, &x, &x, &one, &x, &one, &x, &c, &one);\n"
+               "    printf(\"%g %g, \", c, ddot_(&one, &x, &one, &x, &one)); }\n");
+    write_text("main.c", "#include <dlfcn.h>\nint main(int argc, char **argv) { while (*++argv)\n"
+                         "    ((void (*)(void))dlsym(dlopen(*argv, RTLD_NOW), \"run\"))(); }\n");
+    const struct result r = shell(
+        "for i in int long; do cc -shared -fPIC -DINT=$i blas.c -o lib$i.so && cc -std=c11 -shared "
+        "-fPIC module.c $PWD/lib$i.so -o $i.so || exit; done; cc main.c -o main && " PRELOADED
+        "./main ./int.so ./long.so && TEGULA_LAPACK_MIN=0 " PRELOADED
+        "./main ./int.so ./long.so ./int.so");
+    assert_exits(r, 0);
+    assert_string_equal(r.out, "42 43, 42 43, 8 43, 42 43, 8 43, ");
+}
+
+static void it_brings_no_library_along(void)
+{
+    need_programs();
+    assert_string_equal(shell(PRELOADED "cat /proc/self/maps | grep -c 'blas\\|cuda\\|starpu'").out,
+                        "0\n");
+}
+
 static const struct test tests[] = {
+    TEST(a_blas_that_is_loaded_later),
+    TEST(it_brings_no_library_along),
     TEST(lapacks_tests_pass),
     TEST(the_blass_tests_pass),
     TEST(the_c_blass_tests_pass),

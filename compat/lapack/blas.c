@@ -17,10 +17,10 @@ EXPORT(symm, 12, symm, {3, 3, 4}, .output = 11, .rows = 3, .cols = 4)
 
 static int hemm(enum prefix p, void *const x[])
 {
-    return p == C ? tegula_chemm(LETTER(1), LETTER(2), INT(3), INT(4), SCALAR(5), x[6], INT(7),
-                                 x[8], INT(9), SCALAR(10), x[11], INT(12))
-                  : tegula_zhemm(LETTER(1), LETTER(2), INT(3), INT(4), SCALAR(5), x[6], INT(7),
-                                 x[8], INT(9), SCALAR(10), x[11], INT(12));
+    return p == C ? TEGULA(tegula_chemm)(LETTER(1), LETTER(2), INT(3), INT(4), SCALAR(5), x[6],
+                                         INT(7), x[8], INT(9), SCALAR(10), x[11], INT(12))
+                  : TEGULA(tegula_zhemm)(LETTER(1), LETTER(2), INT(3), INT(4), SCALAR(5), x[6],
+                                         INT(7), x[8], INT(9), SCALAR(10), x[11], INT(12));
 }
 EXPORT_COMPLEX(hemm, 12, hemm, {3, 3, 4}, .output = 11, .rows = 3, .cols = 4)
 
@@ -33,10 +33,10 @@ EXPORT(syrk, 10, syrk, {3, 3, 4}, .output = 9, .rows = 3, .cols = 3)
 
 static int herk(enum prefix p, void *const x[])
 {
-    return p == C ? tegula_cherk(LETTER(1), LETTER(2), INT(3), INT(4), REAL(5), x[6], INT(7),
-                                 REAL(8), x[9], INT(10))
-                  : tegula_zherk(LETTER(1), LETTER(2), INT(3), INT(4), REAL(5), x[6], INT(7),
-                                 REAL(8), x[9], INT(10));
+    return p == C ? TEGULA(tegula_cherk)(LETTER(1), LETTER(2), INT(3), INT(4), REAL(5), x[6],
+                                         INT(7), REAL(8), x[9], INT(10))
+                  : TEGULA(tegula_zherk)(LETTER(1), LETTER(2), INT(3), INT(4), REAL(5), x[6],
+                                         INT(7), REAL(8), x[9], INT(10));
 }
 EXPORT_COMPLEX(herk, 10, herk, {3, 3, 4}, .output = 9, .rows = 3, .cols = 3)
 
@@ -49,10 +49,10 @@ EXPORT(syr2k, 12, syr2k, {3, 3, 4}, .output = 11, .rows = 3, .cols = 3)
 
 static int her2k(enum prefix p, void *const x[])
 {
-    return p == C ? tegula_cher2k(LETTER(1), LETTER(2), INT(3), INT(4), SCALAR(5), x[6], INT(7),
-                                  x[8], INT(9), REAL(10), x[11], INT(12))
-                  : tegula_zher2k(LETTER(1), LETTER(2), INT(3), INT(4), SCALAR(5), x[6], INT(7),
-                                  x[8], INT(9), REAL(10), x[11], INT(12));
+    return p == C ? TEGULA(tegula_cher2k)(LETTER(1), LETTER(2), INT(3), INT(4), SCALAR(5), x[6],
+                                          INT(7), x[8], INT(9), REAL(10), x[11], INT(12))
+                  : TEGULA(tegula_zher2k)(LETTER(1), LETTER(2), INT(3), INT(4), SCALAR(5), x[6],
+                                          INT(7), x[8], INT(9), REAL(10), x[11], INT(12));
 }
 EXPORT_COMPLEX(her2k, 12, her2k, {3, 3, 4}, .output = 11, .rows = 3, .cols = 3)
 

@@ -41,7 +41,7 @@ static char letter_of(char kind, int value, bool transposed, bool real)
     return flags[k].letters[transposed][kind == 'R' && real && offset == 2 ? 1 : offset];
 }
 
-static bool take_in_order(struct symbol *symbol, const struct transposition *t, int order,
+static bool take_in_order(const struct symbol *symbol, const struct transposition *t, int order,
                           void *const given[1 + MOST_ARGUMENTS])
 {
     void *x[1 + MOST_ARGUMENTS];
@@ -79,10 +79,10 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a word must begin wit
 #define CBLAS(name, precision, routine, transposition, count, parameters) \
     __attribute__((visibility("default"))) void name(int order, parameters) \
     { \
-        static struct symbol symbol = {#name, precision, &(routine), NULL}; \
+        const struct symbol symbol = SYMBOL(#name, precision, routine); \
         if (!take_in_order(&symbol, &(transposition), order, \
                            (void *[1 + MOST_ARGUMENTS]){NULL, LIST_##count(ADDRESS)})) \
-            ((void (*)(int, parameters))system_function(&symbol))(order, LIST_##count(ARGUMENT)); \
+            ((void (*)(int, parameters))symbol.system.function)(order, LIST_##count(ARGUMENT)); \
     }
 
 #define CBLAS_ALL(name, transposition, count, parameters) \

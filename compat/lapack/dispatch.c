@@ -1,26 +1,16 @@
 #include "compat/lapack/dispatch.h"
 
-#include <dlfcn.h>
 #include <math.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static long least_order = 2048;
-static bool takes_none;
 
 /* A product is not worth its copies if one side is this many times below the least order. */
 enum { THINNEST_PART = 8 };
-
-/* A BLAS with 64-bit integers reads this length as negative, and one with 32 as 1. */
-static bool system_has_wide_integers(void)
-{
-    typedef int index_of_largest(const int *n, const double *x, const int *incx);
-    index_of_largest *idamax = (index_of_largest *)dlsym(RTLD_NEXT, "idamax_");
-    _Alignas(8) const int n[] = {1, -1}, incx[] = {1, 0};
-    return idamax && idamax(n, &(double){1}, incx) == 0;
-}
 
 static void read_least_order(void)
 {
@@ -42,33 +32,17 @@ static bool is_verbose(void)
     return text && strcmp(text, "1") == 0;
 }
 
-static void set_up(void)
-{
-    read_least_order();
-    takes_none = system_has_wide_integers();
-    if (takes_none && is_verbose())
-        fputs("tegula: all is left to the system, whose BLAS has 64-bit integers\n", stderr);
-}
-
 static bool is_worth_taking(const struct routine *r, void *const x[])
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, set_up);
+    pthread_once(&once, read_least_order);
     const double a = INT(r->sizes[0]), b = INT(r->sizes[1]), c = INT(r->sizes[2]),
                  least = (double)least_order;
-    return !takes_none && a * b * c >= least * least * least &&
-           THINNEST_PART * fmin(a, fmin(b, c)) >= least;
-}
-
-void *system_function(struct symbol *symbol)
-{
-    if (!symbol->system) /* it is OpenBLAS's at the latest, which libtegula needs */
-        symbol->system = dlsym(RTLD_NEXT, symbol->name);
-    return symbol->system;
+    return a * b * c >= least * least * least && THINNEST_PART * fmin(a, fmin(b, c)) >= least;
 }
 
 /* The pointers beyond the arguments stand for the letters' lengths, which are all 1. */
-static void call_system(struct symbol *symbol, void *const given[])
+static void call_system(const struct symbol *symbol, void *const given[])
 {
     typedef void *a;
     typedef void function(a, a, a, a, a, a, a, a, a, a, a, a, a, a, a);
@@ -78,14 +52,14 @@ static void call_system(struct symbol *symbol, void *const given[])
         count--;
     for (int k = 1; k <= MOST_ARGUMENTS; k++)
         x[k] = k <= count ? given[k] : (void *)1; // NOLINT(performance-no-int-to-ptr)
-    ((function *)system_function(symbol))(x[1], x[2], x[3], x[4], x[5], x[6], x[7], x[8], x[9],
+    ((function *)symbol->system.function)(x[1], x[2], x[3], x[4], x[5], x[6], x[7], x[8], x[9],
                                           x[10], x[11], x[12], x[13], x[14], x[15]);
 }
 
 static int64_t writes_so_far(void)
 {
     int64_t writes = 0;
-    tegula_statistic("thread_writes", &writes);
+    TEGULA(tegula_statistic)("thread_writes", &writes);
     return writes;
 }
 
@@ -95,7 +69,7 @@ static void report_loss(const struct symbol *symbol, void *const x[])
     const struct routine *r = symbol->routine;
     const size_t size = (symbol->precision == S ? 4 : symbol->precision == Z ? 16 : 8);
     fprintf(stderr, "tegula: %s failed, and its output is lost: %s\n", symbol->name,
-            tegula_last_error());
+            TEGULA(tegula_last_error)());
     for (size_t j = 0; r->output && j < (size_t)INT(r->cols); j++) {
         const bool triangle = r->rows == r->cols, lower = LETTER(1) == 'L' || LETTER(1) == 'l';
         const size_t first = triangle && lower ? j : 0,
@@ -106,19 +80,33 @@ static void report_loss(const struct symbol *symbol, void *const x[])
 }
 
 /* Leaves the best size of the workspace in it, as LAPACK does. */
-static void query_workspace(struct symbol *symbol, void *x[])
+static void query_workspace(const struct symbol *symbol, void *x[])
 {
     int query = -1;
     x[symbol->routine->lwork] = &query;
     call_system(symbol, x);
 }
 
+static bool can_take(const struct symbol *symbol)
+{
+    static atomic_flag said = ATOMIC_FLAG_INIT;
+    if (symbol->system.has_wide_integers) {
+        if (is_verbose() && !atomic_flag_test_and_set(&said))
+            fputs("tegula: all is left to the system, whose BLAS has 64-bit integers\n", stderr);
+        return false;
+    }
+    const char *failure = load_tegula();
+    if (failure && !atomic_flag_test_and_set(&said))
+        fprintf(stderr, "tegula: all is left to the system: %s\n", failure);
+    return !failure && !TEGULA(tegula_in_task)();
+}
+
 /* The system's library answers queries, and reports bad arguments through xerbla in its own words.
  */
-bool take(struct symbol *symbol, void *x[1 + MOST_ARGUMENTS])
+bool take(const struct symbol *symbol, void *x[1 + MOST_ARGUMENTS])
 {
     const struct routine *r = symbol->routine;
-    if (!is_worth_taking(r, x) || tegula_in_task() || (r->lwork && INT(r->lwork) < 1))
+    if (!is_worth_taking(r, x) || !can_take(symbol) || (r->lwork && INT(r->lwork) < 1))
         return false;
     const int64_t writes = writes_so_far();
     const int status = r->call(symbol->precision, x);
@@ -126,7 +114,7 @@ bool take(struct symbol *symbol, void *x[1 + MOST_ARGUMENTS])
     if (status < 0 && writes_so_far() == writes) {
         if (lacks_resources && is_verbose())
             fprintf(stderr, "tegula: %s is left to the system: %s\n", symbol->name,
-                    tegula_last_error());
+                    TEGULA(tegula_last_error)());
         return false;
     }
     if (status < 0)
@@ -138,7 +126,7 @@ bool take(struct symbol *symbol, void *x[1 + MOST_ARGUMENTS])
     return true;
 }
 
-void dispatch(struct symbol *symbol, void *x[1 + MOST_ARGUMENTS])
+void dispatch(const struct symbol *symbol, void *x[1 + MOST_ARGUMENTS])
 {
     if (!take(symbol, x))
         call_system(symbol, x);

@@ -3,6 +3,8 @@
 #ifndef TEGULA_COMPAT_LAPACK_DISPATCH_H
 #define TEGULA_COMPAT_LAPACK_DISPATCH_H
 
+#include "compat/lapack/libraries.h"
+
 #include <complex.h>
 #include <stdbool.h>
 #include <tegula.h>
@@ -28,15 +30,14 @@ struct symbol {
     const char *name;
     enum prefix precision;
     const struct routine *routine;
-    void *_Atomic system;
+    struct target system;
 };
 
 /* False if the call is left, untouched, for the system's function of the same name. */
-bool take(struct symbol *symbol, void *x[1 + MOST_ARGUMENTS]);
-void *system_function(struct symbol *symbol);
+bool take(const struct symbol *symbol, void *x[1 + MOST_ARGUMENTS]);
 
 /* One or the other, for a Fortran routine. */
-void dispatch(struct symbol *symbol, void *x[1 + MOST_ARGUMENTS]);
+void dispatch(const struct symbol *symbol, void *x[1 + MOST_ARGUMENTS]);
 
 #define INT(k) (*(const int *)x[k])
 #define LETTER(k) (*(const char *)x[k])
@@ -47,10 +48,10 @@ void dispatch(struct symbol *symbol, void *x[1 + MOST_ARGUMENTS]);
 /* Calls tegula_{s,d,c,z}NAME as the precision `p` says. */
 #define TYPED(name, ...) TYPED_PAIR(name, name, __VA_ARGS__)
 #define TYPED_PAIR(real_name, complex_name, ...)                                                   \
-    (p == S   ? tegula_s##real_name(__VA_ARGS__)                                                   \
-     : p == D ? tegula_d##real_name(__VA_ARGS__)                                                   \
-     : p == C ? tegula_c##complex_name(__VA_ARGS__)                                                \
-              : tegula_z##complex_name(__VA_ARGS__))
+    (p == S   ? TEGULA(tegula_s##real_name)(__VA_ARGS__)                                           \
+     : p == D ? TEGULA(tegula_d##real_name)(__VA_ARGS__)                                           \
+     : p == C ? TEGULA(tegula_c##complex_name)(__VA_ARGS__)                                        \
+              : TEGULA(tegula_z##complex_name)(__VA_ARGS__))
 
 // clang-format off
 #define LIST_5(f) f(1), f(2), f(3), f(4), f(5)
@@ -65,10 +66,13 @@ void dispatch(struct symbol *symbol, void *x[1 + MOST_ARGUMENTS]);
 #define PARAMETER(k) void *x##k
 #define ARGUMENT(k) x##k
 
+#define SYMBOL(name, precision, routine) \
+    {name, precision, &(routine), target_of(name, __builtin_return_address(0))}
+
 #define EXPORT_ONE(name, precision, count, routine) \
     __attribute__((visibility("default"))) void name(LIST_##count(PARAMETER)) \
     { \
-        static struct symbol symbol = {#name, precision, &(routine), NULL}; \
+        const struct symbol symbol = SYMBOL(#name, precision, routine); \
         dispatch(&symbol, (void *[1 + MOST_ARGUMENTS]){NULL, LIST_##count(ARGUMENT)}); \
     }
 

@@ -1,0 +1,83 @@
+#include "compat/lapack/libraries.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void *tegula;
+static char failure[512];
+
+static Dl_info object_at(const void *address)
+{
+    Dl_info object = {.dli_fname = ""};
+    dladdr(address, &object);
+    return object;
+}
+
+/* Our run path has our own folder, and the one that we were installed in. */
+static void open_tegula(void)
+{
+    if (!(tegula = dlopen("libtegula.so.0", RTLD_LAZY | RTLD_LOCAL)))
+        snprintf(failure, sizeof failure, "%s", dlerror());
+}
+
+const char *load_tegula(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, open_tegula);
+    return tegula ? NULL : failure;
+}
+
+void *function_of_tegula(const char *name)
+{
+    return dlsym(tegula, name);
+}
+
+/* A BLAS with 64-bit integers reads this length as negative, and one with 32 as 1. */
+static struct target find_in(void *handle, const char *name)
+{
+    typedef int index_of_largest(const int *n, const double *x, const int *incx);
+    _Alignas(8) const int n[] = {1, -1}, incx[] = {1, 0};
+    void *function = handle ? dlsym(handle, name) : NULL;
+    if (!function || object_at(function).dli_fbase == object_at((void *)find_in).dli_fbase)
+        return (struct target){0};
+    index_of_largest *idamax = (index_of_largest *)dlsym(handle, "idamax_");
+    return (struct target){function, idamax && idamax(n, &(double){1}, incx) == 0};
+}
+
+/* In the loader's order: the program's libraries, and then the caller's own. Without either it is
+ * the OpenBLAS that libtegula has. */
+static struct target find(const char *name, const void *caller)
+{
+    struct target target = find_in(RTLD_NEXT, name);
+    if (!target.function)
+        target = find_in(dlopen(object_at(caller).dli_fname, RTLD_LAZY | RTLD_NOLOAD), name);
+    if (!target.function && !load_tegula())
+        target = find_in(tegula, name);
+    if (!target.function) { /* as the loader would */
+        fprintf(stderr, "tegula: no library has %s: %s\n", name, failure);
+        _Exit(127);
+    }
+    return target;
+}
+
+/* A search takes far longer than a small call. */
+struct target target_of(const char *name, const void *caller)
+{
+    enum { SETS = 64, WAYS = 8 };
+    static _Thread_local struct known {
+        const char *name;
+        const void *caller;
+        struct target target;
+    } cache[SETS][WAYS];
+    struct known *set = cache[((uintptr_t)caller * 0x9E3779B97F4A7C15U >> 32) % SETS];
+    for (int k = 0; k < WAYS; k++)
+        if (set[k].caller == caller && set[k].name == name)
+            return set[k].target;
+    const struct known found = {name, caller, find(name, caller)};
+    memmove(set + 1, set, (WAYS - 1) * sizeof *set);
+    return (*set = found).target;
+}
