@@ -208,7 +208,7 @@ lib_LTLIBRARIES += libtegula_lapack.la
 libtegula_lapack_la_SOURCES = compat/lapack/blas.c compat/lapack/cblas.c compat/lapack/lapack.c \
 	compat/lapack/libraries.c compat/lapack/libraries.h
 libtegula_lapack_la_LIBADD = libdispatch.la -lm
-libtegula_lapack_la_LDFLAGS = $(libtegula_la_LDFLAGS) -Wl,-rpath,'$$ORIGIN' -R $(libdir)
+libtegula_lapack_la_LDFLAGS = $(libtegula_la_LDFLAGS) -Wl,-rpath,'$$ORIGIN:$(libdir)'
 pkgconfig_DATA += tegula_lapack.pc
 
 plasmadir = $(includedir)/tegula-plasma

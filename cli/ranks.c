@@ -1,6 +1,5 @@
 #include "cli/ranks.h"
 
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <tegula_mpi.h>
@@ -20,22 +19,11 @@ static bool is_one_of_several(void)
     return getenv("PMIX_RANK") && tasks && strtol(tasks, NULL, 10) > 1;
 }
 
-/* Unless told otherwise, Open MPI binds each of two ranks to a single core. */
-static void undo_default_binding(void)
-{
-    cpu_set_t launchers;
-    if (getenv("OMPI_MCA_orte_bound_at_launch") && !getenv("OMPI_MCA_hwloc_base_binding_policy") &&
-        !getenv("OMPI_MCA_rmaps_base_mapping_policy") && !getenv("OMPI_MCA_hwloc_base_cpu_set") &&
-        sched_getaffinity(getppid(), sizeof launchers, &launchers) == 0)
-        sched_setaffinity(0, sizeof launchers, &launchers);
-}
-
 void ranks_start(void)
 {
     int level = 0;
     if (!is_one_of_several())
         return;
-    undo_default_binding();
     MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &level);
     MPI_Comm_size(MPI_COMM_WORLD, &count);
     MPI_Comm_rank(MPI_COMM_WORLD, &mine);

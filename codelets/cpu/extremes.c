@@ -1,6 +1,8 @@
 #include "codelets/cpu/extremes.h"
 
 #include "codelets/blas.h"
+#include "codelets/cpu/routines.h"
+#include "scheduler/machine/openblas.h"
 
 #include <float.h>
 
@@ -44,15 +46,10 @@ void trsm_by_division(enum side side, enum uplo uplo, enum diag diag, double com
 
 static bool is_huge(struct block a, int64_t j)
 {
-    const char *column = a.data + j * col_stride(a);
-    const int64_t parts = a.rows * (is_complex(a.precision) ? 2 : 1);
-    const double most = largest_number(a.precision) / HEADROOM;
-    bool huge = false;
-    for (int64_t k = 0; k < parts && is_single(a.precision); k++)
-        huge |= fabsf(((const float *)column)[k]) > (float)most;
-    for (int64_t k = 0; k < parts && !is_single(a.precision); k++)
-        huge |= fabs(((const double *)column)[k]) > most;
-    return huge;
+    int row = 0;
+    OPENBLAS_CALL(row = fortran[a.precision].amax(INT(a.rows), a.data + j * col_stride(a), INT(1)));
+    const struct number z = entry_get(&a, max64(0, min64(row, a.rows) - 1), j);
+    return fabs(z.re) + fabs(z.im) > largest_number(a.precision) / HEADROOM;
 }
 
 bool has_huge_column(struct block a)

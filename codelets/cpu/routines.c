@@ -20,18 +20,28 @@ static void resolve(void)
         const char *names[2];
         size_t offset;
     } list[] = {
-        ROUTINE(gemm),   ROUTINE(gemv),
-        ROUTINE(symv),   NAMED(hemv, "symv", "hemv"),
-        ROUTINE(syrk),   NAMED(herk, "syrk", "herk"),
-        ROUTINE(trsm),   ROUTINE(trsv),
-        ROUTINE(trmm),   ROUTINE(potrf),
-        ROUTINE(getrf),  ROUTINE(getrf2),
-        ROUTINE(geqrt3), NAMED(signed_lu, "laorhr_col_getrfnp2", "launhr_col_getrfnp2"),
+        ROUTINE(amax),
+        ROUTINE(gemm),
+        ROUTINE(gemv),
+        ROUTINE(symv),
+        NAMED(hemv, "symv", "hemv"),
+        ROUTINE(syrk),
+        NAMED(herk, "syrk", "herk"),
+        ROUTINE(trsm),
+        ROUTINE(trsv),
+        ROUTINE(trmm),
+        ROUTINE(potrf),
+        ROUTINE(getrf),
+        ROUTINE(getrf2),
+        ROUTINE(geqrt3),
+        NAMED(signed_lu, "laorhr_col_getrfnp2", "launhr_col_getrfnp2"),
     };
     for (int p = 0; p < PRECISIONS; p++) {
         for (int r = 0; r < COUNT_OF(list); r++) {
             char symbol[sizeof missing];
-            snprintf(symbol, sizeof symbol, "%c%s_", "sdcz"[p], list[r].names[is_complex(p)]);
+            snprintf(symbol, sizeof symbol, "%s%c%s_",
+                     list[r].offset == offsetof(struct routines, amax) ? "i" : "", "sdcz"[p],
+                     list[r].names[is_complex(p)]);
             any_function *routine = openblas_routine(symbol);
             memcpy((char *)&fortran[p] + list[r].offset, &routine, sizeof routine);
             if (!routine)

@@ -10,6 +10,7 @@ typedef const int *number_in;
 typedef const void *in;
 
 struct routines {
+    int (*amax)(number_in, in, number_in);
     void (*gemm)(letter, letter, number_in, number_in, number_in, in, in, number_in, in, number_in,
                  in, void *, number_in, size_t, size_t);
     void (*gemv)(letter, number_in, number_in, in, in, number_in, in, number_in, in, void *,

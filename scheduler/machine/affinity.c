@@ -1,11 +1,15 @@
 #include "scheduler/machine/affinity.h"
 
 #include <dlfcn.h>
+#include <stdatomic.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
+#include <string.h>
+#include <unistd.h>
 
 static cpu_set_t at_load;
+static atomic_bool divided;
 
 static cpu_set_t own_cpus(void)
 {
@@ -45,6 +49,58 @@ static bool openmp_binds(void)
                   : getenv("OMP_PLACES") || getenv("GOMP_CPU_AFFINITY") || getenv("KMP_AFFINITY");
 }
 
+static long number_in(const char *variable)
+{
+    const char *text = getenv(variable);
+    return text ? strtol(text, NULL, 10) : 0;
+}
+
+static bool asks_for_binding(const char *word)
+{
+    static const char *const parts[] = {"bind",     "-map", "_map",    "cpu-",      "cpus-", "cpu_",
+                                        "rankfile", "-rf",  "pernode", "persocket", "-app"};
+    for (size_t p = 0; p < sizeof parts / sizeof *parts; p++)
+        if (strstr(word, parts[p]))
+            return true;
+    return false;
+}
+
+/* Version 5 shows its options only on mpirun's command line. Under the daemon of another node, just
+ * its default for two ranks is undone, which is a single core. */
+static bool launcher_was_asked(void)
+{
+    char path[32], *word = NULL;
+    size_t size = 0;
+    snprintf(path, sizeof path, "/proc/%d/cmdline", (int)getppid());
+    FILE *file = fopen(path, "re");
+    bool asked = !file || getdelim(&word, &size, 0, file) < 0 ||
+                 (strstr(word, "prted") && number_in("OMPI_COMM_WORLD_SIZE") > 2);
+    while (!asked && getdelim(&word, &size, 0, file) > 0)
+        asked = !strchr(word, '/') && asks_for_binding(word);
+    free(word);
+    if (file)
+        fclose(file);
+    return asked;
+}
+
+static bool open_mpi_binds_unasked(void)
+{
+    static const char *const requests[] = {
+        "OMPI_MCA_hwloc_base_binding_policy",    "OMPI_MCA_rmaps_base_mapping_policy",
+        "OMPI_MCA_hwloc_base_cpu_set",           "PRTE_MCA_hwloc_default_binding_policy",
+        "PRTE_MCA_rmaps_default_mapping_policy", "PRTE_MCA_hwloc_default_cpu_list"};
+    for (size_t r = 0; r < sizeof requests / sizeof *requests; r++)
+        if (getenv(requests[r]))
+            return false;
+    return getenv("OMPI_MCA_orte_bound_at_launch") ||
+           (getenv("PRTE_LAUNCHED") && !launcher_was_asked());
+}
+
+void ranks_divide_cpus(void)
+{
+    divided = true;
+}
+
 cpu_set_t job_cpus(void)
 {
     cpu_set_t cpus = own_cpus();
@@ -52,6 +108,10 @@ cpu_set_t job_cpus(void)
         CPU_OR(&cpus, &cpus, &at_load);
         add_gcc_places(&cpus);
     }
+    cpu_set_t launchers;
+    if ((divided || number_in("OMPI_COMM_WORLD_LOCAL_SIZE") == 1) && open_mpi_binds_unasked() &&
+        sched_getaffinity(getppid(), sizeof launchers, &launchers) == 0)
+        CPU_OR(&cpus, &cpus, &launchers);
     return cpus;
 }
 

@@ -4,8 +4,10 @@
 
 #include <sched.h>
 
-/* The calling thread's, and those that OpenMP has taken from it by binding it to one place. */
+/* The calling thread's, and those that have been taken from it: by OpenMP, or unasked by Open MPI.
+ * The last only for a rank that is alone on its node, or after the second function. */
 cpu_set_t job_cpus(void);
+void ranks_divide_cpus(void);
 
 /* These bind the calling thread, to all of those or to its part of them as number `index` of
  * `count` threads. They return its mask so far. */

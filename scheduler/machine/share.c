@@ -12,6 +12,7 @@ struct rank_hardware own_rank_hardware(void)
     gethostname(name, sizeof name - 1);
     struct rank_hardware me = {.node = hashed(0, name, sizeof name),
                                .gpus = setting(SETTING_GPUS) == 0 ? 0 : gpu_fingerprint()};
+    ranks_divide_cpus();
     me.cpus = job_cpus();
     return me;
 }

@@ -3,6 +3,8 @@
 #include "tests/mpi/ranks.h"
 #include "tests/support/processes.h"
 
+#include <sched.h>
+
 #define MPIRUN                                                                                     \
     "timeout 200 mpirun --allow-run-as-root --oversubscribe --bind-to none --mca "                 \
     "oob_tcp_if_include lo --mca pml ob1 "
@@ -143,6 +145,20 @@ static void a_tile_of_over_two_gibibytes(void)
     assert_exits(shell("TEGULA_GPUS=0 " SHARED_MEMORY "-n 2 " SCENARIO("sends_huge_tiles")), 0);
 }
 
+/* The last two lines stand in for version 5, whose rank learns nothing from its environment. */
+static void only_a_binding_that_was_asked_for_is_kept(void)
+{
+    const char *all = shell("tegula info | grep -o 'CPU: .* available' | tr -d '\\n'").out;
+    static const char *const launch = "timeout 200 mpirun --allow-run-as-root --mca "
+                                      "oob_tcp_if_include lo -n 1 %s tegula info",
+                             *const imitate = "PRTE_LAUNCHED=1 OMPI_COMM_WORLD_LOCAL_SIZE=1 bash "
+                                              "-c 'taskset -c %d tegula info; :' %s";
+    assert_contains(shell(launch, "").out, all);
+    assert_contains(shell(launch, "--bind-to hwthread").out, "CPU: 1 cores");
+    assert_contains(shell(imitate, sched_getcpu(), "-n 1").out, all);
+    assert_contains(shell(imitate, sched_getcpu(), "--bind-to core").out, "CPU: 1 cores");
+}
+
 static void write_system(void)
 {
     assert_exits(
@@ -217,6 +233,7 @@ static const struct test tests[] = {
     GPU_TEST(a_gpu_rank_beside_a_cpu_rank),
     TEST(starting_and_stopping),
     TEST(a_tile_of_over_two_gibibytes),
+    TEST(only_a_binding_that_was_asked_for_is_kept),
     TEST(solve_under_mpirun),
     TEST(a_killed_rank_ends_the_job),
     TEST(bench_under_mpirun),
