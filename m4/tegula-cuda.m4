@@ -24,6 +24,8 @@ AC_DEFUN([TEGULA_CUDA], [
   cuda_version=no
   AS_IF([test $with_cuda = yes], [
     cuda_version=`"$NVCC" --version | sed -n 's/.*release \([[0-9.]]*\),.*/\1/p'`
+    AS_VERSION_COMPARE([$cuda_version], [12.5], [AC_MSG_ERROR([$NVCC is of CUDA $cuda_version, but 12.5 or later is needed:
+set NVCC to a newer one, or configure --without-cuda])])
     CUDA_LIBS="$CUDA_LDFLAGS -lcusolver -lcublas -lcudart"
     cuda_known=`"$NVCC" --list-gpu-arch | tr '\n' ' '`
     for arch in ${with_cuda_arch:-70 75 80 86 89 90 100 120}; do
