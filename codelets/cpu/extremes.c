@@ -44,20 +44,19 @@ void trsm_by_division(enum side side, enum uplo uplo, enum diag diag, double com
     }
 }
 
+/* Within OPENBLAS_CALL. */
 static bool is_huge(struct block a, int64_t j)
 {
-    int row = 0;
-    OPENBLAS_CALL(row = fortran[a.precision].amax(INT(a.rows), a.data + j * col_stride(a), INT(1)));
+    const int row = fortran[a.precision].amax(INT(a.rows), a.data + j * col_stride(a), INT(1));
     const struct number z = entry_get(&a, max64(0, min64(row, a.rows) - 1), j);
     return fabs(z.re) + fabs(z.im) > largest_number(a.precision) / HEADROOM;
 }
 
 bool has_huge_column(struct block a)
 {
-    for (int64_t j = 0; j < a.cols; j++)
-        if (is_huge(a, j))
-            return true;
-    return false;
+    int64_t j = 0;
+    OPENBLAS_CALL(while (j < a.cols && !is_huge(a, j)) j++);
+    return j < a.cols;
 }
 
 /* LAPACK's measure, in a type that holds it. */
@@ -94,7 +93,7 @@ struct block shrink_huge_columns(const struct device *dev, struct block a)
 {
     const struct block factors = scratch(dev, DOUBLE, 1, a.cols);
     for (int64_t j = 0; j < a.cols && factors.data; j++)
-        entry_put(&factors, 0, j, number(is_huge(a, j) ? 1 / HEADROOM : 1, 0));
+        OPENBLAS_CALL(entry_put(&factors, 0, j, number(is_huge(a, j) ? 1 / HEADROOM : 1, 0)));
     blas_entrywise(dev,
                    (struct entrywise){{ENTRY_MULTIPLY, .region.uplo = GENERAL}, factors, a, NULL});
     return factors;
