@@ -1,5 +1,4 @@
-/* Completes a matrix with a symmetry from coordinates, which may lie in either triangle or in both.
- */
+/* Completes a matrix with a symmetry from coordinates, in either triangle or in both. */
 #ifndef TEGULA_CLI_TRIANGLES_H
 #define TEGULA_CLI_TRIANGLES_H
 

@@ -19,7 +19,7 @@ static struct array times(int exponent, struct array a)
     for (int64_t j = 0; j < a.cols; j++)
         for (int64_t i = 0; i < a.rows; i++)
             set(b, i, j,
-                CMPLX(ldexp(creal(get(a, i, j)), exponent), ldexp(cimag(get(a, i, j)), exponent)));
+                ldexp(creal(get(a, i, j)), exponent) + I * ldexp(cimag(get(a, i, j)), exponent));
     return b;
 }
 

@@ -1,5 +1,4 @@
-/* Slow ways for numbers at the ends of the range, where OpenBLAS overflows though the result fits.
- */
+/* Slow ways for the ends of the range, where OpenBLAS overflows though the result fits. */
 #ifndef TEGULA_CODELETS_CPU_EXTREMES_H
 #define TEGULA_CODELETS_CPU_EXTREMES_H
 

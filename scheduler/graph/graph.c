@@ -17,7 +17,6 @@ void graph_open(struct graph *graph, tegula_sequence *seq)
 
 int graph_start(struct graph *graph, enum executor_kind kind, int device)
 {
-
     if (kind == STREAMS && !(graph->context.streams = streams_begin(device)))
         return set_error(TEGULA_ERROR_DEVICE, "a GPU's streams could not be created");
     graph->kind = kind;
