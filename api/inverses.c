@@ -95,19 +95,13 @@ int tegula_potri(tegula_sequence *seq, tegula_uplo uplo, tegula_matrix *A)
     }
 IN_ALL_PRECISIONS(DEFINE_TRTRI, trtri)
 
-#define DEFINE_LAUUM(function, name, P, T, R)                                                      \
+#define DEFINE_LAUUM(function, name, P, T, R, routine)                                             \
     int function(tegula_uplo uplo, int64_t n, T *a, int64_t lda)                                   \
     {                                                                                              \
-        return array_triangle(name, LAUUM, P, uplo, TEGULA_NON_UNIT, n, a, lda);                   \
+        return array_triangle(name, routine, P, uplo, TEGULA_NON_UNIT, n, a, lda);                 \
     }
-IN_ALL_PRECISIONS(DEFINE_LAUUM, lauum)
-
-#define DEFINE_POTRI(function, name, P, T, R)                                                      \
-    int function(tegula_uplo uplo, int64_t n, T *a, int64_t lda)                                   \
-    {                                                                                              \
-        return array_triangle(name, POTRI, P, uplo, TEGULA_NON_UNIT, n, a, lda);                   \
-    }
-IN_ALL_PRECISIONS(DEFINE_POTRI, potri)
+IN_ALL_PRECISIONS(DEFINE_LAUUM, lauum, LAUUM)
+IN_ALL_PRECISIONS(DEFINE_LAUUM, potri, POTRI)
 
 #define DEFINE_GETRI(function, name, P, T, R)                                                      \
     int function(int64_t n, T *a, int64_t lda, const int *ipiv)                                    \

@@ -139,21 +139,14 @@ int tegula_lanhe(tegula_sequence *seq, tegula_norm norm, tegula_uplo uplo, tegul
     }
 IN_ALL_PRECISIONS(DEFINE_LANGE, lange)
 
-#define DEFINE_LANSY(function, name, P, T, R)                                                      \
+#define DEFINE_LANSY(function, name, P, T, R, hermitian)                                           \
     int function(tegula_norm norm, tegula_uplo uplo, int64_t n, const T *a, int64_t lda,           \
                  R *result)                                                                        \
     {                                                                                              \
-        return array_lansy(name, false, P, norm, uplo, n, a, lda, result);                         \
+        return array_lansy(name, hermitian, P, norm, uplo, n, a, lda, result);                     \
     }
-IN_ALL_PRECISIONS(DEFINE_LANSY, lansy)
-
-#define DEFINE_LANHE(function, name, P, T, R)                                                      \
-    int function(tegula_norm norm, tegula_uplo uplo, int64_t n, const T *a, int64_t lda,           \
-                 R *result)                                                                        \
-    {                                                                                              \
-        return array_lansy(name, true, P, norm, uplo, n, a, lda, result);                          \
-    }
-IN_COMPLEX_PRECISIONS(DEFINE_LANHE, lanhe)
+IN_ALL_PRECISIONS(DEFINE_LANSY, lansy, false)
+IN_COMPLEX_PRECISIONS(DEFINE_LANSY, lanhe, true)
 
 #define DEFINE_LANTR(function, name, P, T, R)                                                      \
     int function(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t m, int64_t n,       \

@@ -246,37 +246,24 @@ IN_ALL_PRECISIONS(DEFINE_GEMM, gemm)
     }
 IN_ALL_PRECISIONS(DEFINE_GEMV, gemv)
 
-#define DEFINE_SYMM(function, name, P, T, R)                                                       \
+#define DEFINE_SYMM(function, name, P, T, R, hermitian)                                            \
     int function(tegula_side side, tegula_uplo uplo, int64_t m, int64_t n, T alpha, const T *a,    \
                  int64_t lda, const T *b, int64_t ldb, T beta, T *c, int64_t ldc)                  \
     {                                                                                              \
-        return array_symm(name, false, P, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);  \
+        return array_symm(name, hermitian, P, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c,    \
+                          ldc);                                                                    \
     }
-IN_ALL_PRECISIONS(DEFINE_SYMM, symm)
+IN_ALL_PRECISIONS(DEFINE_SYMM, symm, false)
+IN_COMPLEX_PRECISIONS(DEFINE_SYMM, hemm, true)
 
-#define DEFINE_SYMV(function, name, P, T, R)                                                       \
+#define DEFINE_SYMV(function, name, P, T, R, hermitian)                                            \
     int function(tegula_uplo uplo, int64_t n, T alpha, const T *a, int64_t lda, const T *x,        \
                  int64_t incx, T beta, T *y, int64_t incy)                                         \
     {                                                                                              \
-        return array_symv(name, false, P, uplo, n, alpha, a, lda, x, incx, beta, y, incy);         \
+        return array_symv(name, hermitian, P, uplo, n, alpha, a, lda, x, incx, beta, y, incy);     \
     }
-IN_ALL_PRECISIONS(DEFINE_SYMV, symv)
-
-#define DEFINE_HEMM(function, name, P, T, R)                                                       \
-    int function(tegula_side side, tegula_uplo uplo, int64_t m, int64_t n, T alpha, const T *a,    \
-                 int64_t lda, const T *b, int64_t ldb, T beta, T *c, int64_t ldc)                  \
-    {                                                                                              \
-        return array_symm(name, true, P, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c, ldc);   \
-    }
-IN_COMPLEX_PRECISIONS(DEFINE_HEMM, hemm)
-
-#define DEFINE_HEMV(function, name, P, T, R)                                                       \
-    int function(tegula_uplo uplo, int64_t n, T alpha, const T *a, int64_t lda, const T *x,        \
-                 int64_t incx, T beta, T *y, int64_t incy)                                         \
-    {                                                                                              \
-        return array_symv(name, true, P, uplo, n, alpha, a, lda, x, incx, beta, y, incy);          \
-    }
-IN_COMPLEX_PRECISIONS(DEFINE_HEMV, hemv)
+IN_ALL_PRECISIONS(DEFINE_SYMV, symv, false)
+IN_COMPLEX_PRECISIONS(DEFINE_SYMV, hemv, true)
 
 #define DEFINE_SYRK(function, name, P, T, R)                                                       \
     int function(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, T alpha, const T *a,  \

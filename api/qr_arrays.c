@@ -103,53 +103,34 @@ static int array_orthogonalize(enum precision precision, int64_t m, int64_t n, v
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
-#define DEFINE_GEQRF(function, name, P, T, R)                                                      \
+#define DEFINE_GEQRF(function, name, P, T, R, kind)                                                \
     int function(int64_t m, int64_t n, T *a, int64_t lda, T *tau)                                  \
     {                                                                                              \
-        return array_factor(name, QR, P, m, n, a, lda, tau);                                       \
+        return array_factor(name, kind, P, m, n, a, lda, tau);                                     \
     }
-IN_ALL_PRECISIONS(DEFINE_GEQRF, geqrf)
+IN_ALL_PRECISIONS(DEFINE_GEQRF, geqrf, QR)
+IN_ALL_PRECISIONS(DEFINE_GEQRF, gelqf, LQ)
 
-#define DEFINE_GELQF(function, name, P, T, R)                                                      \
-    int function(int64_t m, int64_t n, T *a, int64_t lda, T *tau)                                  \
-    {                                                                                              \
-        return array_factor(name, LQ, P, m, n, a, lda, tau);                                       \
-    }
-IN_ALL_PRECISIONS(DEFINE_GELQF, gelqf)
-
-#define DEFINE_UNMQR(function, name, P, T, R)                                                      \
+#define DEFINE_UNMQR(function, name, P, T, R, kind)                                                \
     int function(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,            \
                  const T *a, int64_t lda, const T *tau, T *c, int64_t ldc)                         \
     {                                                                                              \
-        return array_apply(name, QR, P, side, trans, m, n, k, a, lda, tau, c, ldc);                \
+        return array_apply(name, kind, P, side, trans, m, n, k, a, lda, tau, c, ldc);              \
     }
-IN_REAL_PRECISIONS(DEFINE_UNMQR, ormqr)
-IN_COMPLEX_PRECISIONS(DEFINE_UNMQR, unmqr)
+IN_REAL_PRECISIONS(DEFINE_UNMQR, ormqr, QR)
+IN_COMPLEX_PRECISIONS(DEFINE_UNMQR, unmqr, QR)
+IN_REAL_PRECISIONS(DEFINE_UNMQR, ormlq, LQ)
+IN_COMPLEX_PRECISIONS(DEFINE_UNMQR, unmlq, LQ)
 
-#define DEFINE_UNMLQ(function, name, P, T, R)                                                      \
-    int function(tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,            \
-                 const T *a, int64_t lda, const T *tau, T *c, int64_t ldc)                         \
-    {                                                                                              \
-        return array_apply(name, LQ, P, side, trans, m, n, k, a, lda, tau, c, ldc);                \
-    }
-IN_REAL_PRECISIONS(DEFINE_UNMLQ, ormlq)
-IN_COMPLEX_PRECISIONS(DEFINE_UNMLQ, unmlq)
-
-#define DEFINE_UNGQR(function, name, P, T, R)                                                      \
+#define DEFINE_UNGQR(function, name, P, T, R, kind)                                                \
     int function(int64_t m, int64_t n, int64_t k, T *a, int64_t lda, const T *tau)                 \
     {                                                                                              \
-        return array_generate(name, QR, P, m, n, k, a, lda, tau);                                  \
+        return array_generate(name, kind, P, m, n, k, a, lda, tau);                                \
     }
-IN_REAL_PRECISIONS(DEFINE_UNGQR, orgqr)
-IN_COMPLEX_PRECISIONS(DEFINE_UNGQR, ungqr)
-
-#define DEFINE_UNGLQ(function, name, P, T, R)                                                      \
-    int function(int64_t m, int64_t n, int64_t k, T *a, int64_t lda, const T *tau)                 \
-    {                                                                                              \
-        return array_generate(name, LQ, P, m, n, k, a, lda, tau);                                  \
-    }
-IN_REAL_PRECISIONS(DEFINE_UNGLQ, orglq)
-IN_COMPLEX_PRECISIONS(DEFINE_UNGLQ, unglq)
+IN_REAL_PRECISIONS(DEFINE_UNGQR, orgqr, QR)
+IN_COMPLEX_PRECISIONS(DEFINE_UNGQR, ungqr, QR)
+IN_REAL_PRECISIONS(DEFINE_UNGQR, orglq, LQ)
+IN_COMPLEX_PRECISIONS(DEFINE_UNGQR, unglq, LQ)
 
 #define DEFINE_GELS(function, name, P, T, R)                                                       \
     int function(tegula_trans trans, int64_t m, int64_t n, int64_t nrhs, T *a, int64_t lda, T *b,  \

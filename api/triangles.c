@@ -93,23 +93,15 @@ int tegula_trsm(tegula_sequence *seq, tegula_side side, tegula_uplo uplo, tegula
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
-#define DEFINE_TRMM(function, name, P, T, R)                                                       \
+#define DEFINE_TRMM(function, name, P, T, R, operate)                                              \
     int function(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,         \
                  int64_t m, int64_t n, T alpha, const T *a, int64_t lda, T *b, int64_t ldb)        \
     {                                                                                              \
-        return array_triangle(name, trmm, P, side, uplo, trans, diag, m, n, alpha, a, lda, b,      \
+        return array_triangle(name, operate, P, side, uplo, trans, diag, m, n, alpha, a, lda, b,   \
                               ldb);                                                                \
     }
-IN_ALL_PRECISIONS(DEFINE_TRMM, trmm)
-
-#define DEFINE_TRSM(function, name, P, T, R)                                                       \
-    int function(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,         \
-                 int64_t m, int64_t n, T alpha, const T *a, int64_t lda, T *b, int64_t ldb)        \
-    {                                                                                              \
-        return array_triangle(name, trsm, P, side, uplo, trans, diag, m, n, alpha, a, lda, b,      \
-                              ldb);                                                                \
-    }
-IN_ALL_PRECISIONS(DEFINE_TRSM, trsm)
+IN_ALL_PRECISIONS(DEFINE_TRMM, trmm, trmm)
+IN_ALL_PRECISIONS(DEFINE_TRMM, trsm, trsm)
 
 #define DEFINE_TRSV(function, name, P, T, R)                                                       \
     int function(tegula_uplo uplo, tegula_trans trans, tegula_diag diag, int64_t n, const T *a,    \
