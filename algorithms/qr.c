@@ -118,7 +118,7 @@ static void apply_to(struct graph *graph, bool adjoint_q, const struct eliminati
 static void factor_domain(struct graph *graph, struct view panel, struct view t)
 {
     enum { NARROWEST = 16 };
-    if (!prefers_gpus(graph, panel) || panel.cols < NARROWEST ||
+    if (!prefers_gpus(graph, precision_of(panel)) || panel.cols < NARROWEST ||
         panel.rows < 2 * panel.cols * max64(1, panel.cyclic.stride)) {
         task_geqrt(graph, panel, t);
         return;
@@ -145,7 +145,7 @@ struct reduction_tree choose_tree(const struct graph *graph, struct view a)
                   nt = max64(1, divide_up(a.cols, nb));
     const int64_t domains = min64(parallel_tasks(graph), mt / (4 * nt));
     const int64_t highest = max64(1, HIGHEST_DOMAIN / nb);
-    if (domains < 2 || nt >= parallel_tasks(graph) || prefers_gpus(graph, a))
+    if (domains < 2 || nt >= parallel_tasks(graph) || prefers_gpus(graph, precision_of(a)))
         return a.rows <= HIGHEST_DOMAIN ? ONE_DOMAIN : (struct reduction_tree){highest, true, 0};
     return (struct reduction_tree){min64(divide_up(mt, domains), highest), true, 0};
 }

@@ -73,9 +73,3 @@ void put_back(struct graph *graph, struct view copy, struct view a)
     if (copy.storage != a.storage)
         lacpy(graph, GENERAL, copy, a);
 }
-
-bool prefers_gpus(const struct graph *graph, struct view a)
-{
-    return graph->kind == STREAMS ||
-           (graph->kind == STARPU && gpus_lead(graph_machine(graph), precision_of(a)));
-}

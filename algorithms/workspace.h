@@ -23,7 +23,4 @@ struct axis regular(int64_t length, int64_t period);
 struct view aligned(struct graph *graph, struct view a, int64_t mb, int64_t nb);
 void put_back(struct graph *graph, struct view copy, struct view a);
 
-/* Whether most tasks in A's precision will run on GPUs. */
-bool prefers_gpus(const struct graph *graph, struct view a);
-
 #endif

@@ -55,12 +55,19 @@ void end_step(struct graph *graph)
         route_end_step(&graph->context);
 }
 
-const struct machine *graph_machine(const struct graph *graph)
+/* The machine that the graph runs on, as all ranks agree to see it. NULL if it runs inline. */
+static const struct machine *graph_machine(const struct graph *graph)
 {
     return graph->distributed       ? cluster_machine()
            : graph->kind == STARPU  ? policy_machine()
            : graph->kind == STREAMS ? runtime_machine()
                                     : NULL;
+}
+
+bool prefers_gpus(const struct graph *graph, enum precision precision)
+{
+    return graph->kind == STREAMS ||
+           (graph->kind == STARPU && gpus_lead(graph_machine(graph), precision));
 }
 
 bool is_resident(const struct graph *graph, const struct task_position *position)

@@ -36,8 +36,8 @@ void submit(struct graph *graph, const struct job *job);
 /* The tiles that other ranks have sent so far are not needed again soon. */
 void end_step(struct graph *graph);
 
-/* The machine that the graph runs on, as all ranks agree to see it. NULL if it runs inline. */
-const struct machine *graph_machine(const struct graph *graph);
+/* Whether most tasks in this precision will run on GPUs. */
+bool prefers_gpus(const struct graph *graph, enum precision precision);
 
 /* Whether the matrix that a task writes stays where it is computed on, for the whole call. */
 bool is_resident(const struct graph *graph, const struct task_position *position);
