@@ -21,7 +21,7 @@ static inline bool lies_on_gpu(const void *array)
 struct view call_array(struct call *call, int position, const char *name, const void *array,
                        int64_t rows, int64_t cols, int64_t ld, enum access access);
 
-/* Says that only this part of such an array is used.  */
+/* Says that only this part of such an array is used. */
 void call_triangle(struct call *call, enum uplo uplo, enum diag diag, struct view array);
 
 /* An input array whose view through `trans` is rows x cols. */

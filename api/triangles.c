@@ -6,7 +6,7 @@ typedef void operation(struct graph *, enum side, enum uplo, enum diag, double c
                        struct view);
 
 struct triangle {
-    enum uplo uplo; /* after the transposition */
+    enum uplo stored, uplo; /* before and after the transposition */
     int trans;
     enum diag diag;
 };
@@ -17,7 +17,7 @@ static struct triangle check_triangle(struct call *call, int position, tegula_up
 {
     const enum uplo stored = check_uplo(call, position, uplo);
     const int op = check_trans(call, position + 1, trans);
-    return (struct triangle){op == 'N' ? stored : flip(stored), op,
+    return (struct triangle){stored, op == 'N' ? stored : flip(stored), op,
                              check_diag(call, position + 2, diag)};
 }
 
@@ -53,7 +53,7 @@ static int array_triangle(const char *name, operation *operate, enum precision p
     call_tiles(&call, SQUARE, order, max64(m, n), lies_on_gpu(a));
     const struct view A = call_array(&call, 8, "a", a, order, order, lda, READ),
                       B = call_array(&call, 10, "b", b, m, n, ldb, READ_WRITE);
-    call_triangle(&call, t.trans == 'N' ? t.uplo : flip(t.uplo), t.diag, A);
+    call_triangle(&call, t.stored, t.diag, A);
     call.ignores_inputs = alpha == 0;
     if (call_start(&call))
         operate(&call.graph, from, t.uplo, t.diag, alpha, through(t.trans, A), B);
@@ -71,7 +71,7 @@ static int array_trsv(enum precision precision, tegula_uplo uplo, tegula_trans t
     call_tiles(&call, ONE_PASS, n, n, lies_on_gpu(a));
     const struct view A = call_array(&call, 5, "a", a, n, n, lda, READ);
     const struct vector X = call_vector(&call, 7, "x", x, n, incx, READ_WRITE);
-    call_triangle(&call, t.trans == 'N' ? t.uplo : flip(t.uplo), t.diag, A);
+    call_triangle(&call, t.stored, t.diag, A);
     if (call_start(&call)) {
         const struct view result = vector_open(&call.graph, X);
         trsm(&call.graph, LEFT, t.uplo, t.diag, 1, through(t.trans, A), result);

@@ -209,7 +209,7 @@ static int attempt(struct system *s, bool may_fail, struct outcome *outcome)
 static int settle_method(const struct system *s, enum method *method)
 {
     const struct dense *a = &s->a;
-    const double epsilon = s->single ? FLT_EPSILON : DBL_EPSILON;
+    const double epsilon = epsilon_of(s);
     int64_t i = 0, j = 0;
     if (a->rows != a->cols && *method != AUTO && *method != QR)
         return complain(BAD_INPUT,

@@ -162,8 +162,7 @@ static void print_text(const struct system *s, const struct outcome *o,
 static void judge_solution(const struct system *s, const struct outcome *o,
                            const struct accuracy *accuracy)
 {
-    const double epsilon = s->single ? FLT_EPSILON : DBL_EPSILON,
-                 size = fmax((double)s->a.rows, (double)s->a.cols);
+    const double epsilon = epsilon_of(s), size = fmax((double)s->a.rows, (double)s->a.cols);
     if (!(o->condition * epsilon * (o->method == QR ? sqrt(size) : 1) <= 1))
         warn("A is %s to working precision (condition number about %.1e), so X may "
              "have no correct digits",

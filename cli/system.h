@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "cli/dense.h"
 
+#include <float.h>
 #include <math.h>
 
 enum method { AUTO, CHOLESKY, LU, LU_INCPIV, QR };
@@ -15,6 +16,11 @@ struct system {
     bool single;          /* the precision to solve in */
     struct grid grid;
 };
+
+static inline double epsilon_of(const struct system *s)
+{
+    return s->single ? FLT_EPSILON : DBL_EPSILON;
+}
 
 struct outcome {
     enum method method;

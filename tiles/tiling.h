@@ -29,7 +29,7 @@ struct problem {
 };
 
 /* Follows the tile setting if there is one. Otherwise, unless the problem is small, it enters the
- * runtime if *entered is false, and leaves the leaving to the caller.  */
+ * runtime if *entered is false, and leaves the leaving to the caller. */
 int choose_tiling(struct problem problem, struct tiling *tiling, bool *entered);
 
 /* Whether there is a GPU, and nobody wants to see the tasks in StarPU. The runtime must be entered.

@@ -10,8 +10,9 @@ struct routines fortran[PRECISIONS];
 static char missing[32];
 
 // clang-format off
-#define NAMED(field, real_name, complex_name) {{real_name, complex_name}, offsetof(struct routines, field)}
+#define NAMED(field, real_name, complex_name) {{real_name, complex_name}, offsetof(struct routines, field), ""}
 #define ROUTINE(field) NAMED(field, #field, #field)
+#define INDEX_FUNCTION(field) {{#field, #field}, offsetof(struct routines, field), "i"}
 // clang-format on
 
 static void resolve(void)
@@ -19,8 +20,9 @@ static void resolve(void)
     static const struct {
         const char *names[2];
         size_t offset;
+        const char *prefix; /* of the precision's letter */
     } list[] = {
-        ROUTINE(amax),
+        INDEX_FUNCTION(amax),
         ROUTINE(gemm),
         ROUTINE(gemv),
         ROUTINE(symv),
@@ -39,8 +41,7 @@ static void resolve(void)
     for (int p = 0; p < PRECISIONS; p++) {
         for (int r = 0; r < COUNT_OF(list); r++) {
             char symbol[sizeof missing];
-            snprintf(symbol, sizeof symbol, "%s%c%s_",
-                     list[r].offset == offsetof(struct routines, amax) ? "i" : "", "sdcz"[p],
+            snprintf(symbol, sizeof symbol, "%s%c%s_", list[r].prefix, "sdcz"[p],
                      list[r].names[is_complex(p)]);
             any_function *routine = openblas_routine(symbol);
             memcpy((char *)&fortran[p] + list[r].offset, &routine, sizeof routine);
