@@ -183,18 +183,21 @@ static int64_t peak_mebibytes(void)
     return getrusage(RUSAGE_SELF, &usage) == 0 ? usage.ru_maxrss / 1024 : 0;
 }
 
+/* After each batch a write waits for the readers, so that pending tasks do not count. Nor does the
+ * first batch, which loads the kernels. */
 static int takes_many_norms(void)
 {
-    enum { CALLS = 10000 };
+    enum { BATCH = 500, CALLS = 10000 + BATCH };
     static double results[CALLS];
     tegula_sequence *seq = NULL;
     tegula_matrix *a = NULL;
-    REQUIRE(tegula_matrix_create(&a, 'D', 8, 8, 8, 8) == 0 &&
-            tegula_laset(NULL, 'G', 1, 1, a) == 0);
-    REQUIRE(tegula_lange(NULL, 'F', a, results) == 0 && tegula_sequence_create(&seq) == 0);
-    const int64_t before = peak_mebibytes();
-    for (int k = 0; k < CALLS; k++)
+    int64_t before = 0;
+    REQUIRE(tegula_matrix_create(&a, 'D', 8, 8, 8, 8) == 0 && tegula_sequence_create(&seq) == 0);
+    for (int k = 0; k < CALLS; k++) {
+        REQUIRE(k % BATCH || tegula_laset(NULL, 'G', 1, 1, a) == 0);
+        before = k == BATCH ? peak_mebibytes() : before;
         REQUIRE(tegula_lange(seq, 'F', a, &results[k]) == 0);
+    }
     REQUIRE(tegula_sequence_destroy(seq) == 0 && tegula_matrix_destroy(a) == 0);
     for (int k = 0; k < CALLS; k++)
         REQUIRE(results[k] == 8);

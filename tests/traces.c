@@ -120,8 +120,10 @@ static void a_task_tells_its_name_call_and_tile(void)
     assert_contains(picture, "<title>&#60;b&#62; &#38; 100%s of call ");
     assert_contains(picture, ", map_named\ntile (2, 1)\n");
     assert_contains(picture, ", fill\ntile (1, 0)\n");
-    assert_string_equal(
-        shell("grep -o 'height=\"12\" fill=\"[^\"]*' t/timeline.svg | sort -u | wc -l").out, "2\n");
+    assert_string_equal(shell("grep -v '>transfer<' t/timeline.svg | grep -o 'height=\"12\" "
+                              "fill=\"[^\"]*' | sort -u | wc -l")
+                            .out,
+                        "2\n");
     if (shell("command -v pj_dump && command -v dot && command -v xmllint").status == 0)
         assert_contains(
             shell("dot -Tsvg t/dag.dot | xmllint --noout - t/timeline.svg && pj_dump t/paje.trace")

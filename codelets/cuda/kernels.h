@@ -119,16 +119,17 @@ int launch_merge_rows(void *stream, const struct merge *merge, enum merge_phase 
 int launch_merge_matrix(void *stream, const struct merge *merge, int64_t row, int64_t col,
                         struct block part);
 
+/* On the current GPU. The launchers take its answer as `early`. */
+bool can_launch_early(void);
+
 /* For CSR, `carries` has an entry for each chunk and column. Slices take no guard. */
-int launch_spmv(void *stream, const struct sparse_product *product, void *carries);
+int launch_spmv(void *stream, bool early, const struct sparse_product *product, void *carries);
 int launch_copy_indexed(void *stream, const struct indexed_copy *copy);
 
 /* `counters` are two integers more than there are rows, zero at first. */
 int launch_sptrsv(void *stream, const struct sparse_solve *solve, void *counters);
 
-/* A product must be in slices, and a step needs a sum. `early` is what the first function has said
- * on this GPU. */
-bool passes_can_launch_early(void);
+/* A product must be in slices, and a step needs a sum. */
 int launch_vector_pass(void *stream, int multiprocessors, bool early,
                        const struct vector_pass *pass);
 int launch_scalar_work(void *stream, const struct scalar_work *work);

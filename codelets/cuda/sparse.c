@@ -7,6 +7,16 @@
 /* So many columns at a time keep a launch's blocks countable. */
 enum { MOST_COLUMNS = 1024 };
 
+static bool launches_early(const struct device *dev)
+{
+    enum { UNKNOWN, NO, YES };
+    static _Atomic int early[MAX_GPUS];
+    const int ordinal = dev->worker->ordinal;
+    if (early[ordinal] == UNKNOWN)
+        early[ordinal] = can_launch_early() ? YES : NO;
+    return early[ordinal] == YES;
+}
+
 static void multiply_all_rows(const struct device *dev, const struct sparse_product *product)
 {
     const struct sparse_shape *shape = &product->a.shape;
@@ -20,7 +30,8 @@ static void multiply_all_rows(const struct device *dev, const struct sparse_prod
         some.x = col_part(some.x, j, end);
         some.ghosts = col_part(some.ghosts, j, end);
         some.y = col_part(some.y, j, end);
-        check_launch(dev->worker, "spmv", launch_spmv(dev->worker->stream, &some, carries.data));
+        check_launch(dev->worker, "spmv",
+                     launch_spmv(dev->worker->stream, launches_early(dev), &some, carries.data));
     }
     scratch_free(dev, carries);
 }
@@ -61,14 +72,9 @@ void cuda_copy_indexed(const struct device *dev, const struct indexed_copy *copy
 
 static void launch_pass(const struct device *dev, const struct vector_pass *pass)
 {
-    enum { UNKNOWN, NO, YES };
-    static _Atomic int early[MAX_GPUS];
-    const int ordinal = dev->worker->ordinal;
-    if (early[ordinal] == UNKNOWN)
-        early[ordinal] = passes_can_launch_early() ? YES : NO;
     check_launch(dev->worker, "a pass over vectors",
                  launch_vector_pass(dev->worker->stream, gpu_of(dev)->multiprocessors,
-                                    early[ordinal] == YES, pass));
+                                    launches_early(dev), pass));
 }
 
 /* CSR's rows do not keep to threads, so its product comes first, and is read back. */

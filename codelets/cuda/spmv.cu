@@ -57,6 +57,7 @@ __global__ void __launch_bounds__(THREADS)
 {
     constexpr int DEPTH = ENTRIES_AT_ONCE<T>;
     __shared__ T terms[CHUNK_STEPS];
+    follow_last_kernel();
     if (is_stopped(p.guard))
         return;
     const int chunk = static_cast<int>(blockIdx.x / columns),
@@ -68,17 +69,22 @@ __global__ void __launch_bounds__(THREADS)
               count =
                   min((chunk + 1) * CHUNK_STEPS - last_row, static_cast<int>(p.a.shape.entries)) -
                   first;
-    for (int done = me; done < count; done += DEPTH * THREADS) {
+    /* The threads take their entries in rotation, so that a warp's lie in whole lines. */
+    const int rotation = first % WARP;
+    for (int done = 0; done < min(count + rotation, CHUNK_STEPS); done += DEPTH * THREADS) {
+        const auto place = [&](int e) {
+            return (done + me + e * THREADS - rotation) & (CHUNK_STEPS - 1);
+        };
         int cols[DEPTH];
         T values[DEPTH];
 #pragma unroll
         for (int e = 0; e < DEPTH; e++) {
-            cols[e] = f.column(first + done + e * THREADS, done + e * THREADS < count);
-            values[e] = f.value(first + done + e * THREADS, done + e * THREADS < count);
+            cols[e] = f.column(first + place(e), place(e) < count);
+            values[e] = f.value(first + place(e), place(e) < count);
         }
 #pragma unroll
         for (int e = 0; e < DEPTH; e++)
-            terms[done + e * THREADS] = values[e] * f.operand(cols[e]);
+            terms[place(e)] = values[e] * f.operand(cols[e]);
     }
     __syncthreads();
     for (int i = first_row + me; i - me % WARP <= last_row; i += THREADS) {
@@ -89,28 +95,27 @@ __global__ void __launch_bounds__(THREADS)
         if (i < last_row)
             deliver(p, i, j, sum);
         else if (i == last_row)
-            carries[blockIdx.x] = sum;
+            carries[j * int64_t{gridDim.x / columns} + chunk] = sum;
     }
 }
 
-/* A warp for each chunk. That of the first which carries into a row adds all such carries. */
+/* A thread for each chunk. That of the first which carries into a row adds all such carries. The
+ * matrix is read early, since the chunks' kernel does not write it. */
 template <typename T>
 __global__ void __launch_bounds__(THREADS)
     carries_kernel(struct sparse_product p, unsigned columns, int chunks, const T *carries)
 {
-    const int64_t warp = (blockIdx.x * int64_t{THREADS} + threadIdx.x) / WARP,
-                  chunk = warp / columns, j = warp % columns;
-    const int32_t *last_rows = p.a.index + p.a.shape.chunks_at + 1;
-    if (is_stopped(p.guard) || chunk >= chunks)
+    const int chunk = static_cast<int>(blockIdx.x / columns * THREADS + threadIdx.x);
+    const int64_t j = blockIdx.x % columns;
+    const int32_t *starts = p.a.index, *last_rows = starts + p.a.shape.chunks_at + 1;
+    const int64_t row = chunk < chunks ? last_rows[chunk] : p.y.rows;
+    const bool leads = row < p.y.rows && (chunk == 0 || last_rows[chunk - 1] != row);
+    const int end = leads ? static_cast<int>((row + starts[row + 1]) / CHUNK_STEPS) : chunk;
+    follow_last_kernel();
+    if (is_stopped(p.guard))
         return;
-    const int row = last_rows[chunk];
-    if (row == p.y.rows || (chunk > 0 && last_rows[chunk - 1] == row))
-        return;
-    T sum = {};
-    for (int64_t k = chunk + threadIdx.x % WARP; k < chunks && last_rows[k] == row; k += WARP)
-        sum = sum + carries[k * columns + j];
-    sum = sum_in_warp(sum);
-    if (threadIdx.x % WARP == 0)
+    const T sum = sum_of_terms(carries + j * chunks, chunk, end);
+    if (leads)
         result<T>(p, row, j) = plus_product(result<T>(p, row, j), narrowed<T>(p.alpha), sum);
 }
 
@@ -123,7 +128,7 @@ __global__ void __launch_bounds__(THREADS) indexed_kernel(struct indexed_copy co
 
 } // namespace
 
-int launch_spmv(void *stream, const struct sparse_product *p, void *carries)
+int launch_spmv(void *stream, bool early, const struct sparse_product *p, void *carries)
 {
     const unsigned columns = static_cast<unsigned>(p->y.cols);
     const int chunks = static_cast<int>(count_chunks(p->y.rows, p->a.shape.entries));
@@ -136,9 +141,9 @@ int launch_spmv(void *stream, const struct sparse_product *p, void *carries)
                                   static_cast<T *>(carries));
         return status || chunks == 1
                    ? status
-                   : launch(carries_kernel<T>,
-                            blocks_for(int64_t{chunks} * columns, THREADS / WARP), THREADS, stream,
-                            *p, columns, chunks, static_cast<const T *>(carries));
+                   : launch_early(carries_kernel<T>, blocks_for(chunks, THREADS) * columns, THREADS,
+                                  early, stream, *p, columns, chunks,
+                                  static_cast<const T *>(carries));
     });
 }
 

@@ -204,7 +204,7 @@ __global__ void scalar_kernel(struct scalar_work work)
 } // namespace
 
 /* Code for an older GPU would not wait for the last kernel. */
-bool passes_can_launch_early(void)
+bool can_launch_early(void)
 {
     cudaFuncAttributes attributes = {};
     return cudaFuncGetAttributes(&attributes, pass_kernel<double, 1>) == cudaSuccess &&
