@@ -127,6 +127,7 @@ libinside_la_SOURCES = \
 	codelets/cpu/adapter.c \
 	codelets/cpu/apply_sweeps.c \
 	codelets/cpu/chase.c \
+	codelets/cpu/each_vector_width.h \
 	codelets/cpu/extremes.c codelets/cpu/extremes.h \
 	codelets/cpu/loops.c codelets/cpu/loops.h \
 	codelets/cpu/low_rank.c codelets/cpu/low_rank.h codelets/cpu/low_rank_kernel.h \

@@ -51,7 +51,7 @@ static void load(struct reflector *h, struct block stored)
 /* A = H^H A, A H, or both */
 static void reflect(enum reflection how, struct reflector *h, struct block a)
 {
-    if (!is_complex(a.precision))
+    if (!is_complex(a.precision) && a.rows == BAND)
         reflect_real(how, h->v, &h->tau, a);
     else if (how == FROM_BOTH_SIDES)
         fortran[a.precision].larfy("L", INT(a.rows), h->v, INT(1), &h->conjugate_tau, a.data,
@@ -65,15 +65,16 @@ static void reflect(enum reflection how, struct reflector *h, struct block a)
 /* Clears a square's first row from the right, and leaves that reflector in h. */
 static void clear_row(struct block square, struct block u, struct reflector *h)
 {
+    double complex entries[BAND];
     const struct block row = adjoined(row_part(square, 0, 1)),
-                       copy = {(char *)h->work, u.rows, 1, u.rows, .precision = u.precision};
+                       copy = {(char *)entries, u.rows, 1, u.rows, .precision = u.precision};
     for (int64_t j = 0; j < u.rows; j++)
         entry_put(&copy, j, 0, entry_get(&row, j, 0));
     clear_column(copy, u);
+    load(h, u);
+    reflect(FROM_RIGHT, h, square);
     for (int64_t j = 0; j < u.rows; j++)
         entry_put(&row, j, 0, entry_get(&copy, j, 0));
-    load(h, u);
-    reflect(FROM_RIGHT, h, row_part(square, 1, square.rows));
 }
 
 static void hop(const struct chase *chase, int64_t sweep, int64_t row)

@@ -1,7 +1,7 @@
 /* Each inclusion defines the function KERNEL with the attributes TARGET, for entries of type REAL,
  * and rows of VECTORS vectors of VECTOR_BYTES. It packs a few columns of C by rows, and keeps DEPTH
  * rows of U^T C at a time in registers. */
-TARGET static void ONE_UPDATE(KERNEL)(const struct low_rank_update *x, int64_t height, REAL *packed)
+TARGET static void PART(_once)(const struct low_rank_update *x, int64_t height, REAL *packed)
 {
     typedef REAL vector __attribute__((vector_size(VECTOR_BYTES), may_alias));
     enum { SUMS = DEPTH * VECTORS };
@@ -47,7 +47,7 @@ TARGET static void KERNEL(const struct low_rank_updates *updates)
 
         for (const struct low_rank_update *x = updates->list; x < updates->list + updates->count;
              x++)
-            ONE_UPDATE(KERNEL)(x, updates->height, packed);
+            PART(_once)(x, updates->height, packed);
 
         for (int64_t j = 0; j < width; j++)
             UNROLLED for (int64_t i = 0; i < c.rows; i++) columns[i + j * c.ld] =
