@@ -48,14 +48,16 @@ static void put_index(const struct dealer *d, void *array, int64_t k, int64_t in
         ((int32_t *)array)[k] = (int32_t)index;
 }
 
-/* Equal shares of the rows and entries together. */
+/* Equal shares of the rows and entries together. They begin at multiples of 128 if there are enough
+ * rows, so that the library's sums do not depend on the number of ranks. */
 static int64_t first_row(const struct sparse *a, int rank)
 {
+    const int64_t step = a->rows >= (int64_t)64 * ranks_count() ? 128 : 1;
     int64_t i = 0;
     while (i < a->rows &&
            (double)(i + a->starts[i]) < (double)(a->rows + a->count) * rank / ranks_count())
-        i++;
-    return i;
+        i += step;
+    return i < a->rows ? i : a->rows;
 }
 
 static struct share share_of(const struct sparse *a, int rank)

@@ -30,6 +30,7 @@ static void run_pass(const struct device *dev, const void *args, const struct bl
                                .state = (void *)b++->data};
     pass.table = x->step.kind != NO_STEP ? (void *)b++->data : NULL;
     pass.sums = x->has_sums ? (void *)b++->data : sums_in(pass.state, x->step.capacity);
+    pass.remainders = x->has_sums ? pass.sums + x->step.capacity : NULL;
     pass.tally = (void *)b++->data;
     const struct block *boxes = x->has_product ? b + 2 + x->inboxes : b;
     pass.vectors = boxes[(ptrdiff_t)2 * x->outboxes];
@@ -111,7 +112,7 @@ static void run_step(const struct device *dev, const void *args, const struct bl
     if (!dev->worker->status)
         dev->adapter->scalar_work(
             dev, &(struct scalar_work){x->step, (void *)b[adds + 1].data, (void *)b[adds].data,
-                                       (void *)parts.data, (int)(parts.rows / x->step.capacity),
+                                       (void *)parts.data, (int)(parts.rows / 2 / x->step.capacity),
                                        x->sum_count});
     if (adds)
         stack_drop(dev, parts, b[0]);

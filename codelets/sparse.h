@@ -96,6 +96,7 @@ struct vector_pass {
     struct block vectors;
     int64_t first_row; /* among those of all blocks */
     struct number *sums;
+    struct number *remainders; /* what the sums lack; NULL where there is only one block */
     double *tally;
     struct krylov_step step; /* which follows at once, where there is only one block */
     struct krylov_state *state;
@@ -126,7 +127,33 @@ ANYWHERE void copy_indexed(const struct indexed_copy *c, int64_t k, int64_t j)
         entry_put(&c->packed, k, j, x);
 }
 
-/* A step of its own first adds up the sums that the blocks have left in the columns of `parts`. */
+/* In twice the precision, so that the order of its terms does not show once it is rounded. */
+struct compensated_sum {
+    struct number sum, remainder;
+};
+
+/* What rounding takes from a + b, by Knuth's method. */
+ANYWHERE double error_of_sum(double a, double b)
+{
+    const double sum = a + b, taken = sum - a;
+    return (a - (sum - taken)) + (b - taken);
+}
+
+ANYWHERE void add_compensated(struct compensated_sum *to, struct number x)
+{
+    to->remainder =
+        plus(to->remainder, number(error_of_sum(to->sum.re, x.re), error_of_sum(to->sum.im, x.im)));
+    to->sum = plus(to->sum, x);
+}
+
+/* The remainder of an infinite sum is NaN. */
+ANYWHERE struct number rounded_sum(struct compensated_sum x)
+{
+    return isfinite(x.remainder.re + x.remainder.im) ? plus(x.sum, x.remainder) : x.sum;
+}
+
+/* A step of its own first adds up what the blocks have left in `parts`: each has `capacity` sums,
+ * and then as many remainders. */
 struct scalar_work {
     struct krylov_step step;
     struct krylov_state *state;
@@ -140,10 +167,14 @@ ANYWHERE void do_scalar_work(const struct scalar_work *w)
     if (w->step.iteration >= w->state->limit)
         return;
     for (int k = 0; k < w->sum_count; k++) {
-        struct number sum = number(0, 0);
-        for (int64_t b = 0; b < w->blocks; b++)
-            sum = plus(sum, w->parts[b * w->step.capacity + k]);
-        sums_in(w->state, w->step.capacity)[k] = sum;
+        const int capacity = w->step.capacity;
+        struct compensated_sum all = {{0, 0}, {0, 0}};
+        for (int64_t b = 0; b < w->blocks; b++) {
+            const struct number *sums = w->parts + 2 * b * capacity;
+            add_compensated(&all, sums[k]);
+            all.remainder = plus(all.remainder, sums[capacity + k]);
+        }
+        sums_in(w->state, capacity)[k] = rounded_sum(all);
     }
     take_step(&w->step, w->state, w->table);
 }

@@ -58,7 +58,8 @@ int sparse_check_memory(const struct sparse *a, bool had_it, const char *what)
     return agree(a, had_it ? 0 : set_error(TEGULA_ERROR_MEMORY, "there is no memory for %s", what));
 }
 
-/* Equal shares of the rows and entries together. */
+/* Equal shares of the rows and entries together. They end at multiples of ROWS_AT_ONCE, unless the
+ * rows are too few or too long for that. */
 static void cut_rows(struct builder *b)
 {
     const struct indices starts = b->given->starts;
@@ -68,6 +69,10 @@ static void cut_rows(struct builder *b)
         const int64_t first = i;
         while (i < rows && i + index_at(starts, i) - base < (k + 1) * share)
             i++;
+        const int64_t aligned = min64(round_up(i, ROWS_AT_ONCE), rows);
+        if (2 * rows >= (int64_t)ROWS_AT_ONCE * b->per_rank &&
+            index_at(starts, aligned) - index_at(starts, i) <= max64(share / 16, 1 << 16))
+            i = aligned;
         b->extents[b->first + k] =
             (struct extent){i - first, index_at(starts, i) - index_at(starts, first)};
     }

@@ -12,6 +12,10 @@
  * wide as its longest row; padding has the column -1. */
 enum { CHUNK_STEPS = 2048, SLICE = 32 };
 
+/* Cores sum over so many rows at once, and add those sums almost exactly. So blocks that begin at
+ * multiples of it give the same sums however many they are. */
+enum { ROWS_AT_ONCE = 128 };
+
 struct sparse_shape {
     bool sliced;
     int64_t rows, entries;      /* padding counts */

@@ -53,7 +53,8 @@ bool passes_open(struct passes *p, struct graph *graph, const struct linear_oper
     p->table =
         workspace_on_rank(graph, COMPLEX_DOUBLE, (int64_t)(size + 1) * (size + GMRES_R), 1, 0);
     if (parts > 1)
-        p->sums = workspace(graph, COMPLEX_DOUBLE, (int64_t)parts * capacity, 1, capacity, 1);
+        p->sums = workspace(graph, COMPLEX_DOUBLE, (int64_t)2 * parts * capacity, 1,
+                            (int64_t)2 * capacity, 1);
     p->seen = scope_memory(graph, state_doubles(capacity), sizeof(double));
     open_parts(p, vectors);
     return !is_abandoned(graph);
@@ -64,7 +65,7 @@ static void submit_passes(struct passes *p, struct krylov_step step, int shared)
     step.iteration = p->program_iteration;
     for (int k = 0; k < p->part_count; k++) {
         const struct vector_part *part = &p->parts[k];
-        const int64_t first_sum = (int64_t)k * step.capacity;
+        const int64_t words = (int64_t)2 * step.capacity;
         struct pass_task task = {&p->program,
                                  step,
                                  p->state,
@@ -76,7 +77,7 @@ static void submit_passes(struct passes *p, struct krylov_step step, int shared)
                                  .outbox_count = shared == UNSHARED ? 0 : part->outbox_count,
                                  .outboxes = part->outboxes};
         if (p->sums.storage)
-            task.sums = rows_at(p->sums, span(first_sum, first_sum + step.capacity));
+            task.sums = rows_at(p->sums, span(k * words, (k + 1) * words));
         if (p->product.rows) {
             task.a = p->product.rows(p->product.of, k);
             task.multiplied = p->product.column;

@@ -7,7 +7,6 @@
 
 #include <string.h>
 
-enum { ROWS_AT_ONCE = 128 };
 enum { MATRIX_LEAD = 2048, VECTOR_LEAD = 2048 }; /* bytes */
 
 #define FROM_NUMBER(z) __builtin_complex((z).re, (z).im)
@@ -20,11 +19,11 @@ static inline void prefetch(const void *now, uintptr_t lead, int64_t bytes)
         __builtin_prefetch((const void *)at); // NOLINT(performance-no-int-to-ptr): past the end
 }
 
-static void add_squares(struct number z, struct number sums[ACCUMULATOR_WORDS])
+static void add_squares(struct number z, struct compensated_sum sums[ACCUMULATOR_WORDS])
 {
     const struct accumulator a = squares_of(z);
     for (int w = 0; w < ACCUMULATOR_WORDS; w++)
-        sums[w].re += a.word[w];
+        sums[w].sum.re += a.word[w];
 }
 
 #define T float
@@ -79,12 +78,15 @@ void cpu_copy_indexed(const struct device *dev, const struct indexed_copy *given
 void cpu_vector_pass(const struct device *dev, const struct vector_pass *pass)
 {
     (void)dev;
-    struct number sums[MOST_SUMS] = {0};
+    struct compensated_sum sums[MOST_SUMS] = {0};
     if (is_stopped(pass->product.guard))
         return;
     IN_PRECISION(pass->vectors.precision, pass)(pass, sums);
-    for (int k = 0; k < pass->program.sum_count; k++)
-        pass->sums[pass->program.first_sum + k] = sums[k];
+    for (int k = 0, at = pass->program.first_sum; k < pass->program.sum_count; k++, at++) {
+        pass->sums[at] = pass->remainders ? sums[k].sum : rounded_sum(sums[k]);
+        if (pass->remainders)
+            pass->remainders[at] = sums[k].remainder;
+    }
     take_step(&pass->step, pass->state, pass->table);
 }
 

@@ -115,7 +115,8 @@ static struct number NAME(dot)(const T *a, const T *b, int64_t count)
 }
 
 static void NAME(execute)(const struct vector_pass *pass, const struct instruction *x,
-                          int64_t first, int64_t count, T *restrict value, struct number sums[])
+                          int64_t first, int64_t count, T *restrict value,
+                          struct compensated_sum sums[])
 {
     T *column = (T *)pass->vectors.data + first + x->column * pass->vectors.ld;
     switch (x->opcode) {
@@ -141,13 +142,13 @@ static void NAME(execute)(const struct vector_pass *pass, const struct instructi
         break;
     default:
         for (int k = 0; k < sums_of(x); k++)
-            sums[k] =
-                plus(sums[k], NAME(dot)(x->opcode == DOT ? column + k * pass->vectors.ld : value,
-                                        value, count));
+            add_compensated(
+                &sums[k],
+                NAME(dot)(x->opcode == DOT ? column + k * pass->vectors.ld : value, value, count));
     }
 }
 
-static void NAME(pass)(const struct vector_pass *pass, struct number sums[])
+static void NAME(pass)(const struct vector_pass *pass, struct compensated_sum sums[])
 {
     T value[ROWS_AT_ONCE] = {0};
     for (int64_t first = 0; first < pass->vectors.rows; first += ROWS_AT_ONCE) {

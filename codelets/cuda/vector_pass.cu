@@ -161,6 +161,8 @@ __device__ void conclude(const struct vector_pass &pass, const Sum sums[WARPS][M
         sum = sum_in_warp(sum);
         if (me % WARP == 0)
             pass.sums[pass.program.first_sum + k] = widened(sum);
+        if (me % WARP == 0 && pass.remainders)
+            pass.remainders[pass.program.first_sum + k] = number(0, 0);
     }
     __syncthreads();
     if (me == 0)

@@ -191,12 +191,27 @@ static void solve_under_mpirun(void)
 static void iterations_under_mpirun(void)
 {
     write_system();
-    const struct result one = shell("tegula solve a.mtx --method gmres --json"),
-                        four = shell(SHARED_MEMORY "-n 4 tegula solve a.mtx --method gmres --json");
+    assert_exits(shell(SHARED_MEMORY "-n 4 tegula solve a.mtx --method gmres"), 0);
+    assert_exits(shell(SHARED_MEMORY "-n 2 tegula solve a.mtx --method cg --precision single"), 1);
+}
+
+/* IDR magnifies any difference in rounding. */
+static void ranks_take_the_iterations_of_one(void)
+{
+    assert_exits(shell("awk 'BEGIN { print \"%%%%MatrixMarket matrix coordinate real "
+                       "general\\n1600 1600 7918\"; "
+                       "for (i = 1; i <= 1600; i++) { print i, i, 4; if (i > 1) print i, i - 1, "
+                       "-1.2 \"\\n\" i - 1, i, -0.8; "
+                       "if (i > 40) print i, i - 40, -1 \"\\n\" i - 40, i, -1 } }' >a.mtx"),
+                 0);
+    const struct result one = shell("tegula solve a.mtx --method idr --gpus 0 --json -o one.npy"),
+                        four = shell(
+                            SHARED_MEMORY
+                            "-n 4 tegula solve a.mtx --method idr --gpus 0 --json -o four.npy");
     assert_exits(four, 0);
     assert_true(json_number(four.out, "iterations") == json_number(one.out, "iterations") &&
                 json_number(four.out, "relative_residual") < 1e-8);
-    assert_exits(shell(SHARED_MEMORY "-n 2 tegula solve a.mtx --method cg --precision single"), 1);
+    assert_exits(shell("cmp one.npy four.npy >&2"), 0);
 }
 
 static void spectra_under_mpirun(void)
@@ -266,6 +281,7 @@ static const struct test tests[] = {
     TEST(solve_under_mpirun),
     TEST(spectra_under_mpirun),
     TEST(iterations_under_mpirun),
+    TEST(ranks_take_the_iterations_of_one),
     TEST(a_killed_rank_ends_the_job),
     TEST(bench_under_mpirun),
     TEST(one_trace_of_all_ranks),
