@@ -213,15 +213,16 @@ static void the_model_wants_depth_and_size(void)
 /* The matrices fit under the cap, but their planes do not. */
 static void auto_needs_room_for_the_planes(void)
 {
-    const struct array a = flat_array('D', 4096, 4096), c = filled('D', 4096, 4096, 0),
-                       x = random_array('D', 4096, 1);
+    enum { N = 8192 };
+    const struct array a = flat_array('D', N, N), c = filled('D', N, N, 0),
+                       x = random_array('D', N, 1);
     assert_success(tegula_set("emulation", "auto"));
     for (int capped = 0; capped < 2; capped++) {
         if (capped)
-            set_number("gpu_memory", 600);
+            set_number("gpu_memory", 2400);
         const struct share before = share_so_far();
-        assert_success(tegula_dgemm('N', 'N', 4096, 4096, 4096, 1, a.data, a.ld, a.data, a.ld, 0,
-                                    c.data, c.ld));
+        assert_success(
+            tegula_dgemm('N', 'N', N, N, N, 1, a.data, a.ld, a.data, a.ld, 0, c.data, c.ld));
         assert_close(product(c, x), product(a, product(a, x)), 1);
         assert_int_equal(emulated_since(before) > 0, !capped);
     }
