@@ -16,12 +16,6 @@ struct product {
     struct view *boxes, *parts; /* one for each link, and for each block */
 };
 
-struct view workspace_on_rank(struct graph *graph, enum precision precision, int64_t rows,
-                              int64_t cols, int rank)
-{
-    return dealt(graph, workspace(graph, precision, rows, cols, rows, cols), max64(0, rank), 0, 0);
-}
-
 struct view *make_boxes(struct graph *graph, const struct sparse *a, int64_t cols, bool backward)
 {
     struct view *boxes = scope_memory(graph, a->link_count, sizeof *boxes);

@@ -10,10 +10,6 @@
 void spmv(struct graph *graph, int trans, double complex alpha, struct sparse_operand a,
           struct view x, double complex beta, struct view y);
 
-/* One tile on a block's rank. */
-struct view workspace_on_rank(struct graph *graph, enum precision precision, int64_t rows,
-                              int64_t cols, int rank);
-
 /* A tile for each link, on the rank that it comes from, or with `backward` on the other. */
 struct view *make_boxes(struct graph *graph, const struct sparse *a, int64_t cols, bool backward);
 

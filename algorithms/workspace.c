@@ -81,3 +81,9 @@ struct view dealt(struct graph *graph, struct view a, int64_t first, int down, i
             graph_deal(graph, storage_tile(a.storage, i, j), first + i * down + j * across);
     return a;
 }
+
+struct view workspace_on_rank(struct graph *graph, enum precision precision, int64_t rows,
+                              int64_t cols, int rank)
+{
+    return dealt(graph, workspace(graph, precision, rows, cols, rows, cols), max64(0, rank), 0, 0);
+}

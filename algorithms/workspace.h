@@ -27,4 +27,8 @@ void put_back(struct graph *graph, struct view copy, struct view a);
  */
 struct view dealt(struct graph *graph, struct view a, int64_t first, int down, int across);
 
+/* One tile, on that rank if the graph is distributed. */
+struct view workspace_on_rank(struct graph *graph, enum precision precision, int64_t rows,
+                              int64_t cols, int rank);
+
 #endif

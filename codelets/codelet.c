@@ -239,7 +239,8 @@ void submit_task(struct graph *graph, const struct task *task)
         add_operand(k, task->operands[k], payload, uses, &job);
         writes_wrapped |= task->operands[k].access & WRITE && task->operands[k].view.storage->wraps;
     }
-    if (task->at_output && job.use_count > 0 && uses[job.main_use].datum->owner >= 0)
+    if ((task->at_output || graph->at_output) && job.use_count > 0 &&
+        uses[job.main_use].datum->owner >= 0)
         job.rank = &uses[job.main_use].datum->owner;
     if (task->args)
         memcpy(&payload->pieces[payload->count], task->args, task->args_size);

@@ -205,9 +205,12 @@ static int takes_many_norms(void)
     return 0;
 }
 
+/* On one kind of device at a time, since a GPU's first task pins the buffers for its copies. */
 static void workspace_goes_back_before_the_wait(void)
 {
-    const struct result r = shell("ASAN_OPTIONS=quarantine_size_mb=0 scenario takes_many_norms");
+    const struct result r =
+        shell("ASAN_OPTIONS=quarantine_size_mb=0 TEGULA_%s=0 scenario takes_many_norms",
+              placement_has_gpu() ? "CPUS" : "GPUS");
     assert_exits(r, 0);
 #ifndef __SANITIZE_THREAD__ /* whose own records take more */
     assert_below(json_number(r.out, "grown"), 40);
@@ -241,7 +244,8 @@ static const struct test tests[] = {
     TEST(operands_of_unlike_precisions_are_refused),
     TEST(a_call_with_too_many_operands_is_refused),
     TEST(an_axis_takes_any_number_of_grids),
-    TEST(workspace_goes_back_before_the_wait),
+    CPU_TEST(workspace_goes_back_before_the_wait),
+    {"workspace_goes_back_before_the_wait (gpu)", workspace_goes_back_before_the_wait, ON_GPU},
     GPU_TEST(workspace_on_a_gpu_takes_no_host_memory),
     STREAMS_TEST(workspace_on_a_gpu_takes_no_host_memory),
     INLINE_TEST(fetch_reads_every_type),

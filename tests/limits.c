@@ -169,7 +169,8 @@ static int64_t uploads(void)
     return bytes;
 }
 
-/* Step by step, each of the 24 would fetch what is left: eight times the matrix in all. */
+/* Step by step, each of the 24 would fetch what is left: eight times the matrix in all. On several
+ * GPUs the harness deals the tasks out in turn, so tiles cannot stay. */
 static void a_matrix_beyond_the_cap_goes_band_by_band(void)
 {
     enum { N = 3072 };
@@ -180,7 +181,8 @@ static void a_matrix_beyond_the_cap_goes_band_by_band(void)
     set_number("tile", 128);
     assert_success(tegula_dgesv(N, 1, f.data, f.ld, test_memory(N * sizeof(int)), x.data, x.ld));
     assert_solves(a, x, b);
-    assert_below((double)(uploads() - before) / (double)bytes_of(a), 5);
+    if (runtime_hardware()->gpus == 1)
+        assert_below((double)(uploads() - before) / (double)bytes_of(a), 5);
 }
 
 static void slow_the_gpu(struct machine *machine)

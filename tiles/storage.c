@@ -50,7 +50,7 @@ static void free_storage(struct storage *storage)
     for (const struct datum *tile = storage->tiles;
          tile < storage->tiles + storage->mt * storage->nt; tile++)
         if (tile->owns_home)
-            host_free_zeros(tile->home.data, (size_t)buffer_bytes(&tile->home));
+            host_free_message(tile->home.data, (size_t)buffer_bytes(&tile->home));
     host_free_zeros(storage->own_memory, storage->own_bytes);
     free(storage->tiles);
     free(storage);

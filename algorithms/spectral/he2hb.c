@@ -61,6 +61,7 @@ static struct view multiply(struct reducer *r, int64_t start, struct view y)
 
 static void update_rest(struct reducer *r, int64_t start, struct view pairs)
 {
+    r->graph->at_output = true;
     FOR_SPANS_IN(j, r->axis, start, r->order) {
         const struct view column = enter_columns(r, j, r->order),
                           below = rows_at(pairs, span(j.start - start, pairs.rows)),
@@ -68,6 +69,7 @@ static void update_rest(struct reducer *r, int64_t start, struct view pairs)
         task_exchange_pairs(r->graph, rows_at(below, span(0, column.cols)), exchanged);
         update(r->graph, -1, below, adjoint(exchanged), 1, column);
     }
+    r->graph->at_output = false;
 }
 
 static void reduce_block(struct reducer *r, struct span block, struct view tau)

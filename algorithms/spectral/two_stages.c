@@ -45,19 +45,28 @@ static void chase_sweeps(struct graph *graph, const struct blocking *b, struct v
     }
 }
 
+/* A rank's tiles do not follow each other in memory, so each task of the chase would copy them. */
+static struct view in_one_tile(struct graph *graph, struct view band)
+{
+    const struct view whole = workspace_on_rank(graph, precision_of(band), band.rows, band.cols, 0);
+    lacpy(graph, GENERAL, band, whole);
+    return whole;
+}
+
 /* Its rank keeps the reflectors no longer than it needs them. */
 void chase_band(struct graph *graph, struct view band, struct view v, struct view u, struct view t)
 {
     const int64_t n = band.cols - BAND, diagonal = band.rows - BAND_ROWS;
     const struct blocking b = blocking_for(graph, precision_of(band), n);
     const struct axis axis = regular(n - 1, b.reflectors);
+    band = graph->distributed ? in_one_tile(graph, band) : band;
     FOR_SPANS(j, axis) {
         const struct scope scope = scope_open(graph);
         struct view made[2] = {0};
         for (int side = 0; side <= (diagonal > 0); side++)
             made[side] = dealt(graph,
                                workspace(graph, precision_of(band), n - j.start, length_of(j),
-                                         b.band, b.reflectors),
+                                         cols_of(band).grid[0].period, b.reflectors),
                                0, 0, 0);
         chase_sweeps(graph, &b, cols_at(band, span(j.start, band.cols)), made);
         const struct task_position first =

@@ -1,6 +1,7 @@
 #include "scheduler/cluster/received.h"
 
 #include "scheduler/data/release.h"
+#include "scheduler/machine/host.h"
 
 #include <stdlib.h>
 
@@ -25,7 +26,7 @@ static int64_t dropped_bytes, step;
 static void on_released(struct release *release)
 {
     struct received *copy = CONTAINER_OF(release, struct received, release);
-    free(copy->memory);
+    host_free_message(copy->memory, (size_t)buffer_bytes(&copy->datum.home));
     pthread_mutex_lock(&lock);
     TAILQ_REMOVE(&dropped, copy, link);
     dropped_bytes -= buffer_bytes(&copy->datum.home);
@@ -43,7 +44,7 @@ struct datum *received_create(const struct context *context, const struct datum 
     struct buffer *home = &copy->datum.home;
     *home = original->home;
     copy->release.done = on_released;
-    copy->memory = malloc((size_t)buffer_bytes(home));
+    copy->memory = host_allocate_message((size_t)buffer_bytes(home));
     if (copy->memory)
         home->data = copy->memory;
     else

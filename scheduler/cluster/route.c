@@ -86,7 +86,7 @@ void route_claim(const struct context *context, struct datum *datum, int rank)
     datum->owner = rank;
     if (rank != cluster()->rank)
         return;
-    char *memory = host_allocate_zeros((size_t)buffer_bytes(&datum->home));
+    char *memory = host_allocate_message((size_t)buffer_bytes(&datum->home));
     if ((datum->owns_home = memory))
         datum->home.data = memory;
     else

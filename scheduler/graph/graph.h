@@ -16,6 +16,8 @@ struct graph {
     bool distributed; /* all ranks are submitting it */
     bool may_block;   /* the caller waits for it anyway, so a fetch holds nothing up */
     bool on_triangle; /* its tasks write only a lower triangle */
+    bool at_output;   /* all tasks run on their output's rank, since each rank gets their inputs
+                         anyway */
 
     const struct task_position
         *position;              /* NULL, or that of a larger task that the next ones are parts of */

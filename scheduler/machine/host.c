@@ -147,6 +147,30 @@ void host_free_zeros(void *memory, size_t bytes)
         munmap(memory, bytes);
 }
 
+/* 0 if too much of a huge page would be wasted. */
+static size_t in_huge_pages(size_t bytes)
+{
+    enum { HUGE_PAGE = 2 << 20 };
+    return bytes < HUGE_PAGE / 4 * 3 ? 0 : (size_t)round_up((int64_t)bytes, HUGE_PAGE);
+}
+
+void *host_allocate_message(size_t bytes)
+{
+    const size_t whole = in_huge_pages(bytes);
+    void *memory = whole ? host_allocate_zeros(whole) : calloc(bytes, 1);
+    if (memory && whole)
+        madvise(memory, whole, MADV_HUGEPAGE);
+    return memory;
+}
+
+void host_free_message(void *memory, size_t bytes)
+{
+    if (memory && in_huge_pages(bytes))
+        host_free_zeros(memory, in_huge_pages(bytes));
+    else
+        free(memory);
+}
+
 typedef void dgemm_function(const char *, const char *, const int *, const int *, const int *,
                             const double *, const double *, const int *, const double *,
                             const int *, const double *, double *, const int *);

@@ -23,6 +23,11 @@ bool host_can_map(int64_t bytes);
 void *host_allocate_zeros(size_t bytes);
 void host_free_zeros(void *memory, size_t bytes);
 
+/* Zeros for a tile that travels between ranks. A large one gets huge pages, since faulting and
+ * pinning small ones costs several times the copy. */
+void *host_allocate_message(size_t bytes);
+void host_free_message(void *memory, size_t bytes);
+
 /* The tightest value of a limit from the control group `group` up to `root`, where each level's
  * file holds "VALUE" or "VALUE PERIOD". INFINITY if there is none. */
 double control_group_limit(const char *root, const char *group, const char *file);
