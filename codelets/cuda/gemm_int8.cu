@@ -1,9 +1,11 @@
 /* The planes' products and the remainder theorem in one launch, on Hopper. A block makes 128 x 256
  * entries of C. One warp fetches the planes through a ring of stages, and two warp groups multiply
- * them. Each plane's sums shrink to a byte and wait in the block's slot of the workspace, which
- * mostly stays in the cache, until all planes are done. */
+ * them. Each plane's sums shrink to a byte and wait in the block's slot of the workspace, until
+ * all planes are done. Then they and C come back through the ring's memory. */
 #include "codelets/cuda/hopper.cuh"
 #include "codelets/cuda/launch.cuh"
+
+#include <cuda_pipeline_primitives.h>
 
 constexpr int ROWS = 128, COLS = 256, STAGES = 4, STAGE_BYTES = (ROWS + COLS) * PLANE_ALIGNMENT,
               STAGE_ALIGNMENT = 1024, SHARED_BYTES = STAGES * STAGE_BYTES + STAGE_ALIGNMENT,
@@ -38,10 +40,12 @@ __device__ static int2 corner_of_block(const struct block &c)
     return {(top + index % height) * ROWS, index / height * COLS};
 }
 
-/* A multiprocessor holds one block, so there is a slot for each that runs. */
+/* A multiprocessor holds one block, so there is a slot for each that runs, and as a rule the
+ * first try finds it. A search would delay blocks unequally, until they shared nothing in the
+ * cache. */
 __device__ static int take_slot(const Workspace &w)
 {
-    int slot = blockIdx.x % w.slots;
+    int slot = (static_cast<int>(gridDim.x) > w.slots ? multiprocessor() : blockIdx.x) % w.slots;
     while (atomicExch(&w.taken[slot], 1))
         slot = (slot + 1) % w.slots;
     __threadfence();
@@ -105,63 +109,110 @@ __device__ static void multiply_planes(const struct basis &basis, int steps, uin
     }
 }
 
-/* The real or the imaginary parts of a piece. Planes beyond the basis weigh nothing. */
-template <int PLANES>
-__device__ static void rebuild(const struct basis &basis, int part, const uint2 *residues,
-                               double (&integers)[PIECE])
-{
-    constexpr int AT_ONCE = PLANES < 16 ? PLANES : 16;
-    struct wide_sum sums[PIECE] = {};
-#pragma unroll 1
-    for (int first = 0; first < PLANES; first += AT_ONCE) {
-        uint2 words[AT_ONCE];
+/* A thread turns its sums into entries of C a piece at a time, while the next pieces are on their
+ * way to shared memory. There each has a word for each plane, and then the old entries. */
+template <bool COMPLEX> struct Recombination {
+    static constexpr int PLANES = COMPLEX ? MOST_PLANES : MOST_REAL_PLANES, PARTS = 1 + COMPLEX,
+                         WORDS = PLANES + PIECE * PARTS,
+                         BUFFERS = STAGES * STAGE_BYTES / (WORDS * MULTIPLIERS * sizeof(uint2));
+    static_assert(BUFFERS >= 2, "a piece arrives while one is used");
+
+    const struct basis &basis;
+    const struct residue_product &p;
+    const uint2 *residues;
+    uint2 *staged;
+    const double *col_units; /* from `col` on */
+    int row, col;
+
+    __device__ int row_of(int k) const
+    {
+        return row + k / 2 % 2 * 8;
+    }
+
+    __device__ static int across(int piece, int k)
+    {
+        return 16 * piece + k / 4 * 8 + k % 2;
+    }
+
+    __device__ uint2 &word(int piece, int index) const
+    {
+        return staged[(piece % BUFFERS * WORDS + index) * MULTIPLIERS];
+    }
+
+    __device__ double &old_part(int piece, int k, int part) const
+    {
+        return reinterpret_cast<double &>(word(piece, PLANES + k * PARTS + part));
+    }
+
+    __device__ bool reads_c() const
+    {
+        return p.beta.re != 0 || p.beta.im != 0;
+    }
+
+    __device__ void fetch(int piece) const
+    {
 #pragma unroll
-        for (int k = 0; k < AT_ONCE; k++)
-            words[k] = __ldcg(&residues[min(first + k, basis.planes - 1) * PIECES * MULTIPLIERS]);
+        for (int k = 0; k < PLANES; k++)
+            if (piece < PIECES && k < basis.planes)
+                __pipeline_memcpy_async(
+                    &word(piece, k), &residues[(k * PIECES + piece) * MULTIPLIERS], sizeof(uint2));
 #pragma unroll
-        for (int k = 0; k < AT_ONCE; k++)
+        for (int k = 0; k < PIECE * PARTS; k++) {
+            const int i = row_of(k / PARTS), j = col + across(piece, k / PARTS);
+            if (piece < PIECES && reads_c() && is_written(&p, i, j))
+                __pipeline_memcpy_async(&old_part(piece, k / PARTS, k % PARTS),
+                                        entry_of_c(&p, i, j, COMPLEX) + k % PARTS, sizeof(double));
+        }
+        __pipeline_commit();
+    }
+
+    /* The real or the imaginary parts. Planes beyond the basis weigh nothing. */
+    __device__ void rebuild(int piece, int part, double (&integers)[PIECE]) const
+    {
+        struct wide_sum sums[PIECE] = {};
+#pragma unroll(COMPLEX ? 8 : 5)
+        for (int k = 0; k < PLANES; k++) {
+            const uint2 bytes = word(piece, min(k, basis.planes - 1));
 #pragma unroll
             for (int e = 0; e < PIECE; e++)
-                add_residue(&sums[e], basis.plane[first + k].weight[part],
-                            __byte_perm(e < 4 ? words[k].x : words[k].y, 0, 0x4440 + e % 4));
-    }
-#pragma unroll
-    for (int e = 0; e < PIECE; e++)
-        integers[e] = integer_from(&basis, sums[e]);
-}
-
-/* All loads of a piece come before its stores, or each would wait for the one before it. */
-template <bool COMPLEX>
-__device__ static void recombine(const struct basis &basis, const struct residue_product &p,
-                                 int2 corner, const uint2 *residues)
-{
-    constexpr int PLANES = COMPLEX ? MOST_PLANES : MOST_REAL_PLANES;
-    const int lane = threadIdx.x % WARP, row = corner.x + threadIdx.x / WARP * 16 + lane / 4;
-    const double row_units[] = {row < p.c.rows ? p.a.units[row] : 0,
-                                row + 8 < p.c.rows ? p.a.units[row + 8] : 0};
-#pragma unroll 1
-    for (int piece = 0; piece < PIECES && corner.y + 16 * piece < p.c.cols; piece++) {
-        const auto row_of = [&](int k) { return row + k / 2 % 2 * 8; };
-        const auto col_of = [&](int k) {
-            return corner.y + 16 * piece + k / 4 * 8 + lane % 4 * 2 + k % 2;
-        };
-        struct number old[PIECE];
-        double re[PIECE], im[PIECE] = {}, col_units[PIECE / 2];
-        if constexpr (COMPLEX)
-            rebuild<PLANES>(basis, 1, residues + piece * MULTIPLIERS, im);
-#pragma unroll
-        for (int k = 0; k < PIECE; k++) {
-            old[k] = old_entry(&p, row_of(k), col_of(k), COMPLEX);
-            col_units[k / 4 * 2 + k % 2] = col_of(k) < p.c.cols ? p.b.units[col_of(k)] : 0;
+                add_residue(&sums[e], basis.plane[k].weight[part],
+                            __byte_perm(e < 4 ? bytes.x : bytes.y, 0, 0x4440 + e % 4));
         }
-        rebuild<PLANES>(basis, 0, residues + piece * MULTIPLIERS, re);
+#pragma unroll
+        for (int e = 0; e < PIECE; e++)
+            integers[e] = integer_from(&basis, sums[e]);
+    }
+
+    __device__ void finish(int piece, const double row_units[2]) const
+    {
+        double re[PIECE], im[PIECE] = {};
+        rebuild(piece, 0, re);
+        if constexpr (COMPLEX)
+            rebuild(piece, 1, im);
 #pragma unroll
         for (int k = 0; k < PIECE; k++)
-            if (is_written(&p, row_of(k), col_of(k)))
-                update_entry(&p, row_of(k), col_of(k), number(re[k], im[k]),
-                             row_units[k / 2 % 2] * col_units[k / 4 * 2 + k % 2], old[k], COMPLEX);
+            if (is_written(&p, row_of(k), col + across(piece, k)))
+                update_entry(
+                    &p, row_of(k), col + across(piece, k), number(re[k], im[k]),
+                    row_units[k / 2 % 2] * col_units[across(piece, k)],
+                    reads_c() ? number(old_part(piece, k, 0), COMPLEX ? old_part(piece, k, 1) : 0)
+                              : number(0, 0),
+                    COMPLEX);
     }
-}
+
+    __device__ void run() const
+    {
+        const double row_units[] = {row < p.c.rows ? p.a.units[row] : 0,
+                                    row + 8 < p.c.rows ? p.a.units[row + 8] : 0};
+#pragma unroll 1
+        for (int next = 0; next < PIECES + BUFFERS - 1; next++) {
+            fetch(next);
+            __pipeline_wait_prior(BUFFERS - 1);
+            if (next >= BUFFERS - 1)
+                finish(next - (BUFFERS - 1), row_units);
+        }
+    }
+};
 
 #endif
 
@@ -178,6 +229,7 @@ __global__ void __launch_bounds__(THREADS, 1)
     extern __shared__ char memory[];
     __shared__ Ring ring;
     __shared__ int slot;
+    __shared__ double col_units[COLS];
     const int2 corner = corner_of_block(p.c);
     const uint32_t stages =
         (shared_address(memory) + STAGE_ALIGNMENT - 1) / STAGE_ALIGNMENT * STAGE_ALIGNMENT;
@@ -190,12 +242,24 @@ __global__ void __launch_bounds__(THREADS, 1)
             ring.emptied[s].initialize(MULTIPLIERS / WARP);
         }
     }
+    if (threadIdx.x < COLS && corner.y + threadIdx.x < p.c.cols)
+        col_units[threadIdx.x] = p.b.units[corner.y + threadIdx.x];
     __syncthreads();
     if (threadIdx.x < MULTIPLIERS) {
         uint2 *residues = w.residues + slot * basis.planes * PIECES * MULTIPLIERS + threadIdx.x;
         multiply_planes(basis, static_cast<int>(plane_length(p.terms) / PLANE_ALIGNMENT), stages,
                         ring, residues);
-        recombine<COMPLEX>(basis, p, corner, residues);
+        const int lane = threadIdx.x % WARP, warp = threadIdx.x / WARP, first = lane % 4 * 2;
+        uint2 *staged = reinterpret_cast<uint2 *>(memory + (stages - shared_address(memory)));
+        synchronize_first<MULTIPLIERS>(); /* so the ring is free */
+        Recombination<COMPLEX>{basis,
+                               p,
+                               residues,
+                               staged + threadIdx.x,
+                               col_units + first,
+                               corner.x + warp * 16 + lane / 4,
+                               corner.y + first}
+            .run();
     } else if (threadIdx.x == MULTIPLIERS) {
         fetch_planes(&a, &b, basis.planes, p, corner, stages, ring);
     }

@@ -11,6 +11,20 @@ __device__ inline uint32_t shared_address(const void *pointer)
     return static_cast<uint32_t>(__cvta_generic_to_shared(pointer));
 }
 
+/* They are numbered from 0, as a rule without gaps. */
+__device__ inline uint32_t multiprocessor()
+{
+    uint32_t number = 0;
+    asm volatile("mov.u32 %0, %%smid;" : "=r"(number));
+    return number;
+}
+
+/* So many threads of the block. */
+template <int THREADS> __device__ inline void synchronize_first()
+{
+    asm volatile("bar.sync 1, %0;" ::"n"(THREADS) : "memory");
+}
+
 struct Barrier {
     uint64_t state;
 
