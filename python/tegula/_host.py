@@ -18,13 +18,15 @@ _LEAST_SHARE = 4 * _BLOCK  # that pays for a thread
 _TRANSPOSED_ROWS = 128
 
 
-def _for_blocks(work: Callable[[Block], T], a: Array, height: int = _BLOCK) -> list[T]:
+def _for_blocks(
+    work: Callable[[Block], T], a: Array, height: int = _BLOCK, size: int = _BLOCK
+) -> list[T]:
     """Over a matrix that is best gone through column by column."""
     from concurrent.futures import ThreadPoolExecutor
 
     rows, cols = a.shape
     height = min(height, rows)
-    width = max(1, _BLOCK // height)
+    width = max(1, size // height)
     blocks = [
         (slice(i, i + height), slice(j, j + width))
         for j in range(0, cols, width)
@@ -71,7 +73,10 @@ class Host(Memory):
         if a.ndim != 2 or _is_small(a):
             return bool(np.count_nonzero(np.isfinite(a)) == a.size)
         a = a.T if _is_row_major(a) else a
-        return all(_for_blocks(lambda b: np.isfinite(a[b]).all(), a))
+        # Threads take turns at the GIL between calls, so a sum goes first: it needs no temporary.
+        return all(_for_blocks(lambda b: np.isfinite(a[b].sum()), a, size=16 * _BLOCK)) or all(
+            _for_blocks(lambda b: np.isfinite(a[b]).all(), a)
+        )
 
     def norm(self, a: Array, which: int = ONE_NORM) -> float:
         """The library would copy a large matrix to the GPU for this."""
