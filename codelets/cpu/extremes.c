@@ -39,6 +39,7 @@ static bool has_huge_entry(struct block a, int64_t j)
 
 /* Adding the gap carries into the sign just where a magnitude is above the limit. That needs no
  * chain of comparisons, so it costs a small panel a third of what amax would. */
+// NOLINTBEGIN(bugprone-macro-parentheses): Real and Bits are types
 #define ANY_ABOVE(name, Real, Bits)                                                                \
     static bool name(const char *entries, int64_t count, Real limit)                               \
     {                                                                                              \
@@ -49,6 +50,7 @@ static bool has_huge_entry(struct block a, int64_t j)
             (((const word *)entries)[k] & magnitude) + gap;                                        \
         return all > magnitude;                                                                    \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 ANY_ABOVE(any_float_above, float, uint32_t)
 ANY_ABOVE(any_double_above, double, uint64_t)
 

@@ -1,6 +1,7 @@
 /* Each inclusion defines the function KERNEL with the attributes TARGET, for entries of type REAL.
  * A column is a few vectors of VECTOR_BYTES. */
 #define LANES ((int64_t)(VECTOR_BYTES / sizeof(REAL)))
+// NOLINTNEXTLINE(bugprone-macro-parentheses): k is declared
 #define FOR_VECTORS(k, first) UNROLLED for (int64_t k = (first); k < BAND / LANES; k++)
 
 typedef REAL PART(_vector) __attribute__((vector_size(VECTOR_BYTES), aligned(4), may_alias));

@@ -150,8 +150,8 @@ void host_free_zeros(void *memory, size_t bytes)
 /* 0 if too much of a huge page would be wasted. */
 static size_t in_huge_pages(size_t bytes)
 {
-    enum { HUGE_PAGE = 2 << 20 };
-    return bytes < HUGE_PAGE / 4 * 3 ? 0 : (size_t)round_up((int64_t)bytes, HUGE_PAGE);
+    enum { HUGE_PAGE = 2 << 20, LEAST = HUGE_PAGE / 4 * 3 };
+    return bytes < LEAST ? 0 : (size_t)round_up((int64_t)bytes, HUGE_PAGE);
 }
 
 void *host_allocate_message(size_t bytes)
