@@ -15,23 +15,36 @@ from ._arguments import precision_for, require_matrix, take
 from ._library import call, function
 from ._memory import MAX_NORM, Array, Memory
 
+Scoped = contextlib.AbstractContextManager[ctypes.c_void_p]
 
-def _wrap(memory: Memory, a: Array) -> ctypes.c_void_p:
+
+def _make(name: str, memory: Memory, *arguments: int) -> ctypes.c_void_p:
     handle = ctypes.c_void_p()
-    sizes = (*a.shape, 0, 0)
-    call(function("matrix_wrap"), ctypes.byref(handle), ord(memory.prefix), *sizes, *memory.at(a))
+    call(function(name), ctypes.byref(handle), ord(memory.prefix), *arguments)
     return handle
 
 
+def _wrap(memory: Memory, a: Array, mb: int = 0) -> ctypes.c_void_p:
+    return _make("matrix_wrap", memory, *a.shape, mb, 0, *memory.at(a))
+
+
 @contextlib.contextmanager
-def wrapped(memory: Memory, a: Array) -> Iterator[ctypes.c_void_p]:
-    """A column-major array as a tegula_matrix. It has the results at the end."""
-    handle = _wrap(memory, a)
+def _destroying(handle: ctypes.c_void_p, *outliving: Any) -> Iterator[ctypes.c_void_p]:
     try:
         yield handle
     finally:
         status = function("matrix_destroy")(handle)
     call(lambda: status)
+
+
+def wrapped(memory: Memory, a: Array, mb: int = 0) -> Scoped:
+    """A column-major array as a tegula_matrix. It has the results at the end."""
+    return _destroying(_wrap(memory, a, mb), a)
+
+
+def created(memory: Memory, shape: tuple[int, int], mb: int) -> Scoped:
+    """A tegula_matrix of its own. Tiles that only a GPU uses take no host memory."""
+    return _destroying(_make("matrix_create", memory, *shape, mb, 0))
 
 
 def _destroy(name: str, handle: ctypes.c_void_p, *outliving: Any) -> None:

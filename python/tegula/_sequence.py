@@ -32,7 +32,7 @@ class Sequence:
         call(function("sequence_create"), ctypes.byref(self._handle))
         weakref.finalize(self, _destroy, self._handle, self._cancelled, self._in_use)
 
-    def _submit(self, name: str, matrices: tuple[Any, ...], *arguments: Any) -> None:
+    def _submit(self, matrices: tuple[Any, ...], name: str, *arguments: Any) -> None:
         for a in matrices:
             if not isinstance(a, Matrix):
                 raise ValueError(f"a Sequence works on tegula.Matrix, not on {type(a).__name__}")
@@ -41,20 +41,20 @@ class Sequence:
 
     def cho_factor(self, a: Matrix, lower: bool = False) -> tuple[Matrix, bool]:
         """Overwrites a triangle of `a` with its Cholesky factor. Gives the pair for cho_solve."""
-        self._submit("potrf", (a,), triangle(lower), a)
+        self._submit((a,), "potrf", triangle(lower), a)
         return a, lower
 
     def cho_solve(self, c_and_lower: tuple[Matrix, bool], b: Matrix) -> Matrix:
         """Overwrites b with the x of a x = b."""
         c, lower = c_and_lower
-        self._submit("potrs", (c, b), triangle(lower), c, b)
+        self._submit((c, b), "potrs", triangle(lower), c, b)
         return b
 
     def lu_factor(self, a: Matrix) -> tuple[Matrix, Pivots]:
         """Overwrites `a` with L and U. Gives the pair for lu_solve."""
         pivots = Pivots()
         self._in_use.append(pivots)
-        self._submit("getrf", (a,), a, ctypes.byref(pivots._as_parameter_))
+        self._submit((a,), "getrf", a, ctypes.byref(pivots._as_parameter_))
         return a, pivots
 
     def lu_solve(self, lu_and_piv: tuple[Matrix, Pivots], b: Matrix, trans: int = 0) -> Matrix:
@@ -62,7 +62,7 @@ class Sequence:
         lu, pivots = lu_and_piv
         if not isinstance(pivots, Pivots):
             raise ValueError("the pivots must be those of a Matrix")
-        self._submit("getrs", (lu, b), choose("trans", trans, TRANSPOSITIONS), lu, pivots, b)
+        self._submit((lu, b), "getrs", choose("trans", trans, TRANSPOSITIONS), lu, pivots, b)
         return b
 
     def solve_triangular(
@@ -75,7 +75,7 @@ class Sequence:
     ) -> Matrix:
         """The same for a triangular a. A zero on its diagonal gives Inf or NaN."""
         flags = (LEFT, triangle(lower), choose("trans", trans, TRANSPOSITIONS))
-        self._submit("trsm", (a, b), *flags, UNIT if unit_diagonal else NON_UNIT, 1, a, b)
+        self._submit((a, b), "trsm", *flags, UNIT if unit_diagonal else NON_UNIT, 1, a, b)
         return b
 
     def matmul(
@@ -94,7 +94,7 @@ class Sequence:
             choose("trans_a", trans_a, TRANSPOSITIONS),
             choose("trans_b", trans_b, TRANSPOSITIONS),
         )
-        self._submit("gemm", (a, b, out), *flags, alpha, a, b, beta, out)
+        self._submit((a, b, out), "gemm", *flags, alpha, a, b, beta, out)
         return out
 
     def wait(self) -> None:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import math
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ import numpy as np
 from ._arguments import choose, each, require_finite, require_square, right_hand_sides
 from ._conditioning import judge
 from ._factors import as_matrix, diagonal_of, getrf
+from ._large_systems import gains_from_tiles, solved_on_tiles
 from ._memory import CONJ_TRANS, ONE_NORM, TRANS, Array, Memory, triangle
 
 _STRUCTURES = {
@@ -86,37 +89,48 @@ def solve(
         x = memory.empty(n, count + 1)
         memory.copy(sides, x[:, :count])
         memory.copy(_random_column(n), x[:, count:])
-        m, flipped, norm = _prepare(memory, a, structure, lower, own and overwrite_a, check_finite)
-        flags = _solve(
-            memory, m, x, structure, triangle(lower, flipped), flipped != bool(transposed)
-        )
-        if n and not memory.norm(x[:, count:]) * norm * math.sqrt(n) * _MARGIN * memory.epsilon < 1:
-            name = "pocon" if structure == "pos" else "gecon"
-            judge(
-                memory, memory.measure(name, flags, n, *memory.at(m), norm) if norm >= 0 else norm
-            )
+        method = solved_on_tiles if structure in ("gen", "pos") and gains_from_tiles(a) else _solved
+        options = (structure, lower, transposed, own and overwrite_a, check_finite)
+        with method(memory, a, x, *options) as (norm, estimate):
+            growth = memory.norm(x[:, count:]) * norm * math.sqrt(n)
+            if n and not growth * _MARGIN * memory.epsilon < 1:
+                judge(memory, estimate() if norm >= 0 else norm)
         return x[:, :count] if b.ndim == 2 else x[:, 0]
 
     return each(routine, False, a, b)
 
 
-def _solve(memory: Memory, m: Array, x: Array, structure: str, uplo: int, transposed: bool) -> int:
-    """Returns the flag for the condition estimate."""
+@contextlib.contextmanager
+def _solved(
+    memory: Memory,
+    a: Array,
+    x: Array,
+    structure: str,
+    lower: bool,
+    transposed: bool,
+    in_place: object,
+    check_finite: bool,
+) -> Iterator[tuple[float, Callable[[], float]]]:
+    """Overwrites x with the solution. Gives a's norm, and a function that estimates its rcond."""
+    m, flipped, norm = _prepare(memory, a, structure, lower, in_place, check_finite)
+    n, operand, turned = m.shape[0], memory.at(m), flipped != bool(transposed)
     if structure == "pos":
-        if transposed:
+        uplo = triangle(lower, flipped)
+        if turned:
             memory.conjugate(x)
-        memory.call("posv", uplo, *x.shape, *memory.at(m), *memory.at(x))
-        if transposed:
+        memory.call("posv", uplo, *x.shape, *operand, *memory.at(x))
+        if turned:
             memory.conjugate(x)
-        return uplo
-    pivots = np.empty(m.shape[0], np.int32)
-    factors = (*memory.at(m), pivots.ctypes.data)
-    if transposed:
-        memory.call("getrf", *m.shape, *factors)
+        yield norm, lambda: memory.measure("pocon", uplo, n, *operand, norm)
+        return
+    pivots = np.empty(n, np.int32)
+    factors = (*operand, pivots.ctypes.data)
+    if turned:
+        memory.call("getrf", n, n, *factors)
         memory.call("getrs", TRANS, *x.shape, *factors, *memory.at(x))
     else:
         memory.call("gesv", *x.shape, *factors, *memory.at(x))
-    return ONE_NORM
+    yield norm, lambda: memory.measure("gecon", ONE_NORM, n, *operand, norm)
 
 
 def inv(

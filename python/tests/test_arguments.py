@@ -103,10 +103,24 @@ def test_bad_arrays_are_named(name):
             getattr(tegula, name)(A, [1, 2, 3])
 
 
-def test_numerical_failures():
+@pytest.mark.parametrize("structure", ["gen", "pos"])
+@pytest.mark.parametrize("overwrite", [False, True])
+@pytest.mark.parametrize("place", [(3, 37), (37, 3)])
+def test_a_refused_system_is_intact(structure, overwrite, place, tile):
+    a = Case(1).definite(40)
+    a[:, 0] = a[0] = 0  # which alone would be a LinAlgError
+    a[place] = np.nan
+    given = a.copy()
+    with pytest.raises(ValueError, match="infs or NaNs"):
+        tegula.solve(given, np.ones(40), assume_a=structure, overwrite_a=overwrite)
+    np.testing.assert_array_equal(given, a)
+
+
+def test_numerical_failures(tile):
     singular = [[1, 2], [2, 4]]
     for fail, words in (
         (lambda: tegula.solve(singular, B), "singular"),
+        (lambda: tegula.solve(singular, B, assume_a="pos"), "positive definite"),
         (lambda: tegula.inv(singular), "singular"),
         (lambda: tegula.solve_triangular([[1, 1], [0, 0]], B), "diagonal entry 1"),
         (lambda: tegula.cholesky(singular), "positive definite"),
@@ -122,7 +136,7 @@ def test_numerical_failures():
 
 
 @pytest.mark.parametrize("structure", ["gen", "pos"])
-def test_ill_conditioning_warns(structure):
+def test_ill_conditioning_warns(structure, tile):
     a = np.diag([1, 1e-17, 1])
     with pytest.warns(tegula.LinAlgWarning, match="rcond=1e-17"):
         tegula.solve(a, [1, 0, 1], assume_a=structure)

@@ -45,6 +45,16 @@ def test_a_sequence_raises_its_first_failure(tile):
         tegula.Matrix([[1j]], dtype=float)
 
 
+@pytest.mark.parametrize("structure", ["gen", "pos"])
+def test_a_large_system_goes_to_the_gpu_once(structure):
+    if "GPU 0" not in tegula.get_option("hardware"):
+        pytest.skip("there is no GPU")
+    n = 8192
+    a, before = np.eye(n) * n + 1, tegula.statistic("bytes_to_gpu")
+    assert_same(tegula.solve(a, np.ones(n), assume_a=structure), np.full(n, 0.5 / n), n)
+    assert 0 < tegula.statistic("bytes_to_gpu") - before < 1.5 * a.nbytes
+
+
 def test_a_trace_shows_itself(tmp_path):
     with tegula.trace(tmp_path / "run") as run:
         tegula.cholesky(np.eye(600))
