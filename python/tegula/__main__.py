@@ -28,6 +28,8 @@ def main() -> None:
     else:
         libraries = [os.path.join(LIBRARIES, name) for name in libraries]
     _prepend("LD_PRELOAD", libraries)
+    # Page faults are half the time of the copy that NumPy makes for LAPACK.
+    _prepend("GLIBC_TUNABLES", ["glibc.malloc.hugetlb=1"])
     options = sys.orig_argv[1 : -len(arguments) - 1]
     os.execv(sys.executable, [sys.executable, *(o for o in options if o != "-m"), *arguments])
 

@@ -82,6 +82,13 @@ def test_an_unchanged_script(tmp_path):
     assert "dgesdd" not in said
 
 
+def test_a_script_gets_huge_pages_unless_they_are_refused():
+    show = ("-m", "tegula", "-c", "import os; print(os.environ['GLIBC_TUNABLES'].split(':')[-1])")
+    on, off = "glibc.malloc.hugetlb=1", "glibc.malloc.hugetlb=0"
+    assert python(*show, GLIBC_TUNABLES="").strip() == on
+    assert python(*show, GLIBC_TUNABLES=off).strip() == off
+
+
 def test_scipys_ways_with_lapack():
     """It gives syevr no room for supports, reads gesdd's info, and reaches gecon through latdf."""
     python("-m", "tegula", "-c", """if True:
