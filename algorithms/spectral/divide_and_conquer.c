@@ -126,32 +126,43 @@ struct view unscaled_values(struct graph *graph, enum precision precision,
     return values;
 }
 
+/* Sets the rows of Z that belong to the half whose vectors are Q. */
+static void multiply_half(struct graph *graph, const struct merge_node *node, bool left, int h,
+                          struct view q, int64_t first, struct view z)
+{
+    const int64_t top = h * length_of(node->halves[0]->rows);
+    const struct axis terms = cols_of(q), cols = cols_of(z);
+    FOR_SPANS(k, terms) {
+        FOR_SPANS(j, cols)
+            task_merge_product(graph, &node->tables, left, cols_at(q, k), top + k.start,
+                               first + j.start, k.start > 0, at(z, span(top, top + q.rows), j));
+        end_step(graph);
+    }
+}
+
+/* The two largest halves take turns in one workspace, unless they lie on different ranks. */
 static void merge_vectors(struct graph *graph, const struct merge_node *node, bool left,
                           int64_t of_all, int64_t first, struct view z)
 {
     const struct scope scope = scope_open(graph);
-    const struct axis cols = cols_of(z);
+    const bool in_turn = length_of(node->rows) == of_all && !graph->distributed;
     struct view q[2];
     for (int h = 0; h < 2; h++) {
         const struct merge_node *half = node->halves[h];
-        const int64_t order = length_of(half->rows);
-        q[h] = half->halves[0] ? vector_workspace(graph, precision_of(z), order, order, of_all,
-                                                  half->rows.start)
-                               : half->vectors[left];
-        if (half->halves[0])
+        const struct span all = span(0, length_of(half->rows));
+        if (half->halves[0]) {
+            q[h] = in_turn && h > 0 ? at(q[0], all, all)
+                                    : vector_workspace(graph, precision_of(z), all.end, all.end,
+                                                       of_all, half->rows.start);
             merge_vectors(graph, half, left, of_all, 0, q[h]);
-    }
-    for (int h = 0; h < 2; h++) {
-        const int64_t top = h * q[0].rows;
-        const struct axis terms = cols_of(q[h]);
-        FOR_SPANS(k, terms) {
-            FOR_SPANS(j, cols)
-                task_merge_product(graph, &node->tables, left, cols_at(q[h], k), top + k.start,
-                                   first + j.start, k.start > 0,
-                                   at(z, span(top, top + q[h].rows), j));
-            end_step(graph);
+        } else {
+            q[h] = half->vectors[left];
         }
+        if (in_turn)
+            multiply_half(graph, node, left, h, q[h], first, z);
     }
+    for (int h = 0; h < 2 && !in_turn; h++)
+        multiply_half(graph, node, left, h, q[h], first, z);
     scope_close(graph, scope);
 }
 
