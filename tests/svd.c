@@ -120,6 +120,25 @@ static void each_side_has_its_job(void)
     assert_svd(a, s, copy, vt);
 }
 
+/* On cores they hold reflectors on the way, whatever they held before. */
+static void outputs_in_tiles_of_their_own(void)
+{
+    enum { N = 170 };
+    use_tile(64);
+    FOR_LETTERS(p, "DZ") {
+        for (int64_t m = N - 20; m <= N + 20; m += 20) {
+            const int64_t k = min64(m, N);
+            const struct array a = random_array(p, m, N), s = filled('D', k, 1, NAN),
+                               u = filled(p, m, k, NAN), vt = filled(p, k, N, NAN);
+            describe("%c, %d rows", p, (int)m);
+            assert_success(tegula_gesdd(NULL, 'S', wrap(copy_of(a), 50, 50), s.data,
+                                        wrap(u, 33, 70), wrap(vt, 90, 41)));
+            unwrap();
+            assert_svd(a, s, u, vt);
+        }
+    }
+}
+
 static void failures(void)
 {
     const struct array a = random_array('D', 9, 4), b = random_array('D', 9, 1), u = copy_of(a);
@@ -290,6 +309,7 @@ const struct suite svd_suite = {"svd",
                                                       CPU_TEST(awkward_bidiagonal_matrices),
                                                       STREAMS_TEST(awkward_bidiagonal_matrices),
                                                       ON_EACH_DEVICE(each_side_has_its_job),
+                                                      CPU_TEST(outputs_in_tiles_of_their_own),
                                                       ON_EACH_DEVICE(failures),
                                                       ON_EACH_DEVICE(least_squares_of_any_rank),
                                                       ON_EACH_DEVICE(full_rank_costs_only_a_qr),
