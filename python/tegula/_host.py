@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
 
-from ._memory import ONE_NORM, Array, Memory
+from ._memory import LOWER, ONE_NORM, Array, Memory
 
 T = TypeVar("T")
 Block = tuple[slice, slice]
@@ -16,6 +17,7 @@ Block = tuple[slice, slice]
 _BLOCK = 1 << 17  # entries, which stay in a core's cache
 _LEAST_SHARE = 4 * _BLOCK  # that pays for a thread
 _TRANSPOSED_ROWS = 128
+_LARGEST_MASK = 1024  # entries, which NumPy clears faster than the library can be called
 
 
 def _for_blocks(
@@ -54,6 +56,11 @@ def _is_row_major(a: Array) -> bool:
     return bool(abs(a.strides[0]) > abs(a.strides[1]))
 
 
+@lru_cache
+def _outside_triangle(rows: int, cols: int, kept: int) -> Array:
+    return np.tri(cols, rows, -1, bool).T if kept == LOWER else np.tri(rows, cols, -1, bool)
+
+
 class Host(Memory):
     def empty(self, rows: int, cols: int) -> Array:
         return np.empty((rows, cols), self.dtype, "F")
@@ -77,6 +84,12 @@ class Host(Memory):
         return all(_for_blocks(lambda b: np.isfinite(a[b].sum()), a, size=16 * _BLOCK)) or all(
             _for_blocks(lambda b: np.isfinite(a[b]).all(), a)
         )
+
+    def keep_triangle(self, a: Array, kept: int) -> None:
+        if a.size <= _LARGEST_MASK:
+            a[_outside_triangle(*a.shape, kept)] = 0
+        else:
+            super().keep_triangle(a, kept)
 
     def norm(self, a: Array, which: int = ONE_NORM) -> float:
         """The library would copy a large matrix to the GPU for this."""

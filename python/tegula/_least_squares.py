@@ -42,7 +42,8 @@ def qr(
             return x.T if transposed else x
 
         tau = np.empty(k, memory.dtype)
-        memory.call("gelqf" if transposed else "geqrf", *m.shape, *memory.at(m), tau.ctypes.data)
+        at_tau = tau.ctypes.data
+        memory.call("gelqf" if transposed else "geqrf", *m.shape, *memory.at(m), at_tau)
         r = m if mode == "r" else turned(turned(m)[: rows if mode == "full" else k])
         r = memory.columns(r, mode == "r")
         memory.keep_triangle(r, triangle(False, transposed))
@@ -54,7 +55,7 @@ def qr(
         if mode == "full" and k < rows:
             reflectors, q = q, memory.empty(rows, rows)
             memory.copy(reflectors, turned(turned(q)[:, :k]))
-        memory.call("unglq" if transposed else "ungqr", *q.shape, k, *memory.at(q), tau.ctypes.data)
+        memory.call("unglq" if transposed else "ungqr", *q.shape, k, *memory.at(q), at_tau)
         return turned(q), turned(r)
 
     return each(routine, check_finite, a)
