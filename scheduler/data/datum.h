@@ -40,6 +40,8 @@ struct datum {
     TAILQ_HEAD(, claim) claims;
     LIST_ENTRY(datum) resident[MAX_GPUS];
     unsigned gpus;
+    bool leaving; /* it is listed to be written home */
+    TAILQ_ENTRY(datum) departure;
 };
 
 static inline int64_t buffer_bytes(const struct buffer *b)

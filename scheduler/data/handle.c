@@ -5,15 +5,11 @@
 #include "scheduler/data/residency.h"
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static LIST_HEAD(, datum) registry;
-
-static int home_node(const struct datum *datum)
-{
-    return (int)memory_node_of_device(device_of_memory(datum->home.memory));
-}
 
 void *datum_handle(struct datum *datum)
 {
@@ -44,18 +40,35 @@ void datum_send_home(struct datum *datum)
         starpu_data_acquire_on_node_cb(handle, home_node(datum), STARPU_R, arrived, handle);
 }
 
+static void post(void *semaphore)
+{
+    sem_post(semaphore);
+}
+
+/* StarPU's blocking acquire leaves its wait to whichever thread frees the handle, and that may be
+ * one which the transfer needs. A worker must not wait at all. */
+static void wait_for(void *handle, int node, enum starpu_data_access_mode mode)
+{
+    sem_t acquired;
+    if (!handle || starpu_worker_get_id() >= 0)
+        return;
+    sem_init(&acquired, 0, 0);
+    if (starpu_data_acquire_on_node_cb(handle, node, mode, post, &acquired) == 0) {
+        while (sem_wait(&acquired) != 0) /* a signal's handler has run */
+            ;
+        starpu_data_release_on_node(handle, node);
+    }
+    sem_destroy(&acquired);
+}
+
 void datum_wait_home(struct datum *datum)
 {
-    void *handle = datum->handle;
-    if (handle && starpu_data_acquire_on_node(handle, home_node(datum), STARPU_R) == 0)
-        arrived(handle);
+    wait_for(datum->handle, home_node(datum), STARPU_R);
 }
 
 void datum_wait_idle(struct datum *datum)
 {
-    void *handle = datum->handle;
-    if (handle && starpu_data_acquire_on_node(handle, STARPU_ACQUIRE_NO_NODE, STARPU_RW) == 0)
-        starpu_data_release_on_node(handle, STARPU_ACQUIRE_NO_NODE);
+    wait_for(datum->handle, STARPU_ACQUIRE_NO_NODE, STARPU_RW);
 }
 
 void datum_unregister(struct datum *datum, bool bring_home)

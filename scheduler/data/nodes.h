@@ -2,6 +2,7 @@
 #ifndef TEGULA_SCHEDULER_DATA_NODES_H
 #define TEGULA_SCHEDULER_DATA_NODES_H
 
+#include "scheduler/data/datum.h"
 #include "scheduler/machine/hardware.h"
 
 /* At start-up. The hardware must outlive its use. */
@@ -18,6 +19,11 @@ int device_of_ordinal(int ordinal);
 static inline int device_of_memory(struct memory memory)
 {
     return memory.kind == GPU_MEMORY ? device_of_ordinal(memory.ordinal) : HOST;
+}
+
+static inline int home_node(const struct datum *datum)
+{
+    return (int)memory_node_of_device(device_of_memory(datum->home.memory));
 }
 
 #endif

@@ -19,6 +19,7 @@ static struct residents {
     int64_t count, committed, reviewed_at;
     double reviewed_when;
 } residents[MAX_GPUS];
+static TAILQ_HEAD(, datum) departures = TAILQ_HEAD_INITIALIZER(departures);
 static _Atomic int64_t releases;
 
 void residency_claim(struct claim claims[], int count)
@@ -32,12 +33,27 @@ void residency_claim(struct claim claims[], int count)
     pthread_mutex_unlock(&lock);
 }
 
+static void unlist(struct datum *datum)
+{
+    if (datum->leaving)
+        TAILQ_REMOVE(&departures, datum, departure);
+    datum->leaving = false;
+}
+
+/* A review cannot do this: it runs within the policy, and a prefetch may go on to push tasks. */
+static void write_home(void)
+{
+    for (struct datum *datum = NULL; (datum = TAILQ_FIRST(&departures)); unlist(datum))
+        starpu_data_prefetch_on_node(datum->handle, (unsigned)home_node(datum), true);
+}
+
 void residency_release(struct claim claims[], int count)
 {
     pthread_mutex_lock(&lock);
     for (struct claim *claim = claims; claim < claims + count; claim++)
         TAILQ_REMOVE(&claim->datum->claims, claim, link);
     releases++;
+    write_home();
     pthread_mutex_unlock(&lock);
 }
 
@@ -71,6 +87,7 @@ void residency_forget(struct datum *datum)
     for (int g = 0; g < MAX_GPUS; g++)
         if (datum->gpus >> g & 1)
             forget_on(datum, g);
+    unlist(datum);
     pthread_mutex_unlock(&lock);
 }
 
@@ -101,17 +118,18 @@ static int needed_last_first(const void *a, const void *b)
 /* Takes the tile a step towards leaving. Returns whether it is gone, or will be. */
 static bool evict(struct datum *datum, int device)
 {
-    const unsigned node = memory_node_of_device(device),
-                   home = memory_node_of_device(device_of_memory(datum->home.memory));
+    const unsigned node = memory_node_of_device(device);
     int valid_here = 0, valid_at_home = 0, on_its_way = 0;
     starpu_data_query_status(datum->handle, (int)node, NULL, &valid_here, NULL);
-    starpu_data_query_status(datum->handle, (int)home, NULL, &valid_at_home, &on_its_way);
-    if (on_its_way)
+    starpu_data_query_status(datum->handle, home_node(datum), NULL, &valid_at_home, &on_its_way);
+    if (on_its_way || datum->leaving)
         return true;
     if (!starpu_data_can_evict(datum->handle, node, STARPU_TASK_PREFETCH))
         return false;
-    if (valid_here && !valid_at_home)
-        return starpu_data_prefetch_on_node(datum->handle, home, true) == 0;
+    if (valid_here && !valid_at_home) {
+        TAILQ_INSERT_TAIL(&departures, datum, departure);
+        return datum->leaving = true;
+    }
     if (starpu_data_evict_from_node(datum->handle, node) != 0)
         return false;
     forget_on(datum, device - 1);

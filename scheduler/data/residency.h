@@ -7,7 +7,8 @@
 #include "scheduler/data/datum.h"
 #include "scheduler/model/order.h"
 
-/* A job claims its tiles from its submission until its body has run. */
+/* A job claims its tiles from its submission until its body has run. Its release also starts the
+ * copies home that reviews have asked for. */
 struct claim {
     const struct priority *priority; /* the job's */
     struct datum *datum;
