@@ -11,6 +11,10 @@ constexpr int ROWS = 128, COLS = 256, STAGES = 4, STAGE_BYTES = (ROWS + COLS) * 
               STAGE_ALIGNMENT = 1024, SHARED_BYTES = STAGES * STAGE_BYTES + STAGE_ALIGNMENT,
               MULTIPLIERS = 256, THREADS = MULTIPLIERS + WARP;
 
+/* A cluster is two blocks, one above the other. Each fetches half of their columns for both, which
+ * saves power, and so a stage is free only when both are done with it. */
+constexpr int PAIR = 2, PAIR_ROWS = PAIR * ROWS;
+
 /* The workspace begins with a flag for each slot. A slot has, for each plane and each of a thread's
  * pieces of 8 sums, a word pair for each thread. */
 constexpr int FLAG_BYTES = 4096;
@@ -33,7 +37,7 @@ struct Ring {
 __device__ static int2 corner_of_block(const struct block &c)
 {
     constexpr int HEIGHT = 16;
-    const int down = static_cast<int>((c.rows + ROWS - 1) / ROWS),
+    const int down = static_cast<int>((c.rows + PAIR_ROWS - 1) / PAIR_ROWS) * PAIR,
               across = static_cast<int>((c.cols + COLS - 1) / COLS),
               top = blockIdx.x / (HEIGHT * across) * HEIGHT, index = blockIdx.x % (HEIGHT * across),
               height = min(HEIGHT, down - top);
@@ -56,7 +60,8 @@ __device__ static void fetch_planes(const CUtensorMap *a, const CUtensorMap *b, 
                                     const struct residue_product &p, int2 corner, uint32_t stages,
                                     Ring &ring)
 {
-    const int length = static_cast<int>(plane_length(p.terms));
+    const int length = static_cast<int>(plane_length(p.terms)),
+              half = blockIdx.x % PAIR * COLS / PAIR;
     for (int plane = 0, turn = 0; plane < planes; plane++) {
         for (int term = 0; term < length; term += PLANE_ALIGNMENT, turn++) {
             const uint32_t to = stages + turn % STAGES * STAGE_BYTES;
@@ -65,8 +70,9 @@ __device__ static void fetch_planes(const CUtensorMap *a, const CUtensorMap *b, 
             filled->arrive_and_expect(STAGE_BYTES);
             copy_box(to, a, static_cast<int>(plane_start(&p.a, plane, p.terms)) + term, corner.x,
                      filled);
-            copy_box(to + ROWS * PLANE_ALIGNMENT, b,
-                     static_cast<int>(plane_start(&p.b, plane, p.terms)) + term, corner.y, filled);
+            copy_box_to_both(to + (ROWS + half) * PLANE_ALIGNMENT, b,
+                             static_cast<int>(plane_start(&p.b, plane, p.terms)) + term,
+                             corner.y + half, filled);
         }
     }
 }
@@ -76,8 +82,8 @@ __device__ static void multiply_planes(const struct basis &basis, int steps, uin
 {
     const uint32_t my_rows = threadIdx.x / 128 * 64 * PLANE_ALIGNMENT;
     const auto give_back = [&](int turn) {
-        if (threadIdx.x % WARP == 0)
-            ring.emptied[turn % STAGES].arrive();
+        if (threadIdx.x % WARP < PAIR)
+            ring.emptied[turn % STAGES].arrive_in(threadIdx.x % WARP);
     };
     int32_t sums[SUMS] = {};
     for (int plane = 0, turn = 0; plane < basis.planes; plane++) {
@@ -233,18 +239,18 @@ __global__ void __launch_bounds__(THREADS, 1)
     const int2 corner = corner_of_block(p.c);
     const uint32_t stages =
         (shared_address(memory) + STAGE_ALIGNMENT - 1) / STAGE_ALIGNMENT * STAGE_ALIGNMENT;
-    if (!any_is_written(p.uplo, corner.x, corner.y, ROWS, COLS))
+    if (!any_is_written(p.uplo, corner.x / PAIR_ROWS * PAIR_ROWS, corner.y, PAIR_ROWS, COLS))
         return;
     if (threadIdx.x == 0) {
         slot = take_slot(w);
         for (int s = 0; s < STAGES; s++) {
             ring.filled[s].initialize(1);
-            ring.emptied[s].initialize(MULTIPLIERS / WARP);
+            ring.emptied[s].initialize(PAIR * MULTIPLIERS / WARP);
         }
     }
     if (threadIdx.x < COLS && corner.y + threadIdx.x < p.c.cols)
         col_units[threadIdx.x] = p.b.units[corner.y + threadIdx.x];
-    __syncthreads();
+    synchronize_cluster();
     if (threadIdx.x < MULTIPLIERS) {
         uint2 *residues = w.residues + slot * basis.planes * PIECES * MULTIPLIERS + threadIdx.x;
         multiply_planes(basis, static_cast<int>(plane_length(p.terms) / PLANE_ALIGNMENT), stages,
@@ -263,7 +269,7 @@ __global__ void __launch_bounds__(THREADS, 1)
     } else if (threadIdx.x == MULTIPLIERS) {
         fetch_planes(&a, &b, basis.planes, p, corner, stages, ring);
     }
-    __syncthreads();
+    synchronize_cluster();
     if (threadIdx.x == 0) {
         __threadfence();
         atomicExch(&w.taken[slot], 0);
@@ -280,7 +286,7 @@ bool can_fuse_residues(void)
 
 static int64_t count_blocks(struct block c)
 {
-    return divide_up(c.rows, ROWS) * divide_up(c.cols, COLS);
+    return PAIR * divide_up(c.rows, PAIR_ROWS) * divide_up(c.cols, COLS);
 }
 
 static int count_slots(struct block c, int multiprocessors)
@@ -321,13 +327,16 @@ int launch_gemm_int8(void *stream, int multiprocessors, const struct basis *basi
     const Workspace w = {static_cast<int *>(workspace),
                          reinterpret_cast<uint2 *>(static_cast<char *>(workspace) + FLAG_BYTES),
                          count_slots(c, multiprocessors)};
+    cudaLaunchAttribute pair = {};
+    pair.id = cudaLaunchAttributeClusterDimension;
+    pair.val.clusterDim = {PAIR, 1, 1};
     const cudaLaunchConfig_t config = {
         static_cast<unsigned>(count_blocks(c)), THREADS, SHARED_BYTES,
-        static_cast<cudaStream_t>(stream),      nullptr, 0};
+        static_cast<cudaStream_t>(stream),      &pair,   1};
     CUtensorMap a, b;
     cudaError_t error = cudaSuccess;
     if ((error = describe(&a, product->a, bytes, c.rows, ROWS)) ||
-        (error = describe(&b, product->b, bytes, c.cols, COLS)) ||
+        (error = describe(&b, product->b, bytes, c.cols, COLS / PAIR)) ||
         (error = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                       SHARED_BYTES)) ||
         (error = cudaMemsetAsync(w.taken, 0, FLAG_BYTES, config.stream)))

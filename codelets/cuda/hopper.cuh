@@ -25,22 +25,33 @@ template <int THREADS> __device__ inline void synchronize_first()
     asm volatile("bar.sync 1, %0;" ::"n"(THREADS) : "memory");
 }
 
+/* All threads of the cluster. */
+__device__ inline void synchronize_cluster()
+{
+    asm volatile("barrier.cluster.arrive;\nbarrier.cluster.wait;" ::: "memory");
+}
+
 struct Barrier {
     uint64_t state;
 
-    /* The block must synchronize before it is used. */
+    /* The cluster must synchronize before it is used. */
     __device__ void initialize(uint32_t arrivals)
     {
         asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;\n"
+                     "fence.mbarrier_init.release.cluster;\n"
                      "fence.proxy.async.shared::cta;" ::"r"(shared_address(this)),
                      "r"(arrivals)
                      : "memory");
     }
 
-    __device__ void arrive()
+    /* At its counterpart in a block of the cluster. */
+    __device__ void arrive_in(uint32_t block)
     {
-        asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(this))
-                     : "memory");
+        asm volatile(
+            "{\n.reg .b32 there;\nmapa.shared::cluster.u32 there, %0, %1;\n"
+            "mbarrier.arrive.shared::cluster.b64 _, [there];\n}" ::"r"(shared_address(this)),
+            "r"(block)
+            : "memory");
     }
 
     __device__ void arrive_and_expect(uint32_t bytes)
@@ -70,6 +81,16 @@ __device__ inline void copy_box(uint32_t to, const CUtensorMap *map, int x, int 
     asm volatile("cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
                  " [%0], [%1, {%2, %3}], [%4];" ::"r"(to),
                  "l"(map), "r"(x), "r"(y), "r"(shared_address(barrier))
+                 : "memory");
+}
+
+/* The same to that place, and that barrier, in both blocks of a cluster. */
+__device__ inline void copy_box_to_both(uint32_t to, const CUtensorMap *map, int x, int y,
+                                        Barrier *barrier)
+{
+    asm volatile("cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
+                 ".multicast::cluster [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(to),
+                 "l"(map), "r"(x), "r"(y), "r"(shared_address(barrier)), "h"(uint16_t{3})
                  : "memory");
 }
 

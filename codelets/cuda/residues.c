@@ -87,20 +87,41 @@ static void multiply_by_cublas(const struct device *dev, const struct basis *bas
     scratch_free(dev, memory);
 }
 
+static struct planes vectors_from(struct planes x, int64_t first)
+{
+    return (struct planes){x.data + first * x.stride, x.stride, x.units + first, x.conjugated};
+}
+
+/* Blocks that start together share their operands in the cache, so a wide C goes in squares that
+ * are one wave of them. */
+static void multiply_fused(const struct device *dev, const struct basis *basis,
+                           const struct residue_product *whole)
+{
+    enum { SIDE = 2048 };
+    const struct block c = whole->c;
+    const int64_t side =
+        whole->uplo == GENERAL && min64(c.rows, c.cols) > SIDE ? SIDE : max64(c.rows, c.cols);
+    const int multiprocessors = gpu_of(dev)->multiprocessors;
+    const struct block memory = scratch(
+        dev, INTEGER, fused_workspace_bytes(basis, c, multiprocessors) / entry_size(INTEGER), 1);
+    for (int64_t col = 0; col < c.cols; col += side) {
+        for (int64_t row = 0; row < c.rows && !dev->worker->status; row += side) {
+            struct residue_product p = *whole;
+            p.a = vectors_from(p.a, row);
+            p.b = vectors_from(p.b, col);
+            p.c = part(c, row, col, min64(side, c.rows - row), min64(side, c.cols - col));
+            check_launch(
+                dev->worker, "gemm-int8",
+                launch_gemm_int8(dev->worker->stream, multiprocessors, basis, &p, memory.data));
+        }
+    }
+    scratch_free(dev, memory);
+}
+
 void cuda_residue_product(const struct device *dev, const struct basis *basis,
                           const struct residue_product *product)
 {
-    if (setting(SETTING_EMULATION) == EMULATE_ALWAYS_BY_CUBLAS || !can_fuse_residues()) {
-        multiply_by_cublas(dev, basis, product);
-        return;
-    }
-    const int multiprocessors = gpu_of(dev)->multiprocessors;
-    const struct block memory =
-        scratch(dev, INTEGER,
-                fused_workspace_bytes(basis, product->c, multiprocessors) / entry_size(INTEGER), 1);
-    if (!dev->worker->status)
-        check_launch(
-            dev->worker, "gemm-int8",
-            launch_gemm_int8(dev->worker->stream, multiprocessors, basis, product, memory.data));
-    scratch_free(dev, memory);
+    const bool fuses =
+        setting(SETTING_EMULATION) != EMULATE_ALWAYS_BY_CUBLAS && can_fuse_residues();
+    (fuses ? multiply_fused : multiply_by_cublas)(dev, basis, product);
 }
