@@ -54,7 +54,9 @@ static int array_getrs(enum pivoting pivoting, enum precision precision, tegula_
     const int op = check_trans(&call, 1, trans);
     check_size(&call, 2, "n", n);
     check_size(&call, 3, "nrhs", nrhs);
-    call_tiles(&call, pivoting == PARTIAL ? SQUARE : LARGE, n, max64(n, nrhs), lies_on_gpu(a));
+    const bool on_gpu = lies_on_gpu(a);
+    const enum tile_shape shape = on_gpu && nrhs <= FEW_VECTORS ? ONE_PASS : SQUARE;
+    call_tiles(&call, pivoting == PARTIAL ? shape : LARGE, n, max64(n, nrhs), on_gpu);
     const struct view A = call_array(&call, 4, "a", a, n, n, lda, READ);
     const struct lu partial =
         pivoting == PARTIAL ? call_pivots(&call, 6, ipiv, n, READ) : (struct lu){0};

@@ -39,8 +39,8 @@ struct adapter {
                    struct block a, double complex beta, struct block c);
     void (*trsm)(const struct device *, enum side, enum uplo, enum diag, double complex alpha,
                  struct block a, struct block b);
-    int64_t trsm_order; /* the largest triangle that trsm gets, unless it solves for a vector with
-                           alpha = 1 */
+    /* The largest triangle that trsm gets, unless it solves for so few columns with alpha = 1. */
+    int64_t trsm_order, trsv_columns;
     void (*trmm)(const struct device *, enum side, enum uplo, enum diag, double complex alpha,
                  struct block a, struct block b);
 

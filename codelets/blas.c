@@ -132,7 +132,7 @@ static void solve_left(const struct device *dev, enum uplo uplo, enum diag diag,
     const int64_t n = t.rows, base = dev->adapter->trsm_order;
     if (nothing_to_do(dev, b))
         return;
-    if (n <= base || (b.cols == 1 && !b.transposed && alpha == 1)) {
+    if (n <= base || (b.cols <= dev->adapter->trsv_columns && !b.transposed && alpha == 1)) {
         dev->adapter->trsm(dev, turned_side(LEFT, b), stored_uplo(b, uplo), diag,
                            turned_scalar(alpha, b), turned(t, b), stored(b));
         return;

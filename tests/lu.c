@@ -208,6 +208,38 @@ static void laswp_like_lapacks(void)
     }
 }
 
+/* More than a GPU takes in one batch. */
+static void many_interchanges(void)
+{
+    enum { M = 40000, N = 70 };
+    const struct array a = random_array('D', M, N), expected = copy_of(a);
+    int *ipiv = new_pivots(M);
+    for (int k = 0; k < M; k++)
+        ipiv[k] = 1 + k + (int)random_below(M - k);
+    set_number("tile", 15000);
+    assert_success(tegula_dlaswp(N, a.data, a.ld, 1, M, ipiv, 1));
+    LAPACKE_dlaswp_work(LAPACK_COL_MAJOR, N, expected.data, (int)expected.ld, 1, M, ipiv, 1);
+    assert_same(a, expected);
+}
+
+static void a_few_right_hand_sides_in_gpu_memory(void)
+{
+    enum { N = 450 };
+    FOR_PRECISIONS(p) {
+        const struct array a = random_array(p, N, N), f = placed('G', a);
+        int *ipiv = new_pivots(N);
+        assert_success(TYPED(p, tegula_, getrf, N, N, f.data, f.ld, ipiv));
+        for (int k = 0; k < 12; k++) {
+            const char trans = "NTC"[k % 3];
+            const struct array b = random_array(p, N, 1 + k / 3), x = placed("GH"[k % 2], b);
+            describe("%c %c, %d columns", p, trans, (int)b.cols);
+            assert_success(
+                TYPED(p, tegula_, getrs, trans, N, b.cols, f.data, f.ld, ipiv, x.data, x.ld));
+            assert_solves(op(trans, a), fetched(x), b);
+        }
+    }
+}
+
 static void assert_singular(struct array a, int64_t tile, int info)
 {
     set_number("tile", tile);
@@ -364,6 +396,9 @@ static const struct test tests[] = {
     ON_EACH_DEVICE(incremental_on_rectangles),
     EVERYWHERE(tile_level_with_unequal_tilings),
     ON_EACH_DEVICE(laswp_like_lapacks),
+    ON_EACH_DEVICE(many_interchanges),
+    GPU_TEST(a_few_right_hand_sides_in_gpu_memory),
+    STREAMS_TEST(a_few_right_hand_sides_in_gpu_memory),
     EVERYWHERE(singular_matrices),
     EVERYWHERE(not_a_number),
     ON_EACH_DEVICE(extreme_entries),

@@ -23,6 +23,9 @@ enum tile_shape {
     TALL_QR,
 };
 
+/* On a GPU, so many right-hand sides are solved for faster one at a time. */
+enum { FEW_VECTORS = 3 };
+
 struct problem {
     enum precision precision;
     int64_t rows, cols;

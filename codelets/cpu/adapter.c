@@ -232,6 +232,7 @@ const struct adapter *cpu_adapter(struct worker *worker)
         .rank_k = rank_k,
         .trsm = trsm,
         .trsm_order = 48,
+        .trsv_columns = 1,
         .trmm = trmm,
         .residues = cpu_residues,
         .residue_product = cpu_residue_product,

@@ -10,6 +10,7 @@
 #include "codelets/cuda/sparse.h"
 #include "codelets/cuda/spectral.h"
 #include "codelets/stack.h"
+#include "tiles/tiling.h"
 
 static cublasOperation_t operation(struct block a)
 {
@@ -63,14 +64,14 @@ static void reduce(const struct device *dev, const struct reduction *r)
     scratch_free(dev, parts);
 }
 
-/* In batches, because planning takes quadratic time. */
+/* In batches, because planning takes quadratic time and the buffer may have all the columns. */
 static void interchange(const struct device *dev, const struct interchanges *swaps,
                         struct block stack)
 {
-    const int64_t total = swaps->pivots.rows, batch = min64(total, 8192);
+    const int64_t total = swaps->pivots.rows, buffered = interchange_buffer_columns(stack),
+                  batch = min64(total, buffered < stack.cols ? 32768 : 8192);
     const struct block moves = scratch(dev, INTEGER, 4 * batch, 1),
-                       buffer = scratch(dev, stack.precision, 2 * batch,
-                                        interchange_buffer_columns(stack));
+                       buffer = scratch(dev, stack.precision, 2 * batch, buffered);
     for (int64_t done = 0; done < total && !dev->worker->status; done += batch) {
         const int64_t count = min64(batch, total - done),
                       start = swaps->backward ? total - done - count : done;
@@ -170,8 +171,9 @@ static void trsv(const struct device *dev, enum uplo uplo, enum diag diag, struc
 static void trsm(const struct device *dev, enum side side, enum uplo uplo, enum diag diag,
                  double complex alpha, struct block a, struct block b)
 {
-    if (side == LEFT && a.rows > SUBSTITUTION_ORDER) /* only a vector comes whole */
-        trsv(dev, uplo, diag, a, b);
+    if (side == LEFT && a.rows > SUBSTITUTION_ORDER) /* only a few vectors come whole */
+        for (int64_t j = 0; j < b.cols; j++)
+            trsv(dev, uplo, diag, a, col_part(b, j, j + 1));
     else
         check_launch(
             dev->worker, "trsm",
@@ -223,6 +225,7 @@ const struct adapter *cuda_adapter(struct worker *worker)
         .rank_k = rank_k,
         .trsm = trsm,
         .trsm_order = SUBSTITUTION_ORDER,
+        .trsv_columns = FEW_VECTORS,
         .trmm = trmm,
         .residues = cuda_residues,
         .residue_product = cuda_residue_product,

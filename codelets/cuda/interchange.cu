@@ -6,7 +6,7 @@
 namespace
 {
 
-constexpr int THREADS = 256, MOVES_AT_ONCE = 8, TILES_PER_LAUNCH = 32;
+constexpr int THREADS = 256, MOST_THREADS = 1024, MOVES_AT_ONCE = 8, TILES_PER_LAUNCH = 32;
 
 /* Scattered rows are slow to reach, so a few blocks do it while gemm keeps the rest of the GPU. */
 constexpr int MOST_BLOCKS = 64;
@@ -64,27 +64,28 @@ template <bool PACKS, typename T>
 __device__ void move_column(const Tiles<T> &tiles, const Move *moves, int count, int64_t col,
                             T *packed)
 {
+    const int threads = static_cast<int>(blockDim.x);
     for (int first = static_cast<int>(threadIdx.x); first < count;
-         first += THREADS * MOVES_AT_ONCE) {
+         first += threads * MOVES_AT_ONCE) {
         T *entries[MOVES_AT_ONCE], values[MOVES_AT_ONCE];
 #pragma unroll
         for (int e = 0; e < MOVES_AT_ONCE; e++) {
-            const int id = first + e * THREADS;
+            const int id = first + e * threads;
             entries[e] = tiles.find(id >= count ? -1 : PACKS ? moves[id].from : moves[id].to, col);
         }
 #pragma unroll
         for (int e = 0; e < MOVES_AT_ONCE; e++)
-            values[e] = !entries[e] ? T() : PACKS ? *entries[e] : packed[first + e * THREADS];
+            values[e] = !entries[e] ? T() : PACKS ? *entries[e] : packed[first + e * threads];
 #pragma unroll
         for (int e = 0; e < MOVES_AT_ONCE; e++)
             if (entries[e])
-                (PACKS ? packed[first + e * THREADS] : *entries[e]) = values[e];
+                (PACKS ? packed[first + e * threads] : *entries[e]) = values[e];
     }
 }
 
 /* With both phases at once, a column is unpacked while it is still in the cache. */
 template <typename T>
-__global__ void __launch_bounds__(THREADS)
+__global__ void __launch_bounds__(MOST_THREADS)
     move_kernel(const __grid_constant__ Tiles<T> tiles, const Move *moves, int count, T *buffer,
                 int64_t cols, Phases phases)
 {
@@ -111,7 +112,8 @@ int move_rows(void *stream, const struct block *stack, const Move *moves, int co
             tiles.tile[tiles.count] = Strided<T>(*stack);
             tiles.end[tiles.count] = row += static_cast<int>(stack->rows);
         }
-        status = launch(move_kernel<T>, blocks_for(cols, 1, MOST_BLOCKS), THREADS, stream, tiles,
+        status = launch(move_kernel<T>, blocks_for(cols, 1, MOST_BLOCKS),
+                        count > THREADS * MOVES_AT_ONCE ? MOST_THREADS : THREADS, stream, tiles,
                         moves, count, buffer, cols, phases);
     }
     return status;
