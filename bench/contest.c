@@ -19,7 +19,7 @@ struct arena {
     struct problem problem;
     struct array x, expected, product;
     struct array values; /* all of them, from a call whose vectors have passed the check */
-    bool is_partial;
+    bool is_partial, has_begun;
     contestant *contestants[2];
     int64_t memory_before;
 };
@@ -159,8 +159,11 @@ static int run_once(void *state, int side, struct score *score, double *seconds)
     const int64_t cpu_tasks = statistic("cpu_tasks"), gpu_tasks = statistic("gpu_tasks"),
                   flops = statistic("flops"), emulated = statistic("emulated_flops");
     const double start = wall_seconds();
-    const int status = arena->contestants[side](p);
+    const int status = p->memory == DEVICE && !arena->has_begun
+                           ? gpu_watch(arena->contestants[side], p, &score->extra_gpu_memory)
+                           : arena->contestants[side](p);
     *seconds = wall_seconds() - start;
+    arena->has_begun = true;
     if (status)
         return complain_of_side(side, status);
     score->cpu_tasks = statistic("cpu_tasks") - cpu_tasks;

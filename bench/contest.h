@@ -28,6 +28,7 @@ struct score {
     int64_t peak_memory;          /* MiB of the largest rank, in all */
     int64_t extra_memory; /* MiB of host memory that the process has needed beyond the arrays, for
                              both sides */
+    int64_t extra_gpu_memory; /* MiB that the first call on arrays in GPU memory has taken there */
 };
 
 /* Sets the library's score and then the peer's. Returns an exit status. */

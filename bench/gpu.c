@@ -1,6 +1,9 @@
 #include "bench/gpu.h"
 
 #include <cuda_runtime_api.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <time.h>
 
 static int check(cudaError_t error, const char *what)
 {
@@ -44,6 +47,40 @@ int gpu_download(const struct problem *p)
                ? SUCCESS
                : check(cudaMemcpy(p->host.values, p->a, array_bytes(p->host), cudaMemcpyDefault),
                        "download the matrix");
+}
+
+struct watch {
+    atomic_bool ended;
+    size_t least_free;
+};
+
+static void look(struct watch *w)
+{
+    size_t free_bytes = 0, total = 0;
+    if (cudaMemGetInfo(&free_bytes, &total) == cudaSuccess && free_bytes < w->least_free)
+        w->least_free = free_bytes;
+}
+
+static void *keep_looking(void *watch)
+{
+    for (struct watch *w = watch; !w->ended; look(w))
+        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+    return NULL;
+}
+
+int gpu_watch(contestant *call, struct problem *problem, int64_t *taken)
+{
+    struct watch w = {false, SIZE_MAX};
+    pthread_t thread = 0;
+    look(&w);
+    const size_t before = w.least_free;
+    const bool watched = pthread_create(&thread, NULL, keep_looking, &w) == 0;
+    const int status = call(problem);
+    w.ended = true;
+    if (watched)
+        pthread_join(thread, NULL);
+    *taken = (int64_t)((before - w.least_free) >> 20);
+    return status;
 }
 
 const char *gpu_name(void)

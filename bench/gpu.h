@@ -15,6 +15,9 @@ void gpu_unplace(struct problem *problem);
 int gpu_upload(const struct problem *problem);
 int gpu_download(const struct problem *problem);
 
+/* Makes a call while a thread polls the GPU's free memory, and sets the most MiB that it took. */
+int gpu_watch(contestant *call, struct problem *problem, int64_t *taken);
+
 /* Makes the peer's handles and buffers, which are not timed, and sets *call. */
 int cusolver_open(const char *routine, const struct problem *problem, contestant **call);
 void cusolver_close(void);

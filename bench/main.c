@@ -230,6 +230,8 @@ static void print_json(const struct contest *c, const struct score scores[2], co
                ranks_count(), scores[0].bytes_sent, scores[0].peak_memory);
     else
         printf(", \"extra_host_mib\": %" PRId64, scores[0].extra_memory);
+    if (scores[0].extra_gpu_memory > 0)
+        printf(", \"extra_gpu_mib\": %" PRId64, scores[0].extra_gpu_memory);
     if (c->peer != NO_PEER) {
         printf(", \"peer\": {\"name\": \"%s\", ", peers[c->peer]);
         print_json_score(c, &scores[1]);
@@ -255,6 +257,8 @@ static void print_text(const struct contest *c, const struct score scores[2], co
                ranks_count(), scores[0].bytes_sent, scores[0].peak_memory);
     else
         printf("%" PRId64 " MiB of extra host memory\n", scores[0].extra_memory);
+    if (scores[0].extra_gpu_memory > 0)
+        printf("%" PRId64 " MiB of extra GPU memory\n", scores[0].extra_gpu_memory);
     print_row("tegula", c, &scores[0]);
     if (scores[0].emulated > 0)
         printf(

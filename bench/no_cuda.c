@@ -22,6 +22,10 @@ int gpu_download(const struct problem *problem)
 {
     return SUCCESS;
 }
+int gpu_watch(contestant *call, struct problem *problem, int64_t *taken)
+{
+    return call(problem);
+}
 const char *gpu_name(void)
 {
     return "none";
