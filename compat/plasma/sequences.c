@@ -228,11 +228,26 @@ static void hand_on_results(const struct loan *loan)
     free(loan->values);
 }
 
+/* Its tiles travel while the last tasks run. A failure comes again when it is closed. */
+static void bring_largest_home(PLASMA_sequence *s)
+{
+    tegula_matrix *largest = NULL;
+    for (const struct loan *loan = own(s)->loans; loan; loan = loan->next) {
+        tegula_matrix *A = loan->whole.matrix;
+        if (tegula_matrix_rows(A) * tegula_matrix_cols(A) >
+            tegula_matrix_rows(largest) * tegula_matrix_cols(largest))
+            largest = A;
+    }
+    if (largest && tegula_matrix_acquire(largest, TEGULA_READ) == 0)
+        tegula_matrix_release(largest);
+}
+
 int PLASMA_Sequence_Wait(PLASMA_sequence *s)
 {
     if (!s)
         return PLASMA_ERR_UNALLOCATED;
     own(s)->borrower = NULL;
+    bring_largest_home(s);
     int status = tegula_sequence_wait(own(s)->queue);
     copy_pivots(s, &status);
     while (own(s)->loans) {
