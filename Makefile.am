@@ -340,7 +340,7 @@ pkglib_LTLIBRARIES = libwheel32.la libwheel64.la
 libwheel32_la_SOURCES = $(libtegula_lapack_la_SOURCES) $(libdispatch_la_SOURCES)
 libwheel32_la_CPPFLAGS = $(AM_CPPFLAGS) -DWHEEL_BITS=32
 libwheel32_la_LDFLAGS = -avoid-version -no-undefined -Wl,-rpath,'$$ORIGIN:$(libdir)'
-libwheel64_la_SOURCES = $(libwheel32_la_SOURCES)
+libwheel64_la_SOURCES = $(libwheel32_la_SOURCES) compat/lapack/copy.c
 libwheel64_la_CPPFLAGS = $(AM_CPPFLAGS) -DWHEEL_BITS=64
 libwheel64_la_LDFLAGS = $(libwheel32_la_LDFLAGS)
 

@@ -82,6 +82,25 @@ def test_an_unchanged_script(tmp_path):
     assert "dgesdd" not in said
 
 
+def test_numpys_transposing_copies_are_shared():
+    """Threads take turns at that, and a forked child has none of the helpers."""
+    python("-m", "tegula", "-c", """if True:
+        import concurrent.futures, os, numpy
+        def check(dtype):
+            a = numpy.random.default_rng(0).random((2053, 1030)).astype(dtype)
+            q, r = numpy.linalg.qr(a[:, :9])
+            assert numpy.allclose(q @ r, a[:, :9], atol=1e-5)
+            wide = numpy.random.default_rng(1).random((2053, 600)).astype(dtype)
+            assert (numpy.linalg.solve(numpy.eye(2053, dtype=dtype), wide) == wide).all()
+        with concurrent.futures.ThreadPoolExecutor(2) as pool:
+            list(pool.map(check, "dD"))
+        if os.fork() == 0:
+            check("d")
+            os._exit(0)
+        assert os.wait()[1] == 0
+    """, TEGULA_LAPACK_MIN="100000")  # fmt: skip
+
+
 def test_a_script_gets_huge_pages_unless_they_are_refused():
     show = ("-m", "tegula", "-c", "import os; print(os.environ['GLIBC_TUNABLES'].split(':')[-1])")
     on, off = "glibc.malloc.hugetlb=1", "glibc.malloc.hugetlb=0"
