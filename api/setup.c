@@ -3,6 +3,7 @@
 #include "scheduler/base/process.h"
 #include "scheduler/base/settings.h"
 #include "scheduler/base/statistics.h"
+#include "scheduler/data/nodes.h"
 #include "scheduler/graph/graph.h"
 #include "scheduler/machine/host.h"
 #include "scheduler/runtime/runtime.h"
@@ -65,6 +66,22 @@ static int give_rate(bool with_gpus, char *value, size_t size)
     return give_text(text, value, size);
 }
 
+static int give_gpu_room(char *value, size_t size)
+{
+    char text[24];
+    int64_t least = 0;
+    if (runtime_is_reachable() && runtime_enter() == 0) {
+        for (int d = 1; d < runtime_machine()->devices; d++) {
+            const int64_t room = gpu_memory_room(ordinal_of_device(d), runtime_gpu_cap(d)) -
+                                 gpu_memory_held(ordinal_of_device(d));
+            least = max64(0, d == 1 ? room : min64(least, room));
+        }
+        runtime_leave();
+    }
+    snprintf(text, sizeof text, "%" PRId64, least / MEBIBYTE);
+    return give_text(text, value, size);
+}
+
 int tegula_get(const char *key, char *value, size_t size)
 {
     if (!key || !value)
@@ -90,6 +107,8 @@ int tegula_get(const char *key, char *value, size_t size)
     }
     if (strcmp(key, "gflops") == 0 || strcmp(key, "cpu_gflops") == 0)
         return give_rate(*key == 'g', value, size);
+    if (strcmp(key, "gpu_room") == 0)
+        return give_gpu_room(value, size);
     const char *text = settings_text(key);
     return text ? give_text(text, value, size)
                 : set_error(-1, "there is no setting \"%.64s\"", key);

@@ -95,6 +95,7 @@ def dense(name: str, n: int, library: str, on_gpu: bool, overwrites: bool) -> Ca
     def run() -> float:
         generate()
         given, product = (cupy.asarray(a), cupy.asarray(b)) if cupy else (a, b), a @ b
+        time.sleep(0.12 if n > 724 else 0)  # as in tegula-bench: OpenBLAS's threads stop spinning
         repeats, start = 2000 if n <= 32 and not overwrites else 1, time.perf_counter()
         for _ in range(repeats):
             result = routine(*given)

@@ -97,6 +97,9 @@ static void settings(void)
     assert_refused(tegula_set("tiles", "4"), -1, "no setting");
     assert_refused(tegula_set(NULL, "4"), -1, "key is NULL");
     assert_refused(tegula_get("hardware", text, 2), -3, "size is 2");
+    set_number("gpu_memory", 100);
+    assert_success(tegula_get("gpu_room", text, sizeof text));
+    assert_in_range(strtoll(text, NULL, 10), gpu_is_present() ? 50 : 0, gpu_is_present() ? 100 : 0);
     assert_refused(tegula_statistic("fish", &count), -1, "no statistic");
     assert_success(tegula_set("tile", "48"));
     assert_success(tegula_get("tile", text, sizeof text));

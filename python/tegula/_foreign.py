@@ -15,6 +15,7 @@ import numpy as np
 
 from ._dlpack import DeviceArray, settled
 from ._host import Host
+from ._library import call, function
 from ._memory import CONJ_TRANS, GENERAL, MAX_NORM, TRANS, Array, Memory, leading_dimension
 
 
@@ -61,6 +62,11 @@ class Device(Memory):
     def __init__(self, dtype: np.dtype[Any], is_large: bool, owner: Owner) -> None:
         super().__init__(dtype, is_large)
         self.owner = owner
+
+    def call(self, name: str, *arguments: Any) -> None:
+        """A pass over GPU memory is too short to need a thread for Ctrl-C."""
+        run = call if name in ("geadd", "lacpy", "lange", "laset") else self.run
+        run(function(name, self.prefix), *arguments)
 
     def take(self, x: Any) -> DeviceArray:
         """In our precision, and with each matrix in one of the two orders."""

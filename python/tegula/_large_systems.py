@@ -44,7 +44,9 @@ def solved_on_tiles(
         require_finite(memory, a)
     m, flipped = memory.either(a, writes=bool(in_place))
     is_callers = np.may_share_memory(m, a)
-    copies, overwrites = is_callers and not in_place, is_callers and in_place
+    # A copy that stays on the GPU is faster than factors that must come back.
+    overwrites = is_callers and in_place and 2 * m.nbytes > int(get_option("gpu_room")) << 20
+    copies = is_callers and not overwrites
     uplo, turned = triangle(lower, flipped), flipped != bool(transposed)
     norm, pivots, height = ctypes.c_double(), Pivots(), 0 if definite else _TILES_FOR_LU
 

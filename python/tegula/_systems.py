@@ -14,7 +14,7 @@ from ._arguments import choose, each, require_finite, require_square, right_hand
 from ._conditioning import judge
 from ._factors import as_matrix, diagonal_of, getrf
 from ._large_systems import gains_from_tiles, solved_on_tiles
-from ._memory import CONJ_TRANS, ONE_NORM, TRANS, Array, Memory, triangle
+from ._memory import CONJ_TRANS, FROBENIUS_NORM, ONE_NORM, TRANS, Array, Memory, triangle
 
 _STRUCTURES = {
     None: "gen",
@@ -92,7 +92,7 @@ def solve(
         method = solved_on_tiles if structure in ("gen", "pos") and gains_from_tiles(a) else _solved
         options = (structure, lower, transposed, own and overwrite_a, check_finite)
         with method(memory, a, x, *options) as (norm, estimate):
-            growth = memory.norm(x[:, count:]) * norm * math.sqrt(n)
+            growth = memory.norm(x[:, count:], FROBENIUS_NORM) * norm * math.sqrt(n)
             if n and not growth * _MARGIN * memory.epsilon < 1:
                 judge(memory, estimate() if norm >= 0 else norm)
         return x[:, :count] if b.ndim == 2 else x[:, 0]
