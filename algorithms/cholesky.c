@@ -5,19 +5,32 @@
 #include "algorithms/emulation.h"
 #include "algorithms/update.h"
 
+/* One step's columns. Halving them keeps the products between them deep. */
+static void factor_step(struct graph *graph, bool of_pencil, struct view a, struct span step)
+{
+    const struct axis d = diagonal_of(a), rows = rows_of(a);
+    const struct span k = first_half(&d, step), later = span(k.end, step.end),
+                      below = span(k.end, a.rows);
+    if (length_of(later) > 0) {
+        factor_step(graph, of_pencil, a, k);
+        update_by_cholesky(graph, at(a, below, k), at(a, below, later));
+        factor_step(graph, of_pencil, a, later);
+        return;
+    }
+    task_potrf(graph, of_pencil, at(a, k, k), k.start + (of_pencil ? a.rows : 0));
+    FOR_SPANS_IN(i, rows, below.start, below.end)
+        task_trsm(graph, RIGHT, UPPER, NON_UNIT, 1, adjoint(at(a, k, k)), at(a, i, k));
+}
+
 static void factor(struct graph *graph, bool of_pencil, struct view a)
 {
-    const struct axis d = diagonal_of(a), rows = rows_of(a), steps = fused_panels(graph, d, a);
     graph->on_triangle = true;
-    FOR_SPANS(step, steps) {
-        const struct span beyond = span(step.end, a.rows);
-        FOR_SPANS_IN(k, d, step.start, step.end) {
-            const struct span rest = span(k.end, a.rows);
-            task_potrf(graph, of_pencil, at(a, k, k), k.start + (of_pencil ? a.rows : 0));
-            FOR_SPANS_IN(i, rows, k.end, a.rows)
-                task_trsm(graph, RIGHT, UPPER, NON_UNIT, 1, adjoint(at(a, k, k)), at(a, i, k));
-            update_by_cholesky(graph, at(a, rest, k), at(a, rest, span(k.end, step.end)));
-        }
+    for (struct span beyond = span(0, a.rows); length_of(beyond) > 0;) {
+        const struct axis steps = fused_panels(graph, false, diagonal_of(a), at(a, beyond, beyond));
+        const struct span step = take_span(&steps, false, &beyond);
+        const int64_t planes = graph->bytes_of_planes;
+        factor_step(graph, of_pencil, a, step);
+        graph->bytes_of_planes = planes; /* all that follows waits for the step's own products */
         update_by_cholesky(graph, at(a, beyond, step), at(a, beyond, beyond));
         end_step(graph);
     }

@@ -15,29 +15,29 @@ static bool is_forced(void)
 /* Planes are twice the size of their tiles, so ranks do not send them. */
 static bool is_allowed(const struct graph *graph, struct view c)
 {
-    return setting(SETTING_EMULATION) >= EMULATE_IF_FASTER && !is_single(precision_of(c)) &&
-           !graph->distributed && !is_abandoned(graph) && c.rows > 0 && c.cols > 0;
+    return setting(SETTING_EMULATION) != EMULATE_NEVER && !is_single(precision_of(c)) &&
+           !graph->distributed && !graph->stays_native && !is_abandoned(graph) && c.rows > 0 &&
+           c.cols > 0;
 }
 
-static int planes_for(struct view c)
+/* Each column of tiles may have a guard of its own, and on streams the caller waits at each. */
+static struct product_shape shape_of(const struct graph *graph, bool is_guarded, struct view c,
+                                     int64_t terms)
 {
-    return basis_for(is_complex(precision_of(c)), true)->planes;
-}
-
-static struct product_shape shape_of(struct view c, int64_t terms)
-{
-    return (struct product_shape){precision_of(c),
-                                  planes_for(c),
-                                  c.rows,
-                                  c.cols,
-                                  terms,
-                                  min64(c.rows, rows_of(c).grid[0].period) *
-                                      min64(c.cols, cols_of(c).grid[0].period)};
+    const struct axis cols = cols_of(c);
+    return (struct product_shape){
+        precision_of(c),
+        is_guarded,
+        c.rows,
+        c.cols,
+        terms,
+        min64(c.rows, rows_of(c).grid[0].period) * min64(c.cols, cols.grid[0].period),
+        .waits = graph->kind == STREAMS && is_guarded ? count_spans(&cols) - 1 : 0};
 }
 
 static int64_t bytes_of_planes(struct view c, int64_t vectors, int64_t terms)
 {
-    return vectors * plane_length(terms) * planes_for(c);
+    return vectors * plane_length(terms) * basis_for(is_complex(precision_of(c)), true)->planes;
 }
 
 /* What the GPUs must hold of a matrix, if it is not there for good. */
@@ -54,21 +54,22 @@ static bool has_room(struct graph *graph, struct view a, struct view b, struct v
                      int64_t bytes)
 {
     return bytes + graph->bytes_of_planes + bytes_to_hold(a, c) + bytes_to_hold(b, c) +
-               bytes_to_hold(c, NO_INPUT) <=
+               bytes_to_hold(c, NO_INPUT) / (graph->on_triangle ? 2 : 1) <=
            room_on_gpu(graph) / 10 * 9;
 }
 
-static bool is_emulated(struct graph *graph, struct view a, struct view b, struct view c)
+bool is_emulated(struct graph *graph, bool is_guarded, struct view a, struct view b, struct view c)
 {
     return is_allowed(graph, c) && a.cols > 0 &&
-           (is_forced() || (gains_by_emulation(graph, shape_of(c, min64(a.cols, MOST_TERMS))) &&
-                            has_room(graph, a, b, c, bytes_of_planes(c, a.rows + b.cols, a.cols))));
+           (is_forced() ||
+            (gains_by_emulation(graph, shape_of(graph, is_guarded, c, min64(a.cols, MOST_TERMS))) &&
+             has_room(graph, a, b, c, bytes_of_planes(c, a.rows + b.cols, a.cols))));
 }
 
-bool choose_emulation(struct graph *graph, struct view a, struct view b, bool passing,
-                      struct view c)
+bool choose_emulation(struct graph *graph, bool is_guarded, struct view a, struct view b,
+                      bool passing, struct view c)
 {
-    if (!is_emulated(graph, a, b, c))
+    if (!is_emulated(graph, is_guarded, a, b, c))
         return false;
     graph->bytes_of_planes += bytes_of_planes(c, a.rows + (passing ? 0 : b.cols), a.cols);
     return true;
@@ -91,13 +92,13 @@ static struct axis deepened(struct axis axis, int64_t depth)
     return (struct axis){axis.length, 1, {{depth / grid.period * grid.period, grid.phase}}};
 }
 
-struct axis fused_panels(struct graph *graph, struct axis panels, struct view c)
+struct axis fused_panels(struct graph *graph, bool is_guarded, struct axis panels, struct view c)
 {
     if (!is_allowed(graph, c))
         return panels;
     if (is_forced())
-        return deepened(panels, min64(2 * finest_grid(panels).period, MOST_TERMS));
-    const int64_t depth = depth_for_emulation(graph, shape_of(c, panels.length));
+        return deepened(panels, min64(3 * finest_grid(panels).period, MOST_TERMS));
+    const int64_t depth = depth_for_emulation(graph, shape_of(graph, is_guarded, c, 0));
     return depth > 0 && has_room(graph, c, c, c, bytes_of_planes(c, c.rows + c.cols, depth))
                ? deepened(panels, depth)
                : panels;
@@ -114,10 +115,36 @@ struct axis runs_of(struct axis terms)
     return regular(terms.length, min64(depth, plane_length(even)));
 }
 
+static bool arrives_from_host(struct view a)
+{
+    return a.storage->wraps && !a.storage->needs_its_gpu;
+}
+
+/* Floating point begins with the first tiles, but integers only when all of the first run is there.
+ */
+bool repays_its_upload(struct graph *graph, struct view a, struct view b, struct view c)
+{
+    const int64_t vectors = (arrives_from_host(a) ? a.rows : 0) +
+                            (arrives_from_host(b) && b.storage != a.storage ? b.cols : 0);
+    if (is_forced() || vectors == 0 || !is_emulated(graph, true, a, b, c))
+        return true;
+    struct product_shape run = shape_of(graph, true, c, min64(a.cols, MOST_TERMS));
+    run.arriving = vectors * run.terms * entry_size(precision_of(c)) / divide_up(a.cols, run.terms);
+    run.arriving *= b.storage == a.storage ? 2 : 1; /* a triangle has half the work */
+    return gains_by_emulation(graph, run);
+}
+
+bool is_worth_its_planes(struct graph *graph, struct view c)
+{
+    return is_forced() ||
+           (is_allowed(graph, c) &&
+            gains_much_by_emulation(graph, shape_of(graph, true, c, min64(c.rows, MOST_TERMS))));
+}
+
 struct axis fused_terms(struct graph *graph, struct view a, struct view b, struct view c)
 {
     const struct axis terms = merge(cols_of(a), rows_of(b));
-    return is_emulated(graph, a, b, c) ? runs_of(terms) : terms;
+    return is_emulated(graph, true, a, b, c) ? runs_of(terms) : terms;
 }
 
 struct planes_of_factor convert_factor(struct graph *graph, struct view vectors, bool is_guarded)

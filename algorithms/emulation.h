@@ -6,8 +6,14 @@
 
 /* ---- Depth. Integers pay only in deep products, so algorithms take several panels together. */
 
-/* The steps of an algorithm that updates C, each as many of the panels as pay. */
-struct axis fused_panels(struct graph *graph, struct axis panels, struct view c);
+/* Cuts the panels into steps of the depth that pays while C is left to update. */
+struct axis fused_panels(struct graph *graph, bool is_guarded, struct axis panels, struct view c);
+
+/* False if A B would be emulated, and lose more by waiting for its factors than it gains. */
+bool repays_its_upload(struct graph *graph, struct view a, struct view b, struct view c);
+
+/* Whether the updates of C gain enough for a routine that is sparing with memory. */
+bool is_worth_its_planes(struct graph *graph, struct view c);
 
 /* The runs of terms in which A B goes to C: its tiles' own, unless that is emulated. */
 struct axis fused_terms(struct graph *graph, struct view a, struct view b, struct view c);
@@ -17,10 +23,11 @@ struct axis runs_of(struct axis terms);
 
 /* ---- Planes */
 
-/* Whether A B is to be emulated. If so, it sets room aside for the planes; those of a B that is
- * `passing` need it only once, because each step of the call waits for the one before. */
-bool choose_emulation(struct graph *graph, struct view a, struct view b, bool passing,
-                      struct view c);
+/* Whether A B is to be emulated. The second then sets room aside for the planes; those of a B that
+ * is `passing` need it only once, because each step of the call waits for the one before. */
+bool is_emulated(struct graph *graph, bool is_guarded, struct view a, struct view b, struct view c);
+bool choose_emulation(struct graph *graph, bool is_guarded, struct view a, struct view b,
+                      bool passing, struct view c);
 
 /* Of the columns of a view, with at most MOST_TERMS rows. */
 struct planes_of_factor {

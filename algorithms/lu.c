@@ -75,25 +75,51 @@ static void catch_up(struct graph *graph, struct view a, struct view pivots, str
                   at(a, span(later.start, a.rows), j));
 }
 
+/* One step's columns: a panel at a time, or in halves if the product between those is emulated. */
+static void factor_step(struct graph *graph, struct view a, struct view pivots,
+                        const struct axis *d, struct span step)
+{
+    const struct span half = first_half(d, step), other = span(half.end, step.end),
+                      below = span(half.end, a.rows),
+                      k = is_emulated(graph, true, at(a, below, half), at(a, half, other),
+                                      at(a, below, other))
+                              ? half
+                              : span_after(d, step.start, step.end),
+                      later = span(k.end, step.end);
+    if (length_of(later) == 0) {
+        task_getrf(graph, at(a, span(k.start, a.rows), k), rows_at(pivots, k), k.start);
+        return;
+    }
+    factor_step(graph, a, pivots, d, k);
+    eliminate(graph, a, pivots, k, later);
+    factor_step(graph, a, pivots, d, later);
+    FOR_SPANS_IN(j, *d, k.start, k.end)
+        catch_up(graph, a, pivots, j, later);
+}
+
 static void getrf_partial(struct graph *graph, struct view a, struct view pivots)
 {
-    const struct axis d = merge(diagonal_of(a), rows_of(pivots)), steps = fused_panels(graph, d, a);
-    FOR_SPANS(step, steps) {
-        FOR_SPANS_IN(k, d, step.start, step.end) {
-            task_getrf(graph, at(a, span(k.start, a.rows), k), rows_at(pivots, k), k.start);
-            eliminate(graph, a, pivots, k, span(k.end, step.end));
-        }
-        FOR_SPANS_IN(j, d, step.start, step.end)
-            catch_up(graph, a, pivots, j, span(j.end, step.end));
+    const struct axis d = merge(diagonal_of(a), rows_of(pivots));
+    int64_t *step_ends = scope_memory(graph, count_spans(&d), sizeof *step_ends), *next = step_ends;
+    if (!step_ends)
+        return;
+    for (struct span left = span(0, d.length); length_of(left) > 0;) {
+        const struct axis steps =
+            fused_panels(graph, true, d, at(a, span(left.start, a.rows), span(left.start, a.cols)));
+        const struct span step = take_span(&steps, false, &left);
+        const int64_t planes = graph->bytes_of_planes;
+        factor_step(graph, a, pivots, &d, step);
+        graph->bytes_of_planes = planes; /* all that follows waits for the step's own products */
         eliminate(graph, a, pivots, step, span(step.end, a.cols));
-        FOR_SPANS_IN(k, d, step.start, step.end)
+        FOR_SPANS_IN(k, d, step.start, step.end) {
             task_check_diagonal(graph, ZERO_PIVOT, at(a, k, k), k.start);
+            *next++ = step.end;
+        }
         end_step(graph);
     }
     /* L's columns take the later steps' swaps last, when nothing reads them any more. */
-    FOR_SPANS(step, steps) {
-        FOR_SPANS_IN(j, d, step.start, step.end)
-            catch_up(graph, a, pivots, j, span(step.end, d.length));
+    FOR_SPANS(j, d) {
+        catch_up(graph, a, pivots, j, span(*step_ends++, d.length));
         end_step(graph);
     }
 }

@@ -18,13 +18,13 @@ struct product {
     bool hermitian;
     double complex alpha;
     struct view a, b;
-    struct axis rows, cols, inner;
+    struct axis rows, cols;
 };
 
-static void add_terms(struct graph *graph, const struct product *p, struct span terms,
-                      double complex beta, struct view c)
+static void add_terms(struct graph *graph, const struct product *p, const struct axis *inner,
+                      struct span terms, double complex beta, struct view c)
 {
-    FOR_SPANS_IN(k, p->inner, terms.start, terms.end) {
+    FOR_SPANS_IN(k, *inner, terms.start, terms.end) {
         const double complex keep = k.start == terms.start ? beta : 1;
         if (p->uplo == GENERAL)
             update(graph, p->alpha, cols_at(p->a, k), rows_at(p->b, k), keep, c);
@@ -38,33 +38,30 @@ static void add_terms(struct graph *graph, const struct product *p, struct span 
 static void multiply(struct graph *graph, const struct product *p, double complex beta,
                      struct view c)
 {
+    graph->stays_native = !repays_its_upload(graph, p->a, p->b, c);
+    const struct axis inner = fused_terms(graph, p->a, p->b, c);
     const int64_t tiles = count_spans(&p->rows) * count_spans(&p->cols),
-                  terms = count_spans(&p->inner);
+                  terms = count_spans(&inner);
     const int64_t parts = max64(1, min64(parallel_tasks(graph) / max64(1, tiles), terms / 2));
     struct span part = {0, 0};
     for (int64_t k = 0, used = 0; k < parts; k++, part.start = part.end) {
         for (; used < terms * (k + 1) / parts; used++)
-            part.end = span_after(&p->inner, part.end, p->inner.length).end;
+            part.end = span_after(&inner, part.end, inner.length).end;
         const struct scope scope = scope_open(graph);
         const struct view sum = k == 0 ? c : workspace_like(graph, c);
-        add_terms(graph, p, part, k == 0 ? beta : 0, sum);
+        add_terms(graph, p, &inner, part, k == 0 ? beta : 0, sum);
         if (k > 0)
             geadd(graph, region_of(p->uplo, WITH_DIAGONAL), 1, sum, 1, c);
         scope_close(graph, scope);
     }
+    graph->stays_native = false;
 }
 
 void gemm(struct graph *graph, double complex alpha, struct view a, struct view b,
           double complex beta, struct view c)
 {
-    const struct product p = {GENERAL,
-                              false,
-                              alpha,
-                              a,
-                              b,
-                              merge(rows_of(a), rows_of(c)),
-                              merge(cols_of(b), cols_of(c)),
-                              fused_terms(graph, a, b, c)};
+    const struct product p = {
+        GENERAL, false, alpha, a, b, merge(rows_of(a), rows_of(c)), merge(cols_of(b), cols_of(c))};
     if (!only_scales(graph, false, GENERAL, alpha, a.cols, beta, c))
         multiply(graph, &p, beta, c);
 }
@@ -74,9 +71,7 @@ void rank_k(struct graph *graph, bool hermitian, enum uplo uplo, double complex 
 {
     const struct axis d = merge(diagonal_of(c), rows_of(a));
     if (!only_scales(graph, hermitian, uplo, alpha, a.cols, beta, c))
-        multiply(graph,
-                 &(struct product){uplo, hermitian, alpha, a, mirrored(hermitian, a), d, d,
-                                   fused_terms(graph, a, mirrored(hermitian, a), c)},
+        multiply(graph, &(struct product){uplo, hermitian, alpha, a, mirrored(hermitian, a), d, d},
                  beta, c);
 }
 

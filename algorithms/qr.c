@@ -84,29 +84,27 @@ static void apply_to(struct graph *graph, bool adjoint_q, const struct eliminati
                         at(c, e->rows, j));
 }
 
-/* The panels that are applied to C together. Only those of one domain can be joined. */
-static struct axis steps_of(struct graph *graph, struct view v, const struct qr *qr, struct view c)
+/* Takes the panels that are applied together to C's columns from `first` on. Only those of one
+ * domain can be joined. */
+static struct span take_panels(struct graph *graph, const struct qr *qr, bool last,
+                               struct span *left, struct view c, int64_t first)
 {
-    const struct axis panels = regular(v.cols, qr->nb);
-    const struct axis fused = count_eliminations(qr, v.rows) == 1 && !qr->tree.interleave
-                                  ? fused_panels(graph, panels, c)
+    const struct axis panels = regular(left->end, qr->nb);
+    const struct view rest =
+        at(c, span(last ? left->end : left->start, c.rows), span(min64(first, c.cols), c.cols));
+    const struct axis fused = count_eliminations(qr, c.rows) == 1 && !qr->tree.interleave
+                                  ? fused_panels(graph, true, panels, rest)
                                   : panels;
-    return fused.grid[0].period > qr->nb ? fused : panels;
+    return take_span(fused.grid[0].period > qr->nb ? &fused : &panels, last, left);
 }
 
 static void apply_fused(struct graph *graph, bool adjoint_q, struct view v, const struct qr *qr,
                         struct span step, struct view c)
 {
     const struct span below = span(step.start, v.rows);
-    if (c.cols == 0)
-        return;
-    const struct scope scope = scope_open(graph);
-    const struct task_position position = position_of(graph, step.start, c);
-    graph->position = &position;
-    const struct view t = join_panels(graph, at(v, below, step), at(qr->t, span(0, qr->nb), step));
-    graph->position = NULL;
-    apply_by_products(graph, adjoint_q, at(v, below, step), t, rows_at(c, below));
-    scope_close(graph, scope);
+    if (c.cols > 0)
+        apply_joined_panels(graph, adjoint_q, at(v, below, step), at(qr->t, span(0, qr->nb), step),
+                            rows_at(c, below));
 }
 
 /* Q^H of a step is its eliminations from first to last, and Q the reverse. */
@@ -199,8 +197,9 @@ static void factor_and_apply(struct graph *graph, struct view v, const struct qr
 void geqrf_into(struct graph *graph, struct view a, const struct qr *qr)
 {
     const struct view v = reflectors(graph, a, qr), others = cols_at(a, span(v.cols, a.cols));
-    const struct axis panels = regular(v.cols, qr->nb), steps = steps_of(graph, v, qr, a);
-    FOR_SPANS(step, steps) {
+    const struct axis panels = regular(v.cols, qr->nb);
+    for (struct span left = span(0, v.cols); length_of(left) > 0;) {
+        const struct span step = take_panels(graph, qr, false, &left, a, left.start);
         if (length_of(step) <= qr->nb) {
             factor_and_apply(graph, v, qr, step, v.cols, others);
         } else {
@@ -246,8 +245,8 @@ struct qr qr_from_tau(struct graph *graph, struct view a, struct view tau)
 static void apply_q(struct graph *graph, struct view v, const struct qr *qr, bool was_identity,
                     struct view c)
 {
-    const struct axis steps = steps_of(graph, v, qr, c);
-    FOR_SPANS_BACKWARD(k, steps) {
+    for (struct span left = span(0, v.cols); length_of(left) > 0;) {
+        const struct span k = take_panels(graph, qr, true, &left, c, was_identity ? left.end : 0);
         apply_step(graph, false, v, qr, k,
                    cols_at(c, span(was_identity ? min64(k.start, c.cols) : 0, c.cols)));
         end_step(graph);
@@ -266,9 +265,8 @@ void unmqr(struct graph *graph, enum side side, bool adjoint_q, struct view a, c
         apply_q(graph, v, qr, false, c);
         return;
     }
-    const struct axis steps = steps_of(graph, v, qr, c);
-    FOR_SPANS(k, steps) {
-        apply_step(graph, true, v, qr, k, c);
+    for (struct span left = span(0, v.cols); length_of(left) > 0;) {
+        apply_step(graph, true, v, qr, take_panels(graph, qr, false, &left, c, 0), c);
         end_step(graph);
     }
 }

@@ -6,19 +6,37 @@
 /* A panel and the columns that it updates must both be this wide for update() to pay. */
 enum { WIDE_PANEL = 1024 };
 
-/* V's rows below its triangle, as the two products take them. */
+/* Of one panel or several. `t` has each one's T on its diagonal, and V^H V above that. The products
+ * take V's rows below its triangle. */
 struct block_reflector {
     struct view top, t;
+    int64_t panel; /* the width of one */
     struct multiplier below, below_adjoint;
 };
 
 static struct block_reflector prepare(struct graph *graph, struct view v, struct view t,
-                                      struct view c)
+                                      int64_t panel, struct view c)
 {
     const struct span rest = span(v.cols, v.rows);
     const struct multiplier below_adjoint = multiplier_for(graph, adjoint(rows_at(v, rest)), c);
-    return (struct block_reflector){rows_at(v, span(0, v.cols)), t,
+    return (struct block_reflector){rows_at(v, span(0, v.cols)), t, panel,
                                     multiplier_for(graph, rows_at(v, rest), c), below_adjoint};
+}
+
+/* W = T W or T^H W for the T of all panels, by substitution, which is more accurate than
+ * to form that T. */
+static void multiply_by_t(struct graph *graph, bool adjoint_q, const struct block_reflector *q,
+                          struct view w)
+{
+    const struct axis panels = regular(w.rows, q->panel);
+    const struct view t = adjoint_q ? adjoint(q->t) : q->t;
+    for (struct span left = span(0, w.rows); length_of(left) > 0;) {
+        const struct span k = take_span(&panels, !adjoint_q, &left),
+                          done = adjoint_q ? span(0, k.start) : span(k.end, w.rows);
+        if (length_of(done) > 0)
+            update(graph, -1, at(t, k, done), rows_at(w, done), 1, rows_at(w, k));
+        trmm(graph, LEFT, adjoint_q ? LOWER : UPPER, NON_UNIT, 1, at(t, k, k), rows_at(w, k));
+    }
 }
 
 /* One column of tiles, around W = V^H C. */
@@ -34,22 +52,11 @@ static void reflect(struct graph *graph, bool adjoint_q, const struct block_refl
     lacpy(graph, GENERAL, top, w);
     trmm(graph, LEFT, UPPER, UNIT, 1, adjoint(q->top), w);
     update_by(graph, 1, &q->below_adjoint, rest, 1, w);
-    trmm(graph, LEFT, adjoint_q ? LOWER : UPPER, NON_UNIT, 1, adjoint_q ? adjoint(q->t) : q->t, w);
+    multiply_by_t(graph, adjoint_q, q, w);
     update_by(graph, -1, &q->below, w, 1, rest);
     trmm(graph, LEFT, LOWER, UNIT, 1, q->top, w);
     geadd(graph, region_of(GENERAL, WITH_DIAGONAL), -1, w, 1, top);
     graph->position = NULL;
-    scope_close(graph, scope);
-}
-
-void apply_by_products(struct graph *graph, bool adjoint_q, struct view v, struct view t,
-                       struct view c)
-{
-    const struct axis cols = cols_of(c);
-    const struct scope scope = scope_open(graph);
-    const struct block_reflector q = prepare(graph, v, t, c);
-    FOR_SPANS(j, cols)
-        reflect(graph, adjoint_q, &q, cols_at(c, j));
     scope_close(graph, scope);
 }
 
@@ -64,7 +71,7 @@ void apply_reflectors(struct graph *graph, bool adjoint_q, struct view v, struct
         v.cols >= WIDE_PANEL && cyclic.stride < 2 && is_resident(graph, &position);
     const struct scope scope = scope_open(graph);
     const struct block_reflector q =
-        by_products ? prepare(graph, v, t, c) : (struct block_reflector){0};
+        by_products ? prepare(graph, v, t, v.cols, c) : (struct block_reflector){0};
     FOR_SPANS(j, cols) {
         if (by_products && length_of(j) >= WIDE_PANEL)
             reflect(graph, adjoint_q, &q, cols_at(c, j));
@@ -75,25 +82,56 @@ void apply_reflectors(struct graph *graph, bool adjoint_q, struct view v, struct
     scope_close(graph, scope);
 }
 
-/* With the earlier panels' V1 and T1, the next one adds -T1 V1^H V2 T2 above its own T2. */
-struct view join_panels(struct graph *graph, struct view v, struct view of_each)
+/* Fails if reflectors of different panels are far from orthogonal, as when a few rows dwarf the
+ * rest. Together they would then have over twice the error. */
+static struct view join_panels(struct graph *graph, struct view v, struct view of_each)
 {
     const struct axis panels = regular(v.cols, of_each.rows);
-    const struct view t = workspace(graph, precision_of(v), v.cols, v.cols, v.cols, v.cols);
+    const struct view t = workspace(graph, precision_of(v), v.cols, v.cols, v.cols, of_each.rows);
     FOR_SPANS(k, panels) {
         const struct span before = span(0, k.start), rest = span(k.end, v.rows);
-        const struct view own = at(of_each, span(0, length_of(k)), k);
-        lacpy(graph, UPPER, own, at(t, k, k));
+        const struct view above = at(t, before, k);
+        lacpy(graph, UPPER, at(of_each, span(0, length_of(k)), k), at(t, k, k));
         if (k.start == 0)
             continue;
-        const struct view above =
-            workspace(graph, precision_of(v), k.start, length_of(k), k.start, length_of(k));
         lacpy(graph, GENERAL, adjoint(at(v, k, before)), above);
         trmm(graph, RIGHT, LOWER, UNIT, 1, at(v, k, k), above);
         update(graph, 1, adjoint(at(v, rest, before)), at(v, rest, k), 1, above);
-        trmm(graph, RIGHT, UPPER, NON_UNIT, -1, own, above);
-        trmm(graph, LEFT, UPPER, NON_UNIT, 1, at(t, before, before), above);
-        lacpy(graph, GENERAL, above, at(t, before, k));
+        check_bound(graph,
+                    (struct entry_rule){ENTRY_FLAG_BEYOND, {.uplo = GENERAL}, .alpha.re = 0.25},
+                    above);
     }
     return t;
+}
+
+static void apply_in_turn(struct graph *graph, bool adjoint_q, struct view v, struct view of_each,
+                          struct view c)
+{
+    const struct axis panels = regular(v.cols, of_each.rows), cols = cols_of(c);
+    for (struct span left = span(0, v.cols); length_of(left) > 0;) {
+        const struct span k = take_span(&panels, !adjoint_q, &left), below = span(k.start, v.rows);
+        FOR_SPANS(j, cols)
+            task_unmqr(graph, adjoint_q, at(v, below, k), at(of_each, span(0, length_of(k)), k),
+                       at(c, below, j));
+    }
+}
+
+void apply_joined_panels(struct graph *graph, bool adjoint_q, struct view v, struct view of_each,
+                         struct view c)
+{
+    const struct axis cols = cols_of(c);
+    const struct scope scope = scope_open(graph);
+    const struct task_position position = position_of(graph, v.col, c);
+    struct gate joined = gate_open(graph, FORGIVING);
+    graph->position = &position;
+    const struct view t = join_panels(graph, v, of_each);
+    graph->position = NULL;
+    const struct block_reflector q = prepare(graph, v, t, of_each.rows, c);
+    gate_branch(graph, &joined, IF_PASSED);
+    FOR_SPANS(j, cols)
+        reflect(graph, adjoint_q, &q, cols_at(c, j));
+    gate_branch(graph, &joined, IF_FAILED);
+    apply_in_turn(graph, adjoint_q, v, of_each, c);
+    gate_close(graph, &joined);
+    scope_close(graph, scope);
 }

@@ -8,11 +8,8 @@
 void apply_reflectors(struct graph *graph, bool adjoint_q, struct view v, struct cyclic_rows cyclic,
                       struct view t, struct view c);
 
-/* The same through update(), for any V. */
-void apply_by_products(struct graph *graph, bool adjoint_q, struct view v, struct view t,
-                       struct view c);
-
-/* The T of several panels, as workspace, given theirs side by side. */
-struct view join_panels(struct graph *graph, struct view v, struct view of_each);
+/* The same for several panels at once, in deep products. Their T's lie side by side. */
+void apply_joined_panels(struct graph *graph, bool adjoint_q, struct view v, struct view of_each,
+                         struct view c);
 
 #endif

@@ -4,21 +4,12 @@
 #include "algorithms/emulation.h"
 #include "algorithms/update.h"
 
-/* Takes the span that is solved next off the rows that are left. */
-static struct span take_next(const struct axis *axis, enum uplo uplo, struct span *left)
-{
-    const struct span k = uplo == LOWER ? span_after(axis, left->start, left->end)
-                                        : span_before(axis, left->end, left->start);
-    *left = uplo == LOWER ? span(k.end, left->end) : span(left->start, k.start);
-    return k;
-}
-
 void solve_within_step(struct graph *graph, enum uplo uplo, enum diag diag, double complex alpha,
                        struct view a, struct view b)
 {
     const struct axis d = merge(diagonal_of(a), rows_of(b));
     for (struct span left = span(0, b.rows); length_of(left) > 0; alpha = 1) {
-        const struct span k = take_next(&d, uplo, &left);
+        const struct span k = take_span(&d, uplo == UPPER, &left);
         task_trsm(graph, LEFT, uplo, diag, alpha, at(a, k, k), rows_at(b, k));
         update(graph, -1, at(a, left, k), rows_at(b, k), alpha, rows_at(b, left));
     }
@@ -50,9 +41,10 @@ void trsm(struct graph *graph, enum side side, enum uplo uplo, enum diag diag, d
         trsm(graph, LEFT, flip(uplo), diag, conj(alpha), adjoint(a), adjoint(b));
         return;
     }
-    const struct axis steps = fused_panels(graph, merge(diagonal_of(a), rows_of(b)), b);
+    const struct axis d = merge(diagonal_of(a), rows_of(b));
     for (struct span left = span(0, b.rows); length_of(left) > 0; alpha = 1) {
-        const struct span k = take_next(&steps, uplo, &left);
+        const struct axis steps = fused_panels(graph, true, d, rows_at(b, left));
+        const struct span k = take_span(&steps, uplo == UPPER, &left);
         eliminate(graph, uplo, diag, alpha, a, b, k, left);
     }
 }

@@ -117,7 +117,7 @@ static void emulate(struct graph *graph, struct product p, bool is_guarded,
 
 static void multiply(struct graph *graph, struct product p, bool is_guarded)
 {
-    if (choose_emulation(graph, p.a, p.b, p.uplo != GENERAL, p.c))
+    if (choose_emulation(graph, is_guarded, p.a, p.b, p.uplo != GENERAL, p.c))
         emulate(graph, p, is_guarded, NULL);
     else
         multiply_natively(graph, &p);
@@ -147,7 +147,7 @@ struct multiplier multiplier_for(struct graph *graph, struct view a, struct view
 {
     const struct product p = {.a = a, .c = rows_at(c, span(0, a.rows))};
     const struct axis runs = runs_of(cols_of(a));
-    if (!choose_emulation(graph, a, c, true, p.c))
+    if (!choose_emulation(graph, true, a, c, true, p.c))
         return (struct multiplier){a, NULL};
     struct planes_of_factor *planes = scope_memory(graph, count_spans(&runs), sizeof *planes),
                             *next = planes;

@@ -107,7 +107,7 @@ int tegula_finalize(void);
  *   trace       folder for an execution trace, which       none               before start-up
  *               finalize, or else exit, writes
  *   verbose     1 prints one line per call on stderr       0                  at any time
- *   emulation   off; auto, for large double-precision      off                at any time
+ *   emulation   off; auto, for large double-precision      auto               at any time
  *               products in 8-bit integers where that is
  *               faster and as accurate; always, or
  *               always-cublas, at any size, for tests */
@@ -121,6 +121,7 @@ int tegula_set(const char *key, const char *value);
  *   gflops        the rate in double precision that the cost model expects of them all
  *   cpu_gflops    the cores' part of that
  *   host_memory   the MiB that the machine, or this process's container, has
+ *   gpu_room      the MiB of matrices that each GPU in use can take now, or 0; starts the runtime
  *   trace_folder  where the current or last trace goes */
 int tegula_get(const char *key, char *value, size_t size);
 

@@ -51,7 +51,7 @@ static void bad_usage(void)
 static void solve_reports_and_writes(void)
 {
     write_laplacian(100);
-    struct result r = shell("tegula solve a.mtx --tile 32 --gpus 0 --json -o x.mtx");
+    struct result r = shell(NATIVE "tegula solve a.mtx --tile 32 --gpus 0 --json -o x.mtx");
     assert_exits(r, 0);
     assert_contains(r.out, "\"method\": \"cholesky\"");
     assert_true(json_number(r.out, "rows") == 100 && json_number(r.out, "cols") == 100 &&
@@ -233,9 +233,10 @@ static void bench_checks_every_routine(void)
 static void bench_checks_both_sides(void)
 {
     FOR_PRECISIONS(p) {
-        const struct result r = shell("tegula-bench potrf -n 600 --precision %c --tile 200 --gpus "
-                                      "0 --vs openblas --runs 1 --json",
-                                      p - 'A' + 'a');
+        const struct result r =
+            shell(NATIVE "tegula-bench potrf -n 600 --precision %c --tile 200 --gpus "
+                         "0 --vs openblas --runs 1 --json",
+                  p - 'A' + 'a');
         assert_exits(r, 0);
         assert_true(json_number(r.out, "cpu") == 10 && json_number(r.out, "speedup") > 0);
         assert_below(json_number(r.out, "scaled_residual"), 30);
@@ -369,6 +370,18 @@ static void bench_against_cusolver(void)
     assert_contains(r.out, "speed-up");
 }
 
+/* At this order the vectors' arrays hold the panels, and their workspace waits for the reduction's.
+ */
+static void spectra_in_gpu_memory(void)
+{
+    static const char *const routines[] = {"heevd", "hegvd", "gesdd", "gesdd -m 3100"};
+    for (int r = 0; r < COUNT_OF(routines); r++)
+        FOR_LETTERS(p, "dc")
+            assert_exits(shell("tegula-bench %s -n 3000 --precision %c --memory device --runs 0",
+                               routines[r], p),
+                         0);
+}
+
 static const struct test tests[] = {
     TEST(help_version_and_info),
     TEST(bad_usage),
@@ -391,6 +404,7 @@ static const struct test tests[] = {
     TEST(systems_of_any_rank),
     TEST(a_terminal_shows_progress),
     TEST(bench_of_spectra),
+    GPU_TEST(spectra_in_gpu_memory),
     {0},
 };
 

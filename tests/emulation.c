@@ -2,6 +2,7 @@
  */
 #include "scheduler/model/emulation.h"
 #include "tests/support/emulation.h"
+#include "tests/support/memories.h"
 #include "tests/support/processes.h"
 
 static void check_gemm(char p, char transa, char transb, const int64_t size[3], double complex beta)
@@ -35,7 +36,7 @@ static void products_of_any_shape_and_tiling(void)
 /* More blocks than the GPU runs at once, more terms than a run has, and more than one part of C. */
 static void large_products(void)
 {
-    static const int64_t sizes[][3] = {{2300, 2200, 300}, {130, 300, 9000}};
+    static const int64_t sizes[][3] = {{2400, 2200, 300}, {6000, 1100, 200}, {130, 300, 9000}};
     FOR_EACH_BODY()
     FOR_LETTERS(p, "DZ")
         for (int s = 0; s < COUNT_OF(sizes); s++) {
@@ -171,7 +172,10 @@ static void the_setting_is_checked_and_reported(void)
     char value[16];
     assert_refused(tegula_set("emulation", "on"), TEGULA_ERROR_SETTING,
                    "must be off, auto, always");
-    assert_success(tegula_set("emulation", "auto"));
+    assert_success(tegula_set("emulation", "off"));
+    assert_success(tegula_get("emulation", value, sizeof value));
+    assert_string_equal(value, "off");
+    assert_success(tegula_set("emulation", ""));
     assert_success(tegula_get("emulation", value, sizeof value));
     assert_string_equal(value, "auto");
     const struct result text = benchmark("always", "");
@@ -183,9 +187,17 @@ static void the_setting_is_checked_and_reported(void)
 
 static struct machine card(double rate, double integer_rate, double residue_time, double bandwidth)
 {
-    return (struct machine){
-        2, .device[1] = {
-               1, {rate}, bandwidth, .integer_rate = integer_rate, .residue_time = residue_time}};
+    return (struct machine){2, .device[1] = {1,
+                                             {rate},
+                                             bandwidth,
+                                             .link = 25e9,
+                                             .integer_rate = integer_rate,
+                                             .residue_time = residue_time}};
+}
+
+static struct product_shape product_of(bool is_guarded, int64_t rows, int64_t cols, int64_t terms)
+{
+    return (struct product_shape){DOUBLE, is_guarded, rows, cols, terms, .tile = 4 * MEBIBYTE};
 }
 
 static void the_model_wants_depth_and_size(void)
@@ -193,37 +205,47 @@ static void the_model_wants_depth_and_size(void)
     const struct machine h100 = card(47e12, 1500e12, 1.3e-12, 2.3e12),
                          gaming = card(0.9e12, 330e12, 20e-12, 0.7e12),
                          old = card(7e12, 0, 0, 0.6e12);
-    const int64_t tile = (int64_t)2048 * 2048;
-    struct product_shape s = {DOUBLE, 15, 32768, 32768, 32768, tile};
-    assert_int_equal(paying_depth(&h100, s), 4096);
-    assert_in_range(paying_depth(&gaming, s), 256, 2048);
-    assert_int_equal(paying_depth(&old, s), 0);
-    assert_int_equal(paying_depth(&(struct machine){.devices = 1}, s), 0);
-    s.rows = s.cols = s.terms = 8192;
-    assert_int_equal(paying_depth(&h100, s), 0);
-    assert_true(emulation_pays(&h100, s));
-    s.terms = 512;
-    assert_false(emulation_pays(&h100, s));
-    assert_true(emulation_pays(&gaming, s));
-    assert_false(emulation_pays(&h100, (struct product_shape){DOUBLE, 15, 65536, 16, 8192, tile}));
-    assert_false(
-        emulation_pays(&h100, (struct product_shape){DOUBLE, 15, 8192, 8192, 8192, 65536}));
+    const struct product_shape large = product_of(true, 32768, 32768, 0);
+    assert_int_equal(paying_depth(&h100, large), 4096);
+    assert_int_equal(paying_depth(&h100, product_of(false, 32768, 32768, 0)), 8192);
+    assert_int_equal(paying_depth(&h100, product_of(false, 16384, 16384, 0)), 4096);
+    assert_int_equal(paying_depth(&h100, product_of(true, 131072, 8192, 0)), 0);
+    assert_int_equal(paying_depth(&h100, product_of(true, 8192, 8192, 0)), 0);
+    assert_int_equal(paying_depth(&gaming, large), 4096);
+    assert_in_range(paying_depth(&gaming, product_of(true, 8192, 8192, 0)), 256, 2048);
+    assert_int_equal(paying_depth(&old, large), 0);
+    assert_int_equal(paying_depth(&(struct machine){.devices = 1}, large), 0);
+
+    assert_false(emulation_pays(&h100, product_of(true, 32768, 2048, 2048)));
+    assert_false(emulation_pays(&h100, product_of(true, 8192, 8192, 512)));
+    assert_true(emulation_pays(&gaming, product_of(true, 8192, 8192, 512)));
+    assert_false(emulation_pays(&h100, product_of(true, 65536, 16, 8192)));
+    const struct product_shape cube = product_of(true, 8192, 8192, 8192);
+    struct product_shape hindered[] = {cube, cube, cube};
+    hindered[0].tile = 65536;
+    hindered[1].waits = 7;
+    hindered[2].arriving = 1024 * MEBIBYTE;
+    assert_true(emulation_pays(&h100, cube));
+    assert_false(emulation_pays_well(&h100, cube));
+    assert_true(emulation_pays_well(&gaming, cube));
+    for (int k = 0; k < COUNT_OF(hindered); k++)
+        assert_false(emulation_pays(&h100, hindered[k]));
 }
 
-/* The matrices fit under the cap, but their planes do not. */
 static void auto_needs_room_for_the_planes(void)
 {
     enum { N = 8192 };
-    const struct array a = flat_array('D', N, N), c = filled('D', N, N, 0),
-                       x = random_array('D', N, 1);
+    const struct array a = flat_array('D', N, N), x = random_array('D', N, 1),
+                       there = placed('G', a), c = placed('G', a);
     assert_success(tegula_set("emulation", "auto"));
     for (int capped = 0; capped < 2; capped++) {
         if (capped)
-            set_number("gpu_memory", 2400);
+            set_number("gpu_memory", 1000);
         const struct share before = share_so_far();
-        assert_success(
-            tegula_dgemm('N', 'N', N, N, N, 1, a.data, a.ld, a.data, a.ld, 0, c.data, c.ld));
-        assert_close(product(c, x), product(a, product(a, x)), 1);
+        assert_success(tegula_dgemm('N', 'N', N, N, N, 1 + capped, there.data, there.ld, there.data,
+                                    there.ld, 0, c.data, c.ld));
+        assert_close(product(fetched(c), x),
+                     combination(1 + capped, product(a, product(a, x)), 0, x), 1);
         assert_int_equal(emulated_since(before) > 0, !capped);
     }
 }

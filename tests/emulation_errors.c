@@ -194,6 +194,19 @@ static void lu_and_qr(void)
         }
 }
 
+/* Applied together, their panels would have 1.3 to 2.6 times the error. */
+static void qr_keeps_the_panels_of_graded_rows_apart(void)
+{
+    set_number("tile", TILE);
+    FOR_LETTERS(p, "DZ") {
+        const struct array a = of_kind(p, GRADED_ROWS, N, N);
+        assert_success(tegula_set("emulation", "off"));
+        const double native = error_of_qr(a, a);
+        FOR_EACH_BODY()
+        assert_below(error_of_qr(a, a), 1.1 * native);
+    }
+}
+
 static double error_of_cholesky(struct array a, struct array unused)
 {
     const struct array f = copy_of(a);
@@ -265,6 +278,7 @@ static const struct test tests[] = {
     ON_EACH_DEVICE(products),
     CPU_TEST(lu_and_qr),
     GPU_TEST(lu_and_qr),
+    ON_EACH_DEVICE(qr_keeps_the_panels_of_graded_rows_apart),
     CPU_TEST(cholesky_needs_no_guard),
     GPU_TEST(cholesky_needs_no_guard),
     ON_EACH_DEVICE(extremes_stay_in_floating_point),

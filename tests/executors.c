@@ -138,9 +138,9 @@ static int has_its_own_policy(void)
 
 static void an_applications_policy_sees_each_kernels_codelet(void)
 {
-    const struct result r = shell("HOME=$PWD XDG_CACHE_HOME=$PWD CUDA_VISIBLE_DEVICES= "
-                                  "HWLOC_PLUGINS_PATH= scenario has_its_own_policy >seen && "
-                                  "sort -u seen | awk '{ print $1, $3, ++uses[$2] }'");
+    const struct result r = shell(NATIVE "HOME=$PWD XDG_CACHE_HOME=$PWD CUDA_VISIBLE_DEVICES= "
+                                         "HWLOC_PLUGINS_PATH= scenario has_its_own_policy >seen && "
+                                         "sort -u seen | awk '{ print $1, $3, ++uses[$2] }'");
     assert_exits(r, 0);
     assert_string_equal(r.out, "check 1 1\ngemm 1 1\ngessm 1 1\ngetrf 1 1\nlacpy 1 1\npotrf 1 "
                                "1\nssssm 1 1\nsyrk 1 1\ntrsm 1 1\ntstrf 1 1\n");

@@ -15,8 +15,8 @@ static void need_fxt(void)
 static int factors_four_by_four(void)
 {
     const struct array a = identity('D', 256);
-    REQUIRE(tegula_set("tile", "64") == 0 && tegula_dpotrf(TEGULA_LOWER, 256, a.data, a.ld) == 0 &&
-            chdir("/") == 0);
+    REQUIRE(tegula_set("tile", "64") == 0 && tegula_set("emulation", "off") == 0 &&
+            tegula_dpotrf(TEGULA_LOWER, 256, a.data, a.ld) == 0 && chdir("/") == 0);
     return 0;
 }
 
@@ -139,7 +139,7 @@ static void the_commands_print_the_summary(void)
                             "b/*/timeline.svg && ! ls x");
     assert_exits(r, 0);
     assert_contains(r.out, "critical path");
-    r = shell("tegula-bench potrf -n 400 --tile 100 --runs 1 --gpus 0 --json --trace t");
+    r = shell(NATIVE "tegula-bench potrf -n 400 --tile 100 --runs 1 --gpus 0 --json --trace t");
     assert_contains(r.err, "40 tasks");
     assert_null(strstr(r.out, "critical path"));
 }
@@ -147,8 +147,9 @@ static void the_commands_print_the_summary(void)
 static void transfers_are_shown(void)
 {
     need_fxt();
-    const struct result r = shell("tegula-bench potrf -n 1024 --tile 512 --runs 1 --cpus 0 --trace "
-                                  "t | awk '/^(to|from) GPU/ { print $1, $4, $6 }'");
+    const struct result r =
+        shell(NATIVE "tegula-bench potrf -n 1024 --tile 512 --runs 1 --cpus 0 --trace "
+                     "t | awk '/^(to|from) GPU/ { print $1, $4, $6 }'");
     assert_string_equal(r.out, "to 6 12582912\nfrom 6 12582912\n");
     assert_contains(read_bytes("t/timeline.svg", NULL), "stroke=\"#6c757d\"");
 }

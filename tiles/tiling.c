@@ -2,6 +2,7 @@
 
 #include "scheduler/base/settings.h"
 #include "scheduler/data/nodes.h"
+#include "scheduler/model/emulation.h"
 #include "scheduler/runtime/policy.h"
 #include "scheduler/runtime/roles.h"
 #include "scheduler/runtime/runtime.h"
@@ -84,6 +85,17 @@ int64_t cluster_tile_for(const struct machine *machine, int ranks, struct proble
                  min64(round_up((int64_t)((double)each / per_side), 32), 512));
 }
 
+/* In integers, Cholesky on one GPU's own memory is a few large tasks at any size. */
+static bool is_emulated_cholesky(struct problem p)
+{
+    enum { WIDTH = 2048 };
+    return p.shape == CHOLESKY && p.on_gpu && runtime_machine()->devices == 2 &&
+           !is_single(p.precision) && setting(SETTING_EMULATION) != EMULATE_NEVER &&
+           paying_depth(runtime_machine(), (struct product_shape){p.precision, false, p.rows,
+                                                                  p.rows, .tile = p.rows * WIDTH}) >
+               WIDTH;
+}
+
 /* A launch costs little, so panels can be narrow; but nothing reorders the tasks, so they are few.
  * Only a matrix that must be copied gains from Cholesky in square tiles. */
 static struct tiling stream_tiling(struct problem p)
@@ -95,7 +107,7 @@ static struct tiling stream_tiling(struct problem p)
     } else if (is_spectral(p)) {
         tiling.mb = tiling.nb = 2048;
     } else if (p.shape == CHOLESKY) {
-        tiling.nb = longer <= 1536 ? 512 : 1024;
+        tiling.nb = longer <= 1536 ? 512 : is_emulated_cholesky(p) ? 2048 : 1024;
         tiling.mb = p.on_gpu ? round_up(longer, tiling.nb) : tiling.nb;
     } else if (is_tall(p) && p.rows <= 2 * p.cols) {
         tiling.nb = shorter <= 1024 ? 256 : shorter <= 12288 ? 512 : 1024;
@@ -127,7 +139,8 @@ static bool is_for_streams(struct problem p)
         return streams_are_allowed() && spectrum_fits_streams(p, bytes);
     const double flops = entries * (p.shape == ONE_PASS ? 2 : (double)min64(p.rows, p.cols));
     return streams_are_allowed() &&
-           suits_streams(runtime_machine(), p.precision, flops, p.on_gpu ? 0 : bytes) &&
+           (suits_streams(runtime_machine(), p.precision, flops, p.on_gpu ? 0 : bytes) ||
+            is_emulated_cholesky(p)) &&
            2 * bytes <= (double)runtime_gpu_cap(1);
 }
 

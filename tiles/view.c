@@ -66,12 +66,27 @@ struct span span_before(const struct axis *axis, int64_t end, int64_t bound)
     return span(bound, end);
 }
 
+struct span take_span(const struct axis *axis, bool last, struct span *range)
+{
+    const struct span taken = last ? span_before(axis, range->end, range->start)
+                                   : span_after(axis, range->start, range->end);
+    *range = last ? span(range->start, taken.start) : span(taken.end, range->end);
+    return taken;
+}
+
 int64_t count_spans(const struct axis *axis)
 {
     int64_t count = 0;
     FOR_SPANS(s, *axis)
         count++;
     return count;
+}
+
+struct span first_half(const struct axis *axis, struct span range)
+{
+    const int64_t cut =
+        span_before(axis, range.start + length_of(range) / 2 + 1, range.start).start;
+    return cut > range.start ? span(range.start, cut) : span_after(axis, range.start, range.end);
 }
 
 struct datum *first_tile(struct view a, int64_t *row, int64_t *col)

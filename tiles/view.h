@@ -102,7 +102,13 @@ struct axis diagonal_of(struct view a);
 struct span span_after(const struct axis *axis, int64_t start, int64_t bound);
 struct span span_before(const struct axis *axis, int64_t end, int64_t bound);
 
+/* Takes the first span, or the last, off a range. */
+struct span take_span(const struct axis *axis, bool last, struct span *range);
+
 int64_t count_spans(const struct axis *axis);
+
+/* The first of the spans in a range, up to a cut near its middle; all of it, if it has no cut. */
+struct span first_half(const struct axis *axis, struct span range);
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `s` is being declared
 #define FOR_SPANS_IN(s, axis, from, to)                                                            \

@@ -26,7 +26,7 @@ static struct blocking gpu_blocking(const struct graph *graph, enum precision pr
                              .sweeps = reflectors,
                              .waves = WHOLE,
                              .band = WHOLE,
-                             .leaf = LARGEST_LEAF,
+                             .leaf = order > 6144 ? LARGEST_LEAF : LARGEST_LEAF / 2,
                              .leaves = WHOLE / LARGEST_LEAF,
                              .roots = WHOLE};
 }

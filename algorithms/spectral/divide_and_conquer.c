@@ -8,6 +8,9 @@
 
 #include <float.h>
 
+/* Vectors of this size wait for the memory that the reduction, or the other side, gives back. */
+static const int64_t WORTH_A_WAIT = 64 * MEBIBYTE;
+
 struct merge_node {
     struct span rows;
     const struct merge_node *halves[2]; /* NULL in a leaf, which has only a spectrum and vectors */
@@ -169,6 +172,8 @@ static void merge_vectors(struct graph *graph, const struct merge_node *node, bo
 struct view room_for_vectors(struct graph *graph, const struct spectrum *spectrum, int64_t count)
 {
     const int64_t n = spectrum->tree ? spectrum->tree->rows.end : spectrum->values.rows;
+    if (n * count * entry_size(spectrum->precision) >= WORTH_A_WAIT)
+        await_workspace(graph);
     return vector_workspace(graph, spectrum->precision, n, count, count, 0);
 }
 

@@ -5,23 +5,6 @@
 #include "algorithms/spectral/gebrd.h"
 #include "algorithms/workspace.h"
 
-/* Until its vectors arrive, an output can hold its side's panels, which saves n² / 2 entries. On
- * cores its tiles serve if they are about as large as the workspace's. */
-static struct view panels_in(const struct graph *graph, struct view out, struct view a,
-                             struct view panels)
-{
-    if (!out.storage || views_overlap(out, a) || graph->distributed ||
-        prefers_gpus(graph, precision_of(a)))
-        return panels;
-    const struct span all = span(0, panels.rows);
-    const struct view stored = at(out.transposed ? adjoint(out) : out, all, all);
-    const struct grid_of_cuts down = rows_of(stored).grid[0], across = cols_of(stored).grid[0];
-    const int64_t width = cols_of(panels).grid[0].period;
-    const bool suits = across.phase == 0 && across.period <= 3 * width &&
-                       2 * min64(down.period, across.period) >= width;
-    return suits ? stored : panels;
-}
-
 static void deliver(struct graph *graph, const struct bidiagonal_q *q, struct view z,
                     struct view out)
 {
@@ -72,8 +55,10 @@ void gesvd(struct graph *graph, struct view a, struct view s, struct view u, str
     }
     const struct sides sides = {v.storage, u.storage};
     struct bidiagonal_factors f = make_bidiagonal_factors(graph, a, sides);
-    f.q.square.panels = panels_in(graph, u, a, f.q.square.panels);
-    f.p.square.panels = panels_in(graph, v, a, f.p.square.panels);
+    if (u.storage && !views_overlap(u, a))
+        keep_panels_in(graph, &f.q.square, u);
+    if (v.storage && !views_overlap(v, a))
+        keep_panels_in(graph, &f.p.square, v);
     const struct view factor = unit_factor_of(graph, whole_matrix(a));
     struct gate finite = if_regular(graph, NOT_FINITE, factor);
 

@@ -30,8 +30,11 @@ static void solve_in_two_stages(struct graph *graph, struct view a, struct view 
                                 struct selection s, struct eigenpairs *pairs)
 {
     const enum precision precision = precision_of(a);
-    const struct two_stage_q q =
-        make_two_stage_q(graph, precision, a.rows, BAND, pairs->with_vectors);
+    struct two_stage_q q = make_two_stage_q(graph, precision, a.rows, BAND, pairs->with_vectors);
+    /* A call on host memory writes nothing before the end, so the drop-in can hand it back. */
+    if (graph->kind == STREAMS && pairs->with_vectors && !pairs->make_room &&
+        pairs->vectors.cols == a.rows)
+        keep_panels_in(graph, &q, pairs->vectors);
     const struct view t = hetrd_scaled(graph, a, factor, &q);
     const struct spectrum spectrum = tridiagonal_values(graph, precision, pairs->with_vectors, t);
     const struct view values = unscaled_values(graph, precision, &spectrum, factor);

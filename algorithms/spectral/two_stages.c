@@ -1,6 +1,7 @@
 /* The second stage chases each column's bulge down the band; codelets/band.h has its terms. */
 #include "algorithms/spectral/two_stages.h"
 
+#include "algorithms/emulation.h"
 #include "algorithms/qr.h"
 #include "algorithms/workspace.h"
 
@@ -19,6 +20,20 @@ struct two_stage_q make_two_stage_q(struct graph *graph, enum precision precisio
             0, 1);
     }
     return q;
+}
+
+void keep_panels_in(const struct graph *graph, struct two_stage_q *q, struct view vectors)
+{
+    if (graph->distributed || (prefers_gpus(graph, precision_of(vectors)) &&
+                               (graph->kind != STREAMS || !vectors.storage->needs_its_gpu)))
+        return;
+    const struct span all = span(0, q->panels.rows);
+    const struct view stored = at(vectors.transposed ? adjoint(vectors) : vectors, all, all);
+    const struct grid_of_cuts down = rows_of(stored).grid[0], across = cols_of(stored).grid[0];
+    const int64_t width = cols_of(q->panels).grid[0].period;
+    if (across.phase == 0 && across.period <= min64(4 * width, all.end - 1) &&
+        2 * min64(down.period, across.period) >= width)
+        q->panels = stored;
 }
 
 struct view band_workspace(struct graph *graph, enum precision precision, int64_t order,
@@ -100,6 +115,7 @@ static void apply_some_sweeps(struct graph *graph, bool adjoint_q, struct view v
     end_step(graph);
 }
 
+/* Their planes would take up to half as much again as all other workspace. */
 static void apply_panels(struct graph *graph, bool adjoint_q, const struct two_stage_q *q,
                          struct view c)
 {
@@ -107,8 +123,10 @@ static void apply_panels(struct graph *graph, bool adjoint_q, const struct two_s
         return;
     const struct scope scope = scope_open(graph);
     const struct qr qr = qr_from_tau(graph, q->panels, rows_at(q->tau, span(0, q->panels.cols)));
+    graph->stays_native = !is_worth_its_planes(graph, c);
     unmqr(graph, LEFT, adjoint_q, q->panels, &qr,
           rows_at(c, span(c.rows - q->panels.rows, c.rows)));
+    graph->stays_native = false;
     scope_close(graph, scope);
 }
 

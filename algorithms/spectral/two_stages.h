@@ -16,6 +16,10 @@ struct two_stage_q {
 struct two_stage_q make_two_stage_q(struct graph *graph, enum precision precision, int64_t order,
                                     int64_t offset, bool wanted);
 
+/* Until the vectors arrive, their square can hold the panels, which saves n² / 2 entries. It does
+ * if it lies where those are made, in several tiles that are about as large as theirs. */
+void keep_panels_in(const struct graph *graph, struct two_stage_q *q, struct view vectors);
+
 /* For a matrix of this order, on the rank that will chase it. */
 struct view band_workspace(struct graph *graph, enum precision precision, int64_t order,
                            int64_t rows);

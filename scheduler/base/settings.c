@@ -132,7 +132,7 @@ const char *settings_text(const char *key)
     if (which < 0)
         return NULL;
     if (which == SETTING_EMULATION)
-        return emulations[max64(EMULATE_NEVER, setting(which))];
+        return emulations[setting(which) == AUTOMATIC ? EMULATE_IF_FASTER : setting(which)];
     snprintf(text, sizeof text, "%" PRId64, setting(which));
     return setting(which) == AUTOMATIC ? "" : which == SETTING_TRACE ? trace_path : text;
 }

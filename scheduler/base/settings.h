@@ -17,7 +17,7 @@ enum setting {
 
 enum { AUTOMATIC = -1 };
 
-/* Left AUTOMATIC, it is never. */
+/* Left AUTOMATIC, it is EMULATE_IF_FASTER. */
 enum emulation { EMULATE_NEVER, EMULATE_IF_FASTER, EMULATE_ALWAYS, EMULATE_ALWAYS_BY_CUBLAS };
 
 /* Reads the environment unless that has been done. Fails while a variable has a bad value. */

@@ -84,6 +84,11 @@ bool gains_by_emulation(const struct graph *graph, struct product_shape shape)
     return prefers_gpus(graph, shape.precision) && emulation_pays(graph_machine(graph), shape);
 }
 
+bool gains_much_by_emulation(const struct graph *graph, struct product_shape shape)
+{
+    return prefers_gpus(graph, shape.precision) && emulation_pays_well(graph_machine(graph), shape);
+}
+
 int64_t depth_for_emulation(const struct graph *graph, struct product_shape shape)
 {
     return prefers_gpus(graph, shape.precision) ? paying_depth(graph_machine(graph), shape) : 0;
@@ -174,6 +179,12 @@ void scope_close(struct graph *graph, struct scope scope)
         graph->resources = resource->next;
         resource->release(graph, resource);
     }
+}
+
+void await_workspace(struct graph *graph)
+{
+    if (graph->executor->await_releases)
+        graph->executor->await_releases(&graph->context);
 }
 
 struct scoped_memory {

@@ -13,11 +13,12 @@ struct graph {
     struct context context;
     enum executor_kind kind;
     const struct executor *executor;
-    bool distributed; /* all ranks are submitting it */
-    bool may_block;   /* the caller waits for it anyway, so a fetch holds nothing up */
-    bool on_triangle; /* its tasks write only a lower triangle */
-    bool at_output;   /* all tasks run on their output's rank, since each rank gets their inputs
-                         anyway */
+    bool distributed;  /* all ranks are submitting it */
+    bool may_block;    /* the caller waits for it anyway, so a fetch holds nothing up */
+    bool on_triangle;  /* its tasks write only a lower triangle */
+    bool stays_native; /* its products are not emulated */
+    bool at_output;    /* all tasks run on their output's rank, since each rank gets their inputs
+                          anyway */
 
     const struct task_position
         *position;              /* NULL, or that of a larger task that the next ones are parts of */
@@ -48,6 +49,7 @@ void end_step(struct graph *graph);
 
 /* model/emulation.h, for the GPUs that it runs on. */
 bool gains_by_emulation(const struct graph *graph, struct product_shape shape);
+bool gains_much_by_emulation(const struct graph *graph, struct product_shape shape);
 int64_t depth_for_emulation(const struct graph *graph, struct product_shape shape);
 
 /* The bytes of tiles that each of its GPUs can hold. */
@@ -100,6 +102,10 @@ struct scope {
 struct scope scope_open(const struct graph *graph);
 void scope_add(struct graph *graph, struct resource *resource);
 void scope_close(struct graph *graph, struct scope scope);
+
+/* On streams a task gets its memory when it is submitted, perhaps long before earlier ones give
+ * theirs back. After this, the next workspace can have that of the closed scopes. */
+void await_workspace(struct graph *graph);
 
 /* An algorithm's own bookkeeping, zero at first. NULL, with the call abandoned, if there is no
  * room. */

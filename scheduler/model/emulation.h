@@ -5,18 +5,22 @@
 
 #include "scheduler/machine/rates.h"
 
-/* C has so many rows and columns, and `tile` entries in a task. */
+/* C has so many rows and columns, and `tile` entries in a task. The thread that launches the tasks
+ * waits so many times between them, and so many bytes must reach the GPU before the first. */
 struct product_shape {
     enum precision precision;
-    int planes;
-    int64_t rows, cols, terms, tile;
+    bool is_guarded; /* as all are but those of Cholesky */
+    int64_t rows, cols, terms, tile, waits, arriving;
 };
 
 /* On every GPU of the machine, with the conversion of both factors. */
 bool emulation_pays(const struct machine *machine, struct product_shape shape);
 
-/* For an algorithm that updates C a panel at a time, in `terms` steps of one column: how many of
- * those to take together, or 0 if no number pays. */
+/* The same, if it must be several times as fast, as it is where floating point is slow. */
+bool emulation_pays_well(const struct machine *machine, struct product_shape shape);
+
+/* For an algorithm that has C left to update, a panel at a time: the terms of its next step, or 0
+ * if no number pays. */
 int64_t paying_depth(const struct machine *machine, struct product_shape shape);
 
 #endif

@@ -23,6 +23,9 @@ struct executor {
      */
     void (*release)(const struct context *, struct release *, struct datum[], int64_t count);
 
+    /* Waits until the memory of what has been released can serve again. */
+    void (*await_releases)(const struct context *);
+
     /* Ends the call's part. Where there is one, data that are to be brought home are released after
      * it. */
     void (*finish)(const struct context *);

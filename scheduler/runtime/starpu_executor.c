@@ -156,8 +156,8 @@ static struct demand demand_of(const struct job *job)
                             .touched = job->touched};
     for (int u = 0; u < job->use_count; u++) {
         const struct buffer *home = &job->uses[u].datum->home;
-        demand.footprint += buffer_bytes(home);
-        demand.at_home[device_of_memory(home->memory)] += buffer_bytes(home);
+        demand.footprint += compact_bytes(home);
+        demand.at_home[device_of_memory(home->memory)] += compact_bytes(home);
     }
     return demand;
 }
@@ -286,4 +286,4 @@ static void release(const struct context *context, struct release *original, str
 }
 
 const struct executor starpu_executor = {"starpu",      submit,  open_outcome, seal_outcome,
-                                         close_outcome, release, NULL};
+                                         close_outcome, release, NULL,         NULL};

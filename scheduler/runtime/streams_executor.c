@@ -197,6 +197,12 @@ static void release(const struct context *context, struct release *release, stru
     release->done(release);
 }
 
+static void await_releases(const struct context *context)
+{
+    streamed_help(&context->streams->tiles);
+    stream_set_drain(context->streams->tiles.set);
+}
+
 static void finish(const struct context *context)
 {
     struct streams *streams = context->streams;
@@ -212,4 +218,5 @@ const struct executor streams_executor = {.name = "streams",
                                           .submit = submit,
                                           .seal_outcome = seal_outcome,
                                           .release = release,
+                                          .await_releases = await_releases,
                                           .finish = finish};

@@ -127,6 +127,12 @@ int run_suite(const struct suite *suite)
     return _cmocka_run_group_tests(suite->name, tests, count, NULL, NULL);
 }
 
+const char *precisions_to_test(void)
+{
+    const char *letters = getenv("TEGULA_TEST_PRECISIONS");
+    return letters && *letters ? letters : "SDCZ";
+}
+
 uint64_t random_below(uint64_t bound)
 {
     random_state = random_state * 6364136223846793005U + 1442695040888963407U;

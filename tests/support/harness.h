@@ -107,6 +107,9 @@ void check_below(double value, double bound, const char *what, const char *file,
     for (const char *letter##_at = (letters), *letter##_go = ""; *letter##_at;                     \
          letter##_at++, letter##_go = "")                                                          \
         for (const char(letter) = *letter##_at; letter##_go; letter##_go = NULL)
-#define FOR_PRECISIONS(p) FOR_LETTERS(p, "SDCZ")
+#define FOR_PRECISIONS(p) FOR_LETTERS(p, precisions_to_test())
+
+/* All four, unless TEGULA_TEST_PRECISIONS has fewer. */
+const char *precisions_to_test(void);
 
 #endif

@@ -44,4 +44,7 @@ double json_number(const char *text, const char *key);
  * it. */
 bool solves_a_system(int64_t n);
 
+/* Before a command whose tasks are counted, since the tests may run with emulation forced. */
+#define NATIVE "TEGULA_EMULATION=off "
+
 #endif
