@@ -21,10 +21,12 @@ measure() {
 plot() {
     gnuplot <<END
 set terminal svg size 900, 320 font "sans,12" background "white"
+stats "$1" using 4:5 nooutput
+fastest = STATS_max_x > STATS_max_y ? STATS_max_x : STATS_max_y
 set multiplot layout 1, 3
 set logscale x 2
 set xrange [440:38000]
-set yrange [0:60]
+set yrange [0:10 * ceil(fastest / 10000)]
 set xtics (512, 2048, 8192, 32768) font ",10"
 set grid
 set xlabel "n"
