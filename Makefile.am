@@ -308,7 +308,7 @@ lib_LTLIBRARIES = libtegula.la
 libtegula_la_SOURCES =
 libtegula_la_LIBADD = libinside.la
 # Workers outlive a dlclose, so the library must stay mapped.
-libtegula_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete
+libtegula_la_LDFLAGS = -version-info 1:0:1 -no-undefined -Wl,-z,nodelete
 
 if MPI
 include_HEADERS += include/tegula_mpi.h

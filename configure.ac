@@ -1,4 +1,4 @@
-AC_INIT([Tegula], [0.1.0], [], [tegula])
+AC_INIT([Tegula], [0.2.0], [], [tegula])
 AC_CONFIG_SRCDIR([include/tegula.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])

@@ -12,7 +12,7 @@
 
 /* Of this header. tegula_get has the library's. */
 #define TEGULA_VERSION_MAJOR 0
-#define TEGULA_VERSION_MINOR 1
+#define TEGULA_VERSION_MINOR 2
 #define TEGULA_VERSION_PATCH 0
 
 #ifdef __cplusplus
@@ -115,7 +115,7 @@ int tegula_set(const char *key, const char *value);
 
 /* Copies a setting into value[size] as text; "" stands for automatic. These can be read too:
  *
- *   version       such as "0.1.0"
+ *   version       such as "0.2.0"
  *   features      what was built in
  *   hardware      one line per device found, with the reason why a GPU is not used
  *   gflops        the rate in double precision that the cost model expects of them all

@@ -18,7 +18,7 @@ from ._sequence import Sequence
 from ._spectral import eigh, eigvalsh, svd, svdvals
 from ._systems import det, inv, slogdet, solve
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "LinAlgError",
