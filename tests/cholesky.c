@@ -136,6 +136,35 @@ static void failures_give_lapacks_info(void)
     }
 }
 
+/* The GPU takes such a tile in several panels, and the last has a ragged edge. */
+static void one_large_tile(void)
+{
+    enum { N = 4203 };
+    set_number("tile", N);
+    FOR_LETTERS(p, "SD") {
+        const struct array a = converted(p, mirror('L', 'C', random_dominant(p, N))),
+                           b = random_array(p, N, 2);
+        FOR_LETTERS(uplo, "LU") {
+            const struct array given = copy_of(a), x = copy_of(b);
+            spoil_other_triangle(given, uplo);
+            const struct array f = copy_of(given);
+            assert_success(TYPED(p, tegula_, posv, uplo, N, 2, f.data, f.ld, x.data, x.ld));
+            assert_solves(a, x, b);
+            assert_untouched(f, given, uplo);
+        }
+    }
+}
+
+static void failures_within_a_large_tile(void)
+{
+    const struct array a = identity('D', 3100);
+    set(a, 3099, 3, NAN);
+    set(a, 3, 3099, NAN);
+    assert_info(a, 3100, 3100);
+    set(a, 1500, 1500, -1);
+    assert_info(a, 3100, 1501);
+}
+
 static void imaginary_diagonal_is_ignored(void)
 {
     set_number("tile", 16);
@@ -212,6 +241,8 @@ static const struct test tests[] = {
     EVERYWHERE(failures_give_lapacks_info),
     ON_EACH_DEVICE(imaginary_diagonal_is_ignored),
     ON_EACH_DEVICE(huge_leading_dimensions),
+    GPU_TEST(one_large_tile),
+    GPU_TEST(failures_within_a_large_tile),
     TEST(automatic_tiles),
     GPU_TEST(waits_for_the_callers_kernel),
     {0},

@@ -1,4 +1,4 @@
-/* A = L L^T for a real matrix, in one launch. A block of threads takes the next small tile by
+/* A = L L^T for a real panel, in one launch. A block of threads takes the next small tile by
  * ticket, in column order, so it waits only for blocks that are running. Tiles are published a
  * chunk of columns at a time: the solves trail the diagonal tile by one chunk, and the updates
  * trail those. */
@@ -12,7 +12,7 @@ constexpr int TILE = 64, CHUNK = 16, CHUNKS = TILE / CHUNK, ROWS = 4, THREADS = 
 /* Zero between launches. */
 struct Progress {
     int tickets, finished_blocks;
-    volatile int chunks[CHOLESKY_ORDER / TILE]; /* published in each row of tiles */
+    volatile int chunks[CHOLESKY_ROWS / TILE]; /* published in each row of tiles */
 };
 
 static_assert(sizeof(Progress) <= COUNTER_BYTES, "the caller allocates it");
@@ -32,17 +32,16 @@ __device__ int own_row()
     return static_cast<int>(threadIdx.x) / CHUNK * ROWS;
 }
 
-template <typename T> struct Triangle {
+template <typename T> struct Trapezoid {
     Strided<T> a;
-    int order;
+    int rows;
 
     __device__ bool has(int i, int j) const
     {
-        return i < order && j <= i;
+        return i < rows && j <= i;
     }
 
-    /* Past the order it is the identity. Other blocks write it, so the nearest cache is passed by.
-     */
+    /* Past its end it is the identity. Other blocks write it, so the nearest cache is passed by. */
     __device__ T get(int i, int j) const
     {
         return has(i, j) ? __ldcg(&a(i, j)) : T(i == j);
@@ -62,7 +61,7 @@ template <typename T> struct Share {
     {
     }
 
-    __device__ void load(const Triangle<T> &l, int tile_row, int chunk)
+    __device__ void load(const Trapezoid<T> &l, int tile_row, int chunk)
     {
 #pragma unroll
         for (int e = 0; e < COUNT; e++)
@@ -76,7 +75,8 @@ template <typename T> struct Share {
             to.at[left + e * across][top + e * down] = values[e];
     }
 
-    __device__ void store(const Chunk<T> &from, const Triangle<T> &l, int tile_row, int chunk) const
+    __device__ void store(const Chunk<T> &from, const Trapezoid<T> &l, int tile_row,
+                          int chunk) const
     {
 #pragma unroll
         for (int e = 0; e < COUNT; e++) {
@@ -177,7 +177,7 @@ template <typename T> __device__ void solve_chunk(T (&x)[CHUNKS][ROWS], int q, c
 }
 
 template <typename T>
-__device__ void do_tile(const Triangle<T> &l, Progress *progress, int i, int j)
+__device__ void do_tile(const Trapezoid<T> &l, Progress *progress, int i, int j)
 {
     __shared__ Chunk<T> chunks[2];
     Share<T> ours(l.a.down == 1, static_cast<int>(threadIdx.x)), theirs = ours;
@@ -228,7 +228,7 @@ __device__ void do_tile(const Triangle<T> &l, Progress *progress, int i, int j)
 
 template <typename T>
 __global__ void __launch_bounds__(THREADS)
-    cholesky_kernel(Triangle<T> l, int tiles, Progress *progress)
+    cholesky_kernel(Trapezoid<T> l, int tile_rows, int tile_cols, Progress *progress)
 {
     __shared__ int ticket;
     for (;;) {
@@ -236,9 +236,9 @@ __global__ void __launch_bounds__(THREADS)
             ticket = atomicAdd(&progress->tickets, 1);
         __syncthreads();
         int below = ticket, j = 0;
-        for (; j < tiles && below >= tiles - j; j++)
-            below -= tiles - j;
-        if (j == tiles)
+        for (; j < tile_cols && below >= tile_rows - j; j++)
+            below -= tile_rows - j;
+        if (j == tile_cols)
             break;
         do_tile(l, progress, j + below, j);
     }
@@ -248,17 +248,20 @@ __global__ void __launch_bounds__(THREADS)
     if (atomicAdd(&progress->finished_blocks, 1) == static_cast<int>(gridDim.x) - 1) {
         __threadfence();
         progress->tickets = progress->finished_blocks = 0;
-        for (int i = 0; i < tiles; i++)
+        for (int i = 0; i < tile_rows; i++)
             progress->chunks[i] = 0;
     }
 }
 
+/* Blocks that share a multiprocessor slow the critical path, which pays only in a tall panel. */
 template <typename T> int launch_as(void *stream, struct block a, void *counters)
 {
-    const int tiles = static_cast<int>(divide_up(a.rows, TILE));
-    return launch(cholesky_kernel<T>, blocks_for(tiles * (tiles + 1) / 2, 1, 128), THREADS, stream,
-                  Triangle<T>{Strided<T>(a), static_cast<int>(a.rows)}, tiles,
-                  static_cast<Progress *>(counters));
+    const int tile_rows = static_cast<int>(divide_up(a.rows, TILE)),
+              tile_cols = static_cast<int>(divide_up(a.cols, TILE)),
+              tiles = tile_cols * (2 * tile_rows - tile_cols + 1) / 2;
+    return launch(cholesky_kernel<T>, blocks_for(tiles, 1, a.rows > a.cols ? 256 : 128), THREADS,
+                  stream, Trapezoid<T>{Strided<T>(a), static_cast<int>(a.rows)}, tile_rows,
+                  tile_cols, static_cast<Progress *>(counters));
 }
 
 } // namespace

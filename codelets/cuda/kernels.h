@@ -74,11 +74,12 @@ enum { LU_STRIP_WIDTH = 16, LU_STRIP_ROW_BYTES = 128, LU_MAILBOX_BYTES = 54 << 1
 int launch_lu_strip(void *stream, const struct lu_panel *panel, int64_t first, int64_t width);
 int launch_lu_cluster(void *stream, const struct lu_panel *panel, int64_t first, int64_t width);
 
-/* On the lower triangle of a real block. `counters` are zero before and after. */
-enum { CHOLESKY_ORDER = 2048, COUNTER_BYTES = 256 }; /* at most; at least */
+/* Factors the lower triangle at the top of a real block, and solves for the rows below it. If there
+ * are any, its columns are a multiple of 64. `counters` are zero before and after. */
+enum { CHOLESKY_ROWS = 8192, COUNTER_BYTES = 1024 }; /* at most; at least */
 int launch_cholesky(void *stream, struct block a, void *counters);
 
-/* The same for any precision, and slowly. */
+/* The same for a square block of any precision, and slowly. */
 enum { POTF2_ORDER = 32 }; /* at most */
 int launch_potf2(void *stream, struct block a);
 

@@ -31,9 +31,28 @@ static void potrf_upper(const struct device *dev, struct block a, int *info)
     scratch_free(dev, copy);
 }
 
+/* The kernel's solves and products cost little as long as they hide behind its critical path. */
+static int64_t panel_width(int64_t rows)
+{
+    return rows <= 2048 ? rows : rows <= 4096 ? 1024 : 512;
+}
+
+static void factor_in_panels(const struct device *dev, struct block a)
+{
+    for (int64_t k = 0; k < a.rows && !dev->worker->status && counters_of(dev);) {
+        const int64_t rows = a.rows - k, width = panel_width(rows);
+        const struct block panel = part(a, k, k, rows, width);
+        check_launch(dev->worker, "potrf",
+                     launch_cholesky(dev->worker->stream, panel, counters_of(dev)));
+        k += width;
+        blas_rank_k(dev, true, LOWER, -1, row_part(panel, width, rows), 1,
+                    part(a, k, k, rows - width, rows - width));
+    }
+}
+
 static void potrf_own(const struct device *dev, struct block a)
 {
-    const int64_t n = a.rows, base = is_complex(a.precision) ? POTF2_ORDER : CHOLESKY_ORDER,
+    const int64_t n = a.rows, base = is_complex(a.precision) ? POTF2_ORDER : CHOLESKY_ROWS,
                   half = round_up(n / 2, base);
     if (dev->worker->status)
         return;
@@ -47,16 +66,15 @@ static void potrf_own(const struct device *dev, struct block a)
         potrf_own(dev, rest);
     } else if (is_complex(a.precision)) {
         check_launch(dev->worker, "potrf", launch_potf2(dev->worker->stream, a));
-    } else if (counters_of(dev)) {
-        check_launch(dev->worker, "potrf",
-                     launch_cholesky(dev->worker->stream, a, counters_of(dev)));
+    } else {
+        factor_in_panels(dev, a);
     }
 }
 
-/* Ours has the shorter critical path, and cuSOLVER's the faster products. */
+/* Our kernel for real numbers has a shorter critical path than cuSOLVER's. */
 struct block cuda_potrf(const struct device *dev, enum uplo uplo, struct block a)
 {
-    if ((!is_complex(a.precision) && a.rows <= CHOLESKY_ORDER) || !can_use_cusolver(a.precision)) {
+    if (!is_complex(a.precision) || !can_use_cusolver(a.precision)) {
         potrf_own(dev, uplo == LOWER ? a : adjoined(a));
         return (struct block){0};
     }
