@@ -170,13 +170,15 @@ static int64_t uploads(void)
 }
 
 /* Step by step, each of the 24 would fetch what is left: eight times the matrix in all. On several
- * GPUs the harness deals the tasks out in turn, so tiles cannot stay. */
+ * GPUs the harness deals the tasks out in turn, so tiles cannot stay. Nor can they beside planes
+ * that are forced on a GPU with no room for them. */
 static void a_matrix_beyond_the_cap_goes_band_by_band(void)
 {
     enum { N = 3072 };
     const struct array a = random_array('D', N, N), f = copy_of(a), b = random_array('D', N, 1),
                        x = copy_of(b);
     const int64_t before = uploads();
+    assert_success(tegula_set("emulation", "auto"));
     set_number("gpu_memory", 32);
     set_number("tile", 128);
     assert_success(tegula_dgesv(N, 1, f.data, f.ld, test_memory(N * sizeof(int)), x.data, x.ld));
