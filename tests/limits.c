@@ -197,6 +197,7 @@ static void slow_the_gpu(struct machine *machine)
 static void a_slow_gpu_shares_the_updates_with_the_cores(void)
 {
     const struct array a = random_array('D', 2048, 1024), c = filled('D', 2048, 2048, NAN);
+    assert_success(tegula_set("emulation", "auto")); /* cores are far slower in integers */
     policy_override(slow_the_gpu, NULL);
     set_number("tile", 256);
     const struct tally before = tasks_so_far();
