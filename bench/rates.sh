@@ -6,12 +6,14 @@ set -euo pipefail
 routines=(potrf getrf geqrf)
 
 measure() {
-    local routine memory n
+    local routine memory n runs
     printf 'routine\tmemory\tn\ttegula_gflops\tcusolver_gflops\n'
     for routine in "${routines[@]}"; do
         for memory in device pinned pageable; do
             for n in 512 1024 2048 4096 8192 16384 32768; do
-                tegula-bench "$routine" -n $n --memory $memory --vs cusolver --runs $((n > 8192 ? 1 : 3)) --json |
+                runs=3
+                [[ $memory == device || $n -le 8192 ]] || runs=1
+                tegula-bench "$routine" -n $n --memory $memory --vs cusolver --runs $runs --json |
                     grep -oP '"gflops": \K[^,]+' | paste -s | sed "s/^/$routine\t$memory\t$n\t/"
             done
         done
