@@ -42,6 +42,10 @@ noinst_LTLIBRARIES = libinside.la
 libinside_la_LIBADD = $(STARPU_LIBS) $(CUDA_LIBS) $(OPENBLAS_LIBS)
 libinside_la_SOURCES = \
 	algorithms/algorithms.h \
+	algorithms/checked/driver.c algorithms/checked/driver.h \
+	algorithms/checked/equilibrate.c algorithms/checked/equilibrate.h \
+	algorithms/checked/probes.c algorithms/checked/probes.h \
+	algorithms/checked/system.c algorithms/checked/system.h \
 	algorithms/cholesky.c \
 	algorithms/condition.c \
 	algorithms/emulation.c algorithms/emulation.h \
@@ -63,6 +67,7 @@ libinside_la_SOURCES = \
 	algorithms/qr.c algorithms/qr.h \
 	algorithms/reflectors.c algorithms/reflectors.h \
 	algorithms/scalars.c algorithms/scalars.h \
+	algorithms/scaling.c algorithms/scaling.h \
 	algorithms/spectral/blocking.c algorithms/spectral/blocking.h \
 	algorithms/spectral/divide_and_conquer.c algorithms/spectral/divide_and_conquer.h \
 	algorithms/spectral/eigen.h \
@@ -105,6 +110,7 @@ libinside_la_SOURCES = \
 	api/qr_arrays.c \
 	api/reductions.c \
 	api/setup.c \
+	api/solve.c \
 	api/solver.c \
 	api/solver_settings.c api/solver_settings.h \
 	api/sparse.c api/sparse.h \
@@ -119,6 +125,7 @@ libinside_la_SOURCES = \
 	codelets/apply.c \
 	codelets/band.h \
 	codelets/band_copies.c \
+	codelets/bisection.h \
 	codelets/blas.c codelets/blas.h \
 	codelets/block.h \
 	codelets/check.c \
@@ -372,7 +379,7 @@ AM_V_NVCC_0 = @echo "  NVCC    " $@;
 		-fvisibility=hidden -fno-exceptions -fno-threadsafe-statics -c -o $@ $<
 $(patsubst %.cu,%.lo,$(filter %.cu,$(libinside_la_SOURCES))): codelets/block.h codelets/entry.h \
 	codelets/entry_rules.h codelets/reduction.h codelets/cuda/kernels.h scheduler/base/common.h \
-	codelets/band.h codelets/guarded_solve.h codelets/leaf.h codelets/secular.h codelets/secular_phases.h \
+	codelets/band.h codelets/bisection.h codelets/guarded_solve.h codelets/leaf.h codelets/secular.h codelets/secular_phases.h \
 	codelets/krylov_steps.h codelets/residues.h codelets/sparse.h tiles/sparse_shape.h $(filter %.cuh,$(libinside_la_SOURCES))
 
 # The commands
@@ -481,6 +488,7 @@ tests_tegula_tests_SOURCES = \
 	tests/blas.c \
 	tests/blas_builds.c \
 	tests/bounds.c \
+	tests/checked.c \
 	tests/cholesky.c \
 	tests/codelets.c \
 	tests/commands.c \

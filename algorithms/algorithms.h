@@ -45,7 +45,8 @@ void potri(struct graph *graph, enum if_singular if_singular, struct view a);
 
 /* ---- entrywise.c */
 
-/* Applies a rule to B. Its input A is like B, or a parameter in one tile, or NO_INPUT. */
+/* Applies a rule to B. Its input A is like B, or a row or a column to scale by, or a parameter in
+ * one tile, or NO_INPUT. */
 void entrywise(struct graph *graph, struct entry_rule rule, struct view a, struct view b);
 #define NO_INPUT ((struct view){0})
 

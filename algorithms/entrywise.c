@@ -13,12 +13,16 @@ static struct entry_rule placed_at(struct entry_rule rule, struct span i, struct
 void entrywise(struct graph *graph, struct entry_rule rule, struct view a, struct view b)
 {
     const bool alike = rule.operation <= ENTRY_ADD;
-    const struct axis rows = alike ? merge(rows_of(a), rows_of(b)) : rows_of(b);
-    const struct axis cols = alike ? merge(cols_of(a), cols_of(b)) : cols_of(b);
+    const bool by_rows = alike || (is_scaling(rule.operation) && a.rows > 1),
+               by_cols = alike || (is_scaling(rule.operation) && a.cols > 1);
+    const struct axis rows = by_rows ? merge(rows_of(a), rows_of(b)) : rows_of(b);
+    const struct axis cols = by_cols ? merge(cols_of(a), cols_of(b)) : cols_of(b);
     FOR_SPANS(j, cols) {
         FOR_SPANS(i, rows)
             if (reaches(rule.region, i, j))
-                task_entrywise(graph, placed_at(rule, i, j), alike ? at(a, i, j) : a, at(b, i, j));
+                task_entrywise(graph, placed_at(rule, i, j),
+                               at(a, by_rows ? i : span(0, a.rows), by_cols ? j : span(0, a.cols)),
+                               at(b, i, j));
         if (alike &&
             rows.length > rows.grid[0].period) /* a single tile is part of some larger step */
             end_step(graph);

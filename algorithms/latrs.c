@@ -16,12 +16,6 @@ struct solver {
     struct view a, largest; /* a row, for A's columns */
 };
 
-static void scale_columns(struct graph *graph, struct view factors, struct view x)
-{
-    if (x.rows > 0)
-        apply(graph, ENTRY_MULTIPLY, factors, x);
-}
-
 /* For one column of tiles. */
 static void solve_step(const struct solver *s, struct span k, struct view factors, struct view x,
                        struct view scales)
@@ -29,9 +23,9 @@ static void solve_step(const struct solver *s, struct span k, struct view factor
     const struct span above = span(0, k.start), below = span(k.end, x.rows),
                       left = s->solve.uplo == LOWER ? below : above;
     task_latrs(s->graph, s->solve, at(s->a, k, k), cols_at(s->largest, k), factors, rows_at(x, k));
-    scale_columns(s->graph, factors, rows_at(x, above));
-    scale_columns(s->graph, factors, rows_at(x, below));
-    scale_columns(s->graph, factors, scales);
+    apply(s->graph, ENTRY_MULTIPLY, factors, rows_at(x, above));
+    apply(s->graph, ENTRY_MULTIPLY, factors, rows_at(x, below));
+    apply(s->graph, ENTRY_MULTIPLY, factors, scales);
     update(s->graph, -1, at(s->a, left, k), rows_at(x, k), 1, rows_at(x, left));
     end_step(s->graph);
 }
@@ -47,7 +41,7 @@ static void solve_columns(const struct solver *s, struct axis d, struct view x, 
         graph,
         (struct entry_rule){ENTRY_SHRINK_FACTOR, {.uplo = GENERAL}, .alpha.re = s->solve.limit},
         NO_INPUT, scales);
-    scale_columns(graph, scales, x);
+    apply(graph, ENTRY_MULTIPLY, scales, x);
     if (s->solve.uplo == LOWER) {
         FOR_SPANS(k, d)
             solve_step(s, k, factors, x, scales);

@@ -1,8 +1,8 @@
 /* With A = Q [R; 0], the least-squares solution of A X = B is R^-1 times the top of Q^H B, and the
  * shortest solution of A^H X = B is Q [R^-H B; 0]. */
-#include "algorithms/norms.h"
 #include "algorithms/qr.h"
 #include "algorithms/scalars.h"
+#include "algorithms/scaling.h"
 
 static void solve(struct graph *graph, bool shortest, struct view a, const struct qr *qr,
                   struct view b)
@@ -25,8 +25,8 @@ void geqrs(struct graph *graph, bool shortest, struct view a, const struct qr *q
     gate_close(graph, &full_rank);
 }
 
-/* Scales A, whose largest entry is given, away from overflow and underflow. That becomes the
- * factor. */
+/* Scales A away from overflow and underflow, given its largest entry or each column's. That becomes
+ * the factor. */
 static void bring_into_range(struct graph *graph, struct view largest, struct view a)
 {
     const double least = least_safe(precision_of(a));
@@ -38,18 +38,14 @@ static void bring_into_range(struct graph *graph, struct view largest, struct vi
 static void factor_and_solve(struct graph *graph, bool shortest, struct view a,
                              struct view a_factor, const struct qr *qr, struct view b)
 {
-    const struct view top = rows_at(b, span(0, a.cols)), given = shortest ? top : b,
-                      x = shortest ? b : top;
-    const struct view b_factor = scalar_workspace(graph, DOUBLE);
+    const struct view given = shortest ? rows_at(b, span(0, a.cols)) : b;
     bring_into_range(graph, a_factor, a);
     geqrf_into(graph, a, qr);
-    norm(graph, MAX_NORM, whole_matrix(given), b_factor);
+    const struct view b_factors = column_sizes(graph, whole_matrix(given)).largest;
     struct gate full_rank = if_regular(graph, DEFICIENT_RANK, a);
-    bring_into_range(graph, b_factor, given);
+    bring_into_range(graph, b_factors, given);
     solve(graph, shortest, a, qr, b);
-    apply(graph, ENTRY_DIVIDE, b_factor, a_factor); /* either alone might take X out of range */
-    apply(graph, ENTRY_MULTIPLY, a_factor, x);
-    apply(graph, ENTRY_DIVIDE, b_factor, rows_at(b, span(x.rows, b.rows)));
+    unscale_solution(graph, a_factor, b_factors, shortest ? a.rows : a.cols, b);
     gate_close(graph, &full_rank);
 }
 

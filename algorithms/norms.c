@@ -30,26 +30,28 @@ static void merge_columns(struct graph *graph, enum reduction_kind kind, struct 
         task_merge(graph, kind, cols_at(sums, j), total);
 }
 
-void reduce(struct graph *graph, enum reduction_kind kind, enum reduction_kind across,
-            struct structured a, struct view total)
+struct view column_accumulators(struct graph *graph, enum reduction_kind kind, struct structured a)
 {
-    const struct scope scope = scope_open(graph);
     const struct view sums = accumulators(graph, a.view.cols, cols_of(a.view).grid[0].period);
     reduce_columns(graph, kind, a.view, a.region, sums);
     if (a.mirrored)
         reduce_columns(graph, kind, transpose(a.view),
                        region_of(flip(a.region.uplo), WITHOUT_DIAGONAL), sums);
-    merge_columns(graph, across, sums, total);
+    return sums;
+}
+
+void reduce(struct graph *graph, enum reduction_kind kind, enum reduction_kind across,
+            struct structured a, struct view total)
+{
+    const struct scope scope = scope_open(graph);
+    merge_columns(graph, across, column_accumulators(graph, kind, a), total);
     scope_close(graph, scope);
 }
 
 void norm(struct graph *graph, enum norm which, struct structured a, struct view result)
 {
     const struct view total = accumulators(graph, 1, 1);
-    if (which == INFINITY_NORM) {
-        a.view = transpose(a.view);
-        a.region.uplo = flip(a.region.uplo);
-    }
+    a = which == INFINITY_NORM ? transposed_matrix(a) : a;
     if (which == FROBENIUS_NORM) {
         reduce(graph, SQUARES, SQUARES, a, total);
         apply(graph, ENTRY_ROOT_OF_SQUARES, total, result);
@@ -82,8 +84,7 @@ void argmax(struct graph *graph, struct view a, struct view row, struct view col
 static struct view multiply_diagonal(struct graph *graph, struct view a)
 {
     const struct view total = accumulators(graph, 1, 1);
-    reduce(graph, DETERMINANT, DETERMINANT,
-           (struct structured){a, region_of(GENERAL, ONLY_DIAGONAL), false}, total);
+    reduce(graph, DETERMINANT, DETERMINANT, diagonal_matrix(a), total);
     return total;
 }
 

@@ -18,10 +18,21 @@ static inline struct structured whole_matrix(struct view a)
     return (struct structured){a, {.uplo = GENERAL}, false};
 }
 
+static inline struct structured diagonal_matrix(struct view a)
+{
+    return (struct structured){a, region_of(GENERAL, ONLY_DIAGONAL), false};
+}
+
 /* Given by its lower triangle. */
 static inline struct structured hermitian_matrix(struct view a)
 {
     return (struct structured){a, region_of(LOWER, REAL_DIAGONAL), true};
+}
+
+static inline struct structured transposed_matrix(struct structured a)
+{
+    return (struct structured){transpose(a.view), region_of(flip(a.region.uplo), a.region.diagonal),
+                               a.mirrored};
 }
 
 void norm(struct graph *graph, enum norm which, struct structured a, struct view result);
@@ -41,9 +52,11 @@ struct view accumulators(struct graph *graph, int64_t count, int64_t per_tile);
 void reduce(struct graph *graph, enum reduction_kind kind, enum reduction_kind across,
             struct structured a, struct view total);
 
-/* Only the first half: each column of the region is added to its own accumulator. */
+/* Only the first half: each column of the region is added to its own accumulator, or to a new one.
+ */
 void reduce_columns(struct graph *graph, enum reduction_kind kind, struct view a,
                     struct region region, struct view sums);
+struct view column_accumulators(struct graph *graph, enum reduction_kind kind, struct structured a);
 
 /* One word of a single accumulator. */
 static inline struct view word_of(struct view total, int word)

@@ -5,6 +5,7 @@
 
 #include "algorithms/emulation.h"
 #include "algorithms/reflectors.h"
+#include "algorithms/scaling.h"
 #include "algorithms/workspace.h"
 
 /* `rows` are factored by themselves if `top` is empty, and otherwise folded into it. */
@@ -194,7 +195,20 @@ static void factor_and_apply(struct graph *graph, struct view v, const struct qr
     }
 }
 
-void geqrf_into(struct graph *graph, struct view a, const struct qr *qr)
+/* Scaling a column changes only that column of R. These columns have R down to row `end`, and
+ * from there its triangle. */
+static void unscale_r(struct graph *graph, struct view factors, int64_t end, struct view a)
+{
+    if (!factors.storage)
+        return;
+    apply(graph, ENTRY_DIVIDE, factors, rows_at(a, span(0, end)));
+    entrywise(graph, (struct entry_rule){ENTRY_DIVIDE, .region.uplo = UPPER}, factors,
+              rows_at(a, span(end, min64(end + a.cols, a.rows))));
+}
+
+/* A's columns have been multiplied by `factors`, unless that is NO_INPUT. */
+static void factor_scaled(struct graph *graph, struct view a, struct view factors,
+                          const struct qr *qr)
 {
     const struct view v = reflectors(graph, a, qr), others = cols_at(a, span(v.cols, a.cols));
     const struct axis panels = regular(v.cols, qr->nb);
@@ -208,15 +222,22 @@ void geqrf_into(struct graph *graph, struct view a, const struct qr *qr)
             apply_fused(graph, true, v, qr, step, cols_at(v, span(step.end, v.cols)));
             apply_fused(graph, true, v, qr, step, others);
         }
+        unscale_r(graph, cols_at(factors, step), step.start, cols_at(v, step));
         end_step(graph);
     }
+    unscale_r(graph, cols_at(factors, span(v.cols, a.cols)), a.rows, others);
     put_back(graph, v, cols_at(a, span(0, v.cols)));
+}
+
+void geqrf_into(struct graph *graph, struct view a, const struct qr *qr)
+{
+    factor_scaled(graph, a, NO_INPUT, qr);
 }
 
 struct qr geqrf(struct graph *graph, struct view a, struct reduction_tree tree)
 {
     const struct qr qr = make_qr(graph, a, tree);
-    geqrf_into(graph, a, &qr);
+    factor_scaled(graph, a, shrink_huge(graph, LEFT, a).factors, &qr);
     return qr;
 }
 

@@ -27,7 +27,8 @@ struct qr {
 
 struct reduction_tree choose_tree(const struct graph *graph, struct view a);
 
-/* T is workspace of the caller's scope. geqrf is the two steps after it. */
+/* T is workspace of the caller's scope. geqrf is the two steps after it; they, and all that
+ * follows, need entries that are not huge. */
 struct qr geqrf(struct graph *graph, struct view a, struct reduction_tree tree);
 struct qr make_qr(struct graph *graph, struct view a, struct reduction_tree tree);
 void geqrf_into(struct graph *graph, struct view a, const struct qr *qr);

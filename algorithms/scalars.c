@@ -39,3 +39,15 @@ bool fetch(struct graph *graph, struct view scalar, double complex *value)
     *value = __builtin_complex(z.re, z.im);
     return true;
 }
+
+const double *fetch_rows(struct graph *graph, const struct view rows[], int count)
+{
+    const int64_t length = rows->cols, total = count * length;
+    const struct view all = workspace_on_rank(graph, DOUBLE, total, 1, 0);
+    double *values = scope_memory(graph, total, sizeof *values);
+    for (int k = 0; k < count; k++)
+        lacpy(graph, GENERAL, transpose(rows[k]), rows_at(all, span(k * length, (k + 1) * length)));
+    return !is_abandoned(graph) && fetch_entries(graph, all.storage->tiles, 0, 0, total, values)
+               ? values
+               : NULL;
+}

@@ -7,6 +7,11 @@
 
 #include <float.h>
 
+static inline double epsilon_of(enum precision precision)
+{
+    return is_single(precision) ? FLT_EPSILON : DBL_EPSILON;
+}
+
 /* Between this and its reciprocal, a number's rounding error is itself in range. */
 static inline double least_safe(enum precision precision)
 {
@@ -23,5 +28,9 @@ struct gate gate_on_zero(struct graph *graph, struct view scalar);
 /* Waits for the scalar, as fetch_entries does. A routine that needs this in a caller's sequence
  * must say in the header that it blocks; others ask `graph->may_block`. */
 bool fetch(struct graph *graph, struct view scalar, double complex *value);
+
+/* The same for some real rows of one length. Returns them one after the other in the scope's
+ * memory, or NULL. */
+const double *fetch_rows(struct graph *graph, const struct view rows[], int count);
 
 #endif

@@ -17,13 +17,11 @@ void dot_columns(struct graph *graph, struct view x, struct view y, struct view 
 
 void column_norms(struct graph *graph, enum norm which, struct view a, struct view results)
 {
-    const struct view sums = accumulators(graph, a.cols, cols_of(a).grid[0].period);
+    const enum reduction_kind kind = which == FROBENIUS_NORM ? SQUARES
+                                     : which == ONE_NORM     ? SUM
+                                                             : LARGEST;
+    const struct view sums = column_accumulators(graph, kind, whole_matrix(a));
     const struct axis cols = merge(cols_of(sums), rows_of(results));
-    reduce_columns(graph,
-                   which == FROBENIUS_NORM ? SQUARES
-                   : which == ONE_NORM     ? SUM
-                                           : LARGEST,
-                   a, region_of(GENERAL, WITH_DIAGONAL), sums);
     if (which != FROBENIUS_NORM)
         lacpy(graph, GENERAL, word_of(sums, 0), transpose(results));
     else
@@ -56,11 +54,4 @@ void get_diagonal(struct graph *graph, struct view a, struct view d)
 void set_diagonal(struct graph *graph, struct view d, struct view a)
 {
     copy_diagonal(graph, true, a, d);
-}
-
-void scale_rows(struct graph *graph, struct view d, struct view a)
-{
-    const struct axis rows = merge(rows_of(a), rows_of(d));
-    FOR_SPANS(i, rows)
-        apply(graph, ENTRY_MULTIPLY, rows_at(d, i), rows_at(a, i));
 }

@@ -15,7 +15,4 @@ void swap(struct graph *graph, struct view a, struct view b);
 void get_diagonal(struct graph *graph, struct view a, struct view d);
 void set_diagonal(struct graph *graph, struct view d, struct view a);
 
-/* A = diag(D) A */
-void scale_rows(struct graph *graph, struct view d, struct view a);
-
 #endif

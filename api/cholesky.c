@@ -40,15 +40,6 @@ int tegula_posv(tegula_sequence *seq, tegula_uplo uplo, tegula_matrix *A, tegula
     return tile_solve("posv", posv, READ_WRITE, seq, uplo, A, B);
 }
 
-/* Any tall tiles are tall as the lower triangle sees them. */
-static void call_cholesky_tiles(struct call *call, enum uplo triangle, int64_t n, int64_t cols,
-                                const void *a)
-{
-    call_tiles(call, CHOLESKY, n, cols, lies_on_gpu(a));
-    if (triangle == UPPER)
-        call->tiling = (struct tiling){call->tiling.nb, call->tiling.mb, call->tiling.executor};
-}
-
 static int array_potrf(enum precision precision, tegula_uplo uplo, int64_t n, void *a, int64_t lda)
 {
     struct call call;

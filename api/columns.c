@@ -75,7 +75,7 @@ static int scale_lines(bool columns, tegula_sequence *seq, tegula_matrix *D, teg
                       a = call_matrix(&call, 3, "A", A, READ_WRITE);
     check_shape(&call, 2, "D", d, columns ? a.cols : a.rows, 1);
     if (call_start(&call))
-        scale_rows(&call.graph, d, columns ? transpose(a) : a);
+        apply(&call.graph, ENTRY_MULTIPLY, d, columns ? transpose(a) : a);
     return call_close(&call);
 }
 

@@ -40,7 +40,7 @@ static int array_gesv(enum pivoting pivoting, enum precision precision, int64_t 
     const struct view A = call_array(&call, 3, "a", a, n, n, lda, READ_WRITE);
     const struct view pivots =
         pivoting == PARTIAL ? call_pivots(&call, 5, ipiv, n, WRITE).pivots : NO_INPUT;
-    const struct view B = call_array(&call, 6, "b", b, n, nrhs, ldb, READ_WRITE);
+    const struct view B = call_sides(&call, 6, b, n, nrhs, ldb);
     run_getrf(&call, pivoting, A, pivots, &B, lu);
     return close_with_lu(&call, lu);
 }
@@ -61,7 +61,7 @@ static int array_getrs(enum pivoting pivoting, enum precision precision, tegula_
     const struct lu partial =
         pivoting == PARTIAL ? call_pivots(&call, 6, ipiv, n, READ) : (struct lu){0};
     const struct lu *factors = pivoting == PARTIAL ? &partial : call_lu(&call, 6, lu, A);
-    const struct view B = call_array(&call, 7, "b", b, n, nrhs, ldb, READ_WRITE);
+    const struct view B = call_sides(&call, 7, b, n, nrhs, ldb);
     if (call_start(&call))
         getrs(&call.graph, op, A, factors, B);
     return call_close(&call);

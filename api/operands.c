@@ -34,6 +34,15 @@ void call_tiles(struct call *call, enum tile_shape shape, int64_t rows, int64_t 
                                        &call->tiling, &call->entered));
 }
 
+/* Any tall tiles are tall as the lower triangle sees them. */
+void call_cholesky_tiles(struct call *call, enum uplo triangle, int64_t n, int64_t cols,
+                         const void *a)
+{
+    call_tiles(call, CHOLESKY, n, cols, lies_on_gpu(a));
+    if (triangle == UPPER)
+        call->tiling = (struct tiling){call->tiling.nb, call->tiling.mb, call->tiling.executor};
+}
+
 struct view call_wrap(struct call *call, int position, struct layout layout, const void *array,
                       int64_t ld, enum access access)
 {
@@ -61,6 +70,16 @@ struct view call_array(struct call *call, int position, const char *name, const 
         call_tiles(call, SQUARE, rows, cols, lies_on_gpu(array));
     return call_wrap(call, position, (struct layout){call->precision, rows, cols, call->tiling},
                      array, ld, access);
+}
+
+struct view call_sides(struct call *call, int position, void *b, int64_t rows, int64_t cols,
+                       int64_t ld)
+{
+    check_array(call, position, "b", call->precision, b, rows, cols, ld);
+    struct layout layout = {call->precision, rows, cols, call->tiling};
+    if (!call->status)
+        layout.tiling = tiling_for_sides(call->tiling, rows);
+    return call_wrap(call, position, layout, b, ld, READ_WRITE);
 }
 
 void call_triangle(struct call *call, enum uplo uplo, enum diag diag, struct view array)

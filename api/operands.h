@@ -11,6 +11,8 @@ struct view call_matrix(struct call *call, int position, const char *name,
 
 /* Chooses the tiles for the arrays that follow, by the largest of them. */
 void call_tiles(struct call *call, enum tile_shape shape, int64_t rows, int64_t cols, bool on_gpu);
+void call_cholesky_tiles(struct call *call, enum uplo triangle, int64_t n, int64_t cols,
+                         const void *a);
 
 static inline bool lies_on_gpu(const void *array)
 {
@@ -20,6 +22,10 @@ static inline bool lies_on_gpu(const void *array)
 /* An array at `position`, with its leading dimension at the next. */
 struct view call_array(struct call *call, int position, const char *name, const void *array,
                        int64_t rows, int64_t cols, int64_t ld, enum access access);
+
+/* The right-hand sides b, which are overwritten. */
+struct view call_sides(struct call *call, int position, void *b, int64_t rows, int64_t cols,
+                       int64_t ld);
 
 /* Says that only this part of such an array is used. */
 void call_triangle(struct call *call, enum uplo uplo, enum diag diag, struct view array);

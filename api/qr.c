@@ -1,6 +1,8 @@
 /* QR and LQ at the tile level. LQ is QR on the adjoint, with Q's adjoint in the place of Q. */
 #include "api/qr.h"
 
+#include "algorithms/scaling.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -98,8 +100,11 @@ static int tile_apply(enum kind kind, tegula_sequence *seq, tegula_side side, te
     const struct qr *factors = call_qr(&call, 5, kind, qr, a);
     const struct view c = call_matrix(&call, 6, "C", C, READ_WRITE);
     check_shape(&call, 6, "C", c, from == LEFT ? a.rows : c.rows, from == LEFT ? c.cols : a.rows);
-    if (call_start(&call))
+    if (call_start(&call)) {
+        const struct shrunk shrunk = shrink_huge(&call.graph, from, c);
         unmqr(&call.graph, from, adjoint_q, a, factors, c);
+        unshrink(&call.graph, shrunk);
+    }
     return call_close(&call);
 }
 
@@ -131,8 +136,11 @@ static int tile_solve(enum kind kind, tegula_sequence *seq, tegula_trans trans, 
     const struct qr *factors = call_qr(&call, 4, kind, qr, a);
     const struct view b = call_matrix(&call, 5, "B", B, READ_WRITE);
     check_shape(&call, 5, "B", b, a.rows, b.cols);
-    if (call_start(&call))
+    if (call_start(&call)) {
+        const struct shrunk shrunk = shrink_huge(&call.graph, LEFT, b);
         geqrs(&call.graph, shortest, a, factors, b);
+        unshrink(&call.graph, shrunk);
+    }
     return call_close(&call);
 }
 

@@ -1,5 +1,6 @@
 /* QR and LQ at the array level, in LAPACK's format. */
 
+#include "algorithms/scaling.h"
 #include "api/qr.h"
 
 void call_qr_tiles(struct call *call, enum kind kind, int64_t m, int64_t n, bool on_gpu)
@@ -44,8 +45,11 @@ static int array_apply(const char *name, enum kind kind, enum precision precisio
                                                  kind == QR ? k : order, lda, READ));
     const struct view scalars = call_host_vector(&call, 8, "tau", precision, tau, k, READ);
     const struct view C = call_array(&call, 9, "c", c, m, n, ldc, READ_WRITE);
-    if (call_start(&call) && m > 0 && n > 0)
+    if (call_start(&call) && m > 0 && n > 0) {
+        const struct shrunk shrunk = shrink_huge(&call.graph, from, C);
         unmqr_with_tau(&call.graph, from, adjoint_q, A, scalars, C);
+        unshrink(&call.graph, shrunk);
+    }
     return call_close(&call);
 }
 
@@ -80,7 +84,7 @@ static int array_gels(enum precision precision, tegula_trans trans, int64_t m, i
     call_qr_tiles(&call, kind, m, n, lies_on_gpu(a));
     const struct view A = as_qr(kind, call_array(&call, 5, "a", a, m, n, lda, READ_WRITE));
     call_tiles(&call, TALL_QR, max64(m, n), max64(min64(m, n), nrhs), lies_on_gpu(a));
-    const struct view B = call_array(&call, 7, "b", b, max64(m, n), nrhs, ldb, READ_WRITE);
+    const struct view B = call_sides(&call, 7, b, max64(m, n), nrhs, ldb);
     if (call_start(&call))
         gels(&call.graph, shortest, A, ONE_DOMAIN, B);
     return call_close(&call);

@@ -1,4 +1,5 @@
 /* The reductions to tridiagonal and to bidiagonal form, and their unitary factors. */
+#include "algorithms/scaling.h"
 #include "algorithms/spectral/gebrd.h"
 #include "algorithms/spectral/hetrd.h"
 #include "api/qr.h"
@@ -56,8 +57,8 @@ static tegula_reduction reduce_general(struct graph *graph, struct view a, struc
 }
 
 /* d is the argument at `position`. */
-static int reduce(struct call *call, __typeof__(reduce_general) *algorithm, struct view a,
-                  int position, double *d, double *e, tegula_reduction **reduction)
+static int run_reduction(struct call *call, __typeof__(reduce_general) *algorithm, struct view a,
+                         int position, double *d, double *e, tegula_reduction **reduction)
 {
     const int64_t k = min64(a.rows, a.cols);
     const struct view diagonal = call_reals(call, position, "d", d, k, WRITE),
@@ -88,7 +89,7 @@ int tegula_hetrd(tegula_sequence *seq, tegula_uplo uplo, tegula_matrix *A, doubl
     const enum uplo triangle = check_uplo(&call, 2, uplo);
     const struct view a = call_matrix(&call, 3, "A", A, READ);
     check_square(&call, 3, "A", a);
-    return reduce(&call, reduce_hermitian, as_lower(triangle, a), 4, d, e, reduction);
+    return run_reduction(&call, reduce_hermitian, as_lower(triangle, a), 4, d, e, reduction);
 }
 
 int tegula_gebrd(tegula_sequence *seq, tegula_matrix *A, double *d, double *e,
@@ -96,7 +97,8 @@ int tegula_gebrd(tegula_sequence *seq, tegula_matrix *A, double *d, double *e,
 {
     struct call call;
     call_open(&call, seq, "gebrd");
-    return reduce(&call, reduce_general, call_matrix(&call, 2, "A", A, READ), 3, d, e, reduction);
+    return run_reduction(&call, reduce_general, call_matrix(&call, 2, "A", A, READ), 3, d, e,
+                         reduction);
 }
 
 /* Below, a vect of 0 stands for hetrd's Q. */
@@ -138,8 +140,11 @@ static int multiply(struct call *call, int position, int vect, tegula_side side,
     struct view c;
     const struct bidiagonal_q *q =
         call_reduction(call, position + 2, reduction, vect, from, "C", C, &c);
-    if (call_start(call) && q)
+    if (call_start(call) && q) {
+        const struct shrunk shrunk = shrink_huge(&call->graph, from, c);
         unmbr(&call->graph, from, adjoint_q, q, c);
+        unshrink(&call->graph, shrunk);
+    }
     return call_close(call);
 }
 
@@ -205,8 +210,11 @@ static int array_unmtr(const char *name, enum precision precision, tegula_side s
                           call_column(&call, 8, "tau", precision, tau, max64(1, order) - 1, READ),
                       C = call_array(&call, 9, "c", c, m, n, ldc, READ_WRITE);
     call_triangle(&call, triangle, NON_UNIT, A);
-    if (call_start(&call) && m > 0 && n > 0)
+    if (call_start(&call) && m > 0 && n > 0) {
+        const struct shrunk shrunk = shrink_huge(&call.graph, from, C);
         unmtr_with_tau(&call.graph, from, triangle, adjoint_q, A, scalars, C);
+        unshrink(&call.graph, shrunk);
+    }
     return call_close(&call);
 }
 
@@ -233,9 +241,12 @@ static int array_unmbr(const char *name, enum precision precision, tegula_vect v
                       scalars = call_column(&call, 9, "tau", precision, tau, count, READ),
                       C = call_array(&call, 10, "c", c, m, n, ldc, READ_WRITE);
     const struct span rows = span(first, order);
-    if (call_start(&call) && m > 0 && n > 0)
+    if (call_start(&call) && m > 0 && n > 0) {
+        const struct shrunk shrunk = shrink_huge(&call.graph, from, C);
         unmqr_with_tau(&call.graph, from, adjoint_q, at(A, rows, span(0, count)), scalars,
                        from == LEFT ? rows_at(C, rows) : cols_at(C, rows));
+        unshrink(&call.graph, shrunk);
+    }
     return call_close(&call);
 }
 

@@ -144,8 +144,7 @@ static int array_gelsd(enum precision precision, int64_t m, int64_t n, int64_t n
         call_qr_tiles(&call, m >= n ? QR : LQ, m, n, lies_on_gpu(a));
     const struct view A = call_array(&call, 4, "a", a, m, n, lda, READ_WRITE);
     call.tiling.mb = m >= n ? call.tiling.mb : call.tiling.nb;
-    return solve(&call, A, call_array(&call, 6, "b", b, max64(m, n), nrhs, ldb, READ_WRITE), 8, s,
-                 rcond, rank);
+    return solve(&call, A, call_sides(&call, 6, b, max64(m, n), nrhs, ldb), 8, s, rcond, rank);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T and R are types

@@ -15,10 +15,8 @@ const char *const method_names[] = {"auto", "cholesky", "lu",  "lu-incpiv", "qr"
 struct work {
     const struct system *system;
     struct working_copy a, b;
-    tegula_lu *lu;
-    double norm; /* of A */
+    bool is_zero; /* A, of a least-squares problem */
     struct dense singular_values;
-    int64_t rank;
 };
 
 static struct work work_for(const struct system *s, int64_t b_rows)
@@ -28,11 +26,16 @@ static struct work work_for(const struct system *s, int64_t b_rows)
                          .b = {b_rows, s->b.cols, s->single, .is_complex = s->a.is_complex}};
 }
 
+static bool is_least_squares(enum method method)
+{
+    return method == QR || method == SVD;
+}
+
 static double flops_of(enum method method, const struct system *s)
 {
     const double m = fmax((double)s->a.rows, (double)s->a.cols),
                  n = fmin((double)s->a.rows, (double)s->a.cols);
-    const bool orthogonal = method == QR || method == SVD;
+    const bool orthogonal = is_least_squares(method);
     const double factoring =
         orthogonal ? 2 * n * n * (m - n / 3) : n * n * n / (method == CHOLESKY ? 3 : 1.5);
     const double solving = (orthogonal ? 4 * m - n : 2 * n) * n * (double)s->b.cols;
@@ -46,39 +49,43 @@ static double rank_tolerance(const struct system *s)
     return 8 * epsilon_of(s) * sqrt(fmax(1, fmax((double)s->a.rows, (double)s->a.cols)));
 }
 
-/* These three return the library's status. */
-static int solve_by(enum method method, struct work *w)
+/* These three return the library's status. The first may turn to QR. */
+static int solve_square(struct work *w, struct outcome *outcome)
 {
-    if (method == CHOLESKY)
-        return tegula_posv(NULL, TEGULA_LOWER, w->a.matrix, w->b.matrix);
-    if (method == SVD)
-        return tegula_gelsd(NULL, w->a.matrix, w->b.matrix, w->singular_values.values,
-                            rank_tolerance(w->system), &w->rank);
-    if (method == QR)
-        return tegula_gels(NULL, TEGULA_NO_TRANS, w->a.matrix, w->b.matrix);
-    return (method == LU ? tegula_gesv : tegula_gesv_incpiv)(NULL, w->a.matrix, &w->lu,
-                                                             w->b.matrix);
+    const int options = TEGULA_EQUILIBRATE | TEGULA_ESTIMATE_RCOND |
+                        (outcome->method == LU_INCPIV ? TEGULA_INCREMENTAL_PIVOTING : 0);
+    tegula_solve_report report = {0};
+    const int status = tegula_solve(
+        NULL, outcome->method == CHOLESKY ? TEGULA_POSITIVE_DEFINITE : TEGULA_ANY_MATRIX,
+        TEGULA_LOWER, TEGULA_NO_TRANS, options, w->a.matrix, NULL, w->b.matrix, &report);
+    outcome->turned_to_qr = report.method == TEGULA_BY_QR;
+    outcome->condition = 1 / report.rcond;
+    return status;
 }
 
-static int estimate_rcond(enum method method, const struct work *w, double *rcond)
+static int solve_by_svd(struct work *w, struct outcome *outcome)
 {
-    if (method == CHOLESKY)
-        return tegula_pocon(NULL, TEGULA_LOWER, w->a.matrix, w->norm, rcond);
-    if (method == SVD) {
-        *rcond =
-            w->rank > 0 ? w->singular_values.values[w->rank - 1] / w->singular_values.values[0] : 1;
-        return 0;
-    }
-    if (method != QR)
-        return tegula_gecon(NULL, TEGULA_ONE_NORM, w->a.matrix, w->lu, w->norm, rcond);
+    const double *s = w->singular_values.values;
+    const int status = tegula_gelsd(NULL, w->a.matrix, w->b.matrix, w->singular_values.values,
+                                    rank_tolerance(w->system), &outcome->rank);
+    outcome->condition = !status && outcome->rank > 0 ? s[0] / s[outcome->rank - 1] : 1;
+    return status;
+}
+
+static int solve_by_qr(struct work *w, struct outcome *outcome)
+{
     const bool tall = w->a.rows >= w->a.cols;
     const int64_t order = tall ? w->a.cols : w->a.rows;
     tegula_matrix *triangle = NULL;
-    int status = tegula_matrix_view(&triangle, w->a.matrix, 0, 0, order, order);
-    if (!status)
+    double largest = 0, rcond = 0;
+    int status = tegula_lange(NULL, TEGULA_MAX_NORM, w->a.matrix, &largest);
+    if (!status && !(status = tegula_gels(NULL, TEGULA_NO_TRANS, w->a.matrix, w->b.matrix)) &&
+        !(status = tegula_matrix_view(&triangle, w->a.matrix, 0, 0, order, order)))
         status = tegula_trcon(NULL, TEGULA_ONE_NORM, tall ? TEGULA_UPPER : TEGULA_LOWER,
-                              TEGULA_NON_UNIT, triangle, rcond);
+                              TEGULA_NON_UNIT, triangle, &rcond);
     tegula_matrix_destroy(triangle);
+    w->is_zero = largest == 0 && order > 0;
+    outcome->condition = 1 / rcond;
     return status;
 }
 
@@ -92,28 +99,23 @@ static int run(struct work *w, struct outcome *outcome)
                  : w->a.rows >= w->a.cols ? TEGULA_TILES_FOR_QR
                                           : TEGULA_TILES_FOR_LQ;
     int status = copy_wrap(&w->a, w->system->grid, NULL);
-    if (status || (status = copy_wrap(&w->b, w->system->grid, w->a.matrix)) ||
-        (status = tegula_lange(NULL, TEGULA_ONE_NORM, w->a.matrix, &w->norm)))
+    if (status || (status = copy_wrap(&w->b, w->system->grid, w->a.matrix)))
         return status;
     struct effort *effort = &outcome->effort;
     effort->flops = flops_of(outcome->method, w->system);
     effort->tile = tegula_matrix_tile_cols(w->a.matrix);
     show_stages((struct stage[MOST_STAGES]){{"solving", effort->flops / ranks_count()}});
     effort_begin(effort);
-    if ((status = solve_by(outcome->method, w)) || (status = copy_bring_back(&w->b)))
-        return status;
-    effort_end(effort);
-    show_activity("estimating the condition number");
-    double rcond = 0;
-    status = estimate_rcond(outcome->method, w, &rcond);
-    outcome->condition = 1 / rcond;
-    outcome->rank = w->rank;
+    status = (outcome->method == SVD  ? solve_by_svd
+              : outcome->method == QR ? solve_by_qr
+                                      : solve_square)(w, outcome);
+    if (!status && !(status = copy_bring_back(&w->b)))
+        effort_end(effort);
     return status;
 }
 
 static void discard(struct work *w)
 {
-    tegula_lu_destroy(w->lu);
     copy_discard(&w->a);
     copy_discard(&w->b);
     dense_free(&w->singular_values);
@@ -142,9 +144,9 @@ void dismiss_helpers(void)
     ranks_share(&(struct order){.method = AUTO}, sizeof(struct order));
 }
 
-static int complain_of_method(enum method method, int status)
+static int complain_of_method(const struct system *s, enum method method, int status)
 {
-    if (status <= 0 || method == CHOLESKY || method == SVD)
+    if (status <= 0 || status > s->a.rows || method == CHOLESKY || method == SVD)
         return complain_of_library(status);
     return complain(NUMERICAL_FAILURE, "%s; --method svd finds the shortest least-squares solution",
                     tegula_last_error());
@@ -158,23 +160,26 @@ static int attempt(struct system *s, int options, struct outcome *outcome)
     struct problem problem = {0};
     int status = SUCCESS;
     struct scaling scaling;
+    /* The checked solve scales, and only reads A. But rounding to single comes before it. */
+    const bool as_it_is = !is_least_squares(outcome->method) && !s->single;
     show_activity("scaling");
-    const bool scaled =
-        equilibrate(&s->a, options & UNSCALED ? AUTO : outcome->method, &scaling, &problem);
+    const bool scaled = equilibrate(&s->a, as_it_is || options & UNSCALED ? AUTO : outcome->method,
+                                    &scaling, &problem);
     struct work w = work_for(s, scaling.length);
-    if (scaled && copy_in(&w.a, &s->a, scaling.rows, scaling.cols, &problem) &&
+    if (scaled &&
+        (as_it_is ? copy_or_borrow(&w.a, &s->a, &problem)
+                  : copy_in(&w.a, &s->a, scaling.rows, scaling.cols, &problem)) &&
         copy_in(&w.b, &s->b, scaling.rows, NULL, &problem)) {
         ranks_share(&(struct order){outcome->method, *s, w.b.rows}, sizeof(struct order));
         status = run(&w, outcome);
         status = status > 0 && options & MAY_FAIL ? NUMERICAL_FAILURE
-                                                  : complain_of_method(outcome->method, status);
+                                                  : complain_of_method(s, outcome->method, status);
         outcome->is_weighted = outcome->method == SVD && outcome->rank < s->a.rows &&
                                outcome->rank < s->a.cols && scales_anything(&scaling);
     } else {
         status = complain(problem.status, "%s", problem.text);
     }
-    if (status == SUCCESS && outcome->method == QR && w.norm == 0 && w.a.rows > 0 &&
-        w.a.cols > 0) /* gels lets this one pass */
+    if (status == SUCCESS && w.is_zero) /* gels lets this one pass */
         status = options & MAY_FAIL
                      ? NUMERICAL_FAILURE
                      : complain(NUMERICAL_FAILURE,
@@ -256,6 +261,7 @@ int solve_system(struct system *s, enum method method, struct outcome *outcome)
     }
     if (status == SUCCESS && outcome->is_weighted)
         status = prefer_unscaled(s, outcome);
+    outcome->method = outcome->turned_to_qr ? QR : outcome->method;
     int64_t i = 0, j = 0;
     if (status == SUCCESS && dense_find_beyond(&s->x, DBL_MAX, &i, &j))
         return complain(

@@ -157,8 +157,7 @@ static void print_text(const struct system *s, const struct outcome *o,
 }
 
 /* Rounding alone leaves a rank-deficient matrix's R a few times short of 1 / eps. */
-static void judge_solution(const struct system *s, const struct outcome *o,
-                           const struct accuracy *accuracy)
+static void judge_solution(const struct system *s, const struct outcome *o)
 {
     const double epsilon = epsilon_of(s), size = fmax((double)s->a.rows, (double)s->a.cols);
     if (o->method == SVD && o->rank < s->a.rows && o->rank < s->a.cols)
@@ -168,9 +167,6 @@ static void judge_solution(const struct system *s, const struct outcome *o,
         warn("A is %s to working precision (condition number about %.1e), so X may "
              "have no correct digits",
              s->a.rows == s->a.cols ? "singular" : "rank-deficient", o->condition);
-    if (!(accuracy->backward_error <= sqrt(epsilon)))
-        warn("the backward error is %.1e, so X solves no nearby system%s", accuracy->backward_error,
-             o->method >= QR ? "" : ": try --method qr");
 }
 
 static int solve_directly(const struct request *r, struct system *s)
@@ -184,10 +180,17 @@ static int solve_directly(const struct request *r, struct system *s)
     if (status)
         return status;
     show_activity("checking");
-    if (!measure_accuracy(s, s->a.rows > s->a.cols || outcome.method == SVD, &accuracy, &problem) ||
-        (r->output && !write_matrix(r->output, &s->x, &problem)))
+    if (!measure_accuracy(s, s->a.rows > s->a.cols || outcome.method == SVD, &accuracy, &problem))
         return complain(problem.status, "%s", problem.text);
-    judge_solution(s, &outcome, &accuracy);
+    if (accuracy.backward_error > sqrt(epsilon_of(s)))
+        return complain(
+            NUMERICAL_FAILURE,
+            "the backward error is %.1e: the solution is too small for %s precision, or "
+            "the entries are",
+            accuracy.backward_error, s->single ? "single" : "double");
+    if (r->output && !write_matrix(r->output, &s->x, &problem))
+        return complain(problem.status, "%s", problem.text);
+    judge_solution(s, &outcome);
     (r->common.json ? print_json : print_text)(s, &outcome, &accuracy);
     return SUCCESS;
 }

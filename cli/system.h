@@ -30,6 +30,7 @@ struct outcome {
                          the SVD, in the 2-norm and within the rank */
     int64_t rank;     /* from the SVD */
     bool is_weighted; /* X is the answer only for A as it was scaled */
+    bool turned_to_qr; /* because LU's factors were spoilt */
 };
 
 static inline bool make_solution(struct system *s, struct problem *problem)

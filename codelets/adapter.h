@@ -6,6 +6,7 @@
 #define TEGULA_CODELETS_ADAPTER_H
 
 #include "codelets/band.h"
+#include "codelets/bisection.h"
 #include "codelets/entry_rules.h"
 #include "codelets/guarded_solve.h"
 #include "codelets/residues.h"
@@ -72,6 +73,7 @@ struct adapter {
                        int64_t count);
     void (*merge_matrix)(const struct device *, const struct merge *, int64_t row, int64_t col,
                          struct block part);
+    void (*bisect)(const struct device *, const struct bisection *);
     /* Returns its info as scratch. */
     struct block (*heevd)(const struct device *, bool vectors, struct block a, struct block w);
 

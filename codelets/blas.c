@@ -99,11 +99,13 @@ void blas_triangle(const struct device *dev, enum uplo uplo, enum diag diag, str
     blas_entrywise(dev, (struct entrywise){{ENTRY_COPY, .region = triangle}, from, to, NULL});
 }
 
-struct block blas_flag(const struct device *dev, struct entry_rule rule, struct block a)
+struct block blas_flag(const struct device *dev, const struct entrywise tests[], int count)
 {
     const struct block flag = scratch(dev, INTEGER, 1, 1);
     blas_set(dev, GENERAL, 0, 0, flag);
-    blas_entrywise(dev, (struct entrywise){rule, .out = a, .flag = (int *)flag.data});
+    for (int k = 0; k < count; k++)
+        blas_entrywise(
+            dev, (struct entrywise){tests[k].rule, .out = tests[k].out, .flag = (int *)flag.data});
     blas_check_diagonal(dev, (struct diagonal_check){NO_DEFECT, flag, 0, (int *)flag.data});
     return flag;
 }

@@ -22,9 +22,9 @@ void blas_interchange(const struct device *dev, struct interchanges swaps, struc
 void blas_triangle(const struct device *dev, enum uplo uplo, enum diag diag, struct block from,
                    struct block to);
 
-/* Applies an ENTRY_FLAG_BEYOND rule. Returns the flag, as scratch, and reports it as the worker's
- * info. */
-struct block blas_flag(const struct device *dev, struct entry_rule rule, struct block a);
+/* Applies rules that set a flag. Returns the flag, as scratch, and reports it as the worker's info.
+ */
+struct block blas_flag(const struct device *dev, const struct entrywise tests[], int count);
 
 /* C = alpha A B + beta C. If A has no columns, beta must be 1. */
 void blas_gemm(const struct device *dev, double complex alpha, struct block a, struct block b,

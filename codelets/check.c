@@ -49,7 +49,8 @@ void task_check_diagonal(struct graph *graph, enum singularity meaning, struct v
 
 static void run_bound(const struct device *dev, const void *rule, const struct block b[])
 {
-    const struct block flag = blas_flag(dev, *(const struct entry_rule *)rule, b[0]);
+    const struct block flag =
+        blas_flag(dev, &(struct entrywise){*(const struct entry_rule *)rule, .out = b[0]}, 1);
     scratch_free(dev, flag);
 }
 

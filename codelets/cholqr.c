@@ -1,6 +1,7 @@
 /* cholqr: geqrt's result for a tall panel by two rounds of Cholesky QR, which are nearly all gemm,
  * and then Householder reconstruction (Ballard and others, 2014). If the first round does not come
- * close to orthogonal, it reports failure and leaves the panel as it was. */
+ * close to orthogonal, it reports failure and leaves the panel as it was. So it does if the panel
+ * may be a triangle already, which reflectors keep exactly. */
 #include "codelets/codelet.h"
 #include "codelets/stack.h"
 
@@ -56,7 +57,10 @@ static void run(const struct device *dev, const void *args, const struct block b
     blas_try_potrf(dev, adjoined(r1));
     blas_trsm(dev, RIGHT, UPPER, NON_UNIT, 1, r1, q);
     gram(dev, q, r2);
-    const struct block flag = blas_flag(dev, nearly_orthogonal(n), r2);
+    const struct entrywise tests[] = {
+        {nearly_orthogonal(n), .out = r2},
+        {{ENTRY_FLAG_ZERO, .region.uplo = GENERAL}, .out = part(q, 1, 0, q.rows > 1, 1)}};
+    const struct block flag = blas_flag(dev, tests, COUNT_OF(tests));
     info_is_final(dev->worker);
     blas_try_potrf(dev, adjoined(r2));
     blas_trmm(dev, LEFT, UPPER, NON_UNIT, 1, r2, r1);

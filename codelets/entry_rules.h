@@ -24,9 +24,12 @@ enum entry_operation {
                             finite */
     ENTRY_SHRINK_FACTOR, /* a power of two, at most 1, that scales the norm `out` to at most alpha
                           */
-    ENTRY_AT_MOST,       /* 1 if out <= alpha, or else 0 */
-    ENTRY_FLAG_BEYOND,   /* changes nothing, but sets the flag if a part of `out` exceeds alpha; or,
-                            if beta is 1, unless it is within alpha of the identity */
+    ENTRY_BALANCING_FACTOR, /* a power of two from 1 / alpha to alpha that is near the norm `out` to
+                               the power -1 / seed; 1 if that is 0 or not finite */
+    ENTRY_AT_MOST,          /* 1 if out <= alpha, or else 0 */
+    ENTRY_FLAG_BEYOND, /* changes nothing, but sets the flag if a part of `out` exceeds alpha; or,
+                          if beta is 1, unless it is within alpha of the identity */
+    ENTRY_FLAG_ZERO,   /* the same if `out` is zero */
 
     /* For these `in` is a parameter: a scalar, a row or a column to repeat, or an accumulator. */
     ENTRY_MULTIPLY,        /* out in */
@@ -110,6 +113,10 @@ ANYWHERE struct number value_without_input(const struct entrywise *e, int64_t i,
                       0);
     if (!(size > 0 && size < INFINITY))
         return number(1, 0);
+    if (rule->operation == ENTRY_BALANCING_FACTOR) {
+        const double factor = ldexp(1.0, -ilogb(size) / (int)rule->seed);
+        return number(fmin(fmax(factor, 1 / rule->alpha.re), rule->alpha.re), 0);
+    }
     if (rule->operation == ENTRY_SIGN)
         return number(z.re / size, z.im / size);
     return number(fmin(fmax(size, rule->alpha.re), 1 / rule->alpha.re) / size, 0);
@@ -133,10 +140,28 @@ ANYWHERE double fitting_size(double norm, double least)
     return norm < 1 ? fmax(norm, least) : fmax(1.0, norm * least);
 }
 
+ANYWHERE struct number parameter_at(const struct entrywise *e, int64_t i, int64_t j)
+{
+    return entry_get(&e->in, e->in.rows > 1 ? i : 0, e->in.cols > 1 ? j : 0);
+}
+
+ANYWHERE bool is_scaling(enum entry_operation operation)
+{
+    return operation == ENTRY_MULTIPLY || operation == ENTRY_DIVIDE;
+}
+
+/* Most scaling only guards the ends of the range, and so need not touch the entry. */
+ANYWHERE bool scales_by_one(const struct entrywise *e, int64_t i, int64_t j)
+{
+    if (!is_scaling(e->rule.operation) || e->rule.region.diagonal >= REAL_DIAGONAL)
+        return false;
+    const struct number x = parameter_at(e, i, j);
+    return x.re == 1 && x.im == 0;
+}
+
 ANYWHERE struct number value_with_parameter(const struct entrywise *e, int64_t i, int64_t j)
 {
-    const struct number x = entry_get(&e->in, e->in.rows > 1 ? i : 0, e->in.cols > 1 ? j : 0);
-    const struct number z = entry_get(&e->out, i, j);
+    const struct number x = parameter_at(e, i, j), z = entry_get(&e->out, i, j);
     switch (e->rule.operation) {
     case ENTRY_MULTIPLY:
         return scaled(x, z);
@@ -185,10 +210,12 @@ ANYWHERE struct entrywise member_of_batch(struct entrywise e, const struct batch
     return e;
 }
 
-ANYWHERE bool is_beyond(const struct entrywise *e, int64_t i, int64_t j)
+ANYWHERE bool is_flagged(const struct entrywise *e, int64_t i, int64_t j)
 {
     const struct number z = entry_get(&e->out, i, j);
     const double bound = e->rule.alpha.re;
+    if (e->rule.operation == ENTRY_FLAG_ZERO)
+        return z.re == 0 && z.im == 0;
     if (e->rule.beta.re == 0)
         return fabs(z.re) > bound || fabs(z.im) > bound;
     return !(fabs(z.re - is_on_diagonal(&e->rule.region, i, j)) + fabs(z.im) <= bound);
@@ -219,13 +246,13 @@ ANYWHERE void copy_bits(const struct entrywise *e, int64_t i, int64_t j)
 
 ANYWHERE void entrywise_apply(const struct entrywise *e, int64_t i, int64_t j)
 {
-    if (!is_in_region(&e->rule.region, i, j) || (e->flag && *e->flag))
+    if (!is_in_region(&e->rule.region, i, j) || (e->flag && *e->flag) || scales_by_one(e, i, j))
         return;
     if (is_plain_copy(e))
         copy_bits(e, i, j);
-    else if (e->rule.operation != ENTRY_FLAG_BEYOND)
+    else if (e->rule.operation != ENTRY_FLAG_BEYOND && e->rule.operation != ENTRY_FLAG_ZERO)
         entry_put(&e->out, i, j, as_region_says(&e->rule.region, i, j, entry_value(e, i, j)));
-    else if (e->flag && is_beyond(e, i, j))
+    else if (e->flag && is_flagged(e, i, j))
         *e->flag = 1;
 }
 

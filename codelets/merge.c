@@ -1,5 +1,6 @@
 /* Divide and conquer. stedc solves leaves, laed is a phase of a merge, and laed_gemm the product
- * with the merge matrix, which is generated where it is used. */
+ * with the merge matrix, which is generated where it is used. bisect then mends the small
+ * singular values. */
 #include "codelets/codelet.h"
 #include "codelets/spectral.h"
 #include "codelets/stack.h"
@@ -126,4 +127,22 @@ void task_merge_product(struct graph *graph, const struct merge_tables *tables, 
                                OPERANDS({tables->plan, READ}, {tables->weights, READ},
                                         {rows_at(tables->spectrum, span(col, col + c.cols)), READ},
                                         {q, READ}, {c, adds ? READ_WRITE : WRITE})});
+}
+
+static void run_bisect(const struct device *dev, const void *single, const struct block b[])
+{
+    const double *d = (const double *)b[0].data;
+    dev->adapter->bisect(dev, &(struct bisection){b[1].rows, d, d + b[0].ld, (double *)b[1].data,
+                                                  *(const bool *)single});
+}
+
+void task_bisect(struct graph *graph, bool single, struct view t, struct view values)
+{
+    static struct kernel kernel = {{.name = "bisect", .class = SOLVE, .lane = URGENT},
+                                   .run = run_bisect};
+    submit_task(graph, &(struct task){.kernel = &kernel,
+                                      .args = &single,
+                                      .args_size = sizeof single,
+                                      .flops = volume(200, values.rows, values.rows),
+                                      OPERANDS({t, READ}, {values, READ_WRITE})});
 }

@@ -8,6 +8,7 @@
 enum reduction_kind {
     LARGEST, /* the largest modulus, or NaN; its row and its column, counted from 1 */
     SUM,     /* the sum of the moduli */
+    SIZES,   /* the largest real or imaginary part, where NaN is left out; the sum of the moduli */
     SQUARES, /* the sums of the squares of middling, large and small parts, the last two scaled */
     DETERMINANT, /* the sum of the logarithms of the moduli; an angle; a count of changes of sign */
     SWAPS,       /* of pivots: the same, with a change of sign for each interchange */
@@ -58,6 +59,8 @@ ANYWHERE struct accumulator combined(enum reduction_kind kind, struct accumulato
 {
     if (kind == LARGEST)
         return beats(a, b) ? a : b;
+    if (kind == SIZES)
+        return accumulator(a.word[0] < b.word[0] ? b.word[0] : a.word[0], a.word[1] + b.word[1], 0);
     return accumulator(a.word[0] + b.word[0], a.word[1] + b.word[1], a.word[2] + b.word[2]);
 }
 
@@ -102,6 +105,8 @@ ANYWHERE struct accumulator contribution(const struct reduction *r, int64_t i, i
         return accumulator(modulus(z), row, (double)(r->region.col + j + 1));
     case SUM:
         return accumulator(modulus(z), 0, 0);
+    case SIZES:
+        return accumulator(fmax(0.0, fmax(fabs(z.re), fabs(z.im))), modulus(z), 0);
     case SQUARES:
         return squares_of(z);
     case PRODUCT: {

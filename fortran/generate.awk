@@ -21,6 +21,8 @@ function translate(text,    words, count, type, is_pointer) {
     if (type == "tegula_lu") {
         outer = "type(c_ptr), intent(" (is_pointer == 2 ? "out" : "in") ") :: " name
         inner = "type(c_ptr)" (is_pointer == 2 ? "" : ", value") " :: " name
+    } else if (type == "tegula_solve_report") {
+        inner = outer = "type(tegula_solve_report), intent(out) :: " name
     } else if (type ~ /int64_t/ && is_pointer) {
         outer = "integer, intent(out) :: " name "\n    integer(c_int64_t) :: wide_" name
         inner = "integer(c_int64_t) :: " name

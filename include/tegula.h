@@ -240,6 +240,86 @@ int tegula_copy_to_array(tegula_sequence *seq, tegula_matrix *A, void *a, int64_
  * forms, and A^H is the conjugate transpose. At the tile level LAPACK's complex names (unmqr, herk)
  * serve real matrices too. */
 
+/* ---- Checked solves
+ *
+ * These measure the backward error of their answer against the original matrix. Where that is more
+ * than rounding explains, they refine the answer, or start over with the rows and columns scaled,
+ * and then with QR. They block until that is settled, in a sequence too. They return
+ *
+ *   i       if pivot i is zero, or the leading minor of order i is not positive definite or is NaN;
+ *   n + 1   if A holds NaN or Inf;
+ *   n + 2   if the result overflows;
+ *   n + 3   if the factors are spoilt, and A has been overwritten. */
+
+/* All but the first are given by the triangle `uplo`. The last is zero outside it. */
+typedef enum {
+    TEGULA_ANY_MATRIX = 'G',
+    TEGULA_POSITIVE_DEFINITE = 'P',
+    TEGULA_HERMITIAN = 'H',
+    TEGULA_SYMMETRIC = 'S',
+    TEGULA_TRIANGULAR = 'T'
+} tegula_structure;
+
+/* `options` is 0, or a sum of these. */
+enum {
+    TEGULA_EQUILIBRATE = 1,    /* scale from the start, and give the scaled matrix's rcond */
+    TEGULA_ESTIMATE_RCOND = 2, /* even where it is clearly above eps */
+    TEGULA_INCREMENTAL_PIVOTING = 4
+};
+
+typedef enum {
+    TEGULA_BY_LU = 'L',
+    TEGULA_BY_LU_INCPIV = 'I',
+    TEGULA_BY_CHOLESKY = 'C',
+    TEGULA_BY_SUBSTITUTION = 'S',
+    TEGULA_BY_QR = 'Q'
+} tegula_method;
+
+/* Set after a success, in host memory. `report` may be NULL. */
+typedef struct {
+    tegula_method method; /* that gave the answer */
+    int refinements;
+    double backward_error; /* an estimate, for the worst column */
+    double rcond; /* below eps, the answer may have no correct digits. Where a cheap test shows it
+                     to be above, it is only a lower bound */
+} tegula_solve_report;
+
+/* Overwrites B with the solution of op(A) X = B; after a failure B is unchanged. A column of B that
+ * is not finite spoils no other. F is n x n workspace, or NULL for the library's own. A is only
+ * read, unless it is given as F too: that saves the copy, but then nothing can be mended. */
+int tegula_solve(tegula_sequence *seq, tegula_structure structure, tegula_uplo uplo,
+                 tegula_trans trans, int options, tegula_matrix *A, tegula_matrix *F,
+                 tegula_matrix *B, tegula_solve_report *report);
+int tegula_ssolve(tegula_structure structure, tegula_uplo uplo, tegula_trans trans, int options,
+                  int64_t n, int64_t nrhs, const float *a, int64_t lda, float *f, int64_t ldf,
+                  float *b, int64_t ldb, tegula_solve_report *report);
+int tegula_dsolve(tegula_structure structure, tegula_uplo uplo, tegula_trans trans, int options,
+                  int64_t n, int64_t nrhs, const double *a, int64_t lda, double *f, int64_t ldf,
+                  double *b, int64_t ldb, tegula_solve_report *report);
+int tegula_csolve(tegula_structure structure, tegula_uplo uplo, tegula_trans trans, int options,
+                  int64_t n, int64_t nrhs, const tegula_complex_float *a, int64_t lda,
+                  tegula_complex_float *f, int64_t ldf, tegula_complex_float *b, int64_t ldb,
+                  tegula_solve_report *report);
+int tegula_zsolve(tegula_structure structure, tegula_uplo uplo, tegula_trans trans, int options,
+                  int64_t n, int64_t nrhs, const tegula_complex_double *a, int64_t lda,
+                  tegula_complex_double *f, int64_t ldf, tegula_complex_double *b, int64_t ldb,
+                  tegula_solve_report *report);
+
+/* Sets all of X to the inverse of A. X may be A, as F may above. */
+int tegula_invert(tegula_sequence *seq, tegula_structure structure, tegula_uplo uplo, int options,
+                  tegula_matrix *A, tegula_matrix *X, tegula_solve_report *report);
+int tegula_sinvert(tegula_structure structure, tegula_uplo uplo, int options, int64_t n,
+                   const float *a, int64_t lda, float *x, int64_t ldx, tegula_solve_report *report);
+int tegula_dinvert(tegula_structure structure, tegula_uplo uplo, int options, int64_t n,
+                   const double *a, int64_t lda, double *x, int64_t ldx,
+                   tegula_solve_report *report);
+int tegula_cinvert(tegula_structure structure, tegula_uplo uplo, int options, int64_t n,
+                   const tegula_complex_float *a, int64_t lda, tegula_complex_float *x, int64_t ldx,
+                   tegula_solve_report *report);
+int tegula_zinvert(tegula_structure structure, tegula_uplo uplo, int options, int64_t n,
+                   const tegula_complex_double *a, int64_t lda, tegula_complex_double *x,
+                   int64_t ldx, tegula_solve_report *report);
+
 /* ---- Cholesky */
 
 /* Factors a Hermitian positive definite A, given by one triangle, as L L^H or U^H U in place.

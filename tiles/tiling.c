@@ -74,6 +74,14 @@ struct tiling tiling_for_vectors(struct tiling square, struct problem p)
                            square.executor};
 }
 
+struct tiling tiling_for_sides(struct tiling t, int64_t rows)
+{
+    enum { LEAST_ENTRIES = 1 << 16 };
+    if (rows <= SMALL_ORDER && setting(SETTING_TILE) == AUTOMATIC)
+        t.nb = max64(t.nb, LEAST_ENTRIES / max64(1, rows));
+    return t;
+}
+
 /* Tiles are dealt out beforehand, so it takes more of them to balance the load. */
 int64_t cluster_tile_for(const struct machine *machine, int ranks, struct problem p)
 {

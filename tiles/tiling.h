@@ -49,6 +49,9 @@ static inline bool are_long_vectors(int64_t rows, int64_t cols)
 
 struct tiling tiling_for_vectors(struct tiling square, struct problem problem);
 
+/* So would many short right-hand sides, in the tiles of their matrix. */
+struct tiling tiling_for_sides(struct tiling of_matrix, int64_t rows);
+
 /* For StarPU. */
 struct tiling tiling_for(const struct machine *machine, struct problem problem);
 

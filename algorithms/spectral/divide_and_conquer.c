@@ -4,9 +4,7 @@
  * wanted. The tasks are the same whatever deflates. */
 #include "algorithms/spectral/divide_and_conquer.h"
 
-#include "algorithms/workspace.h"
-
-#include <float.h>
+#include "algorithms/scalars.h"
 
 /* Vectors of this size wait for the memory that the reduction, or the other side, gives back. */
 static const int64_t WORTH_A_WAIT = 64 * MEBIBYTE;
@@ -72,7 +70,7 @@ static const struct merge_node *build(struct builder *b, struct span rows)
 
 /* Leaves are of like size, and begin where cuBLAS's fastest kernels can. */
 static struct spectrum find_values(struct graph *graph, enum precision precision, bool singular,
-                                   struct sides sides, struct view t)
+                                   struct sides sides, enum deflation deflation, struct view t)
 {
     enum { ALIGNMENT = 8 };
     const struct blocking blocking = blocking_for(graph, precision, t.rows);
@@ -84,7 +82,7 @@ static struct spectrum find_values(struct graph *graph, enum precision precision
     struct builder b = {
         graph,
         blocking,
-        {singular, 0, leaf, .epsilon = is_single(precision) ? FLT_EPSILON : DBL_EPSILON},
+        {singular, 0, leaf, .epsilon = deflation == AT_ROUNDING ? epsilon_of(precision) : 0},
         t,
         .leaf_spectra =
             dealt(graph, workspace(graph, DOUBLE, t.rows, LAST + 1, in_task, LAST + 1), 0, 1, 0)};
@@ -110,13 +108,18 @@ static struct spectrum find_values(struct graph *graph, enum precision precision
 struct spectrum tridiagonal_values(struct graph *graph, enum precision precision, bool for_vectors,
                                    struct view t)
 {
-    return find_values(graph, precision, false, (struct sides){for_vectors, false}, t);
+    return find_values(graph, precision, false, (struct sides){for_vectors, false}, AT_ROUNDING, t);
 }
 
 struct spectrum bidiagonal_values(struct graph *graph, enum precision precision, struct sides sides,
-                                  struct view t)
+                                  enum deflation deflation, struct view t)
 {
-    return find_values(graph, precision, true, sides, t);
+    struct spectrum spectrum = find_values(graph, precision, true, sides, deflation, t);
+    const struct view values = workspace_on_rank(graph, DOUBLE, spectrum.values.rows, 1, 0);
+    lacpy(graph, GENERAL, spectrum.values, values);
+    task_bisect(graph, is_single(precision), t, values);
+    spectrum.values = values;
+    return spectrum;
 }
 
 struct view unscaled_values(struct graph *graph, enum precision precision,

@@ -17,12 +17,17 @@ struct sides {
     bool right, left;
 };
 
+/* Deflation may mix the vectors of values that differ by a rounding error of the largest. Who
+ * divides by the small ones cannot have that. */
+enum deflation { AT_ROUNDING, FOR_SMALL_ONES };
+
 /* T has the diagonal and the entries beside it, as two columns of doubles in one tile, with a norm
- * near 1. A bidiagonal one has a row more, of zeros. */
+ * near 1. A bidiagonal one has a row more, of zeros, and each of its values is right to its own
+ * size. */
 struct spectrum tridiagonal_values(struct graph *graph, enum precision precision, bool for_vectors,
                                    struct view t);
 struct spectrum bidiagonal_values(struct graph *graph, enum precision precision, struct sides sides,
-                                  struct view t);
+                                  enum deflation deflation, struct view t);
 
 /* Those in the caller's precision, divided by the scalar that T was multiplied by. */
 struct view unscaled_values(struct graph *graph, enum precision precision,

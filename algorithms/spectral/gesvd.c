@@ -62,8 +62,8 @@ void gesvd(struct graph *graph, struct view a, struct view s, struct view u, str
     const struct view factor = unit_factor_of(graph, whole_matrix(a));
     struct gate finite = if_regular(graph, NOT_FINITE, factor);
 
-    const struct spectrum spectrum =
-        bidiagonal_values(graph, precision_of(a), sides, gebrd_scaled(graph, a, factor, &f));
+    const struct spectrum spectrum = bidiagonal_values(graph, precision_of(a), sides, AT_ROUNDING,
+                                                       gebrd_scaled(graph, a, factor, &f));
     lacpy(graph, GENERAL, unscaled_values(graph, precision_of(s), &spectrum, factor), s);
     /* V comes last, as it may overwrite U's reflectors. */
     if (u.storage && v.storage && graph->kind == STARPU) {

@@ -196,17 +196,11 @@ static void signed_lu(const struct device *dev, struct block a, struct block sig
                                                  signs.data, &(int){0}));
 }
 
-/* Scaling a column changes only that column of R. */
 static void geqrt(const struct device *dev, struct block a, struct block t)
 {
-    const struct block factors =
-        has_huge_column(a) ? shrink_huge_columns(dev, a) : (struct block){0};
+    (void)dev;
     OPENBLAS_CALL(fortran[a.precision].geqrt3(INT(a.rows), INT(a.cols), a.data, INT(a.ld), t.data,
                                               INT(t.ld), &(int){0}));
-    if (factors.data)
-        blas_entrywise(dev,
-                       (struct entrywise){{ENTRY_DIVIDE, .region.uplo = UPPER}, factors, a, NULL});
-    scratch_free(dev, factors);
 }
 
 static void latrs(const struct device *dev, const struct guarded_solve *given)
@@ -248,6 +242,7 @@ const struct adapter *cpu_adapter(struct worker *worker)
         .solve_leaves = cpu_solve_leaves,
         .merge_rows = cpu_merge_rows,
         .merge_matrix = cpu_merge_matrix,
+        .bisect = cpu_bisect,
         .heevd = cpu_heevd,
         .spmv = cpu_spmv,
         .sptrsv = cpu_sptrsv,

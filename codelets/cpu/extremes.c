@@ -97,14 +97,3 @@ void getrf_by_division(struct block a, int pivots[])
                     less_product(entry_get(&a, i, j), entry_get(&a, i, k), entry_get(&a, k, j)));
     }
 }
-
-struct block shrink_huge_columns(const struct device *dev, struct block a)
-{
-    const struct block factors = scratch(dev, DOUBLE, 1, a.cols);
-    for (int64_t j = 0; j < a.cols && factors.data; j++)
-        OPENBLAS_CALL(
-            entry_put(&factors, 0, j, number(has_huge_entry(a, j) ? 1 / HEADROOM : 1, 0)));
-    blas_entrywise(dev,
-                   (struct entrywise){{ENTRY_MULTIPLY, .region.uplo = GENERAL}, factors, a, NULL});
-    return factors;
-}

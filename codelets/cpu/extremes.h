@@ -13,7 +13,4 @@ void trsm_by_division(enum side side, enum uplo uplo, enum diag diag, double com
 bool has_huge_column(struct block a);
 void getrf_by_division(struct block a, int pivots[]);
 
-/* Scales those columns down, and returns each column's factor as a row of scratch. */
-struct block shrink_huge_columns(const struct device *dev, struct block a);
-
 #endif

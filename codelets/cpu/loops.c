@@ -63,6 +63,39 @@ static void add_lines(double alpha, struct block in, struct block out)
     }
 }
 
+static bool scales_all_by_one(const struct entrywise *e)
+{
+    bool is_one = is_scaling(e->rule.operation);
+    for (int64_t j = 0; j < e->in.cols && is_one; j++)
+        for (int64_t i = 0; i < e->in.rows && is_one; i++)
+            is_one = scales_by_one(e, i, j);
+    return is_one;
+}
+
+/* By real factors in double precision, which are the same along a line of memory or differ. */
+static void scale_lines(const struct entrywise *e)
+{
+    const struct block out = stored(e->out), in = e->out.transposed ? transposed(e->in) : e->in;
+    const bool divides = e->rule.operation == ENTRY_DIVIDE, single = is_single(out.precision);
+    const int paired = is_complex(out.precision);
+    const int64_t along = in.rows > 1 ? row_stride(in) : 0,
+                  across = in.cols > 1 ? col_stride(in) : 0;
+    for (int64_t j = 0; j < out.cols; j++) {
+        void *line = out.data + j * col_stride(out);
+        for (int64_t k = 0; k < out.rows << paired; k++) {
+            const double factor = *(const double *)(in.data + j * across + (k >> paired) * along),
+                         x = single ? ((float *)line)[k] : ((double *)line)[k],
+                         y = divides       ? x / factor
+                             : factor == 0 ? 0
+                                           : x * factor;
+            if (single)
+                ((float *)line)[k] = (float)y;
+            else
+                ((double *)line)[k] = y;
+        }
+    }
+}
+
 void cpu_entrywise(const struct device *dev, const struct entrywise *operation)
 {
     (void)dev;
@@ -77,6 +110,13 @@ void cpu_entrywise(const struct device *dev, const struct entrywise *operation)
     }
     if (whole && !crossed && is_real_sum(&e)) {
         add_lines(e.rule.alpha.re, stored(e.in), stored(e.out));
+        return;
+    }
+    if (scales_all_by_one(&e))
+        return;
+    if (whole && is_scaling(e.rule.operation) && e.in.precision == DOUBLE &&
+        !is_integer(e.out.precision)) {
+        scale_lines(&e);
         return;
     }
     const int64_t length = stored(e.out).rows, lines = stored(e.out).cols;
@@ -103,10 +143,63 @@ void cpu_check_diagonal(const struct device *dev, const struct diagonal_check *c
             *dev->worker->info = check->offset + k + 1;
 }
 
+enum { LANES_OF_SIZES = 256 };
+
+/* Adds each of some entries that lie side by side to its own lane. */
+// NOLINTBEGIN(bugprone-macro-parentheses): Real is a type
+#define ADD_SIZES(name, Real)                                                                      \
+    static void name(const char *entries, int64_t count, double largest[], double sums[])          \
+    {                                                                                              \
+        _Pragma("omp simd") for (int64_t k = 0; k < count; k++)                                    \
+        {                                                                                          \
+            const double size = fabs((double)((const Real *)entries)[k]);                          \
+            largest[k] = largest[k] < size ? size : largest[k];                                    \
+            sums[k] += size;                                                                       \
+        }                                                                                          \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+ADD_SIZES(add_float_sizes, float)
+ADD_SIZES(add_double_sizes, double)
+
+/* Of real entries. A lane takes a column of a transposed block, or else a share of one. */
+static void reduce_sizes(const struct reduction *r)
+{
+    const struct block a = r->in;
+    const int64_t width = a.transposed ? LANES_OF_SIZES : 1, height = a.transposed ? 1 : STRIP;
+    for (int64_t j = 0; j < a.cols; j += width) {
+        const int64_t cols = min64(width, a.cols - j), lanes = cols * min64(height, a.rows);
+        double largest[LANES_OF_SIZES], sums[LANES_OF_SIZES];
+        for (int64_t k = 0; k < max64(lanes, STRIP); k++)
+            largest[k] = sums[k] = 0;
+        for (int64_t i = 0; i < a.rows; i += height)
+            (a.precision == FLOAT ? add_float_sizes : add_double_sizes)(
+                part(a, i, j, 1, 1).data, cols * min64(height, a.rows - i), largest, sums);
+        for (int64_t c = 0; c < cols; c++) {
+            struct accumulator sum = accumulator(0, 0, 0);
+            for (int64_t k = c; k < lanes; k += cols)
+                sum = combined(SIZES, sum, accumulator(largest[k], sums[k], 0));
+            accumulate(r, j + c, sum);
+        }
+    }
+}
+
+/* Whether the region takes all of a block, and as it is. */
+static bool takes_all(const struct region *r, struct block a)
+{
+    const bool meets_diagonal = r->row < r->col + a.cols && r->col < r->row + a.rows;
+    return is_in_region(r, a.rows - 1, 0) && is_in_region(r, 0, a.cols - 1) &&
+           (r->diagonal == WITH_DIAGONAL || !meets_diagonal);
+}
+
 void cpu_reduce(const struct device *dev, const struct reduction *reduction)
 {
     (void)dev;
     const struct reduction r = *reduction;
+    if (r.kind == SIZES && !r.merges && takes_all(&r.region, r.in) &&
+        (r.in.precision == FLOAT || r.in.precision == DOUBLE)) {
+        reduce_sizes(&r);
+        return;
+    }
     const int64_t strip = r.in.transposed ? STRIP : r.in.rows;
     for (int64_t start = 0; start < r.in.rows; start += strip) {
         for (int64_t j = 0; j < r.out.cols; j++) {

@@ -40,11 +40,13 @@ static void resolve(void)
         ROUTINE(larfg),
         ROUTINE(larf),
         ROUTINE(larfy),
+        NAMED(lasq1, "lasq1", NULL),
         NAMED(heevd, "syevd", "heevd"),
-
     };
     for (int p = 0; p < PRECISIONS; p++) {
         for (int r = 0; r < COUNT_OF(list); r++) {
+            if (!list[r].names[is_complex(p)])
+                continue;
             char symbol[sizeof missing];
             snprintf(symbol, sizeof symbol, "%s%c%s_", list[r].prefix, "sdcz"[p],
                      list[r].names[is_complex(p)]);

@@ -38,7 +38,8 @@ struct routines {
     void (*larf)(letter, number_in, number_in, in, number_in, in, void *, number_in, void *,
                  size_t);
     void (*larfy)(letter, number_in, in, number_in, in, void *, number_in, void *, size_t);
-    union { /* these differ in their workspace */
+    void (*lasq1)(number_in, void *, void *, void *, int *); /* real only */
+    union {                                                  /* these differ in their workspace */
         void (*syevd)(letter, letter, number_in, void *, number_in, void *, void *, number_in,
                       int *, number_in, int *, size_t, size_t);
         void (*heevd)(letter, letter, number_in, void *, number_in, void *, void *, number_in,

@@ -31,6 +31,35 @@ void cpu_merge_matrix(const struct device *dev, const struct merge *merge, int64
             entry_put(&part, i, j, number(merge_entry(merge, row + i, col + j), 0));
 }
 
+/* LAPACK's dqds has the same accuracy, and finds all values in the time that a few take here. */
+static bool find_small_by_dqds(const struct device *dev, const struct bisection *b, int64_t first)
+{
+    const int64_t n = b->order;
+    const struct block work = scratch(dev, DOUBLE, 6 * n, 1);
+    double *d = (double *)work.data;
+    int info = !d;
+    if (d) {
+        memcpy(d, b->d, (size_t)n * sizeof *d);
+        memcpy(d + n, b->e, (size_t)n * sizeof *d);
+        OPENBLAS_CALL(fortran[DOUBLE].lasq1(INT(n), d, d + n, d + 2 * n, &info));
+    }
+    for (int64_t k = first; k < n && d && !info; k++)
+        b->values[k] = fmin(d[k], bound_of_small(b));
+    scratch_free(dev, work);
+    return !info;
+}
+
+void cpu_bisect(const struct device *dev, const struct bisection *b)
+{
+    int64_t first = b->order;
+    while (first > 1 && b->values[first - 1] < bound_of_small(b))
+        first--;
+    if (b->order - first > 1 + b->order / 32 && find_small_by_dqds(dev, b, first))
+        return;
+    for (int64_t k = first; k < b->order; k++)
+        bisect(b, (struct team){0, 1}, k);
+}
+
 struct block cpu_heevd(const struct device *dev, bool vectors, struct block a, struct block w)
 {
     enum { PER_ROW = 70, FOR_T = 65 * 64 }; /* what LAPACK needs to work in blocks */

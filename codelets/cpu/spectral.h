@@ -14,6 +14,7 @@ void cpu_merge_rows(const struct device *dev, const struct merge *merge, enum me
                     int64_t first, int64_t count);
 void cpu_merge_matrix(const struct device *dev, const struct merge *merge, int64_t row, int64_t col,
                       struct block part);
+void cpu_bisect(const struct device *dev, const struct bisection *b);
 struct block cpu_heevd(const struct device *dev, bool vectors, struct block a, struct block w);
 
 #endif

@@ -49,18 +49,14 @@ static void entrywise_batch(const struct device *dev, const struct entrywise *fi
                  launch_entrywise_batch(dev->worker->stream, first, batch));
 }
 
-/* A few long columns are cut into slabs, or else they would leave most of the GPU idle. */
 static void reduce(const struct device *dev, const struct reduction *r)
 {
-    enum { SHORTEST_SLAB = 4096, BLOCKS = 2048 };
-    const int64_t slabs = min64(r->in.rows / SHORTEST_SLAB, BLOCKS / r->out.cols);
-    const struct block parts = slabs > 3
+    const int64_t slabs = reduction_slabs(r);
+    const struct block parts = slabs > 1
                                    ? scratch(dev, DOUBLE, ACCUMULATOR_WORDS * slabs, r->out.cols)
                                    : (struct block){0};
     if (!dev->worker->status)
-        check_launch(
-            dev->worker, "a reduction",
-            launch_reduce(dev->worker->stream, r, parts.data ? (int)slabs : 1, parts.data));
+        check_launch(dev->worker, "a reduction", launch_reduce(dev->worker->stream, r, parts.data));
     scratch_free(dev, parts);
 }
 
@@ -241,6 +237,7 @@ const struct adapter *cuda_adapter(struct worker *worker)
         .solve_leaves = cuda_solve_leaves,
         .merge_rows = cuda_merge_rows,
         .merge_matrix = cuda_merge_matrix,
+        .bisect = cuda_bisect,
         .heevd = cuda_heevd,
         .spmv = cuda_spmv,
         .sptrsv = cuda_sptrsv,

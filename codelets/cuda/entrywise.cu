@@ -69,19 +69,6 @@ __global__ void potf2_kernel(struct block a)
 }
 
 /* A block of threads per column. */
-__global__ void shrink_kernel(struct block a, struct block factors)
-{
-    bool huge = false;
-    for (int64_t i = threadIdx.x; i < a.rows; i += blockDim.x)
-        huge |= is_huge(entry_get(&a, i, blockIdx.x), a.precision);
-    const struct number factor = number(__syncthreads_or(huge) ? 1 / HEADROOM : 1, 0);
-    for (int64_t i = threadIdx.x; i < a.rows && factor.re != 1; i += blockDim.x)
-        entry_put(&a, i, blockIdx.x, scaled(factor, entry_get(&a, i, blockIdx.x)));
-    if (threadIdx.x == 0)
-        entry_put(&factors, 0, blockIdx.x, factor);
-}
-
-/* A block of threads per column. */
 __global__ void latrs_kernel(struct guarded_solve solve)
 {
     solve_guarded_column(&solve, blockIdx.x, static_cast<int>(threadIdx.x),
@@ -99,11 +86,6 @@ int launch_latrs(void *stream, const struct guarded_solve *solve)
 int launch_potf2(void *stream, struct block a)
 {
     return launch(potf2_kernel, 1, static_cast<unsigned>(a.rows), stream, a);
-}
-
-int launch_shrink_huge_columns(void *stream, struct block a, struct block factors)
-{
-    return launch(shrink_kernel, static_cast<unsigned>(a.cols), 1024, stream, a, factors);
 }
 
 int launch_entrywise(void *stream, const struct entrywise *e)

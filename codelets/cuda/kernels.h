@@ -3,6 +3,7 @@
 #define TEGULA_CODELETS_CUDA_KERNELS_H
 
 #include "codelets/band.h"
+#include "codelets/bisection.h"
 #include "codelets/entry_rules.h"
 #include "codelets/guarded_solve.h"
 #include "codelets/residues.h"
@@ -17,7 +18,8 @@ int launch_entrywise(void *stream, const struct entrywise *e);
 int launch_entrywise_batch(void *stream, const struct entrywise *first, const struct batch *batch);
 
 /* With more than one slab, `parts` has an accumulator for each in each column. */
-int launch_reduce(void *stream, const struct reduction *r, int slabs, void *parts);
+int reduction_slabs(const struct reduction *r);
+int launch_reduce(void *stream, const struct reduction *r, void *parts);
 
 int launch_trti2(void *stream, enum diag diag, struct block l, struct block inverse);
 int launch_check_diagonal(void *stream, const struct diagonal_check *check, int64_t *info);
@@ -96,9 +98,6 @@ enum { QR_MAILBOX_BYTES_PER_ENTRY_BYTE = 2 * 65 * 128 * 2 };
 int64_t qr_strip_width(const struct qr_panel *panel);
 int launch_qr_strip(void *stream, const struct qr_panel *panel, int64_t first, int64_t width);
 
-/* Scales down each huge column of a plain block. `factors` is a row of doubles. */
-int launch_shrink_huge_columns(void *stream, struct block a, struct block factors);
-
 enum { SIGNED_LU_ORDER = 32 }; /* at most */
 int launch_signed_lu(void *stream, struct block a, struct block signs);
 
@@ -117,6 +116,7 @@ int launch_apply_sweeps(void *stream, bool adjoint, struct block v, struct block
 int launch_solve_leaves(void *stream, const struct leaves *leaves, void *work);
 int launch_merge_rows(void *stream, const struct merge *merge, enum merge_phase phase,
                       int64_t first, int64_t count);
+int launch_bisect(void *stream, const struct bisection *b);
 int launch_merge_matrix(void *stream, const struct merge *merge, int64_t row, int64_t col,
                         struct block part);
 

@@ -37,25 +37,16 @@ static void factor_strips(const struct device *dev, const struct qr_panel *panel
     }
 }
 
-/* Scaling a column changes only that column of R. */
 void cuda_geqrt(const struct device *dev, struct block a, struct block t)
 {
-    const struct block factors = scratch(dev, DOUBLE, 1, a.cols),
-                       mailbox = scratch(
-                           dev, INTEGER,
-                           QR_MAILBOX_BYTES_PER_ENTRY_BYTE * entry_size(a.precision) / 4, 1);
+    const struct block mailbox =
+        scratch(dev, INTEGER, QR_MAILBOX_BYTES_PER_ENTRY_BYTE * entry_size(a.precision) / 4, 1);
     const struct gpu *gpu = gpu_of(dev);
-    if (!dev->worker->status &&
+    if (!dev->worker->status)
         check_launch(
             dev->worker, "geqrt",
-            cudaMemsetAsync(mailbox.data, 0, 4 * (size_t)mailbox.rows, dev->worker->stream)))
-        check_launch(dev->worker, "geqrt",
-                     launch_shrink_huge_columns(dev->worker->stream, a, factors));
+            cudaMemsetAsync(mailbox.data, 0, 4 * (size_t)mailbox.rows, dev->worker->stream));
     factor_strips(dev,
                   &(struct qr_panel){a, t, mailbox.data, gpu->multiprocessors, gpu->shared_bytes});
-    blas_entrywise(
-        dev, (struct entrywise){
-                 {ENTRY_DIVIDE, .region.uplo = UPPER}, factors, row_part(a, 0, a.cols), NULL});
     scratch_free(dev, mailbox);
-    scratch_free(dev, factors);
 }

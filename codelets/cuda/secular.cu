@@ -32,7 +32,17 @@ __global__ void __launch_bounds__(LEAF_THREADS) leaves_kernel(struct leaves leav
                work + blockIdx.x * leaf_work(leaves.order));
 }
 
+__global__ void __launch_bounds__(WARP) bisect_kernel(struct bisection b)
+{
+    bisect(&b, {static_cast<int>(threadIdx.x), WARP}, blockIdx.x);
+}
+
 } // namespace
+
+int launch_bisect(void *stream, const struct bisection *b)
+{
+    return launch(bisect_kernel, static_cast<unsigned>(b->order), WARP, stream, *b);
+}
 
 int launch_solve_leaves(void *stream, const struct leaves *leaves, void *work)
 {

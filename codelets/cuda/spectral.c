@@ -61,6 +61,11 @@ void cuda_merge_matrix(const struct device *dev, const struct merge *merge, int6
                  launch_merge_matrix(dev->worker->stream, merge, row, col, part));
 }
 
+void cuda_bisect(const struct device *dev, const struct bisection *b)
+{
+    check_launch(dev->worker, "bisect", launch_bisect(dev->worker->stream, b));
+}
+
 struct block cuda_heevd(const struct device *dev, bool vectors, struct block a, struct block w)
 {
     const struct block info = scratch(dev, INTEGER, 1, 1);

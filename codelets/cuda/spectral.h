@@ -11,6 +11,7 @@ void cuda_merge_rows(const struct device *dev, const struct merge *merge, enum m
                      int64_t first, int64_t count);
 void cuda_merge_matrix(const struct device *dev, const struct merge *merge, int64_t row,
                        int64_t col, struct block part);
+void cuda_bisect(const struct device *dev, const struct bisection *b);
 struct block cuda_heevd(const struct device *dev, bool vectors, struct block a, struct block w);
 
 #endif

@@ -22,7 +22,7 @@ def main() -> None:
     if arguments in ([], ["-h"], ["--help"]):
         print("Usage:", __doc__, end="", file=sys.stdout if arguments else sys.stderr)
         sys.exit(0 if arguments else 2)
-    libraries = ["libwheel32.so", "libwheel64.so", "libtegula_lapack.so.0"]
+    libraries = ["libwheel32.so", "libwheel64.so", "libnumpy1.so", "libtegula_lapack.so.0"]
     if " " in LIBRARIES:  # which would end a path in LD_PRELOAD
         _prepend("LD_LIBRARY_PATH", [LIBRARIES])
     else:
@@ -30,8 +30,10 @@ def main() -> None:
     _prepend("LD_PRELOAD", libraries)
     # Page faults are half the time of the copy that NumPy makes for LAPACK.
     _prepend("GLIBC_TUNABLES", ["glibc.malloc.hugetlb=1"])
-    options = sys.orig_argv[1 : -len(arguments) - 1]
-    os.execv(sys.executable, [sys.executable, *(o for o in options if o != "-m"), *arguments])
+    options = sys.orig_argv[1 : -len(arguments)]  # which end in -m tegula, -um tegula or -mtegula
+    last = options.pop() if options[-1].startswith("-") else options.pop(-2) + options.pop()
+    options += [flags] if (flags := last.partition("m")[0]) != "-" else []
+    os.execv(sys.executable, [sys.executable, *options, *arguments])
 
 
 if __name__ == "__main__":

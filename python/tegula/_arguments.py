@@ -11,7 +11,7 @@ import numpy as np
 from . import _dlpack
 from ._foreign import Device, ForeignHost, Owner
 from ._host import Host
-from ._memory import Array, Memory
+from ._memory import Array, Memory, may_overlap
 
 _LARGE = 1 << 18  # entries, from which a call may be long enough to want Ctrl-C
 
@@ -20,11 +20,11 @@ _host = functools.cache(Host)
 
 @functools.cache
 def precision_for(*dtypes: np.dtype[Any]) -> np.dtype[Any]:
-    """SciPy's choice: single precision if that holds them all."""
+    """Single precision if none is wider. Integers are exact, so they count as double."""
     for dtype in dtypes:
         if dtype.kind not in "biufc":
             raise ValueError(f"an array has the type {dtype}, but must hold numbers")
-    single = all(np.can_cast(dtype, np.complex64) for dtype in dtypes)
+    single = all(dtype.char in "efF" for dtype in dtypes)
     is_complex = any(dtype.kind == "c" for dtype in dtypes)
     return np.dtype(("dD", "fF")[single][is_complex])
 
@@ -124,17 +124,17 @@ def _map_results(work: Callable[..., Any], *results: Any) -> Any:
     return work(*results)
 
 
-def each(routine: Callable[..., Any], check_finite: object, *given: Any) -> Any:
+def each(routine: Callable[..., Any], check_finite: object, *given: Any, exactly: np.dtype[Any] | None = None) -> Any:
     """Calls routine(memory, own, *arrays) for the arrays, or for each of their stacked matrices.
 
-    `own` is false if the same entries may come again, and so cannot be overwritten.
+    `own` is false if the same entries may come again, or be in both arrays, and so cannot be overwritten.
     """
-    memory, arrays = take(*given)
+    memory, arrays = take(*given, exactly=exactly)
     if arrays[0].ndim > 2 or arrays[-1].ndim > 2:
         return _each_stacked(routine, check_finite, memory, arrays)
     if check_finite:
         require_finite(memory, *[a for a in arrays if a.ndim or type(a) is np.ndarray])
-    result = routine(memory, True, *arrays)
+    result = routine(memory, len(arrays) == 1 or not may_overlap(*arrays), *arrays)
     return result if type(memory) is Host else _map_results(memory.give, result)
 
 

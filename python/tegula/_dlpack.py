@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import math
 import sys
@@ -65,6 +66,14 @@ def settled(x: Any) -> Any:
     return x.block_until_ready() if hasattr(x, "block_until_ready") else x
 
 
+def _on_device_of(x: Any) -> Any:
+    """PyTorch and CuPy export only from the current GPU."""
+    library = library_of(x)
+    if library and library.__name__ == "torch":
+        return library.cuda.device_of(x)
+    return x.device if library and library.__name__ == "cupy" else contextlib.nullcontext()
+
+
 class DeviceArray:
     """As much of NumPy's interface as describes a view. Python never reads its entries.
 
@@ -88,7 +97,8 @@ class DeviceArray:
     @staticmethod
     def of(x: Any, writeable: bool) -> DeviceArray:
         x = settled(x)
-        capsule = x.__dlpack__()
+        with _on_device_of(x):
+            capsule = x.__dlpack__()
         tensor = _open_capsule(capsule, b"dltensor").contents
         dtype = np.dtype(f"{_KINDS[tensor.kind]}{tensor.bits}")
         shape = tuple(tensor.shape[: tensor.ndim])

@@ -6,6 +6,8 @@ given by the other triangle.
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -69,6 +71,15 @@ def _solve_kept(method: Any, factor: Matrix, b: Any, check_finite: bool) -> Any:
     return each(routine, check_finite, b)
 
 
+def _for_each_matrix(given: np.ndarray[Any, Any], own_axes: int, *arrays: Any) -> Iterator[Any]:
+    """An argument that may be stacked like the arrays, in the order in which `each` takes those."""
+    if given.ndim <= own_axes:
+        return itertools.repeat(given)
+    stack = np.broadcast_shapes(*(np.shape(a)[:-2] for a in arrays))
+    whole = np.broadcast_to(given, stack + given.shape[given.ndim - own_axes :])
+    return (whole[index] for index in np.ndindex(stack))
+
+
 def cholesky(
     a: Any, lower: bool = False, overwrite_a: bool = False, check_finite: bool = True
 ) -> Any:
@@ -100,9 +111,10 @@ def cho_solve(
     c, lower = c_and_lower
     if isinstance(c, Matrix):
         return _solve_kept(lambda s, x: s.cho_solve(c_and_lower, x), c, b, check_finite)
+    lowers = _for_each_matrix(as_numpy(lower), 0, c, b)
 
     def routine(memory: Memory, own: bool, c: Array, b: Array) -> Array:
-        n = require_square(c, "c")
+        n, lower = require_square(c, "c"), next(lowers, False)
         x = memory.columns(right_hand_sides(c, b), own and overwrite_b)
         m, transposed = memory.either(c, writes=False)
         if transposed:
@@ -154,15 +166,12 @@ def lu_solve(
     piv = as_numpy(piv)
     if piv.size and piv.dtype.kind not in "iu":
         raise ValueError(f"piv has the type {piv.dtype}, but must hold integers")
-    stack = np.broadcast_shapes(np.shape(lu)[:-2], np.shape(b)[:-2]) if piv.ndim > 1 else ()
-    rows = (np.broadcast_to(piv, stack + piv.shape[-1:])[i] for i in np.ndindex(stack))
+    rows = _for_each_matrix(piv, 1, lu, b)
 
     def routine(memory: Memory, own: bool, lu: Array, b: Array) -> Array:
         n = require_square(lu, "lu")
         x = memory.columns(right_hand_sides(lu, b), own and overwrite_b)
-        pivots = np.add(
-            next(rows, np.arange(n)) if stack else piv, 1, dtype=np.int32, casting="unsafe"
-        )
+        pivots = np.add(next(rows, np.arange(n)), 1, dtype=np.int32, casting="unsafe")
         if pivots.shape != (n,):
             raise ValueError(f"piv has the shape {piv.shape}, but lu has {n} rows")
         lu = memory.columns(lu, writes=False)

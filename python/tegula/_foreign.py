@@ -80,6 +80,10 @@ class Device(Memory):
     def empty(self, rows: int, cols: int) -> Array:
         return DeviceArray.of(self.owner.make("empty", (cols, rows), self.dtype), True).T
 
+    def workspace(self, rows: int, cols: int) -> Array | None:
+        """The owner's cache may hold all the memory that is free."""
+        return self.empty(rows, cols)
+
     def copy(self, source: Array, target: Array) -> None:
         if isinstance(source, np.ndarray):
             source = np.asfortranarray(source, self.dtype)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import os
+import ctypes
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
 
-from ._memory import LOWER, ONE_NORM, Array, Memory
+from ._interrupts import run_on_threads
+from ._memory import LOWER, Array, Memory
+from ._runtime import get_option
 
 T = TypeVar("T")
 Block = tuple[slice, slice]
@@ -23,9 +25,7 @@ _LARGEST_MASK = 1024  # entries, which NumPy clears faster than the library can 
 def _for_blocks(
     work: Callable[[Block], T], a: Array, height: int = _BLOCK, size: int = _BLOCK
 ) -> list[T]:
-    """Over a matrix that is best gone through column by column."""
-    from concurrent.futures import ThreadPoolExecutor
-
+    """Over a matrix that is best gone through column by column. The results are in no order."""
     rows, cols = a.shape
     height = min(height, rows)
     width = max(1, size // height)
@@ -34,18 +34,16 @@ def _for_blocks(
         for j in range(0, cols, width)
         for i in range(0, rows, height)
     ]
-    step = max(1, min(len(blocks) // 64, 32))
-    runs = [blocks[k : k + step] for k in range(0, len(blocks), step)]
+    left, results, cancelled = iter(blocks), list[T](), ctypes.c_int()
 
-    def work_on(run: list[Block]) -> list[T]:
+    def share() -> None:
         with np.errstate(all="ignore"):
-            return [work(block) for block in run]
+            for block in left:
+                if not cancelled.value:
+                    results.append(work(block))
 
-    pool = ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), a.size // _LEAST_SHARE))
-    try:
-        return [result for results in pool.map(work_on, runs) for result in results]
-    finally:
-        pool.shutdown(cancel_futures=True)
+    run_on_threads([share] * min(int(get_option("threads")), a.size // _LEAST_SHARE), cancelled)
+    return results
 
 
 def _is_small(a: Array) -> bool:
@@ -90,15 +88,6 @@ class Host(Memory):
             a[_outside_triangle(*a.shape, kept)] = 0
         else:
             super().keep_triangle(a, kept)
-
-    def norm(self, a: Array, which: int = ONE_NORM) -> float:
-        """The library would copy a large matrix to the GPU for this."""
-        if which != ONE_NORM or _is_small(a):
-            return super().norm(a, which)
-        sums = np.zeros(a.shape[1])
-        for cols, part in _for_blocks(lambda b: (b[1], np.abs(a[b]).sum(axis=0)), a):
-            sums[cols] += part
-        return float(sums.max())
 
     def conjugate(self, a: Array) -> None:
         if self.is_complex and _is_small(a):

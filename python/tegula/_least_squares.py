@@ -27,11 +27,10 @@ def qr(
     """(q, r) with a = q r, where q has orthonormal columns and r is upper triangular.
 
     `mode` is "full"; "economic", for min(m, n) columns; "r", which gives (r,); or "raw", which
-    gives ((reflectors, tau), r). There is no pivoting, and no workspace to set by `lwork`.
+    gives ((reflectors, tau), r). There is no pivoting, and `lwork` changes nothing.
     """
     mode = choose("mode", mode, _MODES)
     choose("pivoting", pivoting, {False: None})
-    choose("lwork", lwork, {None: None, -1: None})
 
     def routine(memory: Memory, own: bool, a: Array) -> Any:
         rows, cols = require_matrix(a)
@@ -98,7 +97,9 @@ def lstsq(
                 operands = (*memory.at(m), *memory.at(x), s.ctypes.data)
                 memory.call("gelsd", rows, cols, x.shape[1], *operands, rcond, found.ctypes.data)
             rank = found[0]
-            squares = np.square(abs(memory.to_host(x[cols:]))).sum(axis=0)
+            below = memory.to_host(x[cols:])
+            parts = (below.real, below.imag) if memory.is_complex else (below,)
+            squares = sum(np.einsum("ij,ij->j", p, p, dtype="d") for p in parts).astype(memory.real)
             x = memory.columns(x[:cols], rows <= cols)
         residues = np.empty(0, memory.real)
         if rows > cols:

@@ -1,17 +1,18 @@
-"""The C library's functions, their errors, and Ctrl-C while they run."""
+"""The C library's functions, their errors, and its objects."""
 
 from __future__ import annotations
 
 import ctypes
 import functools
+import operator
 import os
-import threading
 from collections.abc import Callable
 from typing import Any
 
 from numpy.linalg import LinAlgError
 
 from ._files import LIBRARIES
+from ._interrupts import is_interruptible, run_on_threads
 
 Function = Callable[..., int]
 
@@ -21,39 +22,31 @@ _ERROR_MEMORY = -100
 # (m), a real number, and a scalar of the routine's type, which is double complex at the tile level.
 _ARRAY_LEVEL = {
     "geadd": "fiismsm",
-    "gecon": "fimrp",
     "gelqf": "iimp",
     "gelsd": "iiimmprp",
     "gemm": "ffiiismmsm",
     "geqrf": "iimp",
     "gesdd": "fiimpmm",
-    "gesv": "iimpm",
     "getrf": "iimp",
-    "getri": "imp",
     "getrs": "fiimpm",
     "heevd": "ffimp",
     "heevx": "fffimrriippm",
     "hegvd": "iffimmp",
     "hegvx": "ifffimmrriippm",
+    "invert": "fffimmp",
     "lacpy": "fiimm",
     "lange": "fiimp",
-    "lanhe": "ffimp",
     "laset": "fiissm",
-    "pocon": "fimrp",
-    "posv": "fiimm",
     "potrf": "fim",
-    "potri": "fim",
     "potrs": "fiimm",
-    "symmetrize": "ffim",
+    "solve": "ffffiimmmp",
     "trsm": "ffffiismm",
     "unglq": "iiimp",
     "ungqr": "iiimp",
 }
 _UNTYPED = {
-    "copy_from_array": "pmp",
     "copy_to_array": "ppm",
     "finalize": "",
-    "gecon": "pfpprp",
     "gemm": "pffsppsp",
     "get": "ppi",
     "getrf": "ppp",
@@ -61,14 +54,9 @@ _UNTYPED = {
     "init": "",
     "lacpy": "pfpp",
     "lange": "pfpp",
-    "lanhe": "pffpp",
     "lu_destroy": "p",
-    "matrix_create": "pfiiii",
     "matrix_destroy": "p",
-    "matrix_tile_rows": "p",
     "matrix_wrap": "pfiiiim",
-    "pocon": "pfprp",
-    "posv": "pfpp",
     "potrf": "pfp",
     "potrs": "pfpp",
     "scale_columns": "ppp",
@@ -97,7 +85,6 @@ _REAL_NAMES = {
     "heevx": "syevx",
     "hegvd": "sygvd",
     "hegvx": "sygvx",
-    "lanhe": "lansy",
     "unglq": "orglq",
     "ungqr": "orgqr",
 }
@@ -157,48 +144,44 @@ def call(routine: Function, *arguments: Any) -> None:
 
 
 def call_long(routine: Function, *arguments: Any, flag: ctypes.c_int | None = None) -> None:
-    """Calls a function so that an exception from a signal handler cancels it, through `flag`.
-
-    Python runs those handlers on the main thread, and never during a call of C. So that thread
-    only waits.
-    """
-    if threading.current_thread() is not threading.main_thread():
+    """Calls a function so that an exception from a signal handler cancels it, through `flag`."""
+    if not is_interruptible():
         return call(routine, *arguments)
     cancelled = ctypes.c_int() if flag is None else flag
-    errors: list[Exception] = []
-    running, ended = threading.Lock(), threading.Event()
 
     def work() -> None:
-        with running:
-            try:
-                function("set_cancel_flag")(ctypes.byref(cancelled))
-                if cancelled.value and flag is None:
-                    return
-                call(routine, *arguments)
-            except Exception as error:
-                errors.append(error)
-            finally:
-                ended.set()
-
-    try:
-        threading.Thread(target=work, name="tegula").start()
-        ended.wait()
-    except BaseException:
-        cancelled.value = 1
-        _outwait(running)
-        raise
-    if errors:
-        raise errors.pop()
-
-
-def _outwait(running: threading.Lock) -> None:
-    """The arrays must outlive the call, however often Ctrl-C is pressed."""
-    while True:
+        function("set_cancel_flag")(ctypes.byref(cancelled))
         try:
-            with running:
-                return
-        except KeyboardInterrupt:
-            continue
+            call(routine, *arguments)
+        finally:
+            function("set_cancel_flag")(None)
+
+    run_on_threads([work], cancelled)
+
+
+class Handle:
+    """Owns one of the library's objects, which a call puts where `address` points.
+
+    It is destroyed once: at the end of a `with` block, or else with the handle. The second way runs
+    no Python code, in which Ctrl-C could land and be lost.
+    """
+
+    _destroy: Callable[[], int] = int
+    __del__ = property(operator.attrgetter("_destroy"))
+
+    def __init__(self, kind: str, *outliving: Any) -> None:
+        self._as_parameter_, self._outliving = ctypes.c_void_p(), outliving
+        self.address = ctypes.byref(self._as_parameter_)
+        once = map(function(kind + "_destroy"), [self._as_parameter_])
+        self._destroy = functools.partial(next, once, 0)
+
+    def __enter__(self) -> Handle:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *rest: object) -> None:
+        status = self._destroy()
+        if status and kind is None:
+            raise error_for(status)
 
 
 def read_text(routine: Function, *arguments: Any) -> str:

@@ -2,53 +2,22 @@
 
 from __future__ import annotations
 
-import contextlib
 import ctypes
 import math
-import weakref
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from ._arguments import precision_for, require_matrix, take
-from ._library import call, function
+from ._library import Handle, call, function
 from ._memory import MAX_NORM, Array, Memory
 
-Scoped = contextlib.AbstractContextManager[ctypes.c_void_p]
 
-
-def _make(name: str, memory: Memory, *arguments: int) -> ctypes.c_void_p:
-    handle = ctypes.c_void_p()
-    call(function(name), ctypes.byref(handle), ord(memory.prefix), *arguments)
+def wrapped(memory: Memory, a: Array) -> Handle:
+    """A column-major array as a tegula_matrix. It has the results once that is destroyed."""
+    handle = Handle("matrix", a)
+    call(function("matrix_wrap"), handle.address, ord(memory.prefix), *a.shape, 0, 0, *memory.at(a))
     return handle
-
-
-def _wrap(memory: Memory, a: Array, mb: int = 0) -> ctypes.c_void_p:
-    return _make("matrix_wrap", memory, *a.shape, mb, 0, *memory.at(a))
-
-
-@contextlib.contextmanager
-def _destroying(handle: ctypes.c_void_p, *outliving: Any) -> Iterator[ctypes.c_void_p]:
-    try:
-        yield handle
-    finally:
-        status = function("matrix_destroy")(handle)
-    call(lambda: status)
-
-
-def wrapped(memory: Memory, a: Array, mb: int = 0) -> Scoped:
-    """A column-major array as a tegula_matrix. It has the results at the end."""
-    return _destroying(_wrap(memory, a, mb), a)
-
-
-def created(memory: Memory, shape: tuple[int, int], mb: int) -> Scoped:
-    """A tegula_matrix of its own. Tiles that only a GPU uses take no host memory."""
-    return _destroying(_make("matrix_create", memory, *shape, mb, 0))
-
-
-def _destroy(name: str, handle: ctypes.c_void_p, *outliving: Any) -> None:
-    function(name)(handle)
 
 
 class Matrix:
@@ -65,8 +34,7 @@ class Matrix:
 
     def _adopt(self, memory: Memory, a: Array) -> None:
         self._memory, self._shape = memory, a.shape
-        self._as_parameter_ = _wrap(memory, a)
-        weakref.finalize(self, _destroy, "matrix_destroy", self._as_parameter_, a)
+        self._as_parameter_ = wrapped(memory, a)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -117,5 +85,4 @@ class Pivots:
     """The row exchanges of a Matrix's LU factorization, which only lu_solve reads."""
 
     def __init__(self) -> None:
-        self._as_parameter_ = ctypes.c_void_p()
-        weakref.finalize(self, _destroy, "lu_destroy", self._as_parameter_)
+        self._as_parameter_ = Handle("lu")

@@ -15,7 +15,7 @@ Array = Any
 LOWER, UPPER, GENERAL = b"LUG"
 NO_TRANS, TRANS, CONJ_TRANS = b"NTC"
 LEFT, UNIT, NON_UNIT = b"LUN"
-ONE_NORM, MAX_NORM, FROBENIUS_NORM = b"OMF"
+MAX_NORM, FROBENIUS_NORM = b"MF"
 
 _PREFIXES = {"f": "s", "d": "d", "F": "c", "D": "z"}
 
@@ -38,6 +38,19 @@ def leading_dimension(a: Array) -> int:
     return int(across // size) if across >= rows * size and not across % size else 0
 
 
+def _extent(a: Array) -> tuple[int, int]:
+    reaches = [(length - 1) * stride for length, stride in zip(a.shape, a.strides, strict=True)]
+    first = a.ctypes.data + sum(r for r in reaches if r < 0)
+    return first, first + sum(map(abs, reaches)) + a.itemsize
+
+
+def may_overlap(a: Array, b: Array) -> bool:
+    if isinstance(a, np.ndarray):
+        return np.may_share_memory(a, b)
+    (a_start, a_end), (b_start, b_end) = _extent(a), _extent(b)
+    return a_start < b_end and b_start < a_end
+
+
 class Memory(ABC):
     """Where the arrays lie. Vectors of pivots and values are always NumPy's."""
 
@@ -52,6 +65,10 @@ class Memory(ABC):
     @abstractmethod
     def empty(self, rows: int, cols: int) -> Array:
         """A column-major matrix."""
+
+    def workspace(self, rows: int, cols: int) -> Array | None:
+        """Such a matrix, or None if the library had better use its own memory."""
+        return None
 
     @abstractmethod
     def copy(self, source: Array, target: Array) -> None:
@@ -109,14 +126,10 @@ class Memory(ABC):
         if min(a.shape):
             self.fill(a[:, 1:] if kept == LOWER else a[1:], part=triangle(kept == UPPER))
 
-    def norm(self, a: Array, which: int = ONE_NORM) -> float:
+    def norm(self, a: Array, which: int) -> float:
         """Of a column-major matrix."""
-        return self.measure("lange", which, *a.shape, *self.at(a))
-
-    def measure(self, name: str, *arguments: Any) -> float:
-        """Calls a routine that ends in a real result."""
         result = np.empty(1, self.real)
-        self.call(name, *arguments, result.ctypes.data)
+        self.call("lange", which, *a.shape, *self.at(a), result.ctypes.data)
         return float(result[0])
 
     def product(self, a: Array, b: Array) -> Array:

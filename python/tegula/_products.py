@@ -17,7 +17,8 @@ def matmul(x1: Any, x2: Any, /) -> Any:
     Integers, which must stay exact, and precisions that we lack go to the arrays' own library.
     """
     x1, x2 = (x if library_of(x) else as_numpy(x) for x in (x1, x2))
-    if np.result_type(dtype_of(x1), dtype_of(x2)).char not in "fdFD":
+    dtype = np.result_type(dtype_of(x1), dtype_of(x2))
+    if dtype.char not in "fdFD":
         return x1 @ x2
 
     def routine(memory: Memory, own: bool, a: Array, b: Array) -> Array:
@@ -26,4 +27,4 @@ def matmul(x1: Any, x2: Any, /) -> Any:
         c = memory.product(a if a.ndim == 2 else a[None], b if b.ndim == 2 else b[:, None])
         return c[slice(None) if a.ndim == 2 else 0, slice(None) if b.ndim == 2 else 0]
 
-    return each(routine, False, x1, x2)
+    return each(routine, False, x1, x2, exactly=dtype)

@@ -3,19 +3,14 @@
 from __future__ import annotations
 
 import ctypes
-import weakref
 from typing import Any
 
 from ._arguments import choose
-from ._library import call, call_long, function
+from ._library import Handle, call, call_long, function
 from ._matrix import Matrix, Pivots
 from ._memory import CONJ_TRANS, LEFT, NO_TRANS, NON_UNIT, TRANS, UNIT, triangle
 
 TRANSPOSITIONS = {0: NO_TRANS, 1: TRANS, 2: CONJ_TRANS, "N": NO_TRANS, "T": TRANS, "C": CONJ_TRANS}
-
-
-def _destroy(handle: ctypes.c_void_p, *outliving: Any) -> None:
-    function("sequence_destroy")(handle)
 
 
 class Sequence:
@@ -27,10 +22,10 @@ class Sequence:
     """
 
     def __init__(self) -> None:
-        self._handle, self._cancelled = ctypes.c_void_p(), ctypes.c_int()
+        self._cancelled = ctypes.c_int()
         self._in_use: list[Any] = []  # freeing one would wait for its tasks
-        call(function("sequence_create"), ctypes.byref(self._handle))
-        weakref.finalize(self, _destroy, self._handle, self._cancelled, self._in_use)
+        self._handle = Handle("sequence", self._cancelled, self._in_use)
+        call(function("sequence_create"), self._handle.address)
 
     def _submit(self, matrices: tuple[Any, ...], name: str, *arguments: Any) -> None:
         for a in matrices:
@@ -54,7 +49,7 @@ class Sequence:
         """Overwrites `a` with L and U. Gives the pair for lu_solve."""
         pivots = Pivots()
         self._in_use.append(pivots)
-        self._submit((a,), "getrf", a, ctypes.byref(pivots._as_parameter_))
+        self._submit((a,), "getrf", a, pivots._as_parameter_.address)
         return a, pivots
 
     def lu_solve(self, lu_and_piv: tuple[Matrix, Pivots], b: Matrix, trans: int = 0) -> Matrix:

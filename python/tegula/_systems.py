@@ -2,63 +2,87 @@
 
 from __future__ import annotations
 
-import contextlib
-import functools
+import ctypes
 import math
-from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.linalg import LinAlgError
 
 from ._arguments import choose, each, require_finite, require_square, right_hand_sides
 from ._conditioning import judge
 from ._factors import as_matrix, diagonal_of, getrf
-from ._large_systems import gains_from_tiles, solved_on_tiles
-from ._memory import CONJ_TRANS, FROBENIUS_NORM, ONE_NORM, TRANS, Array, Memory, triangle
+from ._memory import GENERAL, LOWER, NO_TRANS, TRANS, UPPER, Array, Memory, triangle
+from ._runtime import get_option
+
+
+class _Structure(NamedTuple):
+    letter: str
+    lower: bool | None = None  # unless the caller names the triangle
+    band: int | None = None  # the diagonals on each side that count
+
 
 _STRUCTURES = {
-    None: "gen",
-    "gen": "gen",
-    "general": "gen",
-    "pos": "pos",
-    "positive definite": "pos",
-    "sym": "sym",
-    "symmetric": "sym",
-    "her": "her",
-    "hermitian": "her",
-    "lower triangular": "lower",
-    "upper triangular": "upper",
+    **dict.fromkeys([None, "gen", "general", "banded"], _Structure("G")),
+    **dict.fromkeys(["pos", "positive definite"], _Structure("P")),
+    **dict.fromkeys(["sym", "symmetric"], _Structure("S")),
+    **dict.fromkeys(["her", "hermitian"], _Structure("H")),
+    "lower triangular": _Structure("T", True),
+    "upper triangular": _Structure("T", False),
+    "diagonal": _Structure("T", band=0),
+    "tridiagonal": _Structure("G", band=1),
 }
 
-# The odds against a random vector's having so small a part along any one direction.
-_MARGIN = 1e5
+_LEAST_KEPT = 8192  # the order from which factors that must come back from a GPU take long
+
+
+class _Report(ctypes.Structure):
+    _fields_ = (
+        ("method", ctypes.c_int),
+        ("refinements", ctypes.c_int),
+        ("backward_error", ctypes.c_double),
+        ("rcond", ctypes.c_double),
+    )
 
 
 def _prepare(
-    memory: Memory, a: Array, structure: str, lower: bool, in_place: object, check_finite: bool
-) -> tuple[Array, bool, float]:
-    """As Memory.either, with all entries set unless it is "pos"; and its one norm."""
-    n = require_square(a)
-    if check_finite and structure != "gen":
+    memory: Memory, a: Array, structure: _Structure, lower: bool, check_finite: bool
+) -> tuple[Array, bool, tuple[int, int]]:
+    """As Memory.either; and the library's first two arguments."""
+    require_square(a)
+    if check_finite and structure != _Structure("G"):  # the library would not see all entries
         require_finite(memory, a)
-    m, transposed = memory.either(a, in_place)
-    if structure == "pos":
-        uplo = triangle(lower, transposed)
-        return m, transposed, memory.measure("lanhe", ONE_NORM, uplo, n, *memory.at(m))
-    if structure in ("sym", "her"):
-        mirror = TRANS if structure == "sym" else CONJ_TRANS
-        memory.call("symmetrize", triangle(lower, transposed), mirror, n, *memory.at(m))
-    elif structure != "gen":
-        memory.keep_triangle(m, triangle(structure == "lower", transposed))
-    norm = memory.norm(m)
-    if check_finite and not math.isfinite(norm):
-        require_finite(memory, m)
-    return m, transposed, norm
+    m, flipped = memory.either(a, structure.band is None, writes=False)
+    if structure.band is not None:
+        memory.keep_triangle(m[:, structure.band :], LOWER)
+        memory.keep_triangle(m[structure.band :], UPPER)
+    uplo = triangle(lower if structure.lower is None else structure.lower, flipped)
+    return m, flipped, (ord(structure.letter), uplo)
 
 
-@functools.lru_cache(maxsize=8)
-def _random_column(n: int) -> np.ndarray[Any, Any]:
-    return np.random.default_rng(0).standard_normal((n, 1))
+def _run_checked(
+    memory: Memory, name: str, result: Array, check_finite: bool, *arguments: Any
+) -> None:
+    report = _Report()
+    try:
+        memory.call(name, *arguments, *memory.at(result), ctypes.byref(report))
+    except LinAlgError as error:
+        if vars(error)["info"] != result.shape[0] + 1:
+            raise
+        if check_finite:
+            raise ValueError("array must not contain infs or NaNs") from None
+        report.rcond = math.nan
+        memory.call("laset", GENERAL, *result.shape, math.nan, math.nan, *memory.at(result))
+    judge(memory, report.rcond)
+
+
+def _has_room_on_gpu(a: Array) -> bool:
+    return (
+        isinstance(a, np.ndarray)
+        and len(a) >= _LEAST_KEPT
+        and float(get_option("gflops")) > float(get_option("cpu_gflops"))
+        and 2 * a.nbytes <= int(get_option("gpu_room")) << 20
+    )
 
 
 def solve(
@@ -73,64 +97,28 @@ def solve(
 ) -> Any:
     """The x of a x = b, or with `transposed` of a^T x = b, for a square a.
 
-    assume_a="pos" takes Cholesky and all else LU. "pos", "sym" and "her" use only the triangle
-    that `lower` names. Raises LinAlgError if `a` is singular, and warns if it nearly is.
+    assume_a="pos" takes Cholesky, a triangle or a diagonal substitution, and all else LU. "pos",
+    "sym" and "her" use only the triangle that `lower` names. The answer is checked against `a`, and
+    mended if it must be; with `overwrite_a` that may be a LinAlgError instead. So is a singular
+    `a`, and one that is nearly so warns.
     """
     structure = choose("assume_a", assume_a, _STRUCTURES)
 
     def routine(memory: Memory, own: bool, a: Array, b: Array) -> Array:
         a, b = as_matrix(a), b if b.ndim else b[None]
-        n = require_square(a)
+        m, flipped, kind = _prepare(memory, a, structure, lower, check_finite)
         sides = right_hand_sides(a, b)
         if check_finite:
             require_finite(memory, sides)
-        # One more right-hand side, a random one, shows that most matrices need no estimate.
-        count = sides.shape[1]
-        x = memory.empty(n, count + 1)
-        memory.copy(sides, x[:, :count])
-        memory.copy(_random_column(n), x[:, count:])
-        method = solved_on_tiles if structure in ("gen", "pos") and gains_from_tiles(a) else _solved
-        options = (structure, lower, transposed, own and overwrite_a, check_finite)
-        with method(memory, a, x, *options) as (norm, estimate):
-            growth = memory.norm(x[:, count:], FROBENIUS_NORM) * norm * math.sqrt(n)
-            if n and not growth * _MARGIN * memory.epsilon < 1:
-                judge(memory, estimate() if norm >= 0 else norm)
-        return x[:, :count] if b.ndim == 2 else x[:, 0]
+        x = memory.columns(sides, own and overwrite_b)
+        overwrites = own and overwrite_a and memory.is_usable(m, True) and not _has_room_on_gpu(m)
+        f = m if overwrites else memory.workspace(*m.shape)
+        flags = (*kind, TRANS if flipped != bool(transposed) else NO_TRANS, 0)
+        matrices = (*memory.at(m), *((None, 1) if f is None else memory.at(f)))
+        _run_checked(memory, "solve", x, check_finite, *flags, *x.shape, *matrices)
+        return x if b.ndim == 2 else x[:, 0]
 
     return each(routine, False, a, b)
-
-
-@contextlib.contextmanager
-def _solved(
-    memory: Memory,
-    a: Array,
-    x: Array,
-    structure: str,
-    lower: bool,
-    transposed: bool,
-    in_place: object,
-    check_finite: bool,
-) -> Iterator[tuple[float, Callable[[], float]]]:
-    """Overwrites x with the solution. Gives a's norm, and a function that estimates its rcond."""
-    m, flipped, norm = _prepare(memory, a, structure, lower, in_place, check_finite)
-    n, operand, turned = m.shape[0], memory.at(m), flipped != bool(transposed)
-    if structure == "pos":
-        uplo = triangle(lower, flipped)
-        if turned:
-            memory.conjugate(x)
-        memory.call("posv", uplo, *x.shape, *operand, *memory.at(x))
-        if turned:
-            memory.conjugate(x)
-        yield norm, lambda: memory.measure("pocon", uplo, n, *operand, norm)
-        return
-    pivots = np.empty(n, np.int32)
-    factors = (*operand, pivots.ctypes.data)
-    if turned:
-        memory.call("getrf", n, n, *factors)
-        memory.call("getrs", TRANS, *x.shape, *factors, *memory.at(x))
-    else:
-        memory.call("gesv", *x.shape, *factors, *memory.at(x))
-    yield norm, lambda: memory.measure("gecon", ONE_NORM, n, *operand, norm)
 
 
 def inv(
@@ -145,22 +133,10 @@ def inv(
     structure = choose("assume_a", assume_a, _STRUCTURES)
 
     def routine(memory: Memory, own: bool, a: Array) -> Array:
-        m, transposed, norm = _prepare(
-            memory, a, structure, lower, own and overwrite_a, check_finite
-        )
-        n, operand = m.shape[0], memory.at(m)
-        if structure == "pos":
-            uplo = triangle(lower, transposed)
-            memory.call("potrf", uplo, n, *operand)
-            memory.call("potri", uplo, n, *operand)
-            memory.call("symmetrize", uplo, CONJ_TRANS, n, *operand)
-        else:
-            pivots = np.empty(n, np.int32)
-            memory.call("getrf", n, n, *operand, address := pivots.ctypes.data)
-            memory.call("getri", n, *operand, address)
-        if n:
-            judge(memory, 1 / (norm * memory.norm(m) or math.inf))
-        return m.T if transposed else m
+        m, flipped, kind = _prepare(memory, a, structure, lower, check_finite)
+        x = m if own and overwrite_a and memory.is_usable(m, True) else memory.empty(*m.shape)
+        _run_checked(memory, "invert", x, check_finite, *kind, 0, m.shape[0], *memory.at(m))
+        return x.T if flipped else x
 
     return each(routine, False, a)
 
@@ -176,12 +152,24 @@ def _pivots(memory: Memory, a: Array, in_place: object) -> np.ndarray[Any, Any]:
     return pivots
 
 
+def _product(factors: np.ndarray[Any, Any]) -> Any:
+    """Out of range only if it truly is: the exponents are added up by themselves."""
+    parts = factors.view("d").reshape(len(factors), factors.itemsize // 8)
+    exponents = np.frexp(abs(parts).max(axis=1))[1]
+    product, exponent = 1.0, int(exponents.sum())
+    with np.errstate(all="ignore"):
+        for fraction in np.ldexp(parts, -exponents[:, None]).view(factors.dtype).ravel().tolist():
+            shift = math.frexp(abs(product))[1]
+            product, exponent = product * 2.0**-shift * fraction, exponent + shift
+        whole = np.ldexp(np.array([product], factors.dtype).view("d"), exponent)
+    return whole.view(factors.dtype)[0] + 0.0
+
+
 def det(a: Any, overwrite_a: bool = False, check_finite: bool = True) -> Any:
     """The determinant, in double precision. slogdet has a wider range."""
 
     def routine(memory: Memory, own: bool, a: Array) -> Any:
-        pivots = _pivots(memory, a, own and overwrite_a)
-        return pivots.dtype.type(math.prod(pivots.tolist()) + 0.0)
+        return _product(_pivots(memory, a, own and overwrite_a))
 
     return each(routine, check_finite, a)
 

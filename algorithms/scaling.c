@@ -1,0 +1,46 @@
+#include "algorithms/scaling.h"
+
+struct column_sizes column_sizes(struct graph *graph, struct structured a)
+{
+    const struct view sizes = column_accumulators(graph, SIZES, a);
+    return (struct column_sizes){word_of(sizes, 0), word_of(sizes, 1)};
+}
+
+void to_balancing_factors(struct graph *graph, enum precision precision, int root,
+                          struct view sizes)
+{
+    entrywise(graph,
+              (struct entry_rule){ENTRY_BALANCING_FACTOR,
+                                  {.uplo = GENERAL},
+                                  .alpha.re = is_single(precision) ? 0x1p110 : 0x1p990,
+                                  .seed = (uint64_t)root},
+              NO_INPUT, sizes);
+}
+
+/* Either factor alone might take X out of range. */
+void unscale_solution(struct graph *graph, struct view a_factor, struct view b_factors,
+                      int64_t x_rows, struct view b)
+{
+    apply(graph, ENTRY_DIVIDE, b_factors, rows_at(b, span(x_rows, b.rows)));
+    apply(graph, ENTRY_RECIPROCAL, NO_INPUT, b_factors);
+    apply(graph, ENTRY_MULTIPLY, a_factor, b_factors);
+    apply(graph, ENTRY_MULTIPLY, b_factors, rows_at(b, span(0, x_rows)));
+}
+
+struct shrunk shrink_huge(struct graph *graph, enum side side, struct view c)
+{
+    const struct view a = side == LEFT ? c : transpose(c),
+                      factors = column_sizes(graph, whole_matrix(a)).largest;
+    entrywise(graph,
+              (struct entry_rule){ENTRY_SHRINK_FACTOR,
+                                  {.uplo = GENERAL},
+                                  .alpha.re = largest_number(precision_of(a)) / HEADROOM},
+              NO_INPUT, factors);
+    apply(graph, ENTRY_MULTIPLY, factors, a);
+    return (struct shrunk){a, factors};
+}
+
+void unshrink(struct graph *graph, struct shrunk c)
+{
+    apply(graph, ENTRY_DIVIDE, c.factors, c.vectors);
+}
