@@ -184,6 +184,7 @@ libinside_la_SOURCES = \
 	codelets/tstrf.c \
 	codelets/unmqr.c \
 	codelets/vectors.c \
+	scheduler/base/address_space.c scheduler/base/address_space.h \
 	scheduler/base/common.h \
 	scheduler/base/environment.c scheduler/base/environment.h \
 	scheduler/base/error.c scheduler/base/error.h \
@@ -218,6 +219,7 @@ libinside_la_SOURCES = \
 	scheduler/machine/openblas.c scheduler/machine/openblas.h \
 	scheduler/machine/rates.h \
 	scheduler/machine/share.c scheduler/machine/share.h \
+	scheduler/machine/thread_limit.c scheduler/machine/thread_limit.h \
 	scheduler/model/emulation.c scheduler/model/emulation.h \
 	scheduler/model/executor.c scheduler/model/executor.h \
 	scheduler/model/order.c scheduler/model/order.h \
@@ -343,13 +345,16 @@ libtegula_lapack_la_LDFLAGS = $(libtegula_la_LDFLAGS) -Wl,-rpath,'$$ORIGIN:$(lib
 pkgconfig_DATA += tegula_lapack.pc
 
 # The same under the names of the OpenBLAS in SciPy's and NumPy's wheels, for `python -m tegula`.
-pkglib_LTLIBRARIES = libwheel32.la libwheel64.la
+pkglib_LTLIBRARIES = libwheel32.la libwheel64.la libnumpy1.la
 libwheel32_la_SOURCES = $(libtegula_lapack_la_SOURCES) $(libdispatch_la_SOURCES)
 libwheel32_la_CPPFLAGS = $(AM_CPPFLAGS) -DWHEEL_BITS=32
 libwheel32_la_LDFLAGS = -avoid-version -no-undefined -Wl,-rpath,'$$ORIGIN:$(libdir)'
 libwheel64_la_SOURCES = $(libwheel32_la_SOURCES) compat/lapack/copy.c
 libwheel64_la_CPPFLAGS = $(AM_CPPFLAGS) -DWHEEL_BITS=64
 libwheel64_la_LDFLAGS = $(libwheel32_la_LDFLAGS)
+libnumpy1_la_SOURCES = $(libwheel64_la_SOURCES)
+libnumpy1_la_CPPFLAGS = $(AM_CPPFLAGS) -DNUMPY_1
+libnumpy1_la_LDFLAGS = $(libwheel32_la_LDFLAGS)
 
 plasmadir = $(includedir)/tegula-plasma
 plasma_HEADERS = include/plasma/core_blas.h include/plasma/plasma.h include/plasma/plasma_auxiliary.h \

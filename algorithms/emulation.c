@@ -16,8 +16,8 @@ static bool is_forced(void)
 static bool is_allowed(const struct graph *graph, struct view c)
 {
     return setting(SETTING_EMULATION) != EMULATE_NEVER && !is_single(precision_of(c)) &&
-           !graph->distributed && !graph->stays_native && !is_abandoned(graph) && c.rows > 0 &&
-           c.cols > 0;
+           !integer_products_are_refused && !graph->distributed && !graph->stays_native &&
+           !is_abandoned(graph) && c.rows > 0 && c.cols > 0;
 }
 
 /* Each column of tiles may have a guard of its own, and on streams the caller waits at each. */

@@ -39,7 +39,7 @@ static void solve_columns(const struct solver *s, struct axis d, struct view x, 
     reduce_columns(graph, LARGEST, x, region_of(GENERAL, WITH_DIAGONAL), sizes);
     entrywise(
         graph,
-        (struct entry_rule){ENTRY_SHRINK_FACTOR, {.uplo = GENERAL}, .alpha.re = s->solve.limit},
+        (struct entry_rule){ENTRY_RANGE_FACTOR, {.uplo = GENERAL}, .alpha.re = s->solve.limit},
         NO_INPUT, scales);
     apply(graph, ENTRY_MULTIPLY, scales, x);
     if (s->solve.uplo == LOWER) {

@@ -126,19 +126,19 @@ static void apply_step(struct graph *graph, bool adjoint_q, struct view v, const
 
 /* On a GPU, Cholesky QR is several times faster than reflecting column by column, where it works.
  * In single precision a panel that is nearly square is seldom conditioned well enough. */
-void factor_panel(struct graph *graph, struct view panel, struct view t)
+void factor_panel(struct graph *graph, double negligible, struct view panel, struct view t)
 {
     enum { NARROWEST = 16 };
     const int64_t aspect = is_single(precision_of(panel)) || panel.cyclic.stride > 1 ? 2 : 1;
     if (!prefers_gpus(graph, precision_of(panel)) || panel.cols < NARROWEST ||
         panel.rows < aspect * panel.cols * max64(1, panel.cyclic.stride)) {
-        task_geqrt(graph, panel, t);
+        task_geqrt(graph, negligible, panel, t);
         return;
     }
     struct gate attempt = gate_open(graph, FORGIVING);
     task_cholqr(graph, panel, t);
     gate_branch(graph, &attempt, IF_FAILED);
-    task_geqrt(graph, panel, t);
+    task_geqrt(graph, negligible, panel, t);
     gate_close(graph, &attempt);
 }
 
@@ -187,7 +187,7 @@ static void factor_and_apply(struct graph *graph, struct view v, const struct qr
     for (int64_t index = 0; index < count_eliminations(qr, v.rows - k.start); index++) {
         const struct elimination e = elimination(qr, v.rows, k, index);
         if (length_of(e.top) == 0)
-            factor_panel(graph, cyclic_part(at(v, e.rows, e.cols), e.cyclic), e.t);
+            factor_panel(graph, 0, cyclic_part(at(v, e.rows, e.cols), e.cyclic), e.t);
         else
             task_tpqrt(graph, e.shape, at(v, e.top, k), at(v, e.rows, k), e.t);
         apply_to(graph, true, &e, v, cols_at(v, span(e.cols.end, end)));
@@ -195,23 +195,26 @@ static void factor_and_apply(struct graph *graph, struct view v, const struct qr
     }
 }
 
-/* Scaling a column changes only that column of R. These columns have R down to row `end`, and
- * from there its triangle. */
-static void unscale_r(struct graph *graph, struct view factors, int64_t end, struct view a)
+/* Scaling a column changes only that column of R. */
+static void unscale_r(struct graph *graph, struct view factors, struct view a, struct span j)
 {
-    if (!factors.storage)
+    const int64_t top = min64(j.start, a.rows);
+    if (!factors.storage || length_of(j) == 0)
         return;
-    apply(graph, ENTRY_DIVIDE, factors, rows_at(a, span(0, end)));
-    entrywise(graph, (struct entry_rule){ENTRY_DIVIDE, .region.uplo = UPPER}, factors,
-              rows_at(a, span(end, min64(end + a.cols, a.rows))));
+    undo_rescaling(graph, GENERAL, (struct rescaled){at(a, span(0, top), j), cols_at(factors, j)});
+    undo_rescaling(
+        graph, UPPER,
+        (struct rescaled){at(a, span(top, min64(j.end, a.rows)), j), cols_at(factors, j)});
 }
 
-/* A's columns have been multiplied by `factors`, unless that is NO_INPUT. */
+/* A's columns have been multiplied by `factors`, unless that is NO_INPUT. That is undone two steps
+ * behind, where no update reads them any more: a stream would wait for it. */
 static void factor_scaled(struct graph *graph, struct view a, struct view factors,
                           const struct qr *qr)
 {
     const struct view v = reflectors(graph, a, qr), others = cols_at(a, span(v.cols, a.cols));
     const struct axis panels = regular(v.cols, qr->nb);
+    struct span earlier = span(0, 0), last = earlier;
     for (struct span left = span(0, v.cols); length_of(left) > 0;) {
         const struct span step = take_panels(graph, qr, false, &left, a, left.start);
         if (length_of(step) <= qr->nb) {
@@ -222,10 +225,13 @@ static void factor_scaled(struct graph *graph, struct view a, struct view factor
             apply_fused(graph, true, v, qr, step, cols_at(v, span(step.end, v.cols)));
             apply_fused(graph, true, v, qr, step, others);
         }
-        unscale_r(graph, cols_at(factors, step), step.start, cols_at(v, step));
+        unscale_r(graph, factors, v, earlier);
+        earlier = last;
+        last = step;
         end_step(graph);
     }
-    unscale_r(graph, cols_at(factors, span(v.cols, a.cols)), a.rows, others);
+    unscale_r(graph, factors, v, span(earlier.start, v.cols));
+    unscale_r(graph, factors, a, span(v.cols, a.cols));
     put_back(graph, v, cols_at(a, span(0, v.cols)));
 }
 
@@ -237,7 +243,7 @@ void geqrf_into(struct graph *graph, struct view a, const struct qr *qr)
 struct qr geqrf(struct graph *graph, struct view a, struct reduction_tree tree)
 {
     const struct qr qr = make_qr(graph, a, tree);
-    factor_scaled(graph, a, shrink_huge(graph, LEFT, a).factors, &qr);
+    factor_scaled(graph, a, rescale_extremes(graph, LEFT, a).factors, &qr);
     return qr;
 }
 

@@ -28,13 +28,13 @@ struct qr {
 struct reduction_tree choose_tree(const struct graph *graph, struct view a);
 
 /* T is workspace of the caller's scope. geqrf is the two steps after it; they, and all that
- * follows, need entries that are not huge. */
+ * follows, need a matrix whose norm is far from the ends of the range. */
 struct qr geqrf(struct graph *graph, struct view a, struct reduction_tree tree);
 struct qr make_qr(struct graph *graph, struct view a, struct reduction_tree tree);
 void geqrf_into(struct graph *graph, struct view a, const struct qr *qr);
 
-/* One panel, which is not wide, and its T. */
-void factor_panel(struct graph *graph, struct view panel, struct view t);
+/* One panel, which is not wide, and its T. blas_geqrt says what is negligible. */
+void factor_panel(struct graph *graph, double negligible, struct view panel, struct view t);
 
 /* C = Q C or Q^H C, and the same from the right. */
 void unmqr(struct graph *graph, enum side side, bool adjoint_q, struct view a, const struct qr *qr,

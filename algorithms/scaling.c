@@ -1,5 +1,7 @@
 #include "algorithms/scaling.h"
 
+#include "algorithms/scalars.h"
+
 struct column_sizes column_sizes(struct graph *graph, struct structured a)
 {
     const struct view sizes = column_accumulators(graph, SIZES, a);
@@ -27,20 +29,35 @@ void unscale_solution(struct graph *graph, struct view a_factor, struct view b_f
     apply(graph, ENTRY_MULTIPLY, b_factors, rows_at(b, span(0, x_rows)));
 }
 
-struct shrunk shrink_huge(struct graph *graph, enum side side, struct view c)
+/* Cores would take these passes for what lies in host memory, and hold the GPU up. */
+static bool keep_on_gpu(struct graph *graph, struct view a)
 {
+    const struct task_position position = position_of(graph, 0, a);
+    const bool stayed = graph->context.stays_on_gpu;
+    graph->context.stays_on_gpu |=
+        prefers_gpus(graph, precision_of(a)) && is_resident(graph, &position);
+    return stayed;
+}
+
+struct rescaled rescale_extremes(struct graph *graph, enum side side, struct view c)
+{
+    const bool stayed = keep_on_gpu(graph, c);
     const struct view a = side == LEFT ? c : transpose(c),
                       factors = column_sizes(graph, whole_matrix(a)).largest;
     entrywise(graph,
-              (struct entry_rule){ENTRY_SHRINK_FACTOR,
+              (struct entry_rule){ENTRY_RANGE_FACTOR,
                                   {.uplo = GENERAL},
-                                  .alpha.re = largest_number(precision_of(a)) / HEADROOM},
+                                  .alpha.re = largest_number(precision_of(a)) / HEADROOM,
+                                  .beta.re = least_safe(precision_of(a))},
               NO_INPUT, factors);
     apply(graph, ENTRY_MULTIPLY, factors, a);
-    return (struct shrunk){a, factors};
+    graph->context.stays_on_gpu = stayed;
+    return (struct rescaled){a, factors};
 }
 
-void unshrink(struct graph *graph, struct shrunk c)
+void undo_rescaling(struct graph *graph, enum uplo uplo, struct rescaled c)
 {
-    apply(graph, ENTRY_DIVIDE, c.factors, c.vectors);
+    const bool stayed = keep_on_gpu(graph, c.vectors);
+    entrywise(graph, (struct entry_rule){ENTRY_DIVIDE, .region.uplo = uplo}, c.factors, c.vectors);
+    graph->context.stays_on_gpu = stayed;
 }

@@ -22,13 +22,13 @@ void to_balancing_factors(struct graph *graph, enum precision precision, int roo
 void unscale_solution(struct graph *graph, struct view a_factor, struct view b_factors,
                       int64_t x_rows, struct view b);
 
-/* Scales down the vectors whose sums might overflow in a reflection from that side, which are the
- * columns or the rows; and undoes that. */
-struct shrunk {
+/* Scales the vectors that might overflow or vanish in a reflection from that side, which are the
+ * columns or the rows; and undoes that on a part of them. */
+struct rescaled {
     struct view vectors, factors;
 };
 
-struct shrunk shrink_huge(struct graph *graph, enum side side, struct view c);
-void unshrink(struct graph *graph, struct shrunk c);
+struct rescaled rescale_extremes(struct graph *graph, enum side side, struct view c);
+void undo_rescaling(struct graph *graph, enum uplo uplo, struct rescaled c);
 
 #endif

@@ -227,13 +227,15 @@ static void start_executor(struct call *call)
     if (!call->status)
         call_adopt(call, graph_start(&call->graph, kind, device));
     call->graph.may_block = blocks;
+    for (int k = 0; k < call->count; k++)
+        call->graph.context.stays_on_gpu |= call->operands[k].view.storage->needs_its_gpu;
 }
 
 void call_check_overlap(struct call *call)
 {
     for (const struct call_operand *a = call->operands; a < call->operands + call->count; a++)
         for (const struct call_operand *b = call->operands; b < a; b++)
-            if ((a->access | b->access) & WRITE && arrays_overlap(a, b) &&
+            if ((a->access | b->access) & WRITE && operands_overlap(a, b) &&
                 !(call->works_in_place && is_same_array(a, b)))
                 refuse_overlap(call, a, b);
 }
@@ -242,6 +244,9 @@ bool call_start(struct call *call)
 {
     if (!call->ignores_inputs)
         call_check_overlap(call);
+    for (const struct call_operand *a = call->operands; a < call->operands + call->count; a++)
+        if (a->borrowed && !is_blocking(call))
+            sequence_lend(call->graph.seq, a->view.storage->wrapped, a->access & WRITE);
     if (!is_abandoned(&call->graph))
         start_executor(call);
     call->graph.distributed = call_agree(call) && call->collective;

@@ -101,9 +101,9 @@ static int tile_apply(enum kind kind, tegula_sequence *seq, tegula_side side, te
     const struct view c = call_matrix(&call, 6, "C", C, READ_WRITE);
     check_shape(&call, 6, "C", c, from == LEFT ? a.rows : c.rows, from == LEFT ? c.cols : a.rows);
     if (call_start(&call)) {
-        const struct shrunk shrunk = shrink_huge(&call.graph, from, c);
+        const struct rescaled rescaled = rescale_extremes(&call.graph, from, c);
         unmqr(&call.graph, from, adjoint_q, a, factors, c);
-        unshrink(&call.graph, shrunk);
+        undo_rescaling(&call.graph, GENERAL, rescaled);
     }
     return call_close(&call);
 }
@@ -137,9 +137,9 @@ static int tile_solve(enum kind kind, tegula_sequence *seq, tegula_trans trans, 
     const struct view b = call_matrix(&call, 5, "B", B, READ_WRITE);
     check_shape(&call, 5, "B", b, a.rows, b.cols);
     if (call_start(&call)) {
-        const struct shrunk shrunk = shrink_huge(&call.graph, LEFT, b);
+        const struct rescaled rescaled = rescale_extremes(&call.graph, LEFT, b);
         geqrs(&call.graph, shortest, a, factors, b);
-        unshrink(&call.graph, shrunk);
+        undo_rescaling(&call.graph, GENERAL, rescaled);
     }
     return call_close(&call);
 }

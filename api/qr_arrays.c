@@ -46,9 +46,9 @@ static int array_apply(const char *name, enum kind kind, enum precision precisio
     const struct view scalars = call_host_vector(&call, 8, "tau", precision, tau, k, READ);
     const struct view C = call_array(&call, 9, "c", c, m, n, ldc, READ_WRITE);
     if (call_start(&call) && m > 0 && n > 0) {
-        const struct shrunk shrunk = shrink_huge(&call.graph, from, C);
+        const struct rescaled rescaled = rescale_extremes(&call.graph, from, C);
         unmqr_with_tau(&call.graph, from, adjoint_q, A, scalars, C);
-        unshrink(&call.graph, shrunk);
+        undo_rescaling(&call.graph, GENERAL, rescaled);
     }
     return call_close(&call);
 }

@@ -141,9 +141,9 @@ static int multiply(struct call *call, int position, int vect, tegula_side side,
     const struct bidiagonal_q *q =
         call_reduction(call, position + 2, reduction, vect, from, "C", C, &c);
     if (call_start(call) && q) {
-        const struct shrunk shrunk = shrink_huge(&call->graph, from, c);
+        const struct rescaled rescaled = rescale_extremes(&call->graph, from, c);
         unmbr(&call->graph, from, adjoint_q, q, c);
-        unshrink(&call->graph, shrunk);
+        undo_rescaling(&call->graph, GENERAL, rescaled);
     }
     return call_close(call);
 }
@@ -211,9 +211,9 @@ static int array_unmtr(const char *name, enum precision precision, tegula_side s
                       C = call_array(&call, 9, "c", c, m, n, ldc, READ_WRITE);
     call_triangle(&call, triangle, NON_UNIT, A);
     if (call_start(&call) && m > 0 && n > 0) {
-        const struct shrunk shrunk = shrink_huge(&call.graph, from, C);
+        const struct rescaled rescaled = rescale_extremes(&call.graph, from, C);
         unmtr_with_tau(&call.graph, from, triangle, adjoint_q, A, scalars, C);
-        unshrink(&call.graph, shrunk);
+        undo_rescaling(&call.graph, GENERAL, rescaled);
     }
     return call_close(&call);
 }
@@ -242,10 +242,10 @@ static int array_unmbr(const char *name, enum precision precision, tegula_vect v
                       C = call_array(&call, 10, "c", c, m, n, ldc, READ_WRITE);
     const struct span rows = span(first, order);
     if (call_start(&call) && m > 0 && n > 0) {
-        const struct shrunk shrunk = shrink_huge(&call.graph, from, C);
+        const struct rescaled rescaled = rescale_extremes(&call.graph, from, C);
         unmqr_with_tau(&call.graph, from, adjoint_q, at(A, rows, span(0, count)), scalars,
                        from == LEFT ? rows_at(C, rows) : cols_at(C, rows));
-        unshrink(&call.graph, shrunk);
+        undo_rescaling(&call.graph, GENERAL, rescaled);
     }
     return call_close(&call);
 }

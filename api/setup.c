@@ -1,4 +1,5 @@
 /* Start-up, settings, statistics and sequences. */
+#include "scheduler/base/address_space.h"
 #include "scheduler/base/fault.h"
 #include "scheduler/base/process.h"
 #include "scheduler/base/settings.h"
@@ -6,6 +7,7 @@
 #include "scheduler/data/nodes.h"
 #include "scheduler/graph/graph.h"
 #include "scheduler/machine/host.h"
+#include "scheduler/machine/thread_limit.h"
 #include "scheduler/runtime/runtime.h"
 #include "scheduler/trace/trace.h"
 
@@ -66,9 +68,15 @@ static int give_rate(bool with_gpus, char *value, size_t size)
     return give_text(text, value, size);
 }
 
-static int give_gpu_room(char *value, size_t size)
+static int give_count(int64_t count, char *value, size_t size)
 {
     char text[24];
+    snprintf(text, sizeof text, "%" PRId64, count);
+    return give_text(text, value, size);
+}
+
+static int give_gpu_room(char *value, size_t size)
+{
     int64_t least = 0;
     if (runtime_is_reachable() && runtime_enter() == 0) {
         for (int d = 1; d < runtime_machine()->devices; d++) {
@@ -78,8 +86,7 @@ static int give_gpu_room(char *value, size_t size)
         }
         runtime_leave();
     }
-    snprintf(text, sizeof text, "%" PRId64, least / MEBIBYTE);
-    return give_text(text, value, size);
+    return give_count(least / MEBIBYTE, value, size);
 }
 
 int tegula_get(const char *key, char *value, size_t size)
@@ -92,11 +99,10 @@ int tegula_get(const char *key, char *value, size_t size)
         return give_text(BUILD_FEATURES, value, size);
     if (strcmp(key, "trace_folder") == 0)
         return give_text(trace_folder(), value, size);
-    if (strcmp(key, "host_memory") == 0) {
-        char text[24];
-        snprintf(text, sizeof text, "%" PRId64, host_memory() / MEBIBYTE);
-        return give_text(text, value, size);
-    }
+    if (strcmp(key, "host_memory") == 0)
+        return give_count(host_memory() / MEBIBYTE, value, size);
+    if (strcmp(key, "host_room") == 0)
+        return give_count(mappable_bytes(max64(0, host_memory_left())) / MEBIBYTE, value, size);
     const int status = settings_load();
     if (status)
         return status;
@@ -107,6 +113,10 @@ int tegula_get(const char *key, char *value, size_t size)
     }
     if (strcmp(key, "gflops") == 0 || strcmp(key, "cpu_gflops") == 0)
         return give_rate(*key == 'g', value, size);
+    if (strcmp(key, "threads") == 0)
+        return give_count(setting(SETTING_CPUS) > 0 ? setting(SETTING_CPUS)
+                                                    : within_thread_limits(host_cpus()),
+                          value, size);
     if (strcmp(key, "gpu_room") == 0)
         return give_gpu_room(value, size);
     const char *text = settings_text(key);

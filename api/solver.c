@@ -126,6 +126,7 @@ static void call_operator(struct call *call, tegula_solver *solver)
                             o->on_left,
                             o->tolerance,
                             (double)o->max_iterations,
+                            o->has_own_limit,
                             o->s,
                             o->restart,
                             o->jacobi_block,

@@ -6,8 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Beyond this, the small matrices of IDR and GMRES would be large. */
-enum { LARGEST_SIZE = 4096 };
+/* Beyond these, the small matrices of IDR and GMRES would be too large. */
+enum { LARGEST_S = 4096, LARGEST_RESTART = 32768 };
+
+/* No solve gets so far, so a higher limit counts as this. */
+static const double MOST_ITERATIONS = 0x1p53;
 
 enum key {
     METHOD,
@@ -64,7 +67,8 @@ static bool read_count(struct call *call, int position, const char *key, const c
                        int64_t least, int64_t most, int64_t *count)
 {
     char *end = NULL;
-    const double value = text ? strtod(text, &end) : (double)*count;
+    double value = text ? strtod(text, &end) : (double)*count;
+    value = value > MOST_ITERATIONS ? MOST_ITERATIONS : value;
     const bool fits = (!text || (end > text && !*end)) && value >= (double)least &&
                       value <= (double)most && value == floor(value);
     *count = fits ? (int64_t)value : 0;
@@ -82,6 +86,16 @@ static void set_tolerance(struct call *call, int position, struct krylov_solver 
                      position, "tolerance is \"%.40s\", but must be a number from 0",
                      text ? text : ""))
         s->options.tolerance = value;
+}
+
+static void set_limit(struct call *call, int position, struct krylov_solver *s, const char *text)
+{
+    int64_t count = max64(10000, 10 * s->a.order);
+    if (!read_count(call, position, keys[MAX_ITERATIONS], text, 0, (int64_t)MOST_ITERATIONS,
+                    &count))
+        return;
+    s->options.max_iterations = count;
+    s->options.has_own_limit = text;
 }
 
 static void set_preconditioner(struct call *call, int position, tegula_solver *solver,
@@ -102,10 +116,11 @@ static void set_size(struct call *call, int position, struct krylov_solver *s, e
                      const char *text)
 {
     int64_t size = key == S ? 4 : key == RESTART ? 30 : 6;
+    const int64_t largest = key == S ? LARGEST_S : LARGEST_RESTART;
     if (!read_count(call, position, keys[key], text, 1,
-                    key == BLOCK_SIZE           ? LARGEST_JACOBI_BLOCK
-                    : s->a.order > LARGEST_SIZE ? LARGEST_SIZE
-                                                : INT32_MAX,
+                    key == BLOCK_SIZE      ? LARGEST_JACOBI_BLOCK
+                    : s->a.order > largest ? largest
+                                           : INT32_MAX,
                     &size))
         return;
     *(key == S         ? &s->options.s
@@ -119,7 +134,6 @@ static void set(struct call *call, int position, tegula_solver *solver, enum key
                 const char *text)
 {
     struct krylov_options *o = &solver->solver.options;
-    int64_t count = max64(10000, 10 * solver->solver.a.order);
     int choice = 0;
     if (key == METHOD &&
         (choice = choose(call, position, "method", text, method_names, METHOD_KINDS)) >= 0)
@@ -130,9 +144,8 @@ static void set(struct call *call, int position, tegula_solver *solver, enum key
         set_preconditioner(call, position, solver, text);
     else if (key == TOLERANCE)
         set_tolerance(call, position, &solver->solver, text);
-    else if (key == MAX_ITERATIONS &&
-             read_count(call, position, keys[key], text, 0, (int64_t)1 << 53, &count))
-        o->max_iterations = count;
+    else if (key == MAX_ITERATIONS)
+        set_limit(call, position, &solver->solver, text);
     else if (key >= S)
         set_size(call, position, &solver->solver, key, text);
 }

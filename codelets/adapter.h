@@ -60,7 +60,7 @@ struct adapter {
     struct block (*potrf)(const struct device *, enum uplo, struct block a);
     void (*getrf)(const struct device *, struct block a, struct block pivots);
     void (*signed_lu)(const struct device *, struct block a, struct block signs);
-    void (*geqrt)(const struct device *, struct block a, struct block t);
+    void (*geqrt)(const struct device *, double negligible, struct block a, struct block t);
 
     void (*latrs)(const struct device *, const struct guarded_solve *);
 

@@ -3,7 +3,7 @@
 #ifndef TEGULA_CODELETS_BISECTION_H
 #define TEGULA_CODELETS_BISECTION_H
 
-#include "codelets/secular_phases.h"
+#include "codelets/secular.h"
 
 #include <string.h>
 

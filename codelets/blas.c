@@ -202,11 +202,11 @@ void blas_signed_lu(const struct device *dev, struct block a, struct block signs
         dev->adapter->signed_lu(dev, a, signs);
 }
 
-void blas_geqrt(const struct device *dev, struct block a, struct block t)
+void blas_geqrt(const struct device *dev, double negligible, struct block a, struct block t)
 {
     blas_set(dev, LOWER, 0, 0, t);
     if (!cannot_factor(dev, a))
-        dev->adapter->geqrt(dev, a, t);
+        dev->adapter->geqrt(dev, negligible, a, t);
 }
 
 /* T = (I + D U)^-1 D, where D = diag(tau) and U is V^H V above its diagonal. A tau may be zero. */

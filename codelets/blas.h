@@ -56,8 +56,10 @@ void blas_getrf(const struct device *dev, struct block a, struct block pivots, i
 /* A - S = L U without pivoting, where each of the signs S makes its pivot larger. */
 void blas_signed_lu(const struct device *dev, struct block a, struct block signs);
 
-/* A = (I - V T V^H) R with V and R in A, which is not wide, and zeros below T's diagonal. */
-void blas_geqrt(const struct device *dev, struct block a, struct block t);
+/* A = (I - V T V^H) R with V and R in A, which is not wide, and zeros below T's diagonal.
+ * What a column has below the diagonal may count as zero if its length is subnormal or
+ * `negligible`. */
+void blas_geqrt(const struct device *dev, double negligible, struct block a, struct block t);
 
 /* The T of the reflectors below A's diagonal, given LAPACK's column tau. */
 void blas_larft(const struct device *dev, struct block a, struct block tau, struct block t);

@@ -237,7 +237,9 @@ void submit_task(struct graph *graph, const struct task *task)
     bool writes_wrapped = false;
     for (int k = 0; k < task->operand_count; k++) {
         add_operand(k, task->operands[k], payload, uses, &job);
-        writes_wrapped |= task->operands[k].access & WRITE && task->operands[k].view.storage->wraps;
+        const struct view a = task->operands[k].view;
+        writes_wrapped |= task->operands[k].access & WRITE && a.storage->wraps &&
+                          precision_of(a) != INTEGER64; /* a count, which is no array */
     }
     if ((task->at_output || graph->at_output) && job.use_count > 0 &&
         uses[job.main_use].datum->owner >= 0)

@@ -15,15 +15,15 @@ enum entry_operation {
     ENTRY_SET,    /* alpha off the diagonal and beta on it */
     ENTRY_RANDOM, /* from (-0.5, 0.5), by the seed and the position; Hermitian if beta is not 0,
                      with beta added to the diagonal */
-    ENTRY_ALTERNATING,   /* (-1)^i (alpha + i beta) */
-    ENTRY_AFFINE,        /* alpha out + beta */
-    ENTRY_SIGN,          /* out / |out|, or 1 */
-    ENTRY_RECIPROCAL,    /* 1 / out */
-    ENTRY_SAFE_FACTOR,   /* what scales the norm `out` into the range from alpha to 1 / alpha */
-    ENTRY_UNIT_FACTOR,   /* a power of two that scales the norm `out` to about 1; 0 unless that is
-                            finite */
-    ENTRY_SHRINK_FACTOR, /* a power of two, at most 1, that scales the norm `out` to at most alpha
-                          */
+    ENTRY_ALTERNATING,  /* (-1)^i (alpha + i beta) */
+    ENTRY_AFFINE,       /* alpha out + beta */
+    ENTRY_SIGN,         /* out / |out|, or 1 */
+    ENTRY_RECIPROCAL,   /* 1 / out */
+    ENTRY_SAFE_FACTOR,  /* what scales the norm `out` into the range from alpha to 1 / alpha */
+    ENTRY_UNIT_FACTOR,  /* a power of two that scales the norm `out` to about 1; 0 unless that is
+                           finite */
+    ENTRY_RANGE_FACTOR, /* 1, or a power of two that scales the norm `out` to at most alpha and,
+                           unless it is 0, at least beta */
     ENTRY_BALANCING_FACTOR, /* a power of two from 1 / alpha to alpha that is near the norm `out` to
                                the power -1 / seed; 1 if that is 0 or not finite */
     ENTRY_AT_MOST,          /* 1 if out <= alpha, or else 0 */
@@ -106,13 +106,12 @@ ANYWHERE struct number value_without_input(const struct entrywise *e, int64_t i,
     const double size = modulus(z);
     if (rule->operation == ENTRY_UNIT_FACTOR)
         return number(unit_factor(size), 0);
-    if (rule->operation == ENTRY_SHRINK_FACTOR)
-        return number(size > rule->alpha.re
-                          ? ldexp(0.25, ilogb(rule->alpha.re) - ilogb(fmin(size, DBL_MAX)))
-                          : 1,
-                      0);
+    if (rule->operation == ENTRY_RANGE_FACTOR && size > rule->alpha.re)
+        return number(ldexp(0.25, ilogb(rule->alpha.re) - ilogb(fmin(size, DBL_MAX))), 0);
     if (!(size > 0 && size < INFINITY))
         return number(1, 0);
+    if (rule->operation == ENTRY_RANGE_FACTOR)
+        return number(size < rule->beta.re ? ldexp(2.0, ilogb(rule->beta.re) - ilogb(size)) : 1, 0);
     if (rule->operation == ENTRY_BALANCING_FACTOR) {
         const double factor = ldexp(1.0, -ilogb(size) / (int)rule->seed);
         return number(fmin(fmax(factor, 1 / rule->alpha.re), rule->alpha.re), 0);

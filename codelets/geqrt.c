@@ -4,19 +4,20 @@
 #include "codelets/codelet.h"
 #include "codelets/stack.h"
 
-static void run_geqrt(const struct device *dev, const void *args, const struct block b[])
+static void run_geqrt(const struct device *dev, const void *negligible, const struct block b[])
 {
-    (void)args;
     const struct block panel = stack_open(dev, b[1]);
-    blas_geqrt(dev, panel, b[0]);
+    blas_geqrt(dev, *(const double *)negligible, panel, b[0]);
     stack_close(dev, panel, b[1]);
 }
 
-void task_geqrt(struct graph *graph, struct view a, struct view t)
+void task_geqrt(struct graph *graph, double negligible, struct view a, struct view t)
 {
     static struct kernel geqrt = {{.name = "geqrt", .class = PANEL, .lane = URGENT},
                                   .run = run_geqrt};
     submit_task(graph, &(struct task){.kernel = &geqrt,
+                                      .args = &negligible,
+                                      .args_size = sizeof negligible,
                                       .flops = volume(3 * a.rows - t.rows, t.rows, a.cols),
                                       .serial_steps = 25 * (double)t.rows,
                                       .step = a.col,
@@ -37,7 +38,7 @@ static void run_tpqrt(const struct device *dev, const void *args, const struct b
     blas_set(dev, GENERAL, 0, 0, pair);
     stack_gather(dev, UPPER, b[1], top);
     stack_gather(dev, x->shape, b[2], bottom);
-    blas_geqrt(dev, pair, b[0]);
+    blas_geqrt(dev, 0, pair, b[0]);
     stack_scatter(dev, UPPER, top, b[1], NULL);
     stack_scatter(dev, x->shape, bottom, b[2], NULL);
     scratch_free(dev, pair);

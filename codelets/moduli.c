@@ -85,3 +85,5 @@ const struct basis *basis_for(bool is_complex, bool is_guarded)
     pthread_once(&once, make_bases);
     return &bases[is_complex][is_guarded];
 }
+
+_Atomic bool integer_products_are_refused;

@@ -8,4 +8,7 @@
  * factor of 10 that it allows. */
 const struct basis *basis_for(bool is_complex, bool is_guarded);
 
+/* Set once cuBLAS has refused one. Those that are planned by then take a slow kernel of ours. */
+extern _Atomic bool integer_products_are_refused;
+
 #endif

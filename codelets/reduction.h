@@ -78,6 +78,11 @@ ANYWHERE struct accumulator squares_of(struct number z)
     return z.im == 0 ? square_of(z.re) : combined(SQUARES, square_of(z.re), square_of(z.im));
 }
 
+ANYWHERE struct accumulator sizes_of(struct number z)
+{
+    return accumulator(fmax(0.0, fmax(fabs(z.re), fabs(z.im))), modulus(z), 0);
+}
+
 ANYWHERE double root_of_squares(struct accumulator a)
 {
     if (a.word[0] != a.word[0])
@@ -106,7 +111,7 @@ ANYWHERE struct accumulator contribution(const struct reduction *r, int64_t i, i
     case SUM:
         return accumulator(modulus(z), 0, 0);
     case SIZES:
-        return accumulator(fmax(0.0, fmax(fabs(z.re), fabs(z.im))), modulus(z), 0);
+        return sizes_of(z);
     case SQUARES:
         return squares_of(z);
     case PRODUCT: {

@@ -100,6 +100,21 @@ struct team {
     int member, size;
 };
 
+enum team_operation { TEAM_SUM, TEAM_PRODUCT, TEAM_LARGEST };
+
+ANYWHERE double over_team(struct team team, enum team_operation operation, double x)
+{
+#ifdef __CUDA_ARCH__
+    for (int distance = team.size / 2; distance > 0; distance /= 2) {
+        const double y = __shfl_xor_sync(~0U, x, distance);
+        x = operation == TEAM_SUM ? x + y : operation == TEAM_PRODUCT ? x * y : fmax(x, y);
+    }
+#else
+    (void)team, (void)operation;
+#endif
+    return x;
+}
+
 #define AT(table, row, column) (table).data[(row) - (table).first + (column) * (table).ld]
 
 static inline struct table table_of(struct block a, int64_t first)

@@ -11,21 +11,6 @@
 /* A root takes about five; next to a double one, each gains only a bit. */
 enum { MODEL_ITERATIONS = 80, MOST_ITERATIONS = 400 };
 
-enum team_operation { TEAM_SUM, TEAM_PRODUCT, TEAM_LARGEST };
-
-ANYWHERE double over_team(struct team team, enum team_operation operation, double x)
-{
-#ifdef __CUDA_ARCH__
-    for (int distance = team.size / 2; distance > 0; distance /= 2) {
-        const double y = __shfl_xor_sync(~0U, x, distance);
-        x = operation == TEAM_SUM ? x + y : operation == TEAM_PRODUCT ? x * y : fmax(x, y);
-    }
-#else
-    (void)team, (void)operation;
-#endif
-    return x;
-}
-
 ANYWHERE double rho_of(const struct merge *m)
 {
     return m->kind == EIGENVECTORS ? 2 * fabs(AT(m->coupling, 0, 1)) : 1;

@@ -76,7 +76,7 @@ void task_gessm(struct graph *graph, int trans, struct view l, struct view pivot
 
 /* QR. All operands but T and tau may be columns of tiles, and a panel is not wide. `shape` is UPPER
  * for a triangle on a triangle, and GENERAL for a triangle on a square. cholqr may fail. */
-void task_geqrt(struct graph *graph, struct view a, struct view t);
+void task_geqrt(struct graph *graph, double negligible, struct view a, struct view t);
 void task_cholqr(struct graph *graph, struct view a, struct view t);
 void task_unmqr(struct graph *graph, bool adjoint, struct view v, struct view t, struct view c);
 void task_tpqrt(struct graph *graph, enum uplo shape, struct view r, struct view a, struct view t);
@@ -118,7 +118,7 @@ enum singularity { ZERO_PIVOT, ZERO_DIAGONAL, DEFICIENT_RANK, NOT_FINITE };
 void task_check_diagonal(struct graph *graph, enum singularity meaning, struct view a,
                          int64_t offset);
 
-/* Fails with info 1 where an ENTRY_FLAG_BEYOND rule sets its flag. */
+/* Fails with info 1 where a rule sets its flag. */
 void task_check_bound(struct graph *graph, struct entry_rule rule, struct view a);
 
 /* The rule that passes the upper triangle of an n x n Q^H Q only if it is within 1/2 of the

@@ -100,7 +100,8 @@ int tegula_finalize(void);
  * TEGULA_<KEY>, and without that the one below.
  *
  *   key         value                                      default            changes
- *   cpus        CPU workers; 0 leaves the work to GPUs     all that we may    before start-up
+ *   cpus        CPU workers; 0 leaves the work to GPUs     all that we and    before start-up
+ *                                                          the BLAS may use
  *   gpus        GPUs to use at most                        all                before start-up
  *   gpu_memory  cap per GPU, in MiB                        what is free       at any time
  *   tile        tile size, even for small problems         automatic          at any time
@@ -121,6 +122,8 @@ int tegula_set(const char *key, const char *value);
  *   gflops        the rate in double precision that the cost model expects of them all
  *   cpu_gflops    the cores' part of that
  *   host_memory   the MiB that the machine, or this process's container, has
+ *   host_room     the MiB of that which the process can still take, also within `ulimit -v`
+ *   threads       how many may work on the host now
  *   gpu_room      the MiB of matrices that each GPU in use can take now, or 0; starts the runtime
  *   trace_folder  where the current or last trace goes */
 int tegula_get(const char *key, char *value, size_t size);
@@ -134,7 +137,7 @@ int tegula_get(const char *key, char *value, size_t size);
  *                                 is launched
  *   emulated_tasks, emulated_flops  those that were products in 8-bit integers
  *   thread_writes                 tasks that this thread has submitted to write in the caller's
- *                                 memory. A failed call that adds none has touched no array. */
+ *                                 arrays. A failed call that adds none has touched no array. */
 int tegula_statistic(const char *name, int64_t *value);
 
 /* The calls that this thread makes from now on stop soon after *flag has become non-zero, and fail
@@ -227,7 +230,7 @@ int tegula_in_task(void);
 int tegula_fill(tegula_sequence *seq, tegula_matrix *A, tegula_tile_function *fill, void *user);
 
 /* Copy between A and a column-major array of A's precision and size, in any kind of memory. The
- * array belongs to the sequence, and to this one call, until the wait. */
+ * array belongs to the sequence until the wait. */
 int tegula_copy_from_array(tegula_sequence *seq, const void *a, int64_t lda, tegula_matrix *A);
 int tegula_copy_to_array(tegula_sequence *seq, tegula_matrix *A, void *a, int64_t lda);
 

@@ -83,13 +83,14 @@ int tegula_solver_destroy(tegula_solver *solver);
  *   preconditioner  auto, none, jacobi, block-jacobi, ilu0 or ic0; the last three need a sparse A
  *   side            right or left; CG has neither
  *   tolerance       on |b - A x| / |b| in the 2-norm; 1e-8, or 1e-5 in single precision
- *   max_iterations  for each right-hand side; 10 n, and at least 10000
+ *   max_iterations  for each right-hand side; by default 10 n, and at least 10000, for each attempt
  *   s               IDR's; 4
  *   restart         GMRES's; 30
  *   block_size      of block-jacobi, up to 32; 6
  *
  * auto takes CG for a Hermitian A and otherwise BiCGSTAB, with Jacobi. If that fails or stalls, it
- * goes on with stronger ones. */
+ * goes on with stronger ones, and comes back to those that stalled. A method that is named is tried
+ * on any matrix. */
 int tegula_solver_set(tegula_solver *solver, const char *key, const char *value);
 
 /* Copies a setting into value[size] as text, or one of the last solve's results:
@@ -127,7 +128,9 @@ int tegula_solver_set_observer(tegula_solver *solver, tegula_observer_function *
                                void *user);
 
 /* Solves A X = B, column by column, from the guess in X. It blocks. Returns j if column j is the
- * first to miss the tolerance; X then has the best that was found, never worse than the guess. */
+ * first to miss the tolerance; X then has the best that was found, never worse than the guess.
+ * That is by the residual; but where CG is cut short it is the last iterate, whose error is least.
+ */
 int tegula_solver_solve(tegula_solver *solver, tegula_matrix *B, tegula_matrix *X);
 
 #endif

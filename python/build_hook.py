@@ -10,7 +10,13 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-LIBRARIES = ["libtegula.so.0", "libtegula_lapack.so.0", "libwheel32.so", "libwheel64.so", "libnumpy1.so"]
+LIBRARIES = [
+    "libtegula.so.0",
+    "libtegula_lapack.so.0",
+    "libwheel32.so",
+    "libwheel64.so",
+    "libnumpy1.so",
+]
 
 # Where pip puts the CUDA libraries of PyTorch, CuPy and JAX. A process has only one of each, so
 # theirs come before the toolkit's.

@@ -56,7 +56,7 @@ static void solve_reports_and_writes(void)
     assert_contains(r.out, "\"method\": \"cholesky\"");
     assert_true(json_number(r.out, "rows") == 100 && json_number(r.out, "cols") == 100 &&
                 json_number(r.out, "tile") == 32);
-    assert_true(json_number(r.out, "cpu") == 20 + 20 && json_number(r.out, "gpu") == 0 &&
+    assert_true(json_number(r.out, "cpu") > 20 + 20 && json_number(r.out, "gpu") == 0 &&
                 json_number(r.out, "seconds") > 0);
     assert_below(json_number(r.out, "residual"), 1e-15);
     assert_string_equal(

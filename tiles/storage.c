@@ -185,9 +185,12 @@ struct storage *storage_create_workspace(struct graph *graph, const struct layou
     return storage;
 }
 
-/* Sets the kind of memory of a caller's buffer. False if it is partly GPU memory. */
+/* Takes in a caller's buffer, and sets its kind of memory. False if it is partly GPU memory. */
 static bool classify(struct storage *storage, struct buffer *b)
 {
+    const struct bytes own = bytes_spanned(b), all = storage->wrapped.end ? storage->wrapped : own;
+    storage->wrapped = (struct bytes){own.start < all.start ? own.start : all.start,
+                                      own.end > all.end ? own.end : all.end};
     const struct memory first = memory_of(b->data);
     const struct memory last =
         memory_of(b->data + ((b->cols - 1) * b->ld + b->rows) * b->entry_size - 1);
@@ -226,6 +229,7 @@ struct storage *storage_wrap_array(const struct layout *layout, void *array, int
                            .ld = ld,
                            .entry_size = entry_size(layout->precision)};
     *status = 0;
+    storage->is_one_array = true;
     if (storage->mt > 0 && !classify(storage, &whole))
         *status = set_error(-argument, "argument %d: the array runs past the end of its GPU memory",
                             argument);

@@ -29,7 +29,9 @@ struct storage {
     unsigned epoch;
     uint64_t owners;
     int64_t period[2]; /* of the owners, in tiles: down and across */
-    bool wraps;        /* the caller's memory */
+
+    bool wraps, is_one_array; /* the caller's memory */
+    struct bytes wrapped;     /* from the first to the last entry of that */
 };
 
 /* Who owns each tile: a rank, or UNCLAIMED. NULL stands for a local matrix. */
@@ -66,6 +68,13 @@ int storage_synchronize(const struct storage *storage);
 
 /* Fails if the storage lies on a GPU that the runtime, which must be entered, does not use. */
 int storage_check_gpus(const struct storage *storage);
+
+static inline struct bytes bytes_spanned(const struct buffer *b)
+{
+    const int64_t entries = b->rows > 0 && b->cols > 0 ? (b->cols - 1) * b->ld + b->rows : 0;
+    return (struct bytes){(uintptr_t)b->data,
+                          (uintptr_t)b->data + (uintptr_t)(entries * b->entry_size)};
+}
 
 static inline struct datum *storage_tile(const struct storage *storage, int64_t i, int64_t j)
 {

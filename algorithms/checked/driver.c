@@ -39,25 +39,28 @@ struct driver {
     double growth;
 };
 
-static void factor_and_solve(struct driver *d)
+static void solve_and_measure(struct driver *d, struct gate factored)
 {
-    d->probes = probe_loaded(d->graph, &d->f);
     load_sides(d->graph, &d->f, d->x);
-    struct gate factored = factor_matrix(d->graph, &d->f);
     gate_branch(d->graph, &factored, IF_PASSED);
     solve_by_factors(d->graph, &d->f, d->x);
     d->m = measure(d->graph, &d->f, &d->probes, d->x);
     gate_close(d->graph, &factored);
 }
 
-/* Pivoting may neglect the small equations, so if there are any it is judged again with weights. */
+/* Streams have the original at hand, and look at it while the last panels leave the GPU idle.
+ * Pivoting may neglect the small equations, so if there are any it is judged again with weights. */
 static void try_as_given(struct driver *d)
 {
-    const struct structured m = loaded_matrix(&d->f);
+    const bool looks_late = d->graph->kind == STREAMS;
+    const struct factorization seen = {d->s, .f = looks_late ? d->s->a : d->f.f};
+    const struct structured m = loaded_matrix(&seen);
+    const struct gate early = looks_late ? factor_matrix(d->graph, &d->f) : NO_GATE;
     const struct column_sizes sizes =
         column_sizes(d->graph, d->s->adjoined ? m : transposed_matrix(m));
     d->which = d->s->adjoined ? ONE_NORM : INFINITY_NORM;
-    factor_and_solve(d);
+    d->probes = probe_loaded(d->graph, &seen);
+    solve_and_measure(d, looks_late ? early : factor_matrix(d->graph, &d->f));
     d->survey = fetch_survey(d->graph, sizes);
     if (!d->m.is_known || !takes_lu(d->s) || !needs_scaling(d->survey, precision_of(d->x)))
         return;
@@ -153,13 +156,13 @@ static void fail(const struct driver *d)
         status = set_error((int)d->zero_pivot, "the matrix is singular: pivot %d is exactly zero",
                            (int)d->zero_pivot);
     else if (d->m.error == INFINITY && !is_lost)
-        status = set_error(n + 2, "the result overflows: the matrix is singular to working "
-                                  "precision, or too small for the right-hand side");
+        status = set_error(n + 2,
+                           "the %s overflows: the matrix is singular to working "
+                           "precision, or badly scaled",
+                           d->s->b.storage ? "solution" : "inverse");
     else
         status = set_error(
-            n + 3,
-            "the factors are spoilt, with a pivot growth of %.1e and a backward error of %.1e%s",
-            d->growth, d->m.error,
+            n + 3, "the factors are spoilt, with a pivot growth of %.1e%s", d->growth,
             d->has_original ? "" : ": that can be mended only if the matrix is not overwritten");
     graph_abandon(d->graph, status);
 }
@@ -187,9 +190,11 @@ static bool try_stage(struct driver *d, enum stage stage, bool is_first)
     d->which = ONE_NORM;
     d->survey = equilibrate(d->graph, &d->f, &d->spread);
     const bool is_new = is_first || stage == ORTHOGONAL || is_scaled(&d->f);
-    if (is_new && d->survey.is_finite)
-        factor_and_solve(d);
-    return is_new && d->survey.is_finite;
+    if (!is_new || !d->survey.is_finite)
+        return false;
+    d->probes = probe_loaded(d->graph, &d->f);
+    solve_and_measure(d, factor_matrix(d->graph, &d->f));
+    return true;
 }
 
 static bool try_in_turn(struct driver *d, enum stage first)

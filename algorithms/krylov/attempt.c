@@ -12,6 +12,7 @@ struct run {
     struct krylov_problem *problem;
     struct attempt how;
     struct system system;
+    int64_t limit;    /* on the problem's iterations */
     int64_t interval; /* between looks */
     double norm;      /* of the true residual R */
     double unit;      /* by which this cycle's R is multiplied */
@@ -33,17 +34,37 @@ double find_residual(struct system *s, const struct krylov_problem *problem, boo
     return fetch_norm(p, R);
 }
 
-/* On a grid, nothing need happen until the iterations have crossed it. CG is sure to get on. */
+/* On a grid, nothing need happen until the iterations have crossed it. CG's error falls even while
+ * its residual does not, and what it has learnt is lost when it is left. */
+static int64_t patience_of(const struct run *r)
+{
+    const int64_t n = r->problem->a->order, crossing = max64(1000, 4 * (int64_t)sqrt((double)n));
+    const bool is_sure = r->how.method == CG && r->problem->is_hermitian;
+    if (!r->how.is_patient)
+        return is_sure ? 4 * crossing : crossing;
+    return r->problem->options->has_own_limit ? INT64_MAX : max64(8 * crossing, is_sure ? n : 0);
+}
+
+static bool is_progress(const struct run *r, double residual, double earlier)
+{
+    return residual < earlier * (r->how.is_patient ? 0.99 : 0.5);
+}
+
 static bool stagnates(struct run *r, double residual)
 {
-    const int64_t n = r->problem->a->order, iteration = r->problem->iterations;
-    const int64_t window =
-        max64(1000, r->how.is_patient && r->how.method == CG ? n : 4 * (int64_t)sqrt((double)n));
-    if (residual < r->mark * (r->how.is_patient ? 0.99 : 0.5)) {
+    if (is_progress(r, residual, r->mark)) {
         r->mark = residual;
-        r->marked_at = iteration;
+        r->marked_at = r->problem->iterations;
     }
-    return iteration - r->marked_at > window;
+    return r->problem->iterations - r->marked_at > patience_of(r);
+}
+
+/* Whether CG has been cut short, and so its last iterate has the least error. */
+static bool last_is_best(const struct run *r, enum verdict verdict)
+{
+    return r->how.method == CG && r->problem->is_hermitian &&
+           (verdict == UNFINISHED || verdict == STOPPED ||
+            (verdict == STAGNATION && !r->how.is_patient));
 }
 
 static bool caller_stops(const struct krylov_problem *problem, double residual)
@@ -76,7 +97,7 @@ static enum verdict follow(struct run *r, int64_t first)
 static void correct(struct run *r, int column, int e)
 {
     struct system *s = &r->system;
-    const int correction = s->on_left || r->how.method == CG ? e : precondition(s, e, Z);
+    const int correction = s->on_left || s->is_flexible ? e : precondition(s, e, Z);
     ASSIGN(&s->passes, column, term(1, SOLUTION), term(s->passes.a->factor / r->unit, correction));
 }
 
@@ -118,7 +139,7 @@ static int iterate(struct run *r, enum verdict *verdict)
         method->end(&r->system, p->seen->done);
         show_solution(r);
     }
-    return earlier < INFINITY && !(last <= earlier) ? EARLIER_E : E;
+    return earlier < INFINITY && !(last <= earlier) && !last_is_best(r, *verdict) ? EARLIER_E : E;
 }
 
 /* The method sees a residual of about unit norm. `margin` is for a recurrence that has been too
@@ -128,7 +149,7 @@ static enum verdict run_cycle(struct run *r, int seed, double margin)
     const struct krylov_problem *problem = r->problem;
     struct system *s = &r->system;
     struct passes *p = &s->passes;
-    const int64_t left = problem->options->max_iterations - problem->iterations;
+    const int64_t left = r->limit - problem->iterations;
     enum verdict verdict = UNFINISHED;
     r->unit = scale_for(p->a->precision, r->norm);
     p->step.reduction = margin * problem->options->tolerance * (problem->b_norm / r->norm);
@@ -141,8 +162,10 @@ static enum verdict run_cycle(struct run *r, int seed, double margin)
     conclude(p, BEGIN, 0);
     methods[r->how.method].begin(s, seed);
     const int e = iterate(r, &verdict);
-    if (e == NOWHERE)
+    if (e == NOWHERE) {
+        r->norm = NAN;
         return STOPPED;
+    }
     correct(r, SOLUTION, e);
     r->norm = find_residual(s, problem, false);
     return verdict;
@@ -158,13 +181,14 @@ static bool can_restart(enum method_kind method, enum verdict verdict)
 static enum verdict run_cycles(struct run *r)
 {
     struct krylov_problem *problem = r->problem;
+    const double least_gain = r->how.is_patient && problem->options->has_own_limit ? 0 : 1e-6;
     enum verdict verdict = UNFINISHED;
     r->norm = find_residual(&r->system, problem, true);
     for (int seed = 0, failures = 0; failures < MOST_FAILURES;) {
         const double start = r->norm, best = problem->residual;
         verdict = run_cycle(r, seed, verdict == CONVERGED ? 0.5 : 1);
         const double residual = r->norm / problem->b_norm;
-        if (residual < best) {
+        if (residual < best || (residual < INFINITY && last_is_best(r, verdict))) {
             copy_out(&r->system.passes, SOLUTION, problem->x);
             problem->residual = residual;
         }
@@ -172,11 +196,12 @@ static enum verdict run_cycles(struct run *r)
             return CONVERGED;
         if (!can_restart(r->how.method, verdict))
             return verdict;
-        if (problem->iterations >= problem->options->max_iterations)
+        if (problem->iterations >= r->limit)
             return UNFINISHED;
         const bool advanced = verdict == UNFINISHED
-                                  ? r->system.on_left || r->norm < start * (1 - 1e-6)
-                                  : 2 * residual < best;
+                                  ? r->system.on_left || r->norm < start * (1 - least_gain)
+                              : verdict == CONVERGED ? 2 * residual < best
+                                                     : is_progress(r, residual, best);
         failures = advanced ? 0 : failures + 1;
         seed += verdict > CONVERGED;
         if (!(residual < INFINITY))
@@ -197,6 +222,7 @@ enum verdict attempt(struct krylov_problem *problem, struct attempt how,
                                                       : 1,
                                 problem->a->order);
     const int vectors = OWN + method->vectors + method->vectors_per_size * size;
+    const bool on_left = o->on_left && how.method != CG && how.preconditioner != UNPRECONDITIONED;
     const struct scope scope = scope_open(problem->graph);
     struct run r = {
         problem,
@@ -205,7 +231,10 @@ enum verdict attempt(struct krylov_problem *problem, struct attempt how,
          .m = m,
          .solve = o->solve,
          .observer = o->observer.see ? &o->observer : NULL,
-         .on_left = o->on_left && how.method != CG && how.preconditioner != UNPRECONDITIONED},
+         .on_left = on_left,
+         .is_flexible = how.method == CG || (how.method == BICGSTAB && !on_left &&
+                                             how.preconditioner == CALLBACK_PRECONDITIONER)},
+        o->max_iterations + (o->has_own_limit ? 0 : problem->iterations),
         FIRST_LOOK,
         .shown = vectors,
         .mark = problem->residual,

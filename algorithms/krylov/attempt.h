@@ -11,6 +11,7 @@ struct krylov_options {
     bool on_left;
     double tolerance;
     int64_t max_iterations;
+    bool has_own_limit; /* the caller's, for all attempts together; the default is for each */
     int s, restart, jacobi_block;
     struct operator_functions solve; /* of CALLBACK_PRECONDITIONER */
     tegula_progress_function *progress;
@@ -18,7 +19,7 @@ struct krylov_options {
     struct observer observer;
 };
 
-/* One right-hand side. x is the best so far. */
+/* One right-hand side. x is the best so far: by its residual, or by CG's own measure. */
 struct krylov_problem {
     struct graph *graph;
     const struct linear_operator *a;
@@ -26,12 +27,13 @@ struct krylov_problem {
     struct view b, x;
     double b_norm, residual; /* the second is x's, relative to the first */
     int64_t iterations;
+    bool is_hermitian;
 };
 
 struct attempt {
     enum method_kind method;
     enum preconditioner_kind preconditioner;
-    bool is_patient; /* it goes on while there is any progress, because no better one follows */
+    bool is_patient; /* it goes on while there is any progress, or to the caller's limit */
 };
 
 /* `m` is NULL unless the preconditioner is made from a sparse matrix. */

@@ -69,9 +69,14 @@ static void bicgstab_iterate(struct system *s, int64_t iteration)
     dot(p, STAB_SHADOW, 1);
     square(p);
     conclude(p, BICGSTAB_ALPHA, 0);
+    if (s->is_flexible)
+        ASSIGN(p, E, term(1, E), plus_times(ALPHA, Z));
     ASSIGN(p, R, term(1, R), minus_times(ALPHA, STAB_V));
     find_omega(s, STAB_T, BICGSTAB_OMEGA);
-    ASSIGN(p, E, term(1, E), plus_times(ALPHA, STAB_P), plus_times(OMEGA, R));
+    if (s->is_flexible)
+        ASSIGN(p, E, term(1, E), plus_times(OMEGA, Z));
+    else
+        ASSIGN(p, E, term(1, E), plus_times(ALPHA, STAB_P), plus_times(OMEGA, R));
     ASSIGN(p, R, term(1, R), minus_times(OMEGA, STAB_T));
     square(p);
     dot(p, STAB_SHADOW, 1);

@@ -5,13 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NO_ROW = -1, NO_MEMORY = -2 };
+enum { NO_ROW = -1, NO_MEMORY = -2, CANCELLED = -3 };
 
 /* IC(0) doubles its shift from the first until it has its pivots. */
 static const double FIRST_SHIFT = 0x1p-10, LAST_SHIFT = 0x1p30;
 
 /* One block, and what is made of it. Functions on it return the row that they fail at, or one of
- * the two above. */
+ * the three above. */
 struct source {
     const struct sparse_block *block;
     const int32_t *starts, *cols;
@@ -19,6 +19,7 @@ struct source {
     struct block values;
     double factor;
     struct preconditioner_block *out;
+    const struct context *call;
 };
 
 static struct block block_over(struct view column)
@@ -132,7 +133,7 @@ static int64_t invert_diagonal_blocks(const struct source *s, int size)
 }
 
 /* For a Hermitian matrix ILU(0) is IC(0), as L (D L^H). Its pivots must then have the diagonal's
- * sign, and stored zeros stay so, because their mirror images may be missing. */
+ * sign, and an entry counts only if neither it nor its mirror image is missing or zero. */
 struct elimination {
     const struct source *s;
     struct block lu;
@@ -142,18 +143,58 @@ struct elimination {
         *places; /* of each row's; of the present row's entry in each column, or 0 */
 };
 
-static void eliminate_entry(const struct elimination *e, int32_t k)
+/* The place of entry (i, j), off the diagonal; or -1. Away from the diagonal the columns come in
+ * order, and then the ghosts. */
+static int32_t place_of(const struct elimination *e, int32_t i, int32_t j)
+{
+    const struct source *s = e->s;
+    const bool upper = j > i;
+    int32_t low = upper ? e->diagonals[i] + 1 : s->starts[i],
+            high = upper ? s->starts[i + 1] : e->diagonals[i];
+    while (low < high) {
+        const int32_t middle = low + (high - low) / 2, col = s->cols[middle];
+        if (col == j)
+            return middle;
+        if (col < j || (col >= s->n && !upper))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return -1;
+}
+
+static bool counts(const struct elimination *e, int32_t i, int32_t k)
 {
     const struct source *s = e->s;
     const int32_t j = s->cols[k];
+    if (j >= s->n || j == i || !e->definite)
+        return j < s->n;
+    const int32_t mirror = place_of(e, j, i);
+    return mirror >= 0 && modulus(entry_at(s, k)) > 0 && modulus(entry_at(s, mirror)) > 0;
+}
+
+static void subtract(const struct elimination *e, int32_t place, struct number l, int32_t u)
+{
+    if (place >= 0 && u >= 0)
+        entry_put(&e->lu, place, 0,
+                  less_product(entry_get(&e->lu, place, 0), l, entry_get(&e->lu, u, 0)));
+}
+
+/* Goes through the shorter of the two rows, or else one full row would make the work quadratic. */
+static void eliminate_entry(const struct elimination *e, int32_t i, int32_t k)
+{
+    enum { COST_OF_SEARCH = 8 };
+    const struct source *s = e->s;
+    const int32_t j = s->cols[k], *ends = s->starts + 1;
     const struct number l =
         product_of(entry_get(&e->lu, k, 0), entry_get(&e->lu, e->diagonals[j], 0));
     entry_put(&e->lu, k, 0, l);
-    for (int32_t u = e->diagonals[j] + 1; u < s->starts[j + 1]; u++) {
-        const int32_t place = s->cols[u] < s->n ? e->places[s->cols[u]] - 1 : -1;
-        if (place >= 0)
-            entry_put(&e->lu, place, 0,
-                      less_product(entry_get(&e->lu, place, 0), l, entry_get(&e->lu, u, 0)));
+    if ((ends[j] - e->diagonals[j]) / COST_OF_SEARCH > ends[i] - k) {
+        for (int32_t own = k + 1; own < ends[i] && s->cols[own] < s->n; own++)
+            subtract(e, e->places[s->cols[own]] - 1, l, place_of(e, j, s->cols[own]));
+    } else {
+        for (int32_t u = e->diagonals[j] + 1; u < ends[j] && s->cols[u] < s->n; u++)
+            subtract(e, e->places[s->cols[u]] - 1, l, u);
     }
 }
 
@@ -161,14 +202,15 @@ static bool eliminate_row(const struct elimination *e, int32_t i)
 {
     const struct source *s = e->s;
     for (int32_t k = s->starts[i]; k < s->starts[i + 1]; k++) {
-        const struct number z = real_times(k == e->diagonals[i] ? 1 + e->shift : 1, entry_at(s, k));
-        entry_put(&e->lu, k, 0, z);
-        if (s->cols[k] < s->n && !(e->definite && z.re == 0 && z.im == 0))
+        const bool is_kept = counts(e, i, k);
+        const double factor = k == e->diagonals[i] ? 1 + e->shift : is_kept;
+        entry_put(&e->lu, k, 0, real_times(factor, entry_at(s, k)));
+        if (is_kept)
             e->places[s->cols[k]] = k + 1;
     }
     for (int32_t k = s->starts[i]; k < e->diagonals[i]; k++)
         if (s->cols[k] < s->n)
-            eliminate_entry(e, k);
+            eliminate_entry(e, i, k);
     for (int32_t k = s->starts[i]; k < s->starts[i + 1]; k++)
         if (s->cols[k] < s->n)
             e->places[s->cols[k]] = 0;
@@ -188,6 +230,8 @@ static int64_t eliminate(struct elimination *e)
              !(entry_at(s, e->diagonals[i]).re / entry_at(s, e->diagonals[0]).re > 0)))
             return i;
     for (int32_t i = 0; i < s->n; i++) {
+        if (is_cancelled(s->call))
+            return CANCELLED;
         if (eliminate_row(e, i))
             continue;
         if (!e->definite || e->shift >= LAST_SHIFT)
@@ -254,7 +298,8 @@ static bool allocate(enum preconditioner_kind kind, const struct sparse_block *b
 }
 
 int preconditioner_create(struct preconditioner *m, enum preconditioner_kind kind,
-                          const struct sparse *a, double factor, int jacobi_block)
+                          const struct sparse *a, double factor, int jacobi_block,
+                          const struct context *call)
 {
     *m = (struct preconditioner){kind, .blocks = calloc((size_t)a->block_count, sizeof *m->blocks)};
     double range[2] = {-INFINITY, -INFINITY}, first_bad = INFINITY;
@@ -271,15 +316,17 @@ int preconditioner_create(struct preconditioner *m, enum preconditioner_kind kin
                                  (int32_t)length_of(block->rows),
                                  block_over(block->csr->values),
                                  factor,
-                                 &m->blocks[k]};
+                                 &m->blocks[k],
+                                 call};
         const int64_t bad = kind == JACOBI ? invert_diagonal(&s, range)
                             : kind == BLOCK_JACOBI
                                 ? invert_diagonal_blocks(&s, jacobi_block)
                                 : factor_incompletely(&s, kind == IC0, &m->shift);
-        made = bad != NO_MEMORY;
+        made = bad >= NO_ROW;
         first_bad = bad >= 0 ? (double)(block->rows.start + bad + 1) : first_bad;
     }
-    const int status = sparse_check_memory(a, made, "the preconditioner");
+    const int status =
+        is_cancelled(call) ? cancellation() : sparse_check_memory(a, made, "the preconditioner");
     if (status) {
         preconditioner_destroy(m);
         return status;

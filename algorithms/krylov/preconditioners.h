@@ -32,7 +32,8 @@ struct preconditioner {
 
 /* For `factor` times A. It is collective, and returns a status. */
 int preconditioner_create(struct preconditioner *m, enum preconditioner_kind kind,
-                          const struct sparse *a, double factor, int jacobi_block);
+                          const struct sparse *a, double factor, int jacobi_block,
+                          const struct context *call);
 void preconditioner_destroy(struct preconditioner *m);
 
 #endif

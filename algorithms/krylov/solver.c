@@ -3,7 +3,11 @@
 #include "algorithms/scalars.h"
 #include "algorithms/vectors.h"
 
-enum { MOST_ATTEMPTS = 7 };
+/* Attempts of one kind, in the order of their promise. */
+struct plan {
+    int count;
+    struct attempt attempts[5];
+};
 
 /* Scales A, and compares y^H A x with (A y)^H x for two random vectors. That serves every kind of
  * operator, on any number of ranks. */
@@ -80,54 +84,60 @@ preconditioner_for(struct graph *graph, struct krylov_solver *solver, enum preco
         m->bad_row = zero_on_diagonal(graph, a->dense);
     else if (kind != UNPRECONDITIONED && kind != CALLBACK_PRECONDITIONER && !m->blocks)
         graph_agree(graph, preconditioner_create(m, kind, a->sparse.matrix, a->factor,
-                                                 solver->options.jacobi_block));
+                                                 solver->options.jacobi_block, &graph->context));
     return is_abandoned(graph) ? NULL : m;
 }
 
-/* Jacobi costs next to nothing, and so wins on time unless it stalls. Then come the incomplete
- * factorizations, which may well be worse than none. */
-static int plan_attempts(const struct krylov_solver *solver, enum preconditioner_kind cheap,
-                         struct attempt plan[MOST_ATTEMPTS])
+static void add(struct plan *plan, enum method_kind method, enum preconditioner_kind kind)
 {
-    const struct krylov_options *o = &solver->options;
-    const bool chooses = o->preconditioner == AUTO_PRECONDITIONER,
-               factors = chooses && solver->a.sparse.matrix;
-    const enum preconditioner_kind last = chooses ? UNPRECONDITIONED : cheap;
-    const enum method_kind method = o->method == AUTO_METHOD ? IDR : o->method;
-    int count = 0;
-    if (o->method == CG || (o->method == AUTO_METHOD && solver->is_hermitian)) {
-        plan[count++] = (struct attempt){CG, cheap, !factors};
-        if (factors)
-            plan[count++] = (struct attempt){CG, IC0, true};
-        if (o->method == CG)
-            return count;
-    }
-    if (o->method == AUTO_METHOD || factors || cheap != last)
-        plan[count++] =
-            (struct attempt){o->method == AUTO_METHOD ? BICGSTAB : method, cheap, false};
-    if (factors)
-        plan[count++] = (struct attempt){method, ILU0, false};
-    plan[count++] = (struct attempt){method, last, o->method != AUTO_METHOD};
-    if (o->method == AUTO_METHOD && factors)
-        plan[count++] = (struct attempt){GMRES, ILU0, false};
-    if (o->method == AUTO_METHOD)
-        plan[count++] = (struct attempt){GMRES, cheap, true};
-    return count;
+    plan->attempts[plan->count++] = (struct attempt){method, kind, false};
 }
 
+/* Jacobi costs next to nothing, and so wins on time unless it stalls. Then come the incomplete
+ * factorizations, which may well be worse than none. The first plan is CG's. */
+static void make_plans(const struct krylov_solver *solver, enum preconditioner_kind cheap,
+                       struct plan plans[2])
+{
+    const struct krylov_options *o = &solver->options;
+    const bool is_auto = o->method == AUTO_METHOD,
+               chooses = o->preconditioner == AUTO_PRECONDITIONER,
+               factors = chooses && solver->a.sparse.matrix;
+    const enum preconditioner_kind last = chooses ? UNPRECONDITIONED : cheap;
+    const enum method_kind method = is_auto ? IDR : o->method;
+    if (o->method == CG || (is_auto && solver->is_hermitian)) {
+        add(&plans[0], CG, cheap);
+        if (factors)
+            add(&plans[0], CG, IC0);
+        if (o->method == CG)
+            return;
+    }
+    if (is_auto || cheap != last || factors)
+        add(&plans[1], is_auto ? BICGSTAB : method, cheap);
+    if (factors)
+        add(&plans[1], method, ILU0);
+    if (is_auto || cheap != last || !factors)
+        add(&plans[1], method, last);
+    if (is_auto && factors)
+        add(&plans[1], GMRES, ILU0);
+    if (is_auto)
+        add(&plans[1], GMRES, cheap);
+}
+
+/* A method that the caller names is tried on any matrix. If it fails, the matrix is to blame. */
 static struct krylov_report try_one(struct krylov_solver *solver, struct krylov_problem *problem,
                                     struct attempt how)
 {
-    struct krylov_report report = {NOT_HERMITIAN, .how = how};
-    if ((how.method == CG || how.preconditioner == IC0) && !solver->is_hermitian)
-        return report;
     const struct preconditioner *m = preconditioner_for(problem->graph, solver, how.preconditioner);
-    report.verdict = !m ? STOPPED : m->bad_row ? NO_PRECONDITIONER : attempt(problem, how, m);
-    report.bad_row = m ? m->bad_row : 0;
-    report.shift = m ? m->shift : 0;
+    struct krylov_report report = {!m           ? STOPPED
+                                   : m->bad_row ? NO_PRECONDITIONER
+                                                : attempt(problem, how, m),
+                                   how, .bad_row = m ? m->bad_row : 0, .shift = m ? m->shift : 0};
     if (report.verdict == INDEFINITE_PRECONDITIONER && how.preconditioner != ILU0 &&
         how.preconditioner != CALLBACK_PRECONDITIONER)
         report.verdict = INDEFINITE; /* or those would be definite */
+    if ((how.method == CG || how.preconditioner == IC0) && !solver->is_hermitian &&
+        report.verdict > CONVERGED && report.verdict < STOPPED)
+        report.verdict = NOT_HERMITIAN;
     return report;
 }
 
@@ -141,30 +151,50 @@ static enum preconditioner_kind cheap_preconditioner(struct graph *graph,
     return m && !m->bad_row && !m->is_scalar ? JACOBI : UNPRECONDITIONED;
 }
 
-/* After several failures, the reason is that of the attempt that got furthest. */
+/* Each attempt is first left as soon as it stalls. If none converges, those come again, with
+ * patience. After several failures, the reason is that of the attempt that got furthest. Returns
+ * whether the solve has ended. */
+static bool follow_plan(struct krylov_solver *solver, struct krylov_problem *problem,
+                        struct plan plan, struct krylov_report *report)
+{
+    for (int round = 0; round < 2; round++) {
+        const struct plan now = plan;
+        plan.count = 0;
+        for (int k = 0; k < now.count; k++) {
+            struct attempt how = now.attempts[k];
+            const double before = problem->residual;
+            how.is_patient = round > 0 || now.count == 1;
+            const struct krylov_report next = try_one(solver, problem, how);
+            const bool ends = next.verdict == CONVERGED || next.verdict == STOPPED ||
+                              (next.verdict == UNFINISHED && solver->options.has_own_limit);
+            if (report->how.method == AUTO_METHOD || ends || 2 * problem->residual < before)
+                *report = next;
+            if (ends || next.verdict == INDEFINITE)
+                return ends;
+            if (!how.is_patient && (next.verdict == STAGNATION || next.verdict == NOT_HERMITIAN))
+                add(&plan, how.method, how.preconditioner);
+        }
+    }
+    return false;
+}
+
 static struct krylov_report try_in_turn(struct krylov_solver *solver,
                                         struct krylov_problem *problem)
 {
-    struct attempt plan[MOST_ATTEMPTS];
-    const int count = plan_attempts(solver, cheap_preconditioner(problem->graph, solver), plan);
+    struct plan plans[2] = {0};
     struct krylov_report report = {0};
-    for (int k = 0; k < count; k++) {
-        const double before = problem->residual;
-        if (k > 0 && plan[k].method == CG && report.verdict == INDEFINITE)
-            continue;
-        const struct krylov_report next = try_one(solver, problem, plan[k]);
-        const bool ends = next.verdict <= CONVERGED || next.verdict == STOPPED;
-        report = k == 0 || ends || 2 * problem->residual < before ? next : report;
-        if (ends)
-            break;
-    }
+    make_plans(solver, cheap_preconditioner(problem->graph, solver), plans);
+    problem->is_hermitian = solver->is_hermitian;
+    if (!follow_plan(solver, problem, plans[0], &report))
+        follow_plan(solver, problem, plans[1], &report);
     return report;
 }
 
 struct krylov_report krylov_solve(struct graph *graph, struct krylov_solver *solver, struct view b,
                                   struct view x)
 {
-    struct krylov_problem problem = {graph, &solver->a, &solver->options, b, x, NAN, NAN, 0};
+    struct krylov_problem problem = {graph, &solver->a, &solver->options, b,
+                                     x,     NAN,        .residual = NAN};
     if (b.rows == 0)
         return (struct krylov_report){.verdict = CONVERGED};
     struct krylov_report report = {0};

@@ -2,6 +2,8 @@
 
 #include "algorithms/vectors.h"
 
+#include <stdlib.h>
+
 double scale_for(enum precision precision, double norm)
 {
     const double most = is_single(precision) ? 0x1p120 : 0x1p1000;
@@ -76,7 +78,7 @@ static const struct sparse_rows *rows_of_matrix(const void *a, int block)
     return rows_to_multiply(*(const struct sparse_operand *)a, block, false);
 }
 
-void multiply(struct system *s, double factor, int from, int to)
+static void multiply_at_once(struct system *s, double factor, int from, int to)
 {
     struct passes *p = &s->passes;
     if (p->a->sparse.matrix) {
@@ -88,6 +90,23 @@ void multiply(struct system *s, double factor, int from, int to)
     } else {
         call_function(s, "operator", p->a->functions, factor, from, to);
     }
+}
+
+/* The factor comes after the sums. So for an A near an end of the range, a part of it goes to the
+ * vector meanwhile. */
+void multiply(struct system *s, double factor, int from, int to)
+{
+    struct passes *p = &s->passes;
+    const int room = is_single(p->a->precision) ? 32 : 128, exponent = ilogb(factor),
+              extreme = ilogb(largest_number(p->a->precision)) - room;
+    const double part = abs(exponent) > extreme ? ldexp(1, exponent > 0 ? room : -room) : 1;
+    if (part != 1)
+        ASSIGN(p, from, term(part, from));
+    multiply_at_once(s, factor / part, from, to);
+    if (part == 1)
+        return;
+    ASSIGN(p, from, term(1 / part, from));
+    select_column(p, to);
 }
 
 static const struct sparse_rows *rows_of_inverses(const void *m, int block)

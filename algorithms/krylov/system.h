@@ -21,6 +21,7 @@ struct system {
     struct operator_functions solve; /* or the caller's, */
     double solve_factor;             /* which is scaled like A */
     bool on_left;
+    bool is_flexible; /* E gathers preconditioned vectors, so the caller's M may vary */
     const struct observer *observer; /* or NULL */
     struct view whole[2]; /* for functions and dense products, which do not go block by block */
 };

@@ -4,9 +4,9 @@
 #include "algorithms/spectral/he2hb.h"
 
 #include "algorithms/qr.h"
+#include "algorithms/scalars.h"
 #include "algorithms/spectral/sums.h"
 #include "algorithms/update.h"
-#include "algorithms/workspace.h"
 
 /* A tile of the copy: all rows from its diagonal down. */
 struct column {
@@ -89,7 +89,7 @@ static void reduce_block(struct reducer *r, struct span block, struct view tau)
         r->position.step = panel.start;
         if (k > 0)
             task_update_panel(graph, at(pairs, span(k, rows), span(0, 2 * k)), columns);
-        factor_panel(graph, factors, t);
+        factor_panel(graph, pow(epsilon_of(precision_of(t)), 2), factors, t);
         task_unpack_panel(graph, factors, t, rows_at(tau, panel), vt,
                           at(pairs, below, span(2 * k, 2 * k + BAND)));
         task_band_pair(graph, multiply(r, panel.end, vt), vt,

@@ -2,8 +2,8 @@
  * by a power of two, so that nothing on the way overflows or vanishes. */
 #include "algorithms/spectral/eigen.h"
 
-#include "algorithms/norms.h"
 #include "algorithms/scalars.h"
+#include "algorithms/scaling.h"
 #include "algorithms/spectral/divide_and_conquer.h"
 #include "algorithms/spectral/hetrd.h"
 
@@ -58,17 +58,63 @@ static bool suits_one_stage(const struct graph *graph, struct view a)
            (graph->kind == INLINE || (graph->kind == STREAMS && can_use_cusolver(precision_of(a))));
 }
 
+static void load_scaled(struct graph *graph, struct view a, struct view factor, struct view copy)
+{
+    entrywise(graph, (struct entry_rule){ENTRY_COPY, .region = region_of(LOWER, REAL_DIAGONAL)}, a,
+              copy);
+    apply(graph, ENTRY_MULTIPLY, factor, copy);
+}
+
+/* Fails unless the one norm of M is a small multiple of n eps, times that of `model` if there is
+ * one. */
+static void check_ratio(struct graph *graph, struct view m, struct view model)
+{
+    enum { LARGEST_RATIO = 8 };
+    const struct view sums = column_sizes(graph, whole_matrix(m)).sum;
+    if (model.storage) {
+        const struct view size = scalar_workspace(graph, DOUBLE);
+        norm(graph, ONE_NORM, whole_matrix(model), size);
+        apply(graph, ENTRY_DIVIDE, size, sums);
+    }
+    entrywise(graph,
+              (struct entry_rule){ENTRY_AT_MOST,
+                                  {.uplo = GENERAL},
+                                  .alpha.re =
+                                      LARGEST_RATIO * (double)m.rows * epsilon_of(precision_of(m))},
+              NO_INPUT, sums);
+    check_bound(graph, (struct entry_rule){ENTRY_FLAG_ZERO, .region.uplo = GENERAL}, sums);
+}
+
+/* cuSOLVER's vectors may be far from orthogonal, as for a graded matrix. LAPACK's two tests take a
+ * small part of its time. */
+static void check_pairs(struct graph *graph, struct view a, struct view factor, struct view values,
+                        struct view z)
+{
+    const struct scope scope = scope_open(graph);
+    const struct view scaled = workspace_like(graph, z), m = workspace_like(graph, z);
+    laset(graph, GENERAL, 0, 1, m);
+    task_gemm(graph, -1, adjoint(z), z, 1, m);
+    check_ratio(graph, m, NO_INPUT);
+    load_scaled(graph, a, factor, scaled);
+    symmetrize(graph, true, LOWER, scaled);
+    lacpy(graph, GENERAL, z, m);
+    apply(graph, ENTRY_MULTIPLY, transpose(values), m);
+    task_gemm(graph, -1, scaled, z, 1, m);
+    check_ratio(graph, m, scaled);
+    scope_close(graph, scope);
+}
+
 static void try_one_stage(struct graph *graph, struct view a, struct view factor,
                           struct selection all, struct eigenpairs *pairs)
 {
     const int64_t n = a.rows;
     const struct view copy = workspace(graph, precision_of(a), n, n, n, n),
                       values = workspace(graph, real_precision(precision_of(a)), n, 1, n, 1);
-    entrywise(graph, (struct entry_rule){ENTRY_COPY, .region = region_of(LOWER, REAL_DIAGONAL)}, a,
-              copy);
-    apply(graph, ENTRY_MULTIPLY, factor, copy);
+    load_scaled(graph, a, factor, copy);
     struct gate attempt = gate_open(graph, FORGIVING);
     task_heevd(graph, pairs->with_vectors, copy, values);
+    if (pairs->with_vectors && graph->kind == STREAMS)
+        check_pairs(graph, a, factor, values, copy);
     gate_branch(graph, &attempt, IF_PASSED);
     apply(graph, ENTRY_DIVIDE, factor, values);
     deliver_values(graph, values, pairs);

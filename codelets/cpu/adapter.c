@@ -117,8 +117,9 @@ static void trsm(const struct device *dev, enum side side, enum uplo uplo, enum 
     const struct routines *f = &fortran[b.precision];
     if (diag == NON_UNIT && has_extreme_diagonal(a))
         trsm_by_division(side, uplo, diag, alpha, a, b);
-    else if (side == LEFT && is_vector(b) && alpha == 1)
-        trsv(dev, uplo, diag, a, b);
+    else if (side == LEFT && b.cols <= dev->adapter->trsv_columns && alpha == 1)
+        for (int64_t j = 0; j < b.cols; j++)
+            trsv(dev, uplo, diag, a, col_part(b, j, j + 1));
     else
         OPENBLAS_CALL(f->trsm(LETTER(side), LETTER(stored_uplo(a, uplo)), LETTER(op_of(a)),
                               LETTER(diag), INT(b.rows), INT(b.cols), SCALAR(b, alpha), a.data,
@@ -196,9 +197,9 @@ static void signed_lu(const struct device *dev, struct block a, struct block sig
                                                  signs.data, &(int){0}));
 }
 
-static void geqrt(const struct device *dev, struct block a, struct block t)
+static void geqrt(const struct device *dev, double negligible, struct block a, struct block t)
 {
-    (void)dev;
+    (void)dev, (void)negligible;
     OPENBLAS_CALL(fortran[a.precision].geqrt3(INT(a.rows), INT(a.cols), a.data, INT(a.ld), t.data,
                                               INT(t.ld), &(int){0}));
 }
@@ -226,7 +227,7 @@ const struct adapter *cpu_adapter(struct worker *worker)
         .rank_k = rank_k,
         .trsm = trsm,
         .trsm_order = 48,
-        .trsv_columns = 1,
+        .trsv_columns = 2,
         .trmm = trmm,
         .residues = cpu_residues,
         .residue_product = cpu_residue_product,
@@ -253,5 +254,9 @@ const struct adapter *cpu_adapter(struct worker *worker)
     const char *missing = routines_resolve();
     if (missing)
         worker->status = set_error(TEGULA_ERROR_SYSTEM, "this OpenBLAS has no routine %s", missing);
-    return missing ? NULL : &adapter;
+    else if (!openblas_has_buffer())
+        worker->status = set_error(
+            TEGULA_ERROR_MEMORY,
+            "the limit on this process's memory (ulimit -v or -d) leaves no room for OpenBLAS");
+    return worker->status ? NULL : &adapter;
 }

@@ -1,5 +1,5 @@
-/* The adapter for GPUs, on cuBLAS, cuSOLVER and our own kernels. Nothing here waits for the device.
- */
+/* The adapter for GPUs, on cuBLAS, cuSOLVER and our own kernels. Nothing here waits for the device,
+ * unless it is full. */
 #include "codelets/blas.h"
 #include "codelets/cuda/handles.h"
 #include "codelets/cuda/kernels.h"
@@ -27,14 +27,23 @@ static cublasDiagType_t diag_type(enum diag diag)
     return diag == UNIT ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT;
 }
 
+/* A full GPU makes a call slow, but does not fail it half way. */
 static void *allocate(const struct device *dev, int64_t bytes)
 {
-    return gpu_scratch_allocate(dev->worker->ordinal, bytes, dev->worker->stream);
+    void *memory = gpu_scratch_allocate(dev->worker->ordinal, bytes, dev->worker->stream);
+    if (!memory && (memory = gpu_pinned_allocate(bytes)))
+        dev->worker->has_overflowed = true;
+    return memory;
 }
 
 static void release(const struct device *dev, void *memory)
 {
-    gpu_scratch_free(memory, dev->worker->stream);
+    if (dev->worker->has_overflowed && memory_of(memory).kind == PINNED) {
+        gpu_stream_synchronize(dev->worker->stream);
+        gpu_pinned_free(memory);
+    } else {
+        gpu_scratch_free(memory, dev->worker->stream);
+    }
 }
 
 static void entrywise(const struct device *dev, const struct entrywise *e)

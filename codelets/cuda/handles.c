@@ -1,17 +1,22 @@
 #include "codelets/cuda/handles.h"
 
-#include "codelets/cuda/kernels.h"
 #include "scheduler/machine/cuda/complaint.h"
 #include "scheduler/machine/gpu.h"
 #include "scheduler/runtime/runtime.h"
 
-/* cuBLAS keeps the streams of one handle apart, so a thread needs only one. cuSOLVER promises no
- * such thing. */
+enum { MOST_STREAMS = 16, BLAS_WORKSPACE = 16 << 20 };
+
+/* A thread needs only one of cuBLAS's handles, with a workspace for each stream. If they shared
+ * one, it would choose its kernels by how much of that is free, and its sums would not repeat. */
 static struct slot {
     cublasHandle_t blas;
     void *blas_stream;
+    struct {
+        void *stream, *memory;
+    } workspaces[MOST_STREAMS];
     struct solver solver;
     void *counters;
+    struct lu_limits lu_limits[PRECISIONS];
     int ordinal;
     bool pedantic;
 } slots[WORKER_IDS];
@@ -59,6 +64,8 @@ static void release(struct slot *slot)
 {
     gpu_select(slot->ordinal);
     cudaFree(slot->counters);
+    for (int k = 0; k < MOST_STREAMS; k++)
+        cudaFree(slot->workspaces[k].memory);
     release_solver(&slot->solver);
     if (slot->blas)
         cublas.destroy(slot->blas);
@@ -74,6 +81,24 @@ static void release_all(void)
     }
 }
 
+/* On a full GPU the shared workspace must do. */
+static bool choose_stream(struct worker *worker, struct slot *slot)
+{
+    int k = 0;
+    while (k < MOST_STREAMS - 1 && slot->workspaces[k].stream &&
+           slot->workspaces[k].stream != worker->stream)
+        k++;
+    if (!slot->workspaces[k].stream) {
+        slot->workspaces[k].stream = worker->stream;
+        complaint_about(cudaMalloc(&slot->workspaces[k].memory, BLAS_WORKSPACE));
+    }
+    void *memory = slot->workspaces[k].stream == worker->stream ? slot->workspaces[k].memory : NULL;
+    return check_cublas(worker, "choosing a stream",
+                        cublas.set_stream(slot->blas, worker->stream)) &&
+           (!memory || check_cublas(worker, "choosing a workspace",
+                                    cublas.set_workspace(slot->blas, memory, BLAS_WORKSPACE)));
+}
+
 cublasHandle_t blas_of(const struct device *dev, enum precision precision)
 {
     struct worker *worker = dev->worker;
@@ -86,8 +111,7 @@ cublasHandle_t blas_of(const struct device *dev, enum precision precision)
         slot->blas = created;
         slot->ordinal = worker->ordinal;
     }
-    if (slot->blas_stream != worker->stream &&
-        !check_cublas(worker, "choosing a stream", cublas.set_stream(slot->blas, worker->stream)))
+    if (slot->blas_stream != worker->stream && !choose_stream(worker, slot))
         return NULL;
     slot->blas_stream = worker->stream;
     const bool pedantic = is_lowered_by_environment(precision);
@@ -133,6 +157,19 @@ void *counters_of(const struct device *dev)
                      cudaMemsetAsync(created, 0, COUNTER_BYTES, worker->stream)))
         slot->counters = created;
     return slot->counters;
+}
+
+/* Finding them also sets the kernels' attributes, which a reset undoes. */
+struct lu_limits lu_limits_of(const struct device *dev, enum precision precision)
+{
+    struct lu_limits *limits = &slots[dev->worker->id].lu_limits[precision], found = {0};
+    if (limits->threads == 0 &&
+        check_launch(dev->worker, "getrf", find_lu_strip_limits(precision, &found))) {
+        runtime_on_stop(release_all);
+        found.cluster_rows = find_lu_cluster_rows(precision);
+        *limits = found;
+    }
+    return *limits;
 }
 
 const struct gpu *gpu_of(const struct device *dev)

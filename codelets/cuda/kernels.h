@@ -90,6 +90,7 @@ struct qr_panel {
     struct block a, t;
     void *mailbox;
     int multiprocessors, shared_bytes; /* of the GPU, and that a block may have */
+    double negligible;
 };
 
 enum { QR_MAILBOX_BYTES_PER_ENTRY_BYTE = 2 * 65 * 128 * 2 };
@@ -151,6 +152,10 @@ int launch_find_units(void *stream, const struct basis *basis, const struct slic
                       double *units);
 int launch_convert(void *stream, const struct basis *basis, struct block piece, int64_t first,
                    int64_t terms, const struct planes *out);
+
+/* The planes' products from (row, col) on, side by side, without tensor cores. */
+int launch_plane_sums(void *stream, int planes, const struct residue_product *p, int64_t row,
+                      int64_t col, struct block sums);
 
 /* Finishes the part of C from (row, col) on, given the planes' products side by side. */
 int launch_recombine(void *stream, const struct basis *basis, const struct residue_product *product,

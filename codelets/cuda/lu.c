@@ -33,21 +33,9 @@ static void factor_columns(const struct device *dev, const struct lu_panel *pane
     factor_columns(dev, panel, middle, end);
 }
 
-static struct lu_limits limits_for(struct worker *worker, enum precision precision)
-{
-    static struct lu_limits known[WORKER_IDS][PRECISIONS];
-    struct lu_limits *limits = &known[worker->id][precision], found = {0};
-    if (limits->threads == 0 &&
-        check_launch(worker, "getrf", find_lu_strip_limits(precision, &found))) {
-        found.cluster_rows = find_lu_cluster_rows(precision);
-        *limits = found;
-    }
-    return *limits;
-}
-
 void cuda_getrf(const struct device *dev, struct block a, struct block pivots)
 {
-    const struct lu_limits limits = limits_for(dev->worker, a.precision);
+    const struct lu_limits limits = lu_limits_of(dev, a.precision);
     const struct block mailbox = a.rows <= limits.cluster_rows
                                      ? (struct block){0}
                                      : scratch(dev, INTEGER, LU_MAILBOX_BYTES / sizeof(int), 1);

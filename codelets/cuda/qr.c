@@ -37,7 +37,7 @@ static void factor_strips(const struct device *dev, const struct qr_panel *panel
     }
 }
 
-void cuda_geqrt(const struct device *dev, struct block a, struct block t)
+void cuda_geqrt(const struct device *dev, double negligible, struct block a, struct block t)
 {
     const struct block mailbox =
         scratch(dev, INTEGER, QR_MAILBOX_BYTES_PER_ENTRY_BYTE * entry_size(a.precision) / 4, 1);
@@ -47,6 +47,7 @@ void cuda_geqrt(const struct device *dev, struct block a, struct block t)
             dev->worker, "geqrt",
             cudaMemsetAsync(mailbox.data, 0, 4 * (size_t)mailbox.rows, dev->worker->stream));
     factor_strips(dev,
-                  &(struct qr_panel){a, t, mailbox.data, gpu->multiprocessors, gpu->shared_bytes});
+                  &(struct qr_panel){a, t, mailbox.data, gpu->multiprocessors, gpu->shared_bytes,
+                                     fmax(negligible, is_single(a.precision) ? FLT_MIN : DBL_MIN)});
     scratch_free(dev, mailbox);
 }

@@ -4,6 +4,6 @@
 
 #include "codelets/adapter.h"
 
-void cuda_geqrt(const struct device *dev, struct block a, struct block t);
+void cuda_geqrt(const struct device *dev, double negligible, struct block a, struct block t);
 
 #endif

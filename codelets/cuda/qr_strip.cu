@@ -21,6 +21,7 @@ template <typename T> struct Strip {
     int rows, width, slab_rows;
     unsigned first;
     Word *mailbox;
+    double negligible;
 };
 
 template <typename T> using Real = typename RealOf<T>::type;
@@ -133,12 +134,15 @@ template <typename T> __device__ Reflector<T> agree_on_reflector(const Strip<T> 
     }
     Reflector<T> h = {T(), T(), row.entries[EACH], power<T>(UNIT_EXPONENT<T>, sum.exponent), {}};
     const struct number alpha = widened(times(h.scale, h.beta));
-    const double below = widened(sum.entries[EACH]).re;
+    /* What rounding leaves of equal columns is equal again, without end. Its reflectors would be
+     * nearly parallel, and their errors would add up. */
+    const double least = s.negligible * h.scale, square = widened(sum.entries[EACH]).re,
+                 below = square < least * least ? 0 : square;
     if (below != 0 || alpha.im != 0) {
         const double beta =
             -copysign(sqrt(alpha.re * alpha.re + alpha.im * alpha.im + below), alpha.re);
         h.tau = narrowed<T>(number((beta - alpha.re) / beta, -alpha.im / beta));
-        h.inverse = reciprocal(narrowed<T>(number(alpha.re - beta, alpha.im)));
+        h.inverse = below == 0 ? T() : reciprocal(narrowed<T>(number(alpha.re - beta, alpha.im)));
         h.beta = narrowed<T>(number(beta * power<T>(sum.exponent, UNIT_EXPONENT<T>), 0));
     }
 #pragma unroll
@@ -313,7 +317,8 @@ int launch_in(int blocks, void *stream, const struct qr_panel *p, int64_t first,
                             static_cast<int>(width),
                             static_cast<int>(slab_rows),
                             static_cast<unsigned>(first),
-                            static_cast<Word *>(p->mailbox)};
+                            static_cast<Word *>(p->mailbox),
+                            p->negligible};
     const bool cached = fits(p, slab_rows, width);
     const auto kernel = cached ? strip_kernel<T, true> : strip_kernel<T, false>;
     int error =

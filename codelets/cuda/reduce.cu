@@ -19,13 +19,51 @@ __device__ struct accumulator combined_in_block(enum reduction_kind kind, struct
     return partial[me]; /* the first thread's is the whole */
 }
 
+/* The sum of every `step`-th entry of a column, from `first` on. */
+struct AnyKind {
+    __device__ static struct accumulator sum(const struct reduction &r, int64_t first, int64_t step,
+                                             int64_t j)
+    {
+        struct accumulator sum = accumulator(0, 0, 0);
+        for (int64_t i = first; i < r.in.rows; i += step)
+            sum = combined(r.kind, sum, contribution(&r, i, j));
+        return sum;
+    }
+};
+
+/* SIZES stands before most factorizations, so it has loads that can be under way together. */
+template <typename T> struct Sizes {
+    __device__ static struct accumulator sum(const struct reduction &r, int64_t first, int64_t step,
+                                             int64_t j)
+    {
+        constexpr int AT_ONCE = 8;
+        const T *entries = reinterpret_cast<const T *>(r.in.data);
+        struct accumulator sum = accumulator(0, 0, 0);
+        for (; first < r.in.rows; first += AT_ONCE * step) {
+            T x[AT_ONCE];
+#pragma unroll
+            for (int k = 0; k < AT_ONCE; k++) {
+                const int64_t i = first + k * step;
+                x[k] = i < r.in.rows && is_in_region(&r.region, i, j)
+                           ? entries[entry_index(&r.in, i, j)]
+                           : T();
+            }
+#pragma unroll
+            for (int k = 0; k < AT_ONCE; k++)
+                sum = combined(
+                    SIZES, sum,
+                    sizes_of(as_region_says(&r.region, first + k * step, j, widened(x[k]))));
+        }
+        return sum;
+    }
+};
+
+template <typename Kind>
 __global__ void __launch_bounds__(THREADS)
     reduce_kernel(struct reduction r, struct accumulator *parts)
 {
-    struct accumulator sum = accumulator(0, 0, 0);
-    for (int64_t i = blockIdx.y * THREADS + threadIdx.x; i < r.in.rows; i += gridDim.y * THREADS)
-        sum = combined(r.kind, sum, contribution(&r, i, blockIdx.x));
-    sum = combined_in_block(r.kind, sum);
+    const struct accumulator sum = combined_in_block(
+        r.kind, Kind::sum(r, blockIdx.y * THREADS + threadIdx.x, gridDim.y * THREADS, blockIdx.x));
     if (threadIdx.x == 0 && parts)
         parts[blockIdx.x * gridDim.y + blockIdx.y] = sum;
     else if (threadIdx.x == 0)
@@ -33,15 +71,14 @@ __global__ void __launch_bounds__(THREADS)
 }
 
 /* The columns of a transposed block lie side by side in memory, so a thread takes a slab of one. */
+template <typename Kind>
 __global__ void __launch_bounds__(THREADS)
     across_kernel(struct reduction r, struct accumulator *parts)
 {
     const int64_t j = blockIdx.x * int64_t{THREADS} + threadIdx.x;
     if (j >= r.out.cols)
         return;
-    struct accumulator sum = accumulator(0, 0, 0);
-    for (int64_t i = blockIdx.y; i < r.in.rows; i += gridDim.y)
-        sum = combined(r.kind, sum, contribution(&r, i, j));
+    const struct accumulator sum = Kind::sum(r, blockIdx.y, gridDim.y, j);
     if (parts)
         parts[j * gridDim.y + blockIdx.y] = sum;
     else
@@ -79,9 +116,17 @@ int reduction_slabs(const struct reduction *r)
 int launch_reduce(void *stream, const struct reduction *r, void *parts)
 {
     const unsigned columns = static_cast<unsigned>(r->out.cols), slabs = reduction_slabs(r);
-    const int status = launch(goes_across(r) ? across_kernel : reduce_kernel,
-                              dim3(goes_across(r) ? blocks_for(columns, THREADS) : columns, slabs),
-                              THREADS, stream, *r, static_cast<struct accumulator *>(parts));
+    const auto launch_for = [&](auto kind) {
+        using Kind = decltype(kind);
+        return launch(goes_across(r) ? across_kernel<Kind> : reduce_kernel<Kind>,
+                      dim3(goes_across(r) ? blocks_for(columns, THREADS) : columns, slabs), THREADS,
+                      stream, *r, static_cast<struct accumulator *>(parts));
+    };
+    const int status =
+        r->kind == SIZES && !r->merges && r->region.diagonal != UNIT_DIAGONAL
+            ? in_precision(r->in.precision,
+                           [&](auto zero) { return launch_for(Sizes<decltype(zero)>()); })
+            : launch_for(AnyKind());
     return status || !parts ? status
                             : launch(slabs_kernel, columns, THREADS, stream, *r, slabs,
                                      static_cast<const struct accumulator *>(parts));

@@ -164,3 +164,29 @@ int launch_recombine(void *stream, const struct basis *basis, const struct resid
                       row, col, Strided<int32_t>(sums), static_cast<int>(sums.rows));
     });
 }
+
+/* A warp per sum. */
+static __global__ void plane_sums_kernel(struct residue_product p, int64_t row, int64_t col,
+                                         Strided<int32_t> sums)
+{
+    const int plane = static_cast<int>(blockIdx.z);
+    const int *a = reinterpret_cast<const int *>(p.a.data + (row + blockIdx.x) * p.a.stride +
+                                                 plane_start(&p.a, plane, p.terms)),
+              *b = reinterpret_cast<const int *>(p.b.data + (col + blockIdx.y) * p.b.stride +
+                                                 plane_start(&p.b, plane, p.terms));
+    int sum = 0;
+    for (int64_t k = threadIdx.x; k < plane_length(p.terms) / 4; k += WARP)
+        sum = __dp4a(a[k], b[k], sum);
+    for (int distance = WARP / 2; distance > 0; distance /= 2)
+        sum += __shfl_xor_sync(~0U, sum, distance);
+    if (threadIdx.x == 0)
+        sums(blockIdx.x, plane * gridDim.y + blockIdx.y) = sum;
+}
+
+int launch_plane_sums(void *stream, int planes, const struct residue_product *p, int64_t row,
+                      int64_t col, struct block sums)
+{
+    return launch(plane_sums_kernel,
+                  dim3(static_cast<unsigned>(sums.rows), blocks_for(sums.cols, planes), planes),
+                  WARP, stream, *p, row, col, Strided<int32_t>(sums));
+}

@@ -2,6 +2,7 @@
 
 #include "codelets/cuda/handles.h"
 #include "codelets/cuda/kernels.h"
+#include "codelets/moduli.h"
 #include "codelets/stack.h"
 #include "scheduler/base/settings.h"
 
@@ -43,25 +44,32 @@ void cuda_residues(const struct device *dev, const struct basis *basis, struct b
                      launch_convert(worker->stream, basis, *x, first, stack_rows(stack), out));
 }
 
-/* Conjugation exchanges the planes of a pair, so the first and the second of each are a batch. */
-static void multiply_planes(const struct device *dev, const struct basis *basis,
-                            const struct residue_product *p, int64_t row, int64_t col,
-                            struct block sums)
+/* Conjugation exchanges the planes of a pair, so the first and the second of each are a batch.
+ * Returns the rows that are done: some cards take them only in fours. */
+static int64_t multiply_planes(const struct device *dev, const struct basis *basis,
+                               const struct residue_product *p, int64_t row, int64_t col,
+                               struct block sums)
 {
     const int batches = 1 + basis->is_complex;
     const int32_t one = 1, zero = 0;
-    const int64_t length = plane_length(p->terms), cols = sums.cols / basis->planes;
-    for (int k = 0; k < batches && !dev->worker->status; k++)
-        check_cublas(
-            dev->worker, "an integer gemm",
-            cublas.batched_gemm(
-                blas_of(dev, DOUBLE), CUBLAS_OP_T, CUBLAS_OP_N, (int)sums.rows, (int)cols,
-                (int)length, &one, p->a.data + row * p->a.stride + plane_start(&p->a, k, p->terms),
-                CUDA_R_8I, (int)p->a.stride, batches * length,
-                p->b.data + col * p->b.stride + plane_start(&p->b, k, p->terms), CUDA_R_8I,
-                (int)p->b.stride, batches * length, &zero, col_part(sums, k * cols, sums.cols).data,
-                CUDA_R_32I, (int)sums.ld, batches * cols * sums.ld, basis->planes / batches,
-                CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT));
+    const int64_t length = plane_length(p->terms), rows = sums.rows / 4 * 4,
+                  cols = sums.cols / basis->planes;
+    for (int k = 0; k < batches && rows > 0 && !dev->worker->status; k++) {
+        const cublasStatus_t status = cublas.batched_gemm(
+            blas_of(dev, DOUBLE), CUBLAS_OP_T, CUBLAS_OP_N, (int)rows, (int)cols, (int)length, &one,
+            p->a.data + row * p->a.stride + plane_start(&p->a, k, p->terms), CUDA_R_8I,
+            (int)p->a.stride, batches * length,
+            p->b.data + col * p->b.stride + plane_start(&p->b, k, p->terms), CUDA_R_8I,
+            (int)p->b.stride, batches * length, &zero, col_part(sums, k * cols, sums.cols).data,
+            CUDA_R_32I, (int)sums.ld, batches * cols * sums.ld, basis->planes / batches,
+            CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT);
+        if (status != CUBLAS_STATUS_SUCCESS) {
+            cudaGetLastError();
+            integer_products_are_refused = true;
+            return 0;
+        }
+    }
+    return rows;
 }
 
 /* C goes in parts, whose sums take 128 MiB at most. */
@@ -78,7 +86,11 @@ static void multiply_by_cublas(const struct device *dev, const struct basis *bas
             const struct block sums = part(memory, 0, 0, rows, cols * basis->planes);
             if (!any_is_written(p->uplo, row, col, rows, cols))
                 continue;
-            multiply_planes(dev, basis, p, row, col, sums);
+            const int64_t done = multiply_planes(dev, basis, p, row, col, sums);
+            if (done < rows && !dev->worker->status)
+                check_launch(dev->worker, "gemm-int8",
+                             launch_plane_sums(dev->worker->stream, basis->planes, p, row + done,
+                                               col, row_part(sums, done, rows)));
             if (!dev->worker->status)
                 check_launch(dev->worker, "gemm-int8",
                              launch_recombine(dev->worker->stream, basis, p, row, col, sums));

@@ -36,6 +36,7 @@ static void resolve(void)
     cublas = (struct cublas){.create = BLAS(cublasCreate),
                              .destroy = BLAS(cublasDestroy),
                              .set_stream = BLAS(cublasSetStream),
+                             .set_workspace = BLAS(cublasSetWorkspace),
                              .set_math_mode = BLAS(cublasSetMathMode),
                              .status_string = BLAS(cublasGetStatusString),
                              .batched_gemm = BLAS(cublasGemmStridedBatchedEx),

@@ -22,6 +22,7 @@ struct cublas {
     __typeof__(cublasCreate) *create;
     __typeof__(cublasDestroy) *destroy;
     __typeof__(cublasSetStream) *set_stream;
+    __typeof__(cublasSetWorkspace) *set_workspace;
     __typeof__(cublasSetMathMode) *set_math_mode;
     __typeof__(cublasGetStatusString) *status_string;
     __typeof__(cublasGemmStridedBatchedEx) *batched_gemm;

@@ -96,10 +96,18 @@ static int count_parts(void)
     return count < MOST_PARTS ? count : MOST_PARTS;
 }
 
+/* Not where the BLAS itself has been limited to fewer threads. */
+static bool may_share(void)
+{
+    const struct target threads =
+        target_of(TEXT_OF_NAME(EXPORTED(openblas_get_num_threads)), (void *)shared.function);
+    part_count = part_count ? part_count : count_parts();
+    return ((int (*)(void))threads.function)() >= part_count;
+}
+
 /* The caller takes the parts that no helper has begun, so it needs none of them. */
 static void share(void)
 {
-    part_count = part_count ? part_count : count_parts();
     parts_done = 0;
     copies_begun++;
     for (int k = 1; k < part_count; k++)
@@ -124,7 +132,7 @@ static void copy(struct copy c)
         is_next_column = (uintptr_t)c.x - (uintptr_t)shared.x == (uintptr_t)c.entry_size ||
                          (uintptr_t)c.y - (uintptr_t)shared.y == (uintptr_t)c.entry_size;
         shared = c;
-        if (is_next_column)
+        if ((is_next_column = is_next_column && may_share()))
             share();
         pthread_mutex_unlock(&lock);
     }

@@ -128,6 +128,18 @@ static bool decline(const struct symbol *symbol, const char *reason)
     return false;
 }
 
+/* The spectral drivers take their workspace as they go, some of it after they have written. */
+static bool lacks_room(const struct symbol *symbol, const struct work *work)
+{
+    enum { SQUARES = 5, OTHER_MIB = 256 };
+    const double order = fmin(work->sizes[0], work->sizes[1]);
+    char room[24];
+    return symbol->routine->passes == SPECTRAL_PASSES &&
+           TEGULA(tegula_get)("host_room", room, sizeof room) == 0 &&
+           strtod(room, NULL) < OTHER_MIB + SQUARES * order * order *
+                                                (double)bytes_in_entry(symbol->precision) * 0x1p-20;
+}
+
 /* The system's library answers most queries, and reports bad arguments through xerbla in its own
  * words. */
 bool take(const struct symbol *symbol, void *x[1 + MOST_ARGUMENTS])
@@ -145,6 +157,8 @@ bool take(const struct symbol *symbol, void *x[1 + MOST_ARGUMENTS])
     const struct workspace w =
         r->workspace ? r->workspace(symbol->precision, x) : (struct workspace){0};
     const enum offer offer = judge_offer(&w, x);
+    if (offer == ENOUGH && system_can_work(&w) && lacks_room(symbol, &work))
+        return decline(symbol, "there may be no memory for the workspace");
     const int64_t writes = writes_so_far();
     const int status = offer == ENOUGH  ? r->call(symbol->precision, x)
                        : offer == QUERY ? 0
@@ -154,13 +168,15 @@ bool take(const struct symbol *symbol, void *x[1 + MOST_ARGUMENTS])
         (!lacks_resources || system_can_work(&w)))
         return decline(symbol, status == REFUSED ? "it is a case that only the system handles"
                                                  : TEGULA(tegula_last_error)());
+    if (status == 1 && r->passes == SPECTRAL_PASSES && system_can_work(&w))
+        return decline(symbol, TEGULA(tegula_last_error)()); /* NaN, found before any writing */
     if (status < 0)
         report_loss(symbol, x);
     if (r->lwork)
         query_workspace(symbol, x);
     report_sizes(symbol->precision, &w, x);
     if (r->info)
-        *(integer *)x[r->info] = status == 1 && r->nan_info ? r->nan_info : status;
+        *(integer *)x[r->info] = status;
     return true;
 }
 

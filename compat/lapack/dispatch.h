@@ -10,8 +10,11 @@
 #include <tegula.h>
 
 /* These sources are also built for the OpenBLAS in SciPy's wheels, whose names have a prefix, and
- * for that in NumPy's, which has a suffix and 64-bit integers too. */
-#if WHEEL_BITS == 64
+ * for that in NumPy's, which has a suffix and 64-bit integers too. NumPy 1 has no prefix. */
+#ifdef NUMPY_1
+typedef int64_t integer;
+#define EXPORTED(name) name##64_
+#elif WHEEL_BITS == 64
 typedef int64_t integer;
 #define EXPORTED(name) scipy_##name##64_
 #elif WHEEL_BITS == 32
@@ -40,7 +43,6 @@ struct routine {
     int sizes[3];    /* their product measures the work; without the last, it only reads a matrix */
     int passes;      /* over the largest matrix, that the system makes on one core */
     int info, lwork; /* work comes just before lwork */
-    int nan_info;    /* in the place of our status 1, where LAPACK looks for NaN */
     /* For the BLAS, which has no info. The leading dimension follows the output. */
     int output, rows, cols;
     /* In the place of lwork, for a routine whose queries we answer ourselves. */

@@ -82,16 +82,31 @@ static struct target find(const char *name, const void *caller)
     return target;
 }
 
-/* A search takes far longer than a small call. */
+static pthread_key_t cache_key;
+
+static void make_cache_key(void)
+{
+    pthread_key_create(&cache_key, free);
+}
+
+/* A search takes far longer than a small call. The cache is on the heap, since a preloaded
+ * library's thread-local storage comes out of every thread's stack. */
 struct target target_of(const char *name, const void *caller)
 {
     enum { SETS = 64, WAYS = 8 };
-    static _Thread_local struct known {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    struct known {
         const char *name;
         const void *caller;
         struct target target;
-    } cache[SETS][WAYS];
-    struct known *set = cache[((uintptr_t)caller * 0x9E3779B97F4A7C15U >> 32) % SETS];
+    } *cache = NULL;
+    pthread_once(&once, make_cache_key);
+    if (!(cache = pthread_getspecific(cache_key)) &&
+        (cache = calloc((size_t)SETS * WAYS, sizeof *cache)))
+        pthread_setspecific(cache_key, cache);
+    if (!cache)
+        return find(name, caller);
+    struct known *set = cache + ((uintptr_t)caller * 0x9E3779B97F4A7C15U >> 32) % SETS * WAYS;
     for (int k = 0; k < WAYS; k++)
         if (set[k].caller == caller && set[k].name == name)
             return set[k].target;

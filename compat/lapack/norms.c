@@ -2,6 +2,7 @@
 #include "compat/lapack/dispatch.h"
 
 #include <math.h>
+#include <string.h>
 
 /* LAPACK's versions differ on the others. */
 static bool is_plain_norm(double anorm)
@@ -9,12 +10,19 @@ static bool is_plain_norm(double anorm)
     return anorm > 0 && isfinite(anorm);
 }
 
-/* LAPACK's latdf, which has orders up to 8, reads what its own gecon leaves in the workspace. */
+/* LAPACK's latdf, which has orders up to 8, reads what its own gecon leaves in the workspace. Its
+ * info is 1 if the factors hold NaN. */
 static int gecon(enum prefix p, void *const x[])
 {
-    return INT(2) > 8 && is_plain_norm(REAL(5))
-               ? TYPED(gecon, LETTER(1), INT(2), x[3], INT(4), REAL(5), x[6])
-               : REFUSED;
+    if (INT(2) <= 8 || !is_plain_norm(REAL(5)))
+        return REFUSED;
+    int status = TYPED(gecon, LETTER(1), INT(2), x[3], INT(4), REAL(5), x[6]);
+    if (status || REAL(6) > 0 || (status = TYPED(lange, 'M', INT(2), INT(2), x[3], INT(4), x[6])))
+        return status;
+    if (isnan(REAL(6)))
+        return 1;
+    memset(x[6], 0, bytes_in_entry(p) / (1 + has_two_parts(p)));
+    return 0;
 }
 EXPORT(gecon, 9, gecon, {2, 2}, ESTIMATE_PASSES, .info = 9)
 

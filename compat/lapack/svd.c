@@ -3,6 +3,7 @@
 
 #include <float.h>
 #include <stdlib.h>
+#include <string.h>
 
 static int64_t larger(int64_t a, int64_t b)
 {
@@ -76,10 +77,11 @@ static int gelss(enum prefix p, void *const x[])
     if (m < 0 || n < 0 || INT(5) < ld || INT(7) < larger(ld, n) || INT(3) < 0 || !(given < 1) ||
         lacks_workspace(x))
         return REFUSED;
-    void *copy = malloc((size_t)(ld * n + 1) * bytes_in_entry(p));
-    int status = copy ? TYPED(lacpy, TEGULA_GENERAL, m, n, x[4], INT(5), copy, ld) : REFUSED;
-    if (!status)
-        status = solve(p, x, copy, ld, rcond);
+    char *copy = malloc((size_t)(ld * n + 1) * bytes_in_entry(p));
+    for (size_t j = 0, size = bytes_in_entry(p); j < (size_t)n && copy; j++)
+        memcpy(copy + j * (size_t)ld * size, (char *)x[4] + j * (size_t)INT(5) * size,
+               (size_t)m * size);
+    const int status = copy ? solve(p, x, copy, ld, rcond) : REFUSED;
     free(copy);
     return status ? status
                   : TYPED(gesvd, TEGULA_NO_VECTORS, TEGULA_OVERWRITING_VECTORS, m, n, x[4], INT(5),
@@ -94,6 +96,6 @@ static int gelss(enum prefix p, void *const x[])
                    .info = (complex_count))
 
 EXPORT_DRIVER(gesvd, 14, 15, {3, 4, 4}, .lwork = 13)
-EXPORT_DRIVER(gesdd, 14, 15, {2, 3, 3}, .nan_info = -4, .workspace = gesdd_workspace)
+EXPORT_DRIVER(gesdd, 14, 15, {2, 3, 3}, .workspace = gesdd_workspace)
 EXPORT_DRIVER(gelsd, 14, 15, {1, 2, 2}, .lwork = 12)
 EXPORT_DRIVER(gelss, 13, 14, {1, 2, 2}, .lwork = 12)

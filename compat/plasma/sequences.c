@@ -225,7 +225,25 @@ static void hand_on_results(const struct loan *loan)
     }
     if (loan->reported_count)
         *loan->reported_count = (int)loan->count;
-    free(loan->values);
+}
+
+static struct loan *reversed(struct loan *loans)
+{
+    struct loan *done = NULL;
+    for (struct loan *next = NULL; loans; done = loans, loans = next) {
+        next = loans->next;
+        loans->next = done;
+    }
+    return done;
+}
+
+/* Of two calls with one output, the later has the last word. */
+static void hand_on_in_order(PLASMA_sequence *s)
+{
+    struct loan *oldest = reversed(own(s)->loans);
+    for (const struct loan *loan = oldest; loan; loan = loan->next)
+        hand_on_results(loan);
+    reversed(oldest);
 }
 
 /* Its tiles travel while the last tasks run. A failure comes again when it is closed. */
@@ -250,6 +268,7 @@ int PLASMA_Sequence_Wait(PLASMA_sequence *s)
     bring_largest_home(s);
     int status = tegula_sequence_wait(own(s)->queue);
     copy_pivots(s, &status);
+    hand_on_in_order(s);
     while (own(s)->loans) {
         struct loan *loan = own(s)->loans;
         const int homecoming =
@@ -257,7 +276,7 @@ int PLASMA_Sequence_Wait(PLASMA_sequence *s)
         status = status ? status : homecoming ? homecoming : loan->info;
         tegula_lu_destroy(loan->lu);
         tegula_reduction_destroy(loan->reduction);
-        hand_on_results(loan);
+        free(loan->values);
         own(s)->loans = loan->next;
         free(loan);
     }

@@ -31,7 +31,7 @@ def precision_for(*dtypes: np.dtype[Any]) -> np.dtype[Any]:
 
 def dtype_of(x: Any) -> np.dtype[Any]:
     """Of any library's array. The small floats that NumPy lacks count as single."""
-    name = str(x.dtype).removeprefix("torch.")
+    name = str(getattr(x.dtype, "__name__", x.dtype)).removeprefix("torch.")
     return np.dtype("f" if name.startswith(("bfloat", "float8")) else name)
 
 
@@ -124,7 +124,12 @@ def _map_results(work: Callable[..., Any], *results: Any) -> Any:
     return work(*results)
 
 
-def each(routine: Callable[..., Any], check_finite: object, *given: Any, exactly: np.dtype[Any] | None = None) -> Any:
+def each(
+    routine: Callable[..., Any],
+    check_finite: object,
+    *given: Any,
+    exactly: np.dtype[Any] | None = None,
+) -> Any:
     """Calls routine(memory, own, *arrays) for the arrays, or for each of their stacked matrices.
 
     `own` is false if the same entries may come again, or be in both arrays, and so cannot be overwritten.

@@ -20,7 +20,9 @@ _NUMBERS = [int(number) for number in signal.valid_signals()]
 class _Guard:
     """Stands in for a signal's handler. An exception of that one sets the flag, and is kept."""
 
-    def __init__(self, handler: Any, flag: ctypes.c_int, errors: list[BaseException], is_active: list[bool]) -> None:
+    def __init__(
+        self, handler: Any, flag: ctypes.c_int, errors: list[BaseException], is_active: list[bool]
+    ) -> None:
         self.handler: Any = handler.handler if isinstance(handler, _Guard) else handler
         self.flag, self.errors, self.is_active = flag, errors, is_active
 

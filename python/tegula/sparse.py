@@ -1,8 +1,8 @@
 """Iterative solvers, in the form of scipy.sparse.linalg.
 
 Each returns (x, info) for A x = b. info is 0 if |b - A x| <= max(rtol |b|, atol), as computed anew
-from x. It is the number of iterations if they ran out or stalled, and negative after a breakdown
-or for a matrix that the method cannot take; x is then the best that was found.
+from x. It is the number of iterations if they ran out or stalled, and negative after a breakdown;
+x is then the best that was found. info.reason says why in words. x0="Mb" starts from M b.
 
 A is a sparse array of SciPy's or CuPy's, a dense array or a LinearOperator. M is any of those and
 approximates A's inverse; or it names one of ours: "jacobi", "block-jacobi", "ilu0", "ic0" or
@@ -15,7 +15,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ._arguments import choose
-from ._solver import Progress, iterate
+from ._solver import Progress, iterate, order_of
 
 __all__ = ["bicgstab", "cg", "gmres", "idr"]
 
@@ -84,16 +84,17 @@ def gmres(
     callback_type: str | None = None,
     progress: Progress | None = None,
 ) -> tuple[Any, int]:
-    """GMRES, restarted after `restart` iterations, or 20. `maxiter` counts those cycles.
+    """GMRES, restarted after `restart` iterations, or 20. `maxiter` and info count cycles.
 
     With callback_type="x", callback(x) follows each cycle. With "pr_norm", callback(residual)
-    follows each iteration; "legacy", the default, also makes `maxiter` count iterations.
+    follows each iteration; "legacy", the default, also makes those two count iterations.
     """
     kinds = {None: "legacy", "legacy": "legacy", "pr_norm": "pr_norm", "x": "x"}
     kind = choose("callback_type", callback_type, kinds)
-    restart = 20 if restart is None else restart
-    if maxiter is not None and not (callback and kind == "legacy"):
-        maxiter *= restart
+    n = max(1, order_of(A))
+    restart = min(20 if restart is None else restart, n)
+    maxiter = 10 * n if maxiter is None else maxiter
+    cycle = 1 if callback and kind == "legacy" else restart
 
     def hear(iteration: int, residual: float) -> None:
         if progress:
@@ -103,4 +104,4 @@ def gmres(
 
     settings = {"method": "gmres", "restart": restart}
     of_x, listener = callback if kind == "x" else None, hear if callback or progress else None
-    return iterate(settings, A, b, x0, rtol, atol, maxiter, M, of_x, listener)
+    return iterate(settings, A, b, x0, rtol, atol, maxiter, M, of_x, listener, cycle)

@@ -105,4 +105,14 @@ static inline struct timespec deadline_in(double seconds)
     return t;
 }
 
+/* A range of addresses. */
+struct bytes {
+    uintptr_t start, end;
+};
+
+static inline bool bytes_meet(struct bytes a, struct bytes b)
+{
+    return a.start < a.end && b.start < b.end && a.start < b.end && b.start < a.end;
+}
+
 #endif

@@ -12,6 +12,8 @@ struct tegula_sequence {
     bool abandoned; /* something could not be submitted, so nothing more is */
     unsigned epoch; /* of the cluster, if there was a distributed call since the last wait */
     unsigned fault_mark;
+    struct lent_array *arrays; /* that those calls have, and their count */
+    int array_count;
 };
 
 void sequence_init(tegula_sequence *seq);
@@ -19,6 +21,10 @@ void sequence_clean(tegula_sequence *seq);
 
 /* Returns the call's number. */
 int sequence_begin_call(tegula_sequence *seq);
+
+/* Arrays, unlike matrices, have no tiles in common that would order their calls. So before a call
+ * takes one, this waits for the earlier calls if they have any of it, and either writes it. */
+void sequence_lend(tegula_sequence *seq, struct bytes array, bool written);
 
 int sequence_wait(tegula_sequence *seq);
 

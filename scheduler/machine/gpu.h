@@ -72,8 +72,14 @@ void gpu_scratch_free(void *scratch, void *stream);
 /* The bytes that the pool has taken from the GPU, in use or not. */
 int64_t gpu_memory_cached(int ordinal);
 
-/* Gives cached memory back to other processes, and keeps no more than `cap`. */
-void gpu_memory_trim(int ordinal, int64_t cap);
+/* Gives back to the application and to other processes all cached memory but `kept`. */
+void gpu_memory_trim(int ordinal, int64_t kept);
+
+/* The same after a call, when a next one may follow, within `cap`. Returns what is left. */
+int64_t gpu_memory_rest(int ordinal, int64_t cap);
+
+/* For a thread of ours that runs between calls, while the application may be capturing a graph. */
+void gpu_ignore_captures(void);
 
 /* Memory outside the pool, which outlasts the runtime. NULL if there is no room. */
 void *gpu_array_allocate(int ordinal, int64_t bytes);

@@ -1,8 +1,10 @@
 #include "scheduler/machine/hardware.h"
 
+#include "scheduler/base/address_space.h"
 #include "scheduler/base/settings.h"
 #include "scheduler/machine/host.h"
 #include "scheduler/machine/openblas.h"
+#include "scheduler/machine/thread_limit.h"
 
 #include <starpu_config.h>
 #include <stdarg.h>
@@ -64,11 +66,11 @@ void hardware_probe(struct hardware *hardware, struct share share)
     probe_gpus(hardware, share);
     const int available = host_cpus();
     /* The thread that drives a GPU keeps one core busy. */
-    hardware->cpus =
-        (int)(setting(SETTING_CPUS) == AUTOMATIC
-                  ? max64(1, min64(available - hardware->gpus, openblas_most_callers()))
-                  : setting(SETTING_CPUS));
-    while (hardware->cpus > 1 && !host_can_map((1 + hardware->cpus) * WORKER_ADDRESS_SPACE))
+    hardware->cpus = (int)(setting(SETTING_CPUS) == AUTOMATIC
+                               ? max64(1, min64(within_variables(available) - hardware->gpus,
+                                                openblas_most_callers()))
+                               : setting(SETTING_CPUS));
+    while (hardware->cpus > 1 && !can_map((1 + hardware->cpus) * WORKER_ADDRESS_SPACE))
         hardware->cpus--;
     report(hardware, "CPU: %d cores available, %d workers, %.1f GiB\n", available, hardware->cpus,
            gibibytes(host_memory()));

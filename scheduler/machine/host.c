@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 static double read_limit(const char *path)
@@ -117,17 +116,6 @@ int64_t host_memory_left(void)
     return host_memory() - (resident - shared) * sysconf(_SC_PAGESIZE);
 }
 
-bool host_can_map(int64_t bytes)
-{
-    struct rlimit space, data;
-    if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur == RLIM_INFINITY &&
-        getrlimit(RLIMIT_DATA, &data) == 0 && data.rlim_cur == RLIM_INFINITY)
-        return true;
-    void *trial = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return trial != MAP_FAILED && munmap(trial, (size_t)bytes) == 0;
-}
-
 enum { MAPPED_BYTES = 1 << 20 };
 
 void *host_allocate_zeros(size_t bytes)
@@ -187,7 +175,7 @@ double host_core_rate(void)
     const int n = ORDER;
     const double one = 1;
     openblas_use_one_thread();
-    for (int trial = 0; a && dgemm && trial < TRIALS; trial++) {
+    for (int trial = 0; a && dgemm && openblas_has_buffer() && trial < TRIALS; trial++) {
         const double start = seconds_now();
         OPENBLAS_CALL(dgemm("N", "T", &n, &n, &n, &one, a[0], &n, a[0], &n, &one, a[1], &n));
         best = fmax(best, 2.0 * n * n * n / fmax(seconds_now() - start, 1e-6));

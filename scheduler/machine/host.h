@@ -16,9 +16,6 @@ void host_share_cpus(double part);
 int64_t host_memory(void);
 int64_t host_memory_left(void);
 
-/* Whether the process's limits on its address space leave this much. */
-bool host_can_map(int64_t bytes);
-
 /* Zeros, whose pages cost nothing until they are touched. NULL if there is no memory. */
 void *host_allocate_zeros(size_t bytes);
 void host_free_zeros(void *memory, size_t bytes);

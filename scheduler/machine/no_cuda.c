@@ -77,7 +77,12 @@ int64_t gpu_memory_cached(int ordinal)
 {
     return 0;
 }
-void gpu_memory_trim(int ordinal, int64_t cap) {}
+void gpu_memory_trim(int ordinal, int64_t kept) {}
+int64_t gpu_memory_rest(int ordinal, int64_t cap)
+{
+    return 0;
+}
+void gpu_ignore_captures(void) {}
 void *gpu_array_allocate(int ordinal, int64_t bytes)
 {
     return NULL;

@@ -1,11 +1,12 @@
 #include "scheduler/machine/openblas.h"
 
-#include "scheduler/base/common.h"
+#include "scheduler/base/address_space.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,8 @@
 
 /* As openblas_get_parallel has them. */
 enum threading { NO_THREADS, PTHREADS, OPENMP };
+
+static const int64_t OPENBLAS_BUFFER = 130 * MEBIBYTE;
 
 /* Naming it makes the linker keep the library. */
 int openblas_get_parallel(void);
@@ -176,4 +179,27 @@ void openblas_restore_threads(void)
     if (--borrowers == 0 && library.threading == PTHREADS)
         library.set_threads(application_threads);
     pthread_mutex_unlock(&lock);
+}
+
+int openblas_callers_count(int (*get_threads)(void))
+{
+    prepare();
+    pthread_mutex_lock(&lock);
+    const int count =
+        borrowers > 0 && get_threads == library.get_threads ? application_threads : get_threads();
+    pthread_mutex_unlock(&lock);
+    return count;
+}
+
+/* A buffer that has been given back stays mapped. */
+bool openblas_has_buffer(void)
+{
+    static atomic_bool has_one;
+    if (has_one || !can_map(OPENBLAS_BUFFER))
+        return has_one;
+    void *(*take)(int) = (void *(*)(int))openblas_routine("blas_memory_alloc");
+    void (*give_back)(void *) = (void (*)(void *))openblas_routine("blas_memory_free");
+    if (take && give_back)
+        OPENBLAS_CALL(give_back(take(0)));
+    return has_one = true;
 }

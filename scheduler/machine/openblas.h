@@ -2,6 +2,8 @@
 #ifndef TEGULA_SCHEDULER_MACHINE_OPENBLAS_H
 #define TEGULA_SCHEDULER_MACHINE_OPENBLAS_H
 
+#include <stdbool.h>
+
 typedef void any_function(void);
 
 /* Looks a Fortran symbol up in OpenBLAS itself, past any library that interposes it. */
@@ -28,5 +30,12 @@ const char *openblas_description(void);
  * calls nest, from any thread; the last restore gives the application its count back. */
 void openblas_use_one_thread(void);
 void openblas_restore_threads(void);
+
+/* What some library's openblas_get_num_threads gives; or would give, if we had not borrowed it. */
+int openblas_callers_count(int (*get_threads)(void));
+
+/* False if OpenBLAS has no buffer, and the limit on the address space leaves no room for one. It
+ * would try for ever. */
+bool openblas_has_buffer(void);
 
 #endif

@@ -35,6 +35,11 @@ bool can_run(const struct machine *machine, const struct demand *demand, int dev
                                                  room_needed(demand, device) <= d->capacity));
 }
 
+static bool avoids_cores(const struct demand *demand)
+{
+    return demand->stays_on_gpu || demand->class == EMULATED;
+}
+
 /* Even one number takes as long to leave a GPU as a task takes to start there, so it stays. */
 static double time_there(const struct machine *machine, const struct demand *demand, int device)
 {
@@ -59,7 +64,7 @@ int place(const struct machine *machine, const struct demand *demand, const doub
         }
     }
     const bool core_is_faster =
-        demand->class != EMULATED && can_run(machine, demand, HOST) &&
+        !avoids_cores(demand) && can_run(machine, demand, HOST) &&
         time_there(machine, demand, HOST) < time_there(machine, demand, best);
     return core_is_faster ? HOST : best;
 }
@@ -68,7 +73,7 @@ bool should_steal(const struct machine *machine, const struct demand *demand,
                   const double backlog[], int owner, int thief)
 {
     if (owner == thief || !can_run(machine, demand, thief) ||
-        (thief == HOST && demand->class == EMULATED))
+        (thief == HOST && avoids_cores(demand)))
         return false;
     if (owner != HOST &&
         run_time(machine, demand, owner) < COPIES_PER_THEFT * machine->device[owner].overhead)

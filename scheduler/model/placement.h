@@ -10,7 +10,7 @@ enum kernel_class {
     SOLVE,     /* a triangular solve: a short serial chain between products */
     PANEL,     /* a factorization: one serial step per column */
     STREAM,    /* runs at memory speed */
-    EMULATED,  /* in 8-bit integers: a core takes it only if no GPU can */
+    EMULATED,  /* in 8-bit integers, and so it stays on the GPU */
     HOST_ONLY, /* the caller's CPU code */
 };
 
@@ -18,6 +18,7 @@ enum kernel_class {
 struct demand {
     enum kernel_class class;
     bool single;
+    bool stays_on_gpu; /* a core takes it only if no GPU can */
     double flops, serial_steps;
     int64_t touched;              /* bytes that the kernel reads or writes */
     int64_t footprint;            /* bytes of its tiles */

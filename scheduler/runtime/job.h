@@ -34,6 +34,7 @@ struct context {
     struct outcome *collector;       /* which hears of its info */
     struct streams *streams;         /* the streams executor's */
     const volatile int *cancel_flag; /* the caller's, or NULL */
+    bool stays_on_gpu; /* its arrays lie there. Cores round otherwise, so it would not repeat */
 };
 
 static inline bool is_cancelled(const struct context *context)

@@ -32,6 +32,7 @@ struct worker {
     void *stream;  /* for all that it launches */
     int64_t *info; /* LAPACK's info goes here, zero at first; a GPU writes it in its own time */
     int status;    /* any other failure, with its message set by set_error */
+    bool has_overflowed;                    /* some of its workspace lies in pinned memory */
     void (*on_final_info)(struct worker *); /* may be NULL */
 };
 

@@ -198,6 +198,7 @@ static struct starpu_task *take_for_cpu(int worker)
     return job ? hand_out(job, worker) : take_foreign(worker);
 }
 
+/* Workers beyond a limit on threads are spare. */
 static struct starpu_task *pop_for_cpu(int worker)
 {
     const double now = seconds_now();
@@ -207,10 +208,11 @@ static struct starpu_task *pop_for_cpu(int worker)
     if (!sleepy && ready == 0)
         return NULL;
     pthread_mutex_lock(&lock);
-    struct starpu_task *task = take_for_cpu(worker);
-    if (!task && sleepy && !stopping) {
+    const bool is_spare = starpu_worker_get_devid(worker) >= max64(1, machine.device[HOST].workers);
+    struct starpu_task *task = is_spare ? take_foreign(worker) : take_for_cpu(worker);
+    if (!task && (sleepy || is_spare) && !stopping) {
         const struct timespec deadline = deadline_in(NAP_SECONDS);
-        pthread_cond_timedwait(&work_for_cpu, &lock, &deadline);
+        pthread_cond_timedwait(is_spare ? &woken : &work_for_cpu, &lock, &deadline);
     }
     if (task && ready > 0)
         pthread_cond_signal(&work_for_cpu);
@@ -371,6 +373,8 @@ struct starpu_sched_policy *policy_for_starpu(void)
 void policy_wake(const struct machine *model)
 {
     pthread_mutex_lock(&lock);
+    if (model->device[HOST].workers < machine.device[HOST].workers)
+        pthread_cond_broadcast(&work_for_cpu); /* or one that is now spare might take a signal */
     machine = *model;
     if (adjust_machine)
         adjust_machine(&machine);
@@ -403,6 +407,7 @@ void policy_rouse_all(void)
     pthread_mutex_lock(&lock);
     stopping = true;
     pthread_cond_broadcast(&work_for_cpu);
+    pthread_cond_broadcast(&woken);
     pthread_mutex_unlock(&lock);
 }
 

@@ -1,18 +1,22 @@
 #include "scheduler/runtime/runtime.h"
 
+#include "scheduler/base/address_space.h"
 #include "scheduler/base/error.h"
 #include "scheduler/base/fault.h"
 #include "scheduler/base/process.h"
 #include "scheduler/base/settings.h"
 #include "scheduler/data/handle.h"
 #include "scheduler/machine/affinity.h"
-#include "scheduler/machine/host.h"
 #include "scheduler/machine/openblas.h"
+#include "scheduler/machine/thread_limit.h"
 #include "scheduler/runtime/policy.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+
+static const double IDLE_SECONDS = 0.5;
+static const int64_t IDLE_POOL = 128 * MEBIBYTE;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t resting = PTHREAD_COND_INITIALIZER;
@@ -20,8 +24,9 @@ static struct hardware hardware;
 static struct machine machine;
 static struct share share = WHOLE_NODE;
 static void (*stop_dependent)(void);
-static bool running, awake;
+static bool running, awake, has_trimmer;
 static int users;
+static int64_t rests;
 static const struct tracer *tracer;
 static _Atomic(void (*)(void)) release_workers;
 static _Thread_local int depth;
@@ -40,6 +45,7 @@ static void wake(void)
     if (awake)
         return;
     struct machine now = machine;
+    now.device[HOST].workers = within_thread_limits(now.device[HOST].workers);
     for (int d = 1; d < now.devices; d++) {
         const int64_t room = gpu_memory_budget(hardware.gpu[d - 1].ordinal, runtime_gpu_cap(d));
         now.device[d].capacity = max64(0, room);
@@ -59,14 +65,6 @@ static void put_to_sleep(void)
     awake = false;
 }
 
-static void rest(void)
-{
-    put_to_sleep();
-    for (int d = 1; d < machine.devices; d++)
-        gpu_memory_trim(hardware.gpu[d - 1].ordinal, runtime_gpu_cap(d));
-    pthread_cond_broadcast(&resting);
-}
-
 static void *current_context(void)
 {
     return hardware.gpus > 0 ? gpu_context() : NULL;
@@ -82,6 +80,40 @@ static void look_for_resets(void)
 {
     for (int g = 0; g < hardware.gpus; g++)
         gpu_memory_check(hardware.gpu[g].ordinal);
+}
+
+/* Calls that follow each other find the pool full. After a pause its memory goes back. */
+static void *trim_when_idle(void *unused)
+{
+    gpu_ignore_captures();
+    pthread_mutex_lock(&lock);
+    for (int64_t seen = -1; seen != rests && users == 0;) {
+        const struct timespec deadline = deadline_in(IDLE_SECONDS);
+        for (seen = rests;
+             seen == rests && pthread_cond_timedwait(&resting, &lock, &deadline) == 0;)
+            ;
+    }
+    if (running && users == 0 && !process_is_exiting()) {
+        look_for_resets();
+        for (int g = 0; g < hardware.gpus && !fault_lasting(); g++)
+            gpu_memory_trim(hardware.gpu[g].ordinal, IDLE_POOL);
+    }
+    has_trimmer = false;
+    pthread_mutex_unlock(&lock);
+    return unused;
+}
+
+static void rest(void)
+{
+    bool holds_much = false;
+    put_to_sleep();
+    for (int d = 1; d < machine.devices; d++)
+        holds_much |= gpu_memory_rest(hardware.gpu[d - 1].ordinal, runtime_gpu_cap(d)) > IDLE_POOL;
+    rests++;
+    pthread_t trimmer = 0;
+    if (holds_much && !has_trimmer && pthread_create(&trimmer, NULL, trim_when_idle, NULL) == 0)
+        has_trimmer = pthread_detach(trimmer) == 0;
+    pthread_cond_broadcast(&resting);
 }
 
 static int stop(void)
@@ -131,7 +163,7 @@ static void install_hooks(void)
 
 static int check_room(int threads)
 {
-    return host_can_map(threads * WORKER_ADDRESS_SPACE)
+    return can_map(threads * WORKER_ADDRESS_SPACE)
                ? 0
                : set_error(TEGULA_ERROR_MEMORY, "the limit on this process's memory (ulimit -v or "
                                                 "-d) leaves no room for the runtime");

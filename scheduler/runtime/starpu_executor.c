@@ -147,10 +147,11 @@ static void close_outcome(struct outcome *outcome)
     starpu_task_set_destroy(outcome->barrier);
 }
 
-static struct demand demand_of(const struct job *job)
+static struct demand demand_of(const struct context *context, const struct job *job)
 {
     struct demand demand = {.class = job->type->class,
                             .single = job->single,
+                            .stays_on_gpu = context->stays_on_gpu,
                             .flops = job->flops,
                             .serial_steps = job->serial_steps,
                             .touched = job->touched};
@@ -174,7 +175,7 @@ static struct starpu_job *starpu_job_of(const struct context *context, const str
     q->queued = (struct queued_job){.node.key = order_of(policy_machine(), &job->position),
                                     .type = job->type,
                                     .ready = context->group->ready,
-                                    .demand = demand_of(job),
+                                    .demand = demand_of(context, job),
                                     .worker = -1,
                                     .claim_count = claims,
                                     .claims = (struct claim *)(q + 1)};

@@ -5,6 +5,7 @@
 #include "scheduler/machine/affinity.h"
 #include "scheduler/machine/cuda/complaint.h"
 #include "scheduler/machine/host.h"
+#include "scheduler/machine/thread_limit.h"
 
 #include <cuda.h>
 #include <pthread.h>
@@ -219,7 +220,8 @@ static bool start_movers(void)
     write_value = (stream_operation *)driver_function("cuStreamWriteValue32");
     if (!wait_value || !write_value)
         return false;
-    const int64_t wanted = min64(divide_up(3 * (int64_t)host_cpus(), 4), MOST_MOVERS);
+    const int64_t wanted =
+        within_variables((int)min64(divide_up(3 * (int64_t)host_cpus(), 4), MOST_MOVERS));
     while (mover_count < wanted && pthread_create(&movers[mover_count], NULL, mover, NULL) == 0)
         mover_count++;
     return mover_count > 0;

@@ -7,8 +7,8 @@
 /* Kernels' workspace gets this part of the memory that we may use, and tiles the rest. */
 enum { WORKSPACE_PART = 8 };
 
-/* Between calls the pool keeps at most this part of the GPU, which makes the next call start fast.
- * The driver takes it back if the application's own allocations need it. */
+/* Right after a call the pool keeps at most this part of the GPU, which makes the next start fast.
+ */
 enum { CACHED_PART = 4 };
 
 /* The libraries allocate their handles and kernels beyond our control. We leave them the first
@@ -22,8 +22,9 @@ static struct pool {
     cudaStream_t idle; /* never has kernels, so waiting for it takes no time */
     void *sentinel;    /* an allocation that only a reset ends */
     uint64_t sentinel_id;
-    _Atomic int64_t held, room, budget, capacity, total;
-    atomic_bool grown; /* perhaps, since it was trimmed */
+    _Atomic int64_t held, room, budget, capacity, total, cached;
+    atomic_bool grown; /* perhaps, since `cached` was set */
+    atomic_bool was_reset;
 } pools[MAX_GPUS];
 
 bool gpu_memory_open(int ordinal)
@@ -52,15 +53,16 @@ void gpu_memory_close(int ordinal)
     if (p->idle)
         gpu_stream_synchronize(p->idle);
     gpu_stream_destroy(p->idle);
-    if (p->pool)
-        COMPLAINT(cudaMemPoolDestroy(p->pool));
+    if (p->pool && (p->was_reset || !fault_lasting()))
+        complaint_about(cudaMemPoolDestroy(p->pool));
     COMPLAINT(cudaFree(p->sentinel));
     *p = (struct pool){0};
 }
 
 void gpu_memory_check(int ordinal)
 {
-    if (!fault_lasting() && allocation_id(pools[ordinal].sentinel) != pools[ordinal].sentinel_id)
+    struct pool *p = &pools[ordinal];
+    if (!fault_lasting() && (p->was_reset = allocation_id(p->sentinel) != p->sentinel_id))
         fault_report_lasting("it has been reset");
 }
 
@@ -154,24 +156,40 @@ void gpu_tile_free(int ordinal, void *tile, int64_t bytes, enum memory_kind kind
     gpu_select(ordinal);
     if (kind == PINNED)
         gpu_pinned_free(tile);
+    else if (pools[ordinal].was_reset) /* which ends our streams, but not a pool or its memory */
+        complaint_about(cudaFree(tile));
     else
         gpu_scratch_free(tile, pools[ordinal].idle);
     gpu_restore(context);
     pools[ordinal].held -= bytes;
 }
 
-void gpu_memory_trim(int ordinal, int64_t cap)
+void gpu_memory_trim(int ordinal, int64_t kept)
 {
     struct pool *p = &pools[ordinal];
-    const int64_t kept = min64(cap, p->total / CACHED_PART);
-    if ((!atomic_exchange(&p->grown, false) && cap >= p->total) ||
-        gpu_memory_cached(ordinal) <= kept)
-        return;
     void *context = gpu_context();
     gpu_select(ordinal);
     gpu_stream_synchronize(p->idle);
     COMPLAINT(cudaMemPoolTrimTo(p->pool, (size_t)kept));
     gpu_restore(context);
+    p->cached = gpu_memory_cached(ordinal);
+}
+
+int64_t gpu_memory_rest(int ordinal, int64_t cap)
+{
+    struct pool *p = &pools[ordinal];
+    const int64_t kept = min64(cap, p->total / CACHED_PART);
+    if (atomic_exchange(&p->grown, false))
+        p->cached = gpu_memory_cached(ordinal);
+    if (p->cached > kept)
+        gpu_memory_trim(ordinal, kept);
+    return p->cached;
+}
+
+void gpu_ignore_captures(void)
+{
+    cudaThreadExchangeStreamCaptureMode(
+        &(enum cudaStreamCaptureMode){cudaStreamCaptureModeRelaxed});
 }
 
 void *gpu_array_allocate(int ordinal, int64_t bytes)
