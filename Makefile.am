@@ -408,10 +408,11 @@ libcommands_la_SOURCES = \
 	cli/sparse.c cli/sparse.h \
 	cli/sparse_copy.c cli/sparse_copy.h \
 	cli/table.c \
+	cli/table_writer.c \
 	cli/triangles.c cli/triangles.h \
 	cli/working_copy.c cli/working_copy.h
 if MATIO
-libcommands_la_SOURCES += cli/mat.c
+libcommands_la_SOURCES += cli/mat.c cli/mat5.c cli/mat5.h cli/mat73.c cli/mat73.h
 else
 libcommands_la_SOURCES += cli/no_matio.c
 endif

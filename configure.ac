@@ -26,7 +26,7 @@ PKG_CHECK_MODULES([LIBZIP], [libzip])
 AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])], [AC_MSG_ERROR([libcsv is needed])])
 AC_ARG_WITH([matio], [AS_HELP_STRING([--without-matio], [leave out MATLAB's files])])
 AS_IF([test "$with_matio" != no],
-      [PKG_CHECK_MODULES([MATIO], [matio >= 1.5.19])
+      [PKG_CHECK_MODULES([MATIO], [matio >= 1.5.19 hdf5])
        AC_DEFINE([HAVE_MATIO], [1], [The commands know MATLAB's files.])])
 AM_CONDITIONAL([MATIO], [test "$with_matio" != no])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])

@@ -3,28 +3,14 @@
 #include "cli/numbers.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 static const char DIGITS[] = "0123456789";
 
-/* #N/A, #DIV/0! and their kin. */
-static bool is_spreadsheet_error(const char *text)
-{
-    const size_t length = strspn(text, "#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-    return *text == '#' && length > 1 &&
-           (text[length] == '!' || text[length] == '?' || strncmp(text, "#N/A", 4) == 0 ||
-            strncmp(text, "#NV", 3) == 0);
-}
-
-bool is_comment(const char *line)
-{
-    line += strspn(line, " \t");
-    return (*line == '#' && !is_spreadsheet_error(line)) || *line == '%';
-}
-
 /* The first that half of the lines with digits have outside quotes. */
-char find_delimiter(const char *text)
+char find_delimiter(const char *text, int64_t skipped)
 {
     static const char candidates[] = "\t;,";
     int lines = 0, counts[3] = {0};
@@ -38,7 +24,8 @@ char find_delimiter(const char *text)
                 !(*end == '\t' && end > line && (end[-1] == ',' || end[-1] == ';')))
                 has[candidate - candidates] = true;
         }
-        if (!has_digit || is_comment(line))
+        if ((skipped -= *end != '\r' || end[1] != '\n') >= 0 || !has_digit ||
+            strchr("#%", line[strspn(line, " \t")]))
             continue;
         lines++;
         for (int k = 0; k < 3; k++)
@@ -69,27 +56,30 @@ static bool parse_complex(const char *text, double value[2])
     return parsed && (length == 0 || parse_real(copy, &value[0]));
 }
 
-static bool is_date_or_time(const char *text)
+static bool is_among(const char *text, const char *words)
 {
-    const size_t first = strspn(text, DIGITS);
-    const char mark = text[first];
-    const size_t second = mark ? strspn(text + first + 1, DIGITS) : 0;
-    return first > 0 && second > 0 && second <= 2 &&
-           (mark == ':' || (strchr("-/.", mark) && text[first + 1 + second] == mark));
+    char padded[16];
+    return snprintf(padded, sizeof padded, " %s ", text) < (int)sizeof padded &&
+           strstr(words, padded);
 }
 
+/* A word may begin with digits, as 1u, 3rd, 2020-01, 31.12.2024 and 12:30 do. */
 static bool is_failed_number(const char *text)
 {
-    static const char *const missing[] = {"NA", "N/A", "NULL", "None", "-", "--", "?", "."};
-    for (size_t k = 0; k < sizeof missing / sizeof *missing; k++)
-        if (strcasecmp(text, missing[k]) == 0)
-            return true;
-    int letters = 0;
-    for (const char *c = text; *c; c++)
-        letters += isalpha((unsigned char)*c) &&
-                   !(strchr("eE", *c) && c > text && isdigit((unsigned char)c[-1]));
-    return is_spreadsheet_error(text) || (strpbrk(text, DIGITS) && !isalpha((unsigned char)*text) &&
-                                          letters <= 1 && !is_date_or_time(text));
+    if (*text == '#') /* ########, #N/A, #DIV/0! and their kin in other languages */
+        return !strchr(text, ' ') &&
+               (text[1] == '#' || strpbrk(text, "/!?") || is_among(text, " #NV "));
+    const char *digits = text + strspn(text, "+-.(<>~ $\u00A3\u00A5\u20AC"),
+               *rest = digits + strspn(digits, DIGITS);
+    if (rest == digits)
+        return is_among(text, " NA na N/A n/a NULL null None - -- ? . ");
+    if (digits == text && isalpha((unsigned char)*rest))
+        return is_among(rest,
+                        " g kg mg t m mm cm km s ms h N kN Pa kPa MPa GPa V A W kW J K Hz l ml ");
+    const size_t second = *rest ? strspn(rest + 1, DIGITS) : 0;
+    return digits > text || second == 0 ||
+           !(strchr("-:_", *rest) ||
+             (strchr("/.", *rest) && second <= 2 && rest[1 + second] == *rest));
 }
 
 /* Some locales, and most typeset tables, have U+2212 for the minus sign. */
@@ -106,18 +96,19 @@ static void replace_minus_signs(char *text)
 
 struct cell read_cell(char *text)
 {
-    replace_minus_signs(text);
+    struct cell cell = {.kind = EMPTY};
     text += strspn(text, " \t");
     for (char *end = strchr(text, '\0'); end > text && isblank((unsigned char)end[-1]);)
         *--end = '\0';
-    struct cell cell = {.kind = EMPTY};
     if (!*text)
         return cell;
     memccpy(cell.text, text, '\0', sizeof cell.text - 1);
+    replace_minus_signs(text);
     const char *digits = text + (*text == '-' || *text == '+');
     const size_t whole = strspn(digits, DIGITS);
     char *mark = strpbrk(text, ".,");
-    cell.is_digits = whole > 0 && !digits[whole];
+    cell.digits = (int)whole;
+    cell.is_whole = whole > 0 && !digits[whole];
     if (mark) {
         cell.mark = *mark;
         cell.may_group = mark == digits + whole && whole >= 1 && whole <= 3 && *digits != '0' &&
@@ -126,6 +117,8 @@ struct cell read_cell(char *text)
     }
     const bool is_real = parse_real(text, &cell.value[0]);
     cell.is_complex = !is_real && parse_complex(text, cell.value);
-    cell.kind = is_real || cell.is_complex ? NUMBER : is_failed_number(text) ? FAILED_NUMBER : TEXT;
+    cell.kind = is_real || cell.is_complex                                      ? NUMBER
+                : is_failed_number(text) || (isinf(cell.value[0]) && whole > 0) ? FAILED_NUMBER
+                                                                                : WORD;
     return cell;
 }

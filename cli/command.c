@@ -68,6 +68,24 @@ int parse_grid(const char *option, const char *text, struct grid *grid)
     return SUCCESS;
 }
 
+/* N, or N,M for two files. */
+static int parse_skip(bool rows, const char *text, struct table_options tables[2])
+{
+    char *end = NULL;
+    int64_t counts[2] = {strtoll(text, &end, 10)};
+    const char *second = end > text && *end == ',' ? end + 1 : text;
+    counts[1] = strtoll(second, &end, 10);
+    if (end == second || *end || counts[0] < 0 || counts[1] < 0 || counts[0] > INT32_MAX ||
+        counts[1] > INT32_MAX)
+        return complain(BAD_INPUT, "--skip-%s is \"%s\", but must be a count, or two like 1,0",
+                        rows ? "rows" : "columns", text);
+    for (int k = 0; k < 2; k++) {
+        *(rows ? &tables[k].has_rows : &tables[k].has_columns) = true;
+        *(rows ? &tables[k].rows : &tables[k].columns) = counts[k];
+    }
+    return SUCCESS;
+}
+
 int common_option(int option, char *const argv[], struct common_options *common)
 {
     static const char *const keys[] = {"tile", "cpus", "gpus", "trace"};
@@ -77,6 +95,8 @@ int common_option(int option, char *const argv[], struct common_options *common)
         return option == 'h' ? common->print_help() : option == 'V' ? print_version() : SUCCESS;
     if (option == OPTION_GRID)
         return parse_grid("--grid", optarg, &common->grid);
+    if (option == OPTION_SKIP_ROWS || option == OPTION_SKIP_COLUMNS)
+        return parse_skip(option == OPTION_SKIP_ROWS, optarg, common->tables);
     if (option >= OPTION_TILE && option < FIRST_OWN_OPTION) {
         const char *key = keys[option - OPTION_TILE];
         if (!*optarg)
@@ -191,7 +211,7 @@ double available_memory(void)
     static const char FIELD[] = "MemAvailable:";
     char line[128];
     double bytes =
-        tegula_get("host_memory", line, sizeof line) == 0 ? strtod(line, NULL) * 0x1p20 : INFINITY;
+        tegula_get("host_room", line, sizeof line) == 0 ? strtod(line, NULL) * 0x1p20 : INFINITY;
     FILE *file = fopen("/proc/meminfo", "re");
     while (file && fgets(line, sizeof line, file))
         if (strncmp(line, FIELD, strlen(FIELD)) == 0)

@@ -18,7 +18,16 @@ void fall_silent(void);
 int complain_of_library(int status);
 
 /* Values of getopt_long for the options that are settings of the library. */
-enum { OPTION_TILE = 256, OPTION_CPUS, OPTION_GPUS, OPTION_TRACE, OPTION_GRID, FIRST_OWN_OPTION };
+enum {
+    OPTION_TILE = 256,
+    OPTION_CPUS,
+    OPTION_GPUS,
+    OPTION_TRACE,
+    OPTION_GRID,
+    OPTION_SKIP_ROWS,
+    OPTION_SKIP_COLUMNS,
+    FIRST_OWN_OPTION
+};
 
 // clang-format off
 #define COMMON_OPTIONS \
@@ -26,6 +35,9 @@ enum { OPTION_TILE = 256, OPTION_CPUS, OPTION_GPUS, OPTION_TRACE, OPTION_GRID, F
     {"tile", required_argument, NULL, OPTION_TILE}, {"cpus", required_argument, NULL, OPTION_CPUS}, \
     {"gpus", required_argument, NULL, OPTION_GPUS}, {"trace", required_argument, NULL, OPTION_TRACE}, \
     {"grid", required_argument, NULL, OPTION_GRID}
+#define TABLE_OPTIONS \
+    {"skip-rows", required_argument, NULL, OPTION_SKIP_ROWS}, \
+    {"skip-columns", required_argument, NULL, OPTION_SKIP_COLUMNS}
 // clang-format on
 
 #define SETTING_HELP                                                                               \
@@ -51,7 +63,15 @@ struct grid {
 /* Refuses a grid that does not fit the ranks. */
 int parse_grid(const char *option, const char *text, struct grid *grid);
 
+/* Where a table's labels end, if the user has said so. */
+struct table_options {
+    bool has_rows, has_columns;
+    int64_t rows, columns;
+    bool is_operator; /* the matrix of a problem, which is not meant as one column */
+};
+
 struct common_options {
+    struct table_options tables[2]; /* for the first file, and the second */
     struct grid grid;
     int (*print_help)(void);
     bool json;

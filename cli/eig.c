@@ -83,6 +83,7 @@ static int parse(int argc, char *argv[], struct request *r)
                                             {"interval", required_argument, NULL, 'I'},
                                             {"precision", required_argument, NULL, 'P'},
                                             COMMON_OPTIONS,
+                                            TABLE_OPTIONS,
                                             {0}};
     for (int option = 0; (option = getopt_long(argc, argv, ":o:h", options, NULL)) != -1;) {
         const int status = parse_option(option, argv, r);
@@ -97,11 +98,12 @@ static int parse(int argc, char *argv[], struct request *r)
     return SUCCESS;
 }
 
-static int load_hermitian(const char *matrix, const char *path, bool single, struct dense *a)
+static int load_hermitian(const char *path, struct table_options table, bool single,
+                          struct dense *a)
 {
     struct problem problem = {0};
     int64_t i = 0, j = 0;
-    if (!read_matrix(path, a, &problem) || !warn_of_file(matrix, &problem) ||
+    if (!read_matrix(path, table, a, &problem) || !tell_of_labels(&problem) ||
         !dense_check_entries(path, a, single, &problem))
         return complain(problem.status, "%s", problem.text);
     if (a->rows != a->cols)
@@ -117,8 +119,8 @@ static int load(const struct request *r, struct eigenproblem *e)
     struct problem problem = {0};
     if (!check_outputs((const char *[]){r->values, r->vectors}, 2, &problem))
         return complain(problem.status, "%s", problem.text);
-    int status = load_hermitian("A", r->a, e->single, &e->a);
-    if (status || (r->b && (status = load_hermitian("B", r->b, e->single, &e->b))))
+    int status = load_hermitian(r->a, r->common.tables[0], e->single, &e->a);
+    if (status || (r->b && (status = load_hermitian(r->b, r->common.tables[1], e->single, &e->b))))
         return status;
     if (r->b && e->b.rows != e->a.rows)
         return complain(BAD_INPUT, "%s has %" PRId64 " rows, but %s has %" PRId64, r->b, e->b.rows,

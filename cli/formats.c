@@ -86,7 +86,7 @@ static bool read_source(struct source *source, const char *name, struct matrix *
     return strcasestr(source_preview(source), "%MatrixMarket") || ends_in(source->path, ".mtx") ||
                    ends_in(source->path, ".mtx.gz")
                ? mtx_read(source, a)
-               : table_read(source, &a->dense);
+               : table_read(source, a->table, &a->dense);
 }
 
 bool read_any_matrix(const char *path, struct matrix *a, struct problem *problem)
@@ -96,7 +96,7 @@ bool read_any_matrix(const char *path, struct matrix *a, struct problem *problem
     struct place place = split(path, access(path, F_OK) != 0);
     if (place.name && !is_standard(place.file) && access(place.file, F_OK) != 0)
         place = split(path, false);
-    *a = (struct matrix){.stays_sparse = a->stays_sparse};
+    *a = (struct matrix){.stays_sparse = a->stays_sparse, .table = a->table};
     *problem = (struct problem){0};
     if (!source_open(&source, place.file, problem))
         return false;
@@ -108,9 +108,10 @@ bool read_any_matrix(const char *path, struct matrix *a, struct problem *problem
     return false;
 }
 
-bool read_matrix(const char *path, struct dense *a, struct problem *problem)
+bool read_matrix(const char *path, struct table_options table, struct dense *a,
+                 struct problem *problem)
 {
-    struct matrix any = {0};
+    struct matrix any = {.table = table};
     const bool read = read_any_matrix(path, &any, problem);
     *a = any.dense;
     return read;

@@ -13,14 +13,16 @@ struct matrix {
     /* Set before reading. It is asked about a sparse file, whose sizes, field and count of entries
      * are known by then. With NULL, all is read as dense. */
     bool (*stays_sparse)(const struct sparse *header);
+    struct table_options table; /* set before reading, too */
 };
 
 void matrix_free(struct matrix *a);
 
-/* They know the format by the content. After a success, any text in the problem is a warning,
- * which quotes neither the path nor the file. */
+/* They know the format by the content. After a success, any text in the problem says what was
+ * taken for labels. */
 bool read_any_matrix(const char *path, struct matrix *a, struct problem *problem);
-bool read_matrix(const char *path, struct dense *a, struct problem *problem);
+bool read_matrix(const char *path, struct table_options table, struct dense *a,
+                 struct problem *problem);
 
 /* They know it by the name's ending. The file appears whole or not at all. A sparse matrix needs a
  * format that can_hold_sparse. */
@@ -39,7 +41,7 @@ bool check_outputs(const char *const paths[], int count, struct problem *problem
 #define NPY_MAGIC "\x93NUMPY"
 bool mtx_read(struct source *source, struct matrix *a);
 bool npy_read(struct source *source, struct dense *a);
-bool table_read(struct source *source, struct dense *a);
+bool table_read(struct source *source, struct table_options given, struct dense *a);
 bool npz_read(struct source *source, const char *name, struct matrix *a);
 bool mat_read(struct source *source, const char *name, struct matrix *a);
 

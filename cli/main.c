@@ -15,7 +15,7 @@ int print_help(void)
         "Usage: tegula solve A [B] [-o X] [OPTION...]\n"
         "       tegula eig A [B] [--values W] [--vectors V] [OPTION...]\n"
         "       tegula svd A [--values S] [--left U] [--right V] [OPTION...]\n"
-        "       tegula convert IN OUT\n"
+        "       tegula convert IN OUT [OPTION...]\n"
         "       tegula info\n"
         "\n"
         "solve      solves A X = B, by least squares if A is not square;\n"
@@ -28,6 +28,10 @@ int print_help(void)
         "\n"
         "Files are Matrix Market (.mtx, .mtx.gz), tables (.csv, .tsv, .txt), NumPy (.npy, .npz)\n"
         "or MATLAB (.mat). FILE:NAME is one array of several, and - the standard input or output.\n"
+        "\n"
+        "Options for tables, whose labels are otherwise found by themselves:\n"
+        "  --skip-rows N      the first N lines are labels; N,M for two files\n"
+        "  --skip-columns N   the same for columns\n"
         "\n"
         "Options of solve:\n"
         "  -o, --output X     write the solution to X\n"
@@ -48,7 +52,7 @@ int print_help(void)
         "  --left U           write the left singular vectors to U, as columns\n"
         "  --right V          write the right singular vectors to V, as columns\n"
         "\n"
-        "Options of all three:\n"
+        "Options of solve, eig and svd:\n"
         "  --precision P      single (s) or double (d, the default)\n" SETTING_HELP
         "  --json             report as one JSON object\n"
         "\n"
@@ -61,12 +65,24 @@ int print_help(void)
 
 static int convert_command(int argc, char *argv[])
 {
-    if (argc != 3)
+    static const struct option options[] = {TABLE_OPTIONS, {0}};
+    struct common_options common = {.print_help = print_help};
+    const char *files[2] = {NULL};
+    int count = 0;
+    while (optind < argc) { /* getopt would take a file like -:csv for options */
+        if (strncmp(argv[optind], "--", 2) != 0)
+            files[count++ > 0] = argv[optind++];
+        else if (common_option(getopt_long(argc, argv, "+:", options, NULL), argv, &common))
+            return BAD_INPUT;
+    }
+    if (count != 2)
         return complain(BAD_INPUT, "convert takes two files, IN and OUT (try --help)");
+    const char *in = files[0], *out = files[1];
     struct problem problem = {0};
-    struct matrix a = {.stays_sparse = can_hold_sparse(argv[2]) ? always_sparse : NULL};
-    const bool done = check_output(argv[2], &problem) && read_any_matrix(argv[1], &a, &problem) &&
-                      warn_of_file("IN", &problem) && write_any_matrix(argv[2], &a, &problem);
+    struct matrix a = {.stays_sparse = can_hold_sparse(out) ? always_sparse : NULL,
+                       .table = common.tables[0]};
+    const bool done = check_output(out, &problem) && read_any_matrix(in, &a, &problem) &&
+                      tell_of_labels(&problem) && write_any_matrix(out, &a, &problem);
     matrix_free(&a);
     return done ? SUCCESS : complain(problem.status, "%s", problem.text);
 }

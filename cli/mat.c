@@ -1,5 +1,6 @@
 /* MATLAB's .mat, versions 4 to 7.3. */
-#include "cli/coordinates.h"
+#include "cli/mat5.h"
+#include "cli/mat73.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -7,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The library reports some faults only by a message, and then goes on. */
 static char fault[128];
@@ -26,7 +28,7 @@ static void listen_for_faults(void)
 
 static bool holds_numbers(const matvar_t *v)
 {
-    return v->name && v->class_type >= MAT_C_SPARSE && v->class_type <= MAT_C_UINT64;
+    return v->name && *v->name && v->class_type >= MAT_C_SPARSE && v->class_type <= MAT_C_UINT64;
 }
 
 static double number_at(enum matio_types type, const void *values, size_t k)
@@ -84,6 +86,22 @@ static bool take_sparse(struct source *source, const matvar_t *v, struct matrix 
     return sound;
 }
 
+/* Version 4 stores a sparse matrix as a list whose last row has the sizes. The library fails where
+ * that is the only row. */
+static bool read_zero_matrix(struct source *source, mat_t *file, matvar_t *v, struct matrix *a)
+{
+    double sizes[2] = {0};
+    v->class_type = MAT_C_DOUBLE;
+    if (v->isComplex || Mat_VarReadDataLinear(file, v, sizes, 0, 1, 2) != 0 || *fault ||
+        !(sizes[0] >= 0 && sizes[0] <= INT32_MAX && sizes[1] >= 0 && sizes[1] <= INT32_MAX))
+        return false;
+    struct coordinates c = {0};
+    a->dense = (struct dense){.rows = (int64_t)sizes[0], .cols = (int64_t)sizes[1]};
+    const bool read = coordinates_begin(&c, source, a, 0) && coordinates_complete(&c, source);
+    coordinates_free(&c);
+    return read;
+}
+
 static bool read_variable(struct source *source, mat_t *file, matvar_t *v, struct matrix *a)
 {
     if (!holds_numbers(v))
@@ -91,33 +109,35 @@ static bool read_variable(struct source *source, mat_t *file, matvar_t *v, struc
     if (v->rank != 2)
         return source_refuse(source, "\"%.64s\" has %d dimensions, but must have 2", v->name,
                              v->rank);
+    const bool is_sparse = v->class_type == MAT_C_SPARSE;
+    if (is_sparse && Mat_GetVersion(file) == MAT_FT_MAT4 && v->dims[0] == 1)
+        return read_zero_matrix(source, file, v, a);
+    if (is_sparse &&
+        (Mat_VarReadDataAll(file, v) != 0 || *fault)) /* which sets its sizes, in version 4 */
+        return false;
     if (v->dims[0] > INT32_MAX || v->dims[1] > INT32_MAX)
         return source_refuse(source, "more than %d rows or columns", INT32_MAX);
-    const bool is_sparse = v->class_type == MAT_C_SPARSE;
     const size_t count = v->dims[0] * v->dims[1];
     a->dense = (struct dense){(int64_t)v->dims[0], (int64_t)v->dims[1], .is_complex = v->isComplex};
-    if (!is_sparse && !source_allocate(source, &a->dense))
+    if (is_sparse)
+        return take_sparse(source, v, a);
+    if (!source_allocate(source, &a->dense))
         return false;
-    if (!is_sparse &&
-        (double)count * dense_parts(&a->dense) * 2 * sizeof(double) > available_memory())
+    if ((double)count * dense_parts(&a->dense) * sizeof(double) > available_memory())
         return source_lacks_memory(source);
-    bool read = Mat_VarReadDataAll(file, v) == 0 && !*fault && (v->data || count == 0);
-    if (read && is_sparse)
-        read = take_sparse(source, v, a);
-    for (size_t k = 0; read && !is_sparse && k < count; k++)
+    const bool read = count == 0 || (Mat_VarReadDataAll(file, v) == 0 && !*fault && v->data);
+    for (size_t k = 0; read && k < count; k++)
         get_entry(v, v->data, k, dense_at(&a->dense, (int64_t)k, 0));
     return read;
 }
 
-bool mat_read(struct source *source, const char *name, struct matrix *a)
+/* The library's complaints about the other variables do not count. */
+static bool read_from(struct source *source, mat_t *file, const char *name, struct matrix *a)
 {
     char list[LIST_SIZE] = "";
     int count = 0;
     matvar_t *chosen = NULL;
-    const char *path = source_as_file(source);
-    listen_for_faults();
-    mat_t *file = path ? Mat_Open(path, MAT_ACC_RDONLY) : NULL;
-    for (matvar_t *v = NULL; file && !*fault && (v = Mat_VarReadNextInfo(file));) {
+    for (matvar_t *v = NULL; (v = Mat_VarReadNextInfo(file)); *fault = '\0') {
         if (holds_numbers(v))
             add_to_list(list, v->name, strlen(v->name));
         const bool matches = name ? v->name && strcmp(v->name, name) == 0 : holds_numbers(v);
@@ -126,13 +146,47 @@ bool mat_read(struct source *source, const char *name, struct matrix *a)
         else
             Mat_VarFree(v);
     }
-    const bool read = file && !*fault &&
-                      (chosen && (name || count == 1) ? read_variable(source, file, chosen, a)
-                                                      : source_refuse_name(source, name, list));
+    const bool read =
+        !*fault && (chosen && (name || count == 1) ? read_variable(source, file, chosen, a)
+                                                   : source_refuse_name(source, name, list));
     Mat_VarFree(chosen);
+    return read;
+}
+
+static bool read_with_matio(struct source *source, const char *path, const char *name,
+                            struct matrix *a)
+{
+    int copy = -1;
+    mat_t *file = Mat_Open(path, MAT_ACC_RDONLY);
+    if (file && Mat_GetVersion(file) == MAT_FT_MAT5) {
+        char alone[32];
+        Mat_Close(file);
+        snprintf(alone, sizeof alone, "/proc/self/fd/%d", copy = mat5_extract(source, path, name));
+        file = copy < 0 ? NULL : Mat_Open(alone, MAT_ACC_RDONLY);
+    }
+    const bool read = file && read_from(source, file, name, a);
     Mat_Close(file);
-    return read || source_refuse(source, "the .mat file is damaged or cut short%s%s",
-                                 *fault ? ": " : "", fault);
+    if (copy >= 0)
+        close(copy);
+    return read;
+}
+
+bool mat_read(struct source *source, const char *name, struct matrix *a)
+{
+    enum { VERSION_AT = 124 };
+    const char *header = source_preview(source);
+    const bool is_hdf5 = source->end - source->start >= VERSION_AT + 4 &&
+                         (memcmp(header + VERSION_AT, "\0\2IM", 4) == 0 ||
+                          memcmp(header + VERSION_AT, "\2\0MI", 4) == 0);
+    const char *path = source_as_file(source);
+    listen_for_faults();
+    errno = 0;
+    const bool read = path && (is_hdf5 ? mat73_read : read_with_matio)(source, path, name, a);
+    if (read || source->problem->status)
+        return read;
+    return errno == ENOMEM ? source_lacks_memory(source)
+                           : source_refuse(source, "the .mat file is damaged or cut short%s%s",
+                                           *fault ? ": " : "", fault);
 }
 
 static bool is_matlab_name(const char *name)

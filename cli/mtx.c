@@ -4,6 +4,7 @@
 #include "cli/numbers.h"
 #include "cli/triangles.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
@@ -173,7 +174,10 @@ static bool read_number(struct reader *r, const char *what, double *value)
     if (!word)
         return source_refuse(r->source, "the %s is missing", what);
     if (!parse_real(word, value))
-        return source_refuse(r->source, "the %s \"%.40s\" is not a number", what, word);
+        return source_refuse(r->source, "the %s \"%.40s\" is %s", what, word,
+                             isinf(*value) && !isalpha((unsigned char)word[*word == '-'])
+                                 ? "too large for double precision"
+                                 : "not a number");
     if ((r->field == INTEGER || r->field == UNSIGNED_INTEGER) && *value != trunc(*value))
         return source_refuse(r->source, "the %s \"%.40s\" is not whole, but the field is integer",
                              what, word);

@@ -22,11 +22,20 @@ static zip_int64_t index_of(zip_t *zip, const char *name)
     return zip_name_locate(zip, member, 0);
 }
 
+static bool refuse_for(struct source *source, zip_error_t *error)
+{
+    const int code = zip_error_code_zip(error);
+    if (code == ZIP_ER_MEMORY ||
+        (code == ZIP_ER_ZLIB && zip_error_code_system(error) == Z_MEM_ERROR))
+        return source_lacks_memory(source);
+    return source_refuse(source, "%s", zip_error_strerror(error));
+}
+
 static size_t read_member(struct source *source, char *buffer, size_t count)
 {
     const zip_int64_t got = zip_fread(source->member, buffer, count);
     if (got < 0)
-        source_refuse(source, "%s", zip_file_strerror(source->member));
+        refuse_for(source, zip_file_get_error(source->member));
     return got < 0 ? 0 : (size_t)got;
 }
 
@@ -41,7 +50,7 @@ static bool read_array(struct archive archive, const char *name, struct dense *a
                             .member = zip_fopen_index(archive.zip, (zip_uint64_t)index, 0),
                             .read = read_member};
     if (!member.member)
-        return source_refuse(archive.source, "%s", zip_strerror(archive.zip));
+        return refuse_for(archive.source, zip_get_error(archive.zip));
     const bool read = source_skip(&member, NPY_MAGIC)
                           ? npy_read(&member, a)
                           : source_refuse(&member, "it is not a .npy file");
@@ -201,7 +210,10 @@ static bool read_archive(struct archive archive, const char *name, struct matrix
 bool npz_read(struct source *source, const char *name, struct matrix *a)
 {
     const char *file = source_as_file(source);
-    const struct archive archive = {source, file ? zip_open(file, ZIP_RDONLY, NULL) : NULL};
+    int error = 0;
+    const struct archive archive = {source, file ? zip_open(file, ZIP_RDONLY, &error) : NULL};
+    if (error == ZIP_ER_MEMORY)
+        return source_lacks_memory(source);
     if (!archive.zip)
         return source_refuse(source, "the zip archive is damaged or cut short");
     const bool read = read_archive(archive, name, a);

@@ -2,7 +2,9 @@
  */
 #include "cli/numbers.h"
 
+#include <errno.h>
 #include <float.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,7 +65,7 @@ static bool parse_fortran(const char *word, const char *exponent, double *value)
         asprintf(&plain, "%.*se%s", length, word, exponent + lettered) < 0)
         return false;
     *value = strtod(plain, &end);
-    const bool whole = !*end;
+    const bool whole = !*end && isfinite(*value);
     free(plain);
     return whole;
 }
@@ -73,6 +75,8 @@ bool parse_real(const char *word, double *value)
     char *end = NULL;
     if (parse_plain(word, value))
         return true;
+    errno = 0;
     *value = strtod(word, &end);
-    return *word && (!*end || parse_fortran(word, end, value));
+    return *word && !(errno == ERANGE && isinf(*value)) &&
+           (!*end || parse_fortran(word, end, value));
 }

@@ -9,7 +9,8 @@
 /* Up to 18 digits, and nothing else. */
 bool parse_digits(const char *word, int64_t *value);
 
-/* What strtod takes, with its result; and Fortran's forms. */
+/* What strtod takes, with its result; and Fortran's forms. One that is too large is none, and gives
+ * Inf. */
 bool parse_real(const char *word, double *value);
 
 #endif

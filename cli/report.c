@@ -40,10 +40,10 @@ void warn(const char *format, ...)
     complain(SUCCESS, "warning: %s", text);
 }
 
-bool warn_of_file(const char *matrix, struct problem *problem)
+bool tell_of_labels(struct problem *problem)
 {
     if (*problem->text)
-        warn("the file of %s: %s", matrix, problem->text);
+        complain(SUCCESS, "%s", problem->text);
     *problem->text = '\0';
     return true;
 }

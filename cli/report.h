@@ -16,7 +16,9 @@ void effort_end(struct effort *effort);
 
 /* On stderr, and in the JSON report. There may be one of each kind. */
 void warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
-bool warn_of_file(const char *matrix, struct problem *problem); /* after a read; always true */
+
+/* After a read. Always true. */
+bool tell_of_labels(struct problem *problem);
 void judge_tile_size(const struct dense *a);
 
 /* For the entry that dense_find_non_hermitian has found. */

@@ -60,6 +60,7 @@ static int parse(int argc, char *argv[], struct request *r)
                                             {"tolerance", required_argument, NULL, 'T'},
                                             {"max-iterations", required_argument, NULL, 'I'},
                                             COMMON_OPTIONS,
+                                            TABLE_OPTIONS,
                                             {0}};
     for (int option = 0; (option = getopt_long(argc, argv, ":o:h", options, NULL)) != -1;) {
         const int status = parse_option(option, argv, r);
@@ -81,8 +82,10 @@ static bool load_matrix(const struct request *r, struct system *s, struct proble
 {
     struct matrix a = {.stays_sparse = must_iterate(r)     ? always_sparse
                                        : r->method == AUTO ? dense_solve_is_slow
-                                                           : NULL};
-    const bool read = read_any_matrix(r->a, &a, problem) && warn_of_file("A", problem);
+                                                           : NULL,
+                       .table = r->common.tables[0]};
+    a.table.is_operator = true;
+    const bool read = read_any_matrix(r->a, &a, problem) && tell_of_labels(problem);
     s->a = a.dense;
     s->sparse = a.sparse;
     if (read && must_iterate(r) && s->a.rows != s->a.cols)
@@ -107,7 +110,7 @@ static bool load(const struct request *r, struct system *s, struct problem *prob
     if (!r->b)
         return make_right_hand_side(s, problem) &&
                dense_check_entries("b = A (1, ..., 1)", &s->b, s->single, problem);
-    if (!read_matrix(r->b, &s->b, problem) || !warn_of_file("B", problem) ||
+    if (!read_matrix(r->b, r->common.tables[1], &s->b, problem) || !tell_of_labels(problem) ||
         !dense_check_entries(r->b, &s->b, s->single, problem))
         return false;
     if (s->b.rows == 1 && s->a.rows != 1 && s->b.cols == s->a.rows) {
@@ -116,8 +119,9 @@ static bool load(const struct request *r, struct system *s, struct problem *prob
         s->b.is_vector = true;
     }
     if (s->b.rows != s->a.rows)
-        return refuse(problem, BAD_INPUT, "%s has %" PRId64 " rows, but %s has %" PRId64, r->b,
-                      s->b.rows, r->a, s->a.rows);
+        return refuse(problem, BAD_INPUT, "%s has %" PRId64 " rows, but %s has %" PRId64 "%s", r->b,
+                      s->b.rows, r->a, s->a.rows,
+                      r->common.tables[1].rows ? "; --skip-rows N,M gives each file its own" : "");
     if (s->a.is_complex == s->b.is_complex)
         return true;
     s->a.is_complex = s->a.is_complex || s->sparse.starts;

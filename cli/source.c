@@ -1,8 +1,8 @@
 #include "cli/source.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +10,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <wctype.h>
 
 enum { CHUNK = 1 << 18, LONGEST_LINE = 1 << 28 };
 static const char STANDARD_INPUT[] = "the standard input";
@@ -20,7 +21,9 @@ static size_t read_file(struct source *source, char *buffer, size_t count)
     const int got = gzread(source->file, buffer, (unsigned)count), cause = errno;
     int error = Z_OK;
     gzerror(source->file, &error);
-    if (error != Z_OK)
+    if (error == Z_MEM_ERROR)
+        source_lacks_memory(source);
+    else if (error != Z_OK)
         source_refuse(source, "%s",
                       error == Z_ERRNO       ? strerror(cause)
                       : error == Z_BUF_ERROR ? "the gzip data is cut short"
@@ -40,7 +43,8 @@ bool source_open(struct source *source, const char *path, struct problem *proble
                               is_input ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rbe"),
                               .read = read_file};
     if (!source->file)
-        return refuse(problem, BAD_INPUT, "%s: %s", path, strerror(errno));
+        return refuse(problem, errno == ENOMEM || errno == EMFILE ? NO_RESOURCES : BAD_INPUT,
+                      "%s: %s", path, strerror(errno));
     if (isatty(STDERR_FILENO) && stat(path, &status) == 0)
         source->size = (double)status.st_size;
     source->next_report = wall_seconds() + REPORT_INTERVAL;
@@ -85,7 +89,9 @@ static bool make_room(struct source *source)
     const size_t capacity = 2 * (kept + CHUNK);
     char *larger = kept < LONGEST_LINE ? realloc(source->buffer, capacity) : NULL;
     if (!larger)
-        return source_refuse(source, "the next line is too long to hold in memory");
+        return kept < LONGEST_LINE
+                   ? source_lacks_memory(source)
+                   : source_refuse(source, "the next line is too long to hold in memory");
     source->buffer = larger;
     source->capacity = capacity;
     return true;
@@ -194,6 +200,19 @@ static bool refuse_here(struct source *source, int status, const char *cause)
                   cause);
 }
 
+/* A cause may quote the file, and goes to a terminal. */
+static void make_printable(char *text)
+{
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), own = uselocale(utf8);
+    for (int length = 0; *text; text += length) {
+        wchar_t letter = 0;
+        if ((length = mbtowc(&letter, text, MB_CUR_MAX)) < 1 || !iswprint((wint_t)letter))
+            memset(text, '?', (size_t)(length = 1));
+    }
+    if (utf8)
+        freelocale(uselocale(own));
+}
+
 bool source_refuse(struct source *source, const char *format, ...)
 {
     if (source->problem->status)
@@ -203,8 +222,7 @@ bool source_refuse(struct source *source, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    for (char *c = cause; *c; c++) /* it may quote the file, and goes to a terminal */
-        *c = isprint((unsigned char)*c) ? *c : '?';
+    make_printable(cause);
     return refuse_here(source, BAD_INPUT, cause);
 }
 

@@ -21,6 +21,7 @@ static int parse(int argc, char *argv[], struct request *r)
                                             {"right", required_argument, NULL, 'R'},
                                             {"precision", required_argument, NULL, 'P'},
                                             COMMON_OPTIONS,
+                                            TABLE_OPTIONS,
                                             {0}};
     for (int option = 0; (option = getopt_long(argc, argv, ":o:h", options, NULL)) != -1;) {
         int status = SUCCESS;
@@ -39,8 +40,11 @@ static int parse(int argc, char *argv[], struct request *r)
 static int load(const struct request *r, struct singular_problem *p)
 {
     struct problem problem = {0};
-    if (!check_outputs(r->outputs, OUTPUTS, &problem) || !read_matrix(r->a, &p->a, &problem) ||
-        !warn_of_file("A", &problem) || !dense_check_entries(r->a, &p->a, p->single, &problem))
+    struct table_options table = r->common.tables[0];
+    table.is_operator = true;
+    if (!check_outputs(r->outputs, OUTPUTS, &problem) ||
+        !read_matrix(r->a, table, &p->a, &problem) || !tell_of_labels(&problem) ||
+        !dense_check_entries(r->a, &p->a, p->single, &problem))
         return complain(problem.status, "%s", problem.text);
     p->with_vectors = r->outputs[LEFT] || r->outputs[RIGHT];
     p->grid = r->common.grid;

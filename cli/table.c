@@ -1,5 +1,6 @@
-/* Tables of text: CSV and plain columns. Headings may stand above the numbers, and labels on their
- * left. Whatever could be a number gone wrong is an error, never a heading or a label. */
+/* Tables of text. The matrix is the block of numbers at the bottom right. Words above it and on its
+ * left are labels, and so is whatever stands in line with an empty corner. Other numbers that may
+ * be labels make the table ambiguous. */
 #include "cli/cells.h"
 #include "cli/formats.h"
 
@@ -10,28 +11,26 @@
 
 enum { MOST_COLUMNS = 1 << 24 };
 
-/* Cells from `start` up to `end` hold something, and the numbers begin at `first`. */
-struct outline {
-    int64_t start, first, end, line;
-    int64_t counts[NUMBER + 1];
-    bool counts_up;     /* its numbers are 0, 1, 2, ... or 1, 2, 3, ... */
-    struct cell corner; /* at `start` */
+/* Cells from `start` up to `end` hold something, and those from `tail` on numbers, failed or not.
+ */
+struct row {
+    struct cell *cells;
+    int64_t count, room, line, start, tail, end, numbers;
+    char opening; /* the line's first character */
 };
 
 struct table {
     struct source *source;
+    struct table_options given;
     struct dense *a; /* gets its sizes and its field on the way */
     char delimiter;
-    struct cell *cells; /* of the present row */
-    int64_t cell_count, cell_room;
-    double *values; /* row by row */
-    int64_t value_room;
-    struct outline heading, top; /* the last heading, and the first row of numbers */
-    bool has_index;              /* the labels may be numbers */
-    struct cell marked;          /* the first with a decimal mark, and its line */
+    struct row row, top, heading, remark; /* the last is a comment above that may be a row */
+    int64_t left, any_labels; /* the label columns; the first of them that may hold anything */
+    double *values;           /* row by row */
+    int64_t value_room, whole[3], grouped; /* whole numbers in the first row, column, and all */
+    struct cell marked;                    /* the first with a decimal mark, and its line */
     int64_t marked_line;
-    bool mark_is_decimal, all_digits;
-    bool quotes_first_alone; /* of the present row's cells */
+    bool mark_is_decimal;
 };
 
 static void *with_room(struct source *source, void *items, int64_t *room, int64_t needed,
@@ -50,88 +49,49 @@ static void *with_room(struct source *source, void *items, int64_t *room, int64_
     return larger ? larger : items;
 }
 
-static void on_cell(void *text, size_t length, void *table)
+static bool refuse_cell(struct table *t, const struct row *r, int64_t k, const char *cause)
 {
-    struct table *t = table;
-    if (t->cell_count == MOST_COLUMNS)
-        source_refuse(t->source, "more than %d cells", MOST_COLUMNS);
-    if (!t->source->problem->status)
-        t->cells =
-            with_room(t->source, t->cells, &t->cell_room, t->cell_count + 1, sizeof *t->cells);
-    if (!t->source->problem->status)
-        t->cells[t->cell_count++] = length ? read_cell(text) : (struct cell){.kind = EMPTY};
+    const char *text = k < r->count ? r->cells[k].text : "";
+    t->source->line = r->line;
+    return source_refuse(t->source, "%s%s%scolumn %" PRId64 " %s", *text ? "\"" : "", text,
+                         *text ? "\" in " : "", k + 1, cause);
 }
 
-static struct outline outline_of(const struct table *t)
+/* Names the option that reads the cell's row, or its column, as labels, and that for entries. */
+static bool refuse_doubt(struct table *t, const struct row *r, int64_t k, bool of_row,
+                         const char *doubt)
 {
-    struct outline o = {.end = t->cell_count, .line = t->source->line, .counts_up = true};
-    while (o.end > 0 && t->cells[o.end - 1].kind == EMPTY)
-        o.end--;
-    while (o.start < o.end && t->cells[o.start].kind == EMPTY)
-        o.start++;
-    for (o.first = o.start; o.first < o.end && t->cells[o.first].kind == TEXT;)
-        o.first++;
-    for (int64_t k = o.start; k < o.end; k++) {
-        const struct cell *c = &t->cells[k];
-        const double first = k < o.first ? 0 : t->cells[o.first].value[0];
-        o.counts[c->kind]++;
-        o.counts_up &= k < o.first || (c->is_digits && (first == 0 || first == 1) &&
-                                       c->value[0] == first + (double)(k - o.first));
-    }
-    o.corner = o.start < o.end ? t->cells[o.start] : o.corner;
-    return o;
+    const char *option = of_row ? "--skip-rows" : "--skip-columns";
+    const int64_t through = of_row ? r->line : k + 1;
+    char cause[256];
+    snprintf(cause, sizeof cause,
+             "%s: if its %s holds labels, give %s %" PRId64 ", and if not, %s %" PRId64, doubt,
+             of_row ? "row" : "column", option, through, option, through - 1);
+    return refuse_cell(t, r, k, cause);
 }
 
-/* Words beside the labels must outnumber the rest; a title in plain columns may have any. */
-static bool is_heading(const struct table *t, const struct outline *o)
+static bool check_entry(struct table *t, const struct row *r, int64_t k)
 {
-    const int64_t figures = o->counts[NUMBER] + o->counts[FAILED_NUMBER],
-                  words = o->counts[TEXT] - (o->first - o->start);
-    return figures == 0 ||
-           (words > 0 &&
-            (words > figures || (o->first > o->start && words == figures) ||
-             (t->delimiter == ' ' && o->counts[TEXT] >= figures && o->counts[NUMBER] < 2)));
-}
-
-/* Rows' numbers stand under an empty corner, as pandas and R have them, or under such a name. R may
- * also quote them, under a header that is one short. */
-static bool begins_with_index(const struct table *t, const struct outline *o)
-{
-    static const char *const names[] = {"id",  "index", "row", "no",
-                                        "no.", "nr",    "nr.", "Unnamed: 0"};
-    const struct outline *h = &t->heading;
-    const bool is_first =
-        o->corner.is_digits && (o->corner.value[0] == 0 || o->corner.value[0] == 1);
-    if (h->end == 0 || h->counts[EMPTY] > 0 || o->end - o->start < 2)
-        return false;
-    if (h->end + 1 == o->end && t->quotes_first_alone)
-        return true;
-    if (h->end == o->end && h->start == o->start + 1)
-        return is_first || h->end - h->start > 1 || o->first > o->start;
-    for (size_t k = 0; k < sizeof names / sizeof *names; k++)
-        if (h->end == o->end && h->start == o->start && strcasecmp(h->corner.text, names[k]) == 0)
-            return true;
-    return false;
-}
-
-/* The second row shows what the first was: column numbers under an empty corner, or a title that
- * ends in a number. */
-static bool top_was_heading(const struct table *t, const struct outline *o)
-{
-    const struct outline *top = &t->top;
-    if (top->counts_up && top->counts[TEXT] == 0 && top->start == o->start + 1 &&
-        top->end == o->end)
-        return o->first > o->start ||
-               (o->corner.is_digits && o->corner.value[0] == top->corner.value[0]);
-    return top->corner.kind == TEXT && top->end != o->end && top->end != t->heading.end &&
-           (o->first == o->start || o->first == o->end);
-}
-
-static bool check_mark(struct table *t, const struct cell *c)
-{
+    const struct cell *c = k < r->count ? &r->cells[k] : &(struct cell){.kind = EMPTY};
+    const bool is_padded = k > t->left && *c->text == '0' && !t->given.has_columns;
+    if (c->kind == EMPTY)
+        return refuse_cell(t, r, k, "is empty");
+    if (c->kind != NUMBER)
+        return refuse_cell(
+            t, r, k,
+            isinf(c->value[0]) && c->digits ? "is too large for double precision"
+            : strchr(c->text, '*')
+                ? "is not a number: save the matrix without a common factor"
+                : "is not a number; --skip-rows N and --skip-columns N leave out labels");
+    if (is_padded && (t->delimiter == ',' ? c->is_whole && c->digits > 1
+                                          : t->delimiter == ' ' && c->digits == 3))
+        return refuse_cell(
+            t, r, k,
+            "may belong to the number before it: decimal commas need semicolons "
+            "between the cells, and thousands no separators. If it does not, give --skip-columns");
     if (c->mark && !t->marked.mark) {
         t->marked = *c;
-        t->marked_line = t->source->line;
+        t->marked_line = r->line;
     }
     t->mark_is_decimal |= c->mark && !c->may_group;
     return !c->mark || c->mark == t->marked.mark ||
@@ -141,49 +101,31 @@ static bool check_mark(struct table *t, const struct cell *c)
                          c->text, t->marked_line, t->marked.text);
 }
 
-static bool check_cell(struct table *t, int64_t k)
+static bool check_row(struct table *t, const struct row *r)
 {
-    const struct cell *c = k < t->cell_count ? &t->cells[k] : &(struct cell){.kind = EMPTY};
-    const char *digits = c->text + (*c->text == '-');
-    if (c->kind == EMPTY)
+    if (r->end > t->top.end)
         return source_refuse(
-            t->source, "column %" PRId64 " is empty, but line %" PRId64 " has %" PRId64 " columns",
-            k + 1, t->top.line, t->top.end);
-    if (c->kind != NUMBER)
-        return source_refuse(t->source, "\"%s\" in column %" PRId64 " is not a number", c->text,
-                             k + 1);
-    if (t->delimiter == ',' && k > t->top.first && c->is_digits && digits[0] == '0' && digits[1])
-        return source_refuse(t->source,
-                             "the comma before \"%s\" may be a decimal one: use decimal points, or "
-                             "semicolons between the cells",
-                             c->text);
-    return check_mark(t, c);
-}
-
-static bool check_row(struct table *t, const struct outline *o)
-{
-    if (o->end > t->top.end)
-        return source_refuse(
-            t->source, "it has %" PRId64 " columns, but line %" PRId64 " has %" PRId64 "%s", o->end,
+            t->source, "it has %" PRId64 " columns, but line %" PRId64 " has %" PRId64 "%s", r->end,
             t->top.line, t->top.end,
-            t->delimiter == ',' ? "; decimal commas need semicolons between the cells" : "");
-    for (int64_t k = 0; k < t->top.first && k < o->end && !t->has_index; k++)
-        if (t->cells[k].kind >= FAILED_NUMBER)
-            return source_refuse(
-                t->source,
-                "column %" PRId64 " has the number %s, but on line %" PRId64 " it %s%s%s", k + 1,
-                t->cells[k].text, t->top.line, k < t->top.start ? "is empty" : "has the text \"",
-                k < t->top.start ? "" : t->top.corner.text, k < t->top.start ? "" : "\"");
-    for (int64_t k = t->top.first; k < t->top.end; k++)
-        if (!check_cell(t, k))
+            t->delimiter == ',' ? "; decimal commas need semicolons between the cells"
+                                : "; --skip-rows N leaves out labels");
+    for (int64_t k = t->any_labels; k < t->left && k < r->end; k++)
+        if (r->cells[k].kind >= FAILED_NUMBER)
+            return refuse_cell(t, r, k,
+                               "stands under a word or an empty cell; --skip-rows N and "
+                               "--skip-columns N leave out labels");
+    for (int64_t k = t->left; k < t->top.end; k++)
+        if (!check_entry(t, r, k))
             return false;
     return t->a->rows < INT32_MAX || source_refuse(t->source, "more than %d rows", INT32_MAX);
 }
 
-static void store_row(struct table *t)
+static void take_row(struct table *t, const struct row *r)
 {
+    if (!check_row(t, r))
+        return;
     struct dense *a = t->a;
-    const struct cell *cells = t->cells + t->top.first;
+    const struct cell *cells = r->cells + t->left;
     const bool was_complex = a->is_complex;
     for (int64_t j = 0; j < a->cols; j++)
         a->is_complex |= cells[j].is_complex;
@@ -198,43 +140,140 @@ static void store_row(struct table *t)
     }
     for (int64_t j = 0; j < a->cols; j++) {
         memcpy(t->values + (before + j) * parts, cells[j].value, (size_t)parts * sizeof(double));
-        t->all_digits &= cells[j].is_digits && (j == 0 || *cells[j].text != '-');
+        for (int k = 0; k < 3; k++)
+            t->whole[k] += cells[j].is_whole && (k == 0 ? a->rows == 0 : k == 2 || j == 0);
+        t->grouped += j == 1 && cells[1].digits > 0 && !strchr("+-", *cells[1].text) &&
+                      (t->delimiter == ',' ||
+                       (t->delimiter == ' ' && cells[1].digits == 3 && cells[0].digits <= 3));
         if (!a->non_finite_line && !(isfinite(cells[j].value[0]) && isfinite(cells[j].value[1])))
-            a->non_finite_line = t->source->line;
+            a->non_finite_line = r->line;
     }
     a->rows++;
 }
 
-static void take_row(struct table *t, const struct outline *o)
+/* pandas and R leave the corner empty, or give it such a name. */
+static bool has_corner(const struct row *heading, const struct row *r)
 {
-    if (t->a->rows == 1 && top_was_heading(t, o)) {
-        *t = (struct table){t->source,    t->a,      t->delimiter,  t->cells,         t->cell_count,
-                            t->cell_room, t->values, t->value_room, .heading = t->top};
-        *t->a = (struct dense){0};
-    }
-    if (t->a->rows == 0 && is_heading(t, o)) {
-        t->heading = *o;
-        return;
-    }
-    if (t->a->rows == 0) {
-        t->top = *o;
-        t->has_index = begins_with_index(t, o);
-        t->top.first += t->has_index && o->first == o->start;
-        t->a->cols = o->end - t->top.first;
-        t->all_digits = true;
-    }
-    if (check_row(t, o))
-        store_row(t);
+    const char *name = heading->end ? heading->cells[heading->start].text : "";
+    const bool is_named =
+        !strcasecmp(name, "id") || !strcasecmp(name, "index") || !strcmp(name, "Unnamed: 0");
+    return heading->end == r->end && r->end - r->start > 1 &&
+           heading->start + is_named == r->start + 1;
 }
 
+/* For a line with numbers, given the next. A title begins with a word, and has another width. */
+static bool is_heading(const struct row *top, const struct row *r)
+{
+    const struct cell *label = &r->cells[r->start], *first = &top->cells[r->start + 1];
+    if (has_corner(top, r))
+        return label->kind == WORD || !strcmp(label->text, first->text) ||
+               !strcmp(first->text, "0") || first->kind == WORD;
+    return top->cells[top->start].kind == WORD && top->end != r->end &&
+           (label->kind != WORD || r->numbers == 0);
+}
+
+/* A comment that has a whole row's numbers where labels stand, or a spreadsheet's error. */
+static bool may_be_row(const struct table *t, const struct row *r)
+{
+    return r->end >= t->top.end && r->end - r->tail >= t->a->cols &&
+           (t->left > 0 || (r->end == t->top.end && r->tail == 0));
+}
+
+static void take_comment(struct table *t, const struct row *r)
+{
+    if (!may_be_row(t, r))
+        return;
+    if (t->left == 0)
+        take_row(t, r);
+    else
+        refuse_cell(t, r, 0,
+                    "begins a comment or a row: remove the line, or for a row give --skip-columns");
+}
+
+static void begin_matrix(struct table *t)
+{
+    const struct row *r = &t->top;
+    const bool is_numbered =
+        has_corner(&t->heading, r) ||
+        (t->heading.end + 1 == r->end && r->opening == '"' && r->end > 1 && t->delimiter == ' ');
+    t->left = t->any_labels = t->given.has_columns ? t->given.columns
+                              : is_numbered        ? r->start + 1
+                                                   : 0;
+    while (!t->given.has_columns && t->left < r->end - 1 && r->cells[t->left].kind <= WORD)
+        t->left++;
+    if ((t->a->cols = r->end - t->left) < 1)
+        source_refuse(t->source, "--skip-columns leaves no column; N,M gives each file its own");
+    else if (t->remark.end)
+        take_comment(t, &t->remark);
+    if (!t->source->problem->status)
+        take_row(t, r);
+}
+
+static void exchange(struct row *a, struct row *b)
+{
+    const struct row saved = *a;
+    *a = *b;
+    *b = saved;
+}
+
+static bool is_comment(const struct table *t, const struct row *r)
+{
+    if (r->opening != '#' && r->opening != '%')
+        return false;
+    for (int64_t k = 1; k < t->heading.end && r->line > t->given.rows; k++)
+        if (!strcmp(t->heading.cells[k].text, r->cells[0].text))
+            return false;
+    return !(t->given.has_columns && t->given.columns > 0 && r->tail <= t->given.columns &&
+             r->tail < r->end);
+}
+
+/* The first line with numbers waits for the next, which shows whether it is a heading. */
 static void on_row(int terminator, void *table)
 {
     struct table *t = table;
-    const struct outline o = outline_of(t);
+    struct row *r = &t->row;
+    const bool is_skipped = r->line <= t->given.rows;
     (void)terminator;
-    if (o.end > 0 && !t->source->problem->status)
-        take_row(t, &o);
-    t->cell_count = 0;
+    if (r->end > 0 && !t->source->problem->status && is_comment(t, r)) {
+        if (t->top.end && !t->a->cols && r->tail == 0)
+            begin_matrix(t);
+        if (t->a->cols > 0)
+            take_comment(t, r);
+        else if (r->tail < r->end && !is_skipped)
+            exchange(r, &t->remark);
+    } else if (r->end > 0 && !t->source->problem->status) {
+        if (t->top.end && !t->a->cols && !t->given.has_rows && is_heading(&t->top, r))
+            exchange(&t->top, &t->heading), t->top.end = 0;
+        if (t->top.end && !t->a->cols)
+            begin_matrix(t);
+        if (t->a->cols > 0 && !t->source->problem->status)
+            take_row(t, r);
+        else if (!t->a->cols)
+            exchange(r,
+                     is_skipped || (r->numbers == 0 && !t->given.has_rows) ? &t->heading : &t->top);
+    }
+    *r = (struct row){r->cells, .room = r->room};
+}
+
+static void on_cell(void *text, size_t length, void *table)
+{
+    struct table *t = table;
+    struct row *r = &t->row;
+    if (r->count == MOST_COLUMNS)
+        source_refuse(t->source, "more than %d cells", MOST_COLUMNS);
+    r->cells = with_room(t->source, r->cells, &r->room, r->count + 1, sizeof *r->cells);
+    if (t->source->problem->status)
+        return;
+    const enum cell_kind kind =
+        (r->cells[r->count++] = length ? read_cell(text) : (struct cell){0}).kind;
+    r->line = t->source->line;
+    r->start += kind == EMPTY && r->end == 0;
+    r->tail = kind == EMPTY           ? r->tail
+              : kind == WORD          ? r->count
+              : r->end < r->count - 1 ? r->count - 1
+                                      : r->tail;
+    r->end = kind == EMPTY ? r->end : r->count;
+    r->numbers += kind >= FAILED_NUMBER;
 }
 
 static size_t squeeze_blanks(char *line)
@@ -264,82 +303,98 @@ static void parse(struct table *t)
     if (t->delimiter == ' ' || t->delimiter == '\t')
         csv_set_space_func(&parser, is_never_padding);
     for (char *line = NULL; !t->source->problem->status && (line = source_line(t->source));) {
-        const size_t length = is_comment(line)      ? 0
-                              : t->delimiter == ' ' ? squeeze_blanks(line)
-                                                    : strlen(line);
-        t->quotes_first_alone = length > 0 && *line == '"' && line[length - 1] != '"';
+        const char opening = t->row.opening = line[strspn(line, " \t")];
+        const size_t length = t->delimiter == ' ' ? squeeze_blanks(line) : strlen(line);
         line[length] = '\n';
         if (csv_parse(&parser, line, length + 1, on_cell, on_row, t) <= length)
             source_lacks_memory(t->source);
+        if (opening == '#' || opening == '%' || t->source->line == t->given.rows)
+            csv_fini(&parser, on_cell, on_row, t); /* whose quotes need not be closed */
     }
     csv_set_opts(&parser, CSV_APPEND_NULL | CSV_STRICT | CSV_STRICT_FINI);
     if (csv_fini(&parser, NULL, NULL, NULL) != 0)
         source_refuse(t->source, "a quote is never closed");
     csv_free(&parser);
+    if (t->top.end && !t->a->cols && !t->source->problem->status)
+        begin_matrix(t);
 }
 
-/* What only the whole table shows. Where the plain reading is the likelier, it warns. */
-static bool judge(struct table *t)
+/* The step of whole numbers that rise: 1 from 0 or 1, or else more. 0 for any others. */
+static int rise_of(const struct table *t, bool down)
 {
-    const struct dense *a = t->a;
-    const struct outline *top = &t->top;
+    const int64_t count = down ? t->a->rows : t->a->cols, step = down ? t->a->cols : 1;
+    const double *x = t->values;
+    if (t->whole[down] < count || t->a->is_complex || t->a->rows < 2)
+        return 0;
+    for (int64_t k = 1; k < count; k++)
+        if (x[k * step] <= x[(k - 1) * step])
+            return 0;
+    return (x[0] == 0 || x[0] == 1) && x[(count - 1) * step] - x[0] == (double)(count - 1) ? 1 : 2;
+}
+
+/* What only the whole table shows. */
+static bool is_unambiguous(struct table *t)
+{
+    const int64_t m = t->a->rows, n = t->a->cols;
+    const double *x = t->values;
     t->source->line = t->marked_line;
     if (t->marked.mark && !t->mark_is_decimal && (t->marked.mark == ',') != (t->delimiter == ';'))
         return source_refuse(t->source,
                              "\"%s\" may have decimals or thousands: save it with another number "
                              "of decimals, or with points and commas between the cells",
                              t->marked.text);
-    t->source->line = 0;
-    if (a->rows == 0)
+    if (m == 0 || !x)
         return source_refuse(t->source,
                              t->heading.end ? "it has no row of numbers" : "the file is empty");
-    if (t->delimiter == ',' && a->cols == 2 && a->rows != 2 && top->first == 0 && t->all_digits &&
-        t->heading.end != 2)
-        refuse(
-            t->source->problem, SUCCESS,
-            "it is read as two columns; if its commas are decimal, end each line with a semicolon");
-    else if (top->counts_up && a->cols > 1 && t->heading.end == 0 && t->values[0] == 0 &&
-             (a->rows == a->cols + 1 || t->marked.mark))
-        refuse(t->source->problem, SUCCESS,
-               "line %" PRId64 " is read as entries; if it numbers the columns, remove it",
-               top->line);
-    return true;
+    const bool has_header = t->given.has_rows || t->heading.end == t->top.end,
+               has_labels = t->left > t->top.start;
+    const int across = has_header ? 0 : rise_of(t, false),
+              down = has_labels || t->given.has_columns || n < 2 ? 0 : rise_of(t, true);
+    if (across && (n > 1 || has_labels) &&
+        ((x[0] >= 1800 && x[n - 1] <= 2200 && (x[n] < 1800 || x[n] > 2200)) ||
+         (across == 1 && x[0] == 0 && n > 1 && (t->marked.mark || m == n + 1)) ||
+         (t->whole[2] == n && n > 1 && (has_labels || m == n + 1))))
+        return refuse_doubt(t, &t->top, t->left, true, "may name a column");
+    if (down && (t->heading.end + 1 == t->top.end ? m != n || down == 1 || t->whole[2] == m
+                                                  : down == 1 && n == m + 1 && t->whole[2] == m))
+        return refuse_doubt(t, &t->top, t->left, false, "may number a row");
+    return n != 2 || m == 2 || t->left > 0 || t->heading.end == 2 || t->given.has_columns ||
+           t->given.is_operator || t->whole[1] < m || t->grouped < m ||
+           (t->delimiter == ',' && t->whole[2] < 2 * m) ||
+           refuse_cell(t, &t->top, 1,
+                       "may belong to the number before it: for decimal commas end each line "
+                       "with a semicolon, and for two columns give --skip-columns 0");
 }
 
-bool table_read(struct source *source, struct dense *a)
+static void note_labels(const struct table *t)
 {
-    struct table t = {source, a, .delimiter = find_delimiter(source_preview(source))};
+    char lines[48] = "", columns[48] = "";
+    const int64_t first = t->top.start + 1;
+    if (t->heading.end)
+        snprintf(lines, sizeof lines, t->heading.line > 1 ? "lines 1 to %" PRId64 : "line %" PRId64,
+                 t->heading.line);
+    if (t->left >= first)
+        snprintf(columns, sizeof columns, t->left > 1 ? "columns 1 to %" PRId64 : "column %" PRId64,
+                 t->left);
+    if (*lines || *columns)
+        refuse(t->source->problem, SUCCESS, "%s: took %s%s%s for labels", t->source->path, lines,
+               *lines && *columns ? " and " : "", columns);
+}
+
+bool table_read(struct source *source, struct table_options given, struct dense *a)
+{
+    struct table t = {source, given, a,
+                      .delimiter = find_delimiter(source_preview(source), given.rows)};
     parse(&t);
-    const bool read = !source->problem->status && judge(&t) && source_allocate(source, a);
+    const bool read = !source->problem->status && is_unambiguous(&t) && source_allocate(source, a);
     for (int64_t i = 0; read && t.values && i < a->rows; i++)
         for (int64_t j = 0; j < a->cols; j++)
             memcpy(dense_at(a, i, j), t.values + (i * a->cols + j) * dense_parts(a),
                    dense_parts(a) * sizeof(double));
     a->is_vector = a->cols == 1;
-    free(t.cells);
+    if (read)
+        note_labels(&t);
+    free(t.row.cells), free(t.top.cells), free(t.heading.cells), free(t.remark.cells);
     free(t.values);
     return read;
-}
-
-/* Seventeen digits bring every double back exactly. */
-static bool write_table(gzFile file, const struct dense *a, char delimiter)
-{
-    bool written = true;
-    for (int64_t k = 0; k < a->rows * a->cols && written; k++) {
-        const double *entry = dense_at(a, k / a->cols, k % a->cols);
-        const int end = (k + 1) % a->cols ? delimiter : '\n';
-        written = (a->is_complex ? gzprintf(file, "%.17g%+.17gj%c", entry[0], entry[1], end)
-                                 : gzprintf(file, "%.17g%c", entry[0], end)) > 0;
-    }
-    return written;
-}
-
-bool table_write_commas(gzFile file, const struct dense *a)
-{
-    return write_table(file, a, ',');
-}
-
-bool table_write_tabs(gzFile file, const struct dense *a)
-{
-    return write_table(file, a, '\t');
 }

@@ -213,7 +213,8 @@ static void files_keep_every_bit(void)
         for (int64_t e = 0; e < count; e++)
             a.values[e] = ldexp(random_uniform(), (int)random_below(2120) - 1100);
         assert_true(write_matrix(scratch_path(names[k / 2]), &a, &problem));
-        assert_true(read_matrix(scratch_path(names[k / 2]), &b, &problem));
+        assert_true(
+            read_matrix(scratch_path(names[k / 2]), (struct table_options){0}, &b, &problem));
         assert_true(b.rows == a.rows && b.cols == a.cols && b.is_complex == a.is_complex);
         assert_memory_equal(a.values, b.values, (size_t)count * sizeof(double));
         dense_free(&a);

@@ -1,5 +1,6 @@
 #include "scheduler/base/address_space.h"
 
+#include <errno.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -9,8 +10,10 @@ bool can_map(int64_t bytes)
     if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur == RLIM_INFINITY &&
         getrlimit(RLIMIT_DATA, &data) == 0 && data.rlim_cur == RLIM_INFINITY)
         return true;
+    const int earlier = errno;
     void *trial = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    errno = earlier;
     return trial != MAP_FAILED && munmap(trial, (size_t)bytes) == 0;
 }
 

@@ -15,7 +15,9 @@
 #include <starpu.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -260,10 +262,34 @@ static bool digest(void)
     return done;
 }
 
+/* FxT and its converter go on as if nothing had happened. Sets errno. */
+static bool is_cut_short(void)
+{
+    struct rlimit limit;
+    struct statvfs disk;
+    struct stat file;
+    const int files = ranks ? ranks : 1;
+    bool is_cut = fstatvfs(descriptor, &disk) == 0 && disk.f_blocks > 0 && disk.f_bavail == 0;
+    const int cause = is_cut ? ENOSPC : EFBIG;
+    for (int k = 0; k < files + 2 && !is_cut && getrlimit(RLIMIT_FSIZE, &limit) == 0; k++)
+        is_cut = fstatat(descriptor,
+                         k < files    ? raw_file(k)
+                         : k == files ? "paje.trace"
+                                      : "tasks.rec",
+                         &file, 0) == 0 &&
+                 (rlim_t)file.st_size >= limit.rlim_cur;
+    errno = cause;
+    return is_cut;
+}
+
 static int write_files(bool ran)
 {
     int status = 0;
-    if (ran && !convert())
+    const bool converted = ran && convert();
+    if (ran && is_cut_short())
+        status = set_error(TEGULA_ERROR_SYSTEM, "the trace could not be written to %.300s: %s",
+                           folder, strerror(errno));
+    else if (ran && !converted)
         status = set_error(TEGULA_ERROR_SYSTEM,
                            TOOL " could not convert the trace: see %.300s/" LOG, folder);
     else if (ran && !digest())

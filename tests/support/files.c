@@ -4,7 +4,7 @@ void assert_reads(const char *path, int64_t rows, int64_t cols, const double com
 {
     struct dense a;
     struct problem problem;
-    if (!read_matrix(path, &a, &problem))
+    if (!read_matrix(path, (struct table_options){0}, &a, &problem))
         fail_msg("%s", problem.text);
     assert_true(a.rows == rows && a.cols == cols);
     for (int64_t k = 0; k < rows * cols; k++)
@@ -16,7 +16,7 @@ void assert_rejects(const char *path, int status, const char *cause)
 {
     struct dense a;
     struct problem problem;
-    if (read_matrix(path, &a, &problem))
+    if (read_matrix(path, (struct table_options){0}, &a, &problem))
         fail_msg("it is read, and not refused with: %s", cause);
     assert_contains(problem.text, path);
     assert_contains(problem.text, cause);
