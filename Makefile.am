@@ -507,7 +507,7 @@ tests_tegula_tests_SOURCES = \
 	tests/executors.c \
 	tests/extremes.c \
 	tests/formats.c \
-	tests/graph.c \
+	tests/graph.c tests/hard_inputs.c \
 	tests/inverses.c \
 	tests/krylov.c \
 	tests/latrs.c \

@@ -163,6 +163,20 @@ static void arrays_that_overlap(void)
     }
 }
 
+static void matrices_that_wrap_one_array(void)
+{
+    const struct array given = random_array('D', 12, 12), a = copy_of(given);
+    tegula_matrix *A = wrap(a, 0, 0), *B = wrap(random_array('D', 12, 12), 0, 0);
+    assert_refused(tegula_gemm(NULL, 'N', 'N', 1, A, B, 0, wrap(a, 5, 5)), -8,
+                   "overlaps argument 5");
+    assert_refused(tegula_lacpy(NULL, 'G', wrap(block_of(a, 0, 0, 6, 6), 0, 0),
+                                wrap(block_of(a, 5, 5, 6, 6), 0, 0)),
+                   -4, "overlaps argument 3");
+    assert_success(tegula_gemm(NULL, 'N', 'N', 1, A, wrap(a, 5, 5), 0, B));
+    unwrap();
+    assert_untouched(a, given, 0);
+}
+
 static void arrays_that_only_seem_to(void)
 {
     enum { N = 12, HALF = N / 2 };
@@ -191,6 +205,7 @@ static void arrays_that_only_seem_to(void)
 
 static const struct test tests[] = {
     TEST(arrays_that_overlap),
+    TEST(matrices_that_wrap_one_array),
     ON_EACH_DEVICE(arrays_that_only_seem_to),
     TEST(array_arguments),
     TEST(sizes_of_zero),

@@ -28,6 +28,12 @@ static const char *const saved[] = {
     "\"V1\" \"V2\" \"V3\"\n\"1\" 1.5 -2 3\n\"2\" 4 0.25 6000\n",
     "ID,x,y,z\n17,1.5,-2,3\n18,4,0.25,6000\n",
     ";;;\n;Title;;\n;1,5;-2;3\n;4;0,25;6000\n",
+    "\u03B20,\u03B21,\u03B22\n1.5,-2,3\n4,0.25,6000\n",
+    "\u53D8\u91CF1,_c1,_c2\n1.5,-2,3\n4,0.25,6000\n",
+    "1u,1.5,-2,3\n2020-01,4,0.25,6000\n",
+    ",101,205,307\n101,1.5,-2,3\n205,4,0.25,6000\n",
+    "index,0,1,2\n0,1.5,-2,3\n1,4,0.25,6000\n",
+    ",name,a,b,c\n0,a,1.5,-2,3\n1,b,4,0.25,6000\n",
     "Messung \xE4\xF6\n\xE4,1.5,-2,3\n\xC3\xB6,4,0.25,6000\n",
 };
 
@@ -49,12 +55,11 @@ static void tables_that_are_wrong_or_ambiguous(void)
         {"1,2,3\n4,,6\n", "line 2: column 2 is empty"},
         {"1,2,3\n4,5\n", "line 2: column 3 is empty"},
         {"1,2,3\n,5,6\n", "line 2: column 1 is empty"},
-        {",7,3\n4,5,6\n", "line 2: column 1 has the number 4, but on line 1 it is empty"},
+        {",7,3\n4,5,6\n", "line 2: \"4\" in column 1 stands under a word or an empty cell"},
         {"1,2,\n4,5,6\n", "line 2: it has 3 columns, but line 1 has 2"},
         {"1\t\t3\n4\t5\t6\n", "line 1: column 2 is empty"},
         {"1.0x,2\n3,4\n", "line 1: \"1.0x\" in column 1 is not a number"},
-        {"one,2\n3,4\n",
-         "line 2: column 1 has the number 3, but on line 1 it has the text \"one\""},
+        {"one,2\n3,4\n", "line 2: \"3\" in column 1 stands under a word"},
         {"1,two\n3,4\n", "line 1: \"two\" in column 2"},
         {"NA\n1\n", "line 1: \"NA\""},
         {"#N/A,1\n1,2\n", "line 1: \"#N/A\""},
@@ -64,7 +69,15 @@ static void tables_that_are_wrong_or_ambiguous(void)
         {"1,5;2\n3;1.25\n", "line 2: \"1.25\" and line 1's \"1,5\" mix points and commas"},
         {"1;2\n\n1.234;5\n", "line 3: \"1.234\" may have decimals or thousands"},
         {"\"1,234\",5\n", "line 1: \"1,234\" may have"},
-        {"1,5\n2,05\n", "line 2: the comma before \"05\" may be a decimal one"},
+        {"1,5\n2,05\n", "line 2: \"05\" in column 2 may belong to the number before it"},
+        {"1;2\n#N/D;4\n5;6\n", "line 2: \"#N/D\" in column 1"},
+        {"1;2\n########;4\n5;6\n", "line 2: \"########\" in column 1"},
+        {"5 kg,2\n6 kg,5\n", "line 1: \"5 kg\" in column 1"},
+        {"1.5 kN\n2.5\n3\n", "line 1: \"kN\" in column 2"},
+        {"   1.0e+03 *\n\n 1.5 2.5\n 3.5 4.5\n", "a common factor"},
+        {"1 000\n2 500\n", "line 1: \"000\" in column 2"},
+        {"1e400,1\n2,3\n", "too large for double precision"},
+        {"1,2\n3,\u03B2\n", "\"\u03B2\" in column 2"},
         {"1\n2,5\n", "decimal commas need semicolons"},
         {"1,2\n\"3,4\n", "a quote is never closed"},
         {"x,y\n", "no row of numbers"},
@@ -77,10 +90,31 @@ static void tables_that_are_wrong_or_ambiguous(void)
     for (int k = 0; k < COUNT_OF(cases); k++)
         assert_rejects(write_text("a.csv", cases[k][0]), BAD_INPUT, cases[k][1]);
     assert_rejects(write_text("a.mtx", "2 2 1\n1 1 5\n"), BAD_INPUT, "banner");
-    assert_contains(shell("printf '1,5\\n2,5\\n3,5\\n' | tegula convert - a.npy").err,
-                    "commas are decimal");
-    assert_contains(shell("printf '0,1\\n2.5,3\\n' | tegula convert - a.npy").err,
-                    "numbers the columns");
+}
+
+static void an_option_settles_two_readings(void)
+{
+    static const char *const cases[][3] = {
+        {"V1 V2\n1 4.5 1.5\n2 1.5 3.5\n", "--skip-columns 1", "4.5,1.5\n1.5,3.5\n"},
+        {"name,2020,2021\na,1.5,2\n", "--skip-rows 1", "1.5,2\n"},
+        {"0,1\n1.5,2.5\n0.5,3\n", "--skip-rows 1", "1.5,2.5\n0.5,3\n"},
+        {"0,1\n2.5,3\n", "--skip-rows 0", "0.0,1\n2.5,3\n"},
+        {"1,5\n2,5\n3,5\n", "--skip-columns 0", "1.0,5\n2,5\n3,5\n"}};
+    for (int k = 0; k < COUNT_OF(cases); k++) {
+        assert_rejects(write_text("a.csv", cases[k][0]), BAD_INPUT, cases[k][1]);
+        assert_string_equal(
+            shell("tegula convert a.csv b.csv %s && tegula convert b.csv -:csv", cases[k][1]).out,
+            cases[k][2]);
+    }
+}
+
+static void the_command_says_what_it_took_for_labels(void)
+{
+    write_text("a.csv", ",age,% urban\nage,1,0.5\n% urban,0.5,1\n");
+    const struct result r = shell("tegula convert a.csv -:csv");
+    assert_string_equal(r.out, "1,0.5\n0.5,1\n");
+    assert_string_equal(r.err, "tegula: a.csv: took line 1 and column 1 for labels\n");
+    assert_reads(write_text("b.csv", ",y\n4,1.5\n7,-2\n"), 2, 1, CLEAN);
 }
 
 static const char *const archives[] = {"npz",
@@ -145,8 +179,9 @@ static void fuzzed_tables_and_archives(void)
 }
 
 static const struct test tests[] = {
-    TEST(tables_as_they_are_saved),   TEST(tables_that_are_wrong_or_ambiguous),
-    TEST(an_array_joins_the_others),  TEST(a_pipe_and_a_row),
-    TEST(fuzzed_tables_and_archives), {0}};
+    TEST(tables_as_they_are_saved),       TEST(tables_that_are_wrong_or_ambiguous),
+    TEST(an_option_settles_two_readings), TEST(the_command_says_what_it_took_for_labels),
+    TEST(an_array_joins_the_others),      TEST(a_pipe_and_a_row),
+    TEST(fuzzed_tables_and_archives),     {0}};
 
 const struct suite data_files_suite = {"data_files", tests, NULL};

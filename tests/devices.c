@@ -1,4 +1,5 @@
 /* CUDA's libraries, several GPUs, and GPUs that fail. */
+#include "scheduler/machine/gpu.h"
 #include "scheduler/runtime/policy.h"
 #include "scheduler/runtime/runtime.h"
 #include "tests/support/memories.h"
@@ -136,6 +137,36 @@ static int resets_the_device(void)
     return cudaDeviceReset() != cudaSuccess || tegula_finalize();
 }
 
+static bool factors_on_the_gpu(int64_t n)
+{
+    const struct array a = placed('G', identity('D', n));
+    return tegula_dgetrf(n, n, a.data, a.ld, test_memory((size_t)n * sizeof(int))) == 0 &&
+           one_norm(fetched(a)) == 1;
+}
+
+static int factors_again_after_a_reset(void)
+{
+    REQUIRE(factors_on_the_gpu(3000) && cudaDeviceReset() == cudaSuccess);
+    REQUIRE(tegula_finalize() == 0 && factors_on_the_gpu(3000));
+    return tegula_finalize();
+}
+
+/* Other processes may use the card, so this asks what our pool holds. */
+static int rests(void)
+{
+    const struct array a = identity('D', 12000), tau = filled('D', 12000, 1, 0);
+    REQUIRE(tegula_dgeqrf(a.rows, a.cols, a.data, a.ld, tau.data) == 0);
+    REQUIRE(gpu_memory_cached(0) > 512 * MEBIBYTE);
+    sleep(1);
+    REQUIRE(gpu_memory_cached(0) <= 512 * MEBIBYTE);
+    return 0;
+}
+
+static void an_idle_library_gives_its_memory_back(void)
+{
+    assert_exits(shell("unset TEGULA_TEST_GPUS; scenario rests"), 0);
+}
+
 static void *fail_soon(void *unused)
 {
     usleep(30000);
@@ -162,6 +193,7 @@ static void a_reset_is_an_error_until_finalize(void)
 {
     need_our_starpu();
     assert_exits(shell("unset TEGULA_TEST_GPUS; scenario resets_the_device"), 0);
+    assert_exits(shell("unset TEGULA_TEST_GPUS; scenario factors_again_after_a_reset"), 0);
 }
 
 static void a_sticky_error_leaves_the_cores(void)
@@ -224,6 +256,7 @@ static const struct test tests[] = {
     GPU_TEST(the_current_device_stays),
     GPU_TEST(more_gpus_than_starpu_takes),
     GPU_TEST(a_reset_is_an_error_until_finalize),
+    GPU_TEST(an_idle_library_gives_its_memory_back),
     GPU_TEST(a_sticky_error_leaves_the_cores),
     GPU_TEST(a_complex_array_aligned_like_a_real_one),
     STREAMS_TEST(a_complex_array_aligned_like_a_real_one),
@@ -231,10 +264,16 @@ static const struct test tests[] = {
     {0},
 };
 static const struct scenario scenarios[] = {
-    {"uses_two_gpus", uses_two_gpus},         {"is_the_second_rank", is_the_second_rank},
-    {"keeps_the_device", keeps_the_device},   {"has_too_many_gpus", has_too_many_gpus},
-    {"resets_the_device", resets_the_device}, {"meets_a_sticky_error", meets_a_sticky_error},
-    {"keeps_its_digits", keeps_its_digits},   {0},
+    {"uses_two_gpus", uses_two_gpus},
+    {"is_the_second_rank", is_the_second_rank},
+    {"keeps_the_device", keeps_the_device},
+    {"has_too_many_gpus", has_too_many_gpus},
+    {"resets_the_device", resets_the_device},
+    {"meets_a_sticky_error", meets_a_sticky_error},
+    {"keeps_its_digits", keeps_its_digits},
+    {"rests", rests},
+    {"factors_again_after_a_reset", factors_again_after_a_reset},
+    {0},
 };
 
 const struct suite devices_suite = {"devices", tests, scenarios};

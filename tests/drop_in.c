@@ -247,6 +247,45 @@ static void a_lack_of_workspace_goes_to_the_system(void)
     assert_contains(r.err, "dgels_ is left to the system");
 }
 
+static int lacks_room_for_eigenvectors(void)
+{
+    enum { N = 700 };
+    static double a[N * N], z[N * N], w[N];
+    int found = 0;
+    for (int k = 0; k < N; k++)
+        a[(ptrdiff_t)k * (N + 1)] = N - k;
+    REQUIRE(LAPACKE_dsyevr(LAPACK_COL_MAJOR, 'V', 'A', 'L', N, a, N, 0, 0, 0, 0, 0, &found, w, z, N,
+                           (int[2 * N]){0}) == 0);
+    REQUIRE(found == N && w[0] == 1 && fabs(z[N - 1]) == 1);
+    return 0;
+}
+
+static int meets_nan(void)
+{
+    enum { N = 20 };
+    double a[N * N] = {0}, b[2 * N] = {NAN, [N] = 3}, s[N], work[9000], rcond = 0;
+    int rank = 0, integers[9000];
+    for (int k = 0; k < N; k++)
+        a[(ptrdiff_t)k * (N + 1)] = 2;
+    double factor[N * N];
+    memcpy(factor, a, sizeof a);
+    factor[N + 1] = NAN;
+    REQUIRE(LAPACKE_dgecon_work(LAPACK_COL_MAJOR, '1', N, factor, N, 2, &rcond, work, integers) ==
+            1);
+    REQUIRE(LAPACKE_dgelsd_work(LAPACK_COL_MAJOR, N, N, 2, a, N, b, N, s, -1, &rank, work,
+                                COUNT_OF(work), integers) == 0);
+    REQUIRE(isnan(b[0]) && b[N] == 1.5);
+    return 0;
+}
+
+static void no_call_fails_that_lapack_answers(void)
+{
+    need_programs();
+    assert_exits(shell("SLURM_MEM_PER_NODE=1 " EVERYTHING "scenario lacks_room_for_eigenvectors"),
+                 0);
+    assert_exits(shell(EVERYTHING "scenario meets_nan"), 0);
+}
+
 /* The product has as many flops, but only reads and writes. Its pages are never touched. */
 static int fits_a_thin_matrix(void)
 {
@@ -377,16 +416,20 @@ static const struct test tests[] = {
     TEST(the_c_blass_tests_pass),
     TEST(wide_integers_are_left_to_the_system),
     TEST(a_lack_of_workspace_goes_to_the_system),
+    TEST(no_call_fails_that_lapack_answers),
     TEST(a_failure_after_writing_is_loud),
     TEST(what_is_left_to_the_system),
     TEST(the_model_decides_unless_an_order_is_set),
     {0},
 };
 
-static const struct scenario scenarios[] = {{"inverts_and_fits", inverts_and_fits},
-                                            {"loses_its_output", loses_its_output},
-                                            {"fits_a_thin_matrix", fits_a_thin_matrix},
-                                            {"asks_for_workspace", asks_for_workspace},
-                                            {0}};
+static const struct scenario scenarios[] = {
+    {"inverts_and_fits", inverts_and_fits},
+    {"loses_its_output", loses_its_output},
+    {"lacks_room_for_eigenvectors", lacks_room_for_eigenvectors},
+    {"meets_nan", meets_nan},
+    {"fits_a_thin_matrix", fits_a_thin_matrix},
+    {"asks_for_workspace", asks_for_workspace},
+    {0}};
 
 const struct suite drop_in_suite = {"drop_in", tests, scenarios};

@@ -1,6 +1,7 @@
 /* Products in 8-bit integers: that they are the right ones on any shape, and when they are chosen.
  */
 #include "scheduler/model/emulation.h"
+#include "codelets/moduli.h"
 #include "tests/support/emulation.h"
 #include "tests/support/memories.h"
 #include "tests/support/processes.h"
@@ -195,7 +196,7 @@ static struct machine card(double rate, double integer_rate, double residue_time
                                              .residue_time = residue_time}};
 }
 
-static struct product_shape product_of(bool is_guarded, int64_t rows, int64_t cols, int64_t terms)
+static struct product_shape shape_of(bool is_guarded, int64_t rows, int64_t cols, int64_t terms)
 {
     return (struct product_shape){DOUBLE, is_guarded, rows, cols, terms, .tile = 4 * MEBIBYTE};
 }
@@ -205,22 +206,22 @@ static void the_model_wants_depth_and_size(void)
     const struct machine h100 = card(47e12, 1500e12, 1.3e-12, 2.3e12),
                          gaming = card(0.9e12, 330e12, 20e-12, 0.7e12),
                          old = card(7e12, 0, 0, 0.6e12);
-    const struct product_shape large = product_of(true, 32768, 32768, 0);
+    const struct product_shape large = shape_of(true, 32768, 32768, 0);
     assert_int_equal(paying_depth(&h100, large), 4096);
-    assert_int_equal(paying_depth(&h100, product_of(false, 32768, 32768, 0)), 8192);
-    assert_int_equal(paying_depth(&h100, product_of(false, 16384, 16384, 0)), 4096);
-    assert_int_equal(paying_depth(&h100, product_of(true, 131072, 8192, 0)), 0);
-    assert_int_equal(paying_depth(&h100, product_of(true, 8192, 8192, 0)), 0);
+    assert_int_equal(paying_depth(&h100, shape_of(false, 32768, 32768, 0)), 8192);
+    assert_int_equal(paying_depth(&h100, shape_of(false, 16384, 16384, 0)), 4096);
+    assert_int_equal(paying_depth(&h100, shape_of(true, 131072, 8192, 0)), 0);
+    assert_int_equal(paying_depth(&h100, shape_of(true, 8192, 8192, 0)), 0);
     assert_int_equal(paying_depth(&gaming, large), 4096);
-    assert_in_range(paying_depth(&gaming, product_of(true, 8192, 8192, 0)), 256, 2048);
+    assert_in_range(paying_depth(&gaming, shape_of(true, 8192, 8192, 0)), 256, 2048);
     assert_int_equal(paying_depth(&old, large), 0);
     assert_int_equal(paying_depth(&(struct machine){.devices = 1}, large), 0);
 
-    assert_false(emulation_pays(&h100, product_of(true, 32768, 2048, 2048)));
-    assert_false(emulation_pays(&h100, product_of(true, 8192, 8192, 512)));
-    assert_true(emulation_pays(&gaming, product_of(true, 8192, 8192, 512)));
-    assert_false(emulation_pays(&h100, product_of(true, 65536, 16, 8192)));
-    const struct product_shape cube = product_of(true, 8192, 8192, 8192);
+    assert_false(emulation_pays(&h100, shape_of(true, 32768, 2048, 2048)));
+    assert_false(emulation_pays(&h100, shape_of(true, 8192, 8192, 512)));
+    assert_true(emulation_pays(&gaming, shape_of(true, 8192, 8192, 512)));
+    assert_false(emulation_pays(&h100, shape_of(true, 65536, 16, 8192)));
+    const struct product_shape cube = shape_of(true, 8192, 8192, 8192);
     struct product_shape hindered[] = {cube, cube, cube};
     hindered[0].tile = 65536;
     hindered[1].waits = 7;
@@ -250,6 +251,27 @@ static void auto_needs_room_for_the_planes(void)
     }
 }
 
+static void forget_the_refusal(void *unused)
+{
+    (void)unused;
+    integer_products_are_refused = false;
+}
+
+static void a_card_that_refuses_integers_gets_floating_point(void)
+{
+    FOR_EACH_BODY()
+    {
+        const struct array a = flat_array('D', 131, 131), c = filled('D', 131, 131, NAN);
+        const struct share before = share_so_far();
+        on_test_end(forget_the_refusal, NULL);
+        integer_products_are_refused = true;
+        assert_success(
+            tegula_dgemm('N', 'N', 131, 131, 131, 1, a.data, a.ld, a.data, a.ld, 0, c.data, c.ld));
+        assert_close(c, product(a, a), 131);
+        assert_true(emulated_since(before) == 0);
+    }
+}
+
 static const struct test tests[] = {
     EVERYWHERE(products_of_any_shape_and_tiling),
     GPU_TEST(large_products),
@@ -258,6 +280,7 @@ static const struct test tests[] = {
     ON_EACH_DEVICE(whole_numbers_stay_exact),
     EVERYWHERE(factorizations_fuse_their_panels),
     ON_EACH_DEVICE(reflectors_are_joined),
+    GPU_TEST(a_card_that_refuses_integers_gets_floating_point),
     TEST(the_setting_is_checked_and_reported),
     TEST(the_model_wants_depth_and_size),
     GPU_TEST(auto_needs_room_for_the_planes),

@@ -126,8 +126,9 @@ static void trivial_systems(void)
 
 static void scale_changes_nothing(void)
 {
-    static const double scales[][2] = {{1, 1},      {1e150, 1},      {1e-150, 1},     {1, 1e150},
-                                       {1, 1e-150}, {1e150, 1e-150}, {1e-290, 1e-290}};
+    static const double scales[][2] = {{1, 1},           {1e150, 1},    {1e-150, 1},
+                                       {1, 1e150},       {1, 1e-150},   {1e150, 1e-150},
+                                       {1e-290, 1e-290}, {1e305, 1e305}};
     const struct array a = convection_diffusion('D', 6, 0), b = random_array('D', 36, 1);
     use_tile(0);
     FOR_METHODS(m)
@@ -157,9 +158,9 @@ static void failures_have_their_reason(void)
     set(nan, 3, 4, NAN);
     set(singular, 8, 8, 0);
     assert_fails(solver_for(sparse_of(indefinite), "cg", ""), indefinite, b, "indefinite matrix");
-    assert_fails(solver_for(sparse_of(wind), "cg", ""), wind, b, "unsymmetric matrix");
-    assert_fails(solver_for(sparse_of(wind), "gmres", "preconditioner=ic0"), wind, b,
-                 "unsymmetric matrix");
+    const struct array storm = convection_diffusion('D', 7, 4);
+    assert_fails(solver_for(sparse_of(storm), "cg", ""), storm, b, "unsymmetric matrix");
+    assert_converges(solver_for(sparse_of(wind), "gmres", "preconditioner=ic0"), wind, b);
     assert_fails(solver_for(sparse_of(hollow), "gmres", "preconditioner=jacobi"), hollow, b,
                  "no pivot for jacobi in row 31");
     assert_fails(solver_for(sparse_of(hollow), "idr", "preconditioner=ilu0"), hollow, b,
@@ -181,6 +182,41 @@ static void failures_have_their_reason(void)
         assert_fails(solver = solver_for(sparse_of(singular), *m, ""), singular, b, "");
         assert_below(solver_number(solver, "iterations"), 5000);
     }
+}
+
+static void a_pattern_need_not_be_symmetric(void)
+{
+    const struct array a = convection_diffusion('D', 15, 0), b = random_array('D', a.rows, 1),
+                       ragged = copy_of(a);
+    for (int64_t i = 0; i + 7 < a.rows; i++)
+        set(ragged, i, i + 7, 1e-20);
+    use_tile(0);
+    assert_true(
+        assert_converges(solver_for(sparse_of(ragged), "cg", "preconditioner=ic0"), ragged, b) ==
+        assert_converges(solver_for(sparse_of(a), "cg", "preconditioner=ic0"), a, b));
+}
+
+static void cg_keeps_its_last_iterate(void)
+{
+    const struct array a = from_rows('D', 2, 2, (double[]){1, 0, 0, 100}),
+                       b = from_rows('D', 2, 1, (double[]){10, 1}), x = filled('D', 2, 1, 0);
+    use_tile(0);
+    assert_refused(
+        solve(solver_for(sparse_of(a), "cg", "preconditioner=none max_iterations=1"), b, x), 1,
+        "iteration limit");
+    assert_close(x, combination(101.0 / 200, b, 0, b), 2);
+}
+
+static void a_limit_that_the_user_sets_is_honoured(void)
+{
+    const struct array a = identity('D', 200), b = filled('D', 200, 1, 1);
+    for (int64_t i = 0; i < a.rows; i++)
+        set(a, i, i, pow(10, 8.0 * (double)i / 199));
+    use_tile(0);
+    for (int m = 0; m < 2; m++)
+        assert_converges(solver_for(sparse_of(a), METHODS[m],
+                                    "preconditioner=none max_iterations=100000 tolerance=1e-5"),
+                         a, b);
 }
 
 static void an_empty_column_hides_no_infinity(void)
@@ -406,6 +442,10 @@ const struct suite krylov_suite = {
                           TEST(failures_have_their_reason),
                           STREAMS_TEST(failures_have_their_reason),
                           TEST(an_empty_column_hides_no_infinity),
+                          TEST(a_pattern_need_not_be_symmetric),
+                          TEST(cg_keeps_its_last_iterate),
+                          STREAMS_TEST(cg_keeps_its_last_iterate),
+                          TEST(a_limit_that_the_user_sets_is_honoured),
                           TEST(ic0_shifts_and_says_so),
                           TEST(auto_goes_by_the_matrix),
                           ON_EACH_DEVICE(operators_of_each_kind_agree),

@@ -8,19 +8,19 @@ extern const struct suite codelets_suite, cholesky_suite, arguments_suite, matri
     stress_suite, drop_in_suite, plasma_suite, blas_builds_suite, extremes_suite, cluster_suite,
     graph_suite, threads_suite, executors_suite, devices_suite, eigen_suite, tridiagonal_suite,
     latrs_suite, svd_suite, sparse_suite, krylov_suite, sparse_commands_suite, data_files_suite,
-    emulation_suite, emulation_errors_suite, bounds_suite, checked_suite;
+    emulation_suite, emulation_errors_suite, bounds_suite, checked_suite, hard_inputs_suite;
 
 static const struct suite *const suites[] = {
-    &codelets_suite,        &cholesky_suite,   &lu_suite,        &qr_suite,
-    &checked_suite,         &blas_suite,       &entrywise_suite, &norms_suite,
-    &inverses_suite,        &arguments_suite,  &matrices_suite,  &sequences_suite,
-    &placement_suite,       &runtime_suite,    &formats_suite,   &commands_suite,
-    &traces_suite,          &limits_suite,     &stress_suite,    &extremes_suite,
-    &blas_builds_suite,     &drop_in_suite,    &plasma_suite,    &graph_suite,
-    &threads_suite,         &executors_suite,  &eigen_suite,     &tridiagonal_suite,
-    &latrs_suite,           &svd_suite,        &sparse_suite,    &krylov_suite,
-    &sparse_commands_suite, &data_files_suite, &emulation_suite, &emulation_errors_suite,
-    &bounds_suite,
+    &codelets_suite,        &cholesky_suite,    &lu_suite,        &qr_suite,
+    &checked_suite,         &blas_suite,        &entrywise_suite, &norms_suite,
+    &inverses_suite,        &arguments_suite,   &matrices_suite,  &sequences_suite,
+    &placement_suite,       &runtime_suite,     &formats_suite,   &commands_suite,
+    &traces_suite,          &limits_suite,      &stress_suite,    &extremes_suite,
+    &blas_builds_suite,     &drop_in_suite,     &plasma_suite,    &graph_suite,
+    &threads_suite,         &executors_suite,   &eigen_suite,     &tridiagonal_suite,
+    &latrs_suite,           &svd_suite,         &sparse_suite,    &krylov_suite,
+    &sparse_commands_suite, &data_files_suite,  &emulation_suite, &emulation_errors_suite,
+    &bounds_suite,          &hard_inputs_suite,
 #ifdef HAVE_CUDA
     &devices_suite,
 #endif

@@ -97,6 +97,7 @@ static void an_asynchronous_sequence(void)
     int ipiv[N];
     float norm = 0, rcond = 0;
     assert_success(PLASMA_Sequence_Create(&sequence));
+    PLASMA_slange_Tile_Async(PlasmaMaxNorm, B, &norm, sequence, &request); /* the later one wins */
     PLASMA_slange_Tile_Async(PlasmaOneNorm, A, &norm, sequence, &request);
     PLASMA_sgetrf_Tile_Async(A, ipiv, sequence, &request);
     PLASMA_sgetrs_Tile_Async(PlasmaNoTrans, A, ipiv, B, sequence, &request);

@@ -26,6 +26,31 @@ def test_lists_and_integers(name):
         assert_same(*both(name, a))
 
 
+@pytest.mark.parametrize("dtype", ["u1", "i2"])
+def test_small_integers_are_solved_in_double(dtype):
+    x = tegula.solve(np.array([[200, 199], [199, 198]], dtype), np.array([1, 2], dtype))
+    assert_same(x, [200.0, -201.0], 1e6)
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_overwriting_is_only_a_permission(order):
+    upper = np.triu(Case(1).definite(5))
+    a = np.array(upper, order=order)
+    assert_same(tegula.solve_triangular(a, a, overwrite_b=True), np.eye(5))
+    a = np.array(upper, order=order)
+    assert_same(tegula.solve(a, a, overwrite_a=True, overwrite_b=True), np.eye(5))
+
+
+def test_scipys_options():
+    a, b = Case(1).definite(6), np.ones(6)
+    for structure in ("diagonal", "tridiagonal", "banded"):
+        ours, theirs = (m.solve(a, b, assume_a=structure) for m in (tegula, scipy.linalg))
+        assert_same(ours, theirs)
+    assert_same(tegula.qr(a, lwork=100), scipy.linalg.qr(a, lwork=100))
+    stack, sides = np.array([a, 2 * a]), np.ones((2, 6, 3))
+    assert_same(tegula.cho_solve(tegula.cho_factor(stack), sides), np.linalg.solve(stack, sides))
+
+
 def test_mixed_types():
     assert_same(*both("solve", A, B))
     assert_same(*both("solve", np.float32(A), np.complex64(B)))
@@ -149,14 +174,13 @@ def test_ill_conditioning_warns(structure, tile):
     ("name", "option"),
     [
         ("qr", {"pivoting": True}),
-        ("qr", {"lwork": 100}),
         ("qr", {"mode": "reduced"}),
         ("eigh", {"driver": "evr"}),
         ("eigh", {"type": 2}),
         ("eigh", {"subset_by_index": [1, 2]}),
         ("svd", {"lapack_driver": "gesvd"}),
         ("lstsq", {"lapack_driver": "gelsy"}),
-        ("solve", {"assume_a": "banded"}),
+        ("solve", {"assume_a": "circulant"}),
     ],
 )
 def test_what_we_lack_raises(name, option):

@@ -1,9 +1,11 @@
 """The command on files that NumPy and SciPy write, and they on its files."""
 
+import struct
 import subprocess
 import sys
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 import scipy.io
@@ -59,6 +61,55 @@ def test_sparse_files(tegula, kind, seed):
         assert_same(np.load("x.npy"), a, 0)
         assert_same(scipy.sparse.load_npz("x.npz").toarray(), a, 0)
         assert_same(scipy.io.loadmat("x.mat", spmatrix=False)["A"].toarray(), a, 0)
+
+
+@pytest.mark.parametrize("a", [np.eye(50), np.ones((5, 5)), 1j * np.eye(2, 7), np.zeros((4, 6))])
+def test_sparse_matrices_of_version_4(tegula, a):
+    scipy.io.savemat("a.mat", {"a": scipy.sparse.csc_array(a)}, format="4")
+    tegula("convert", "a.mat", "x.npy")
+    assert_same(np.load("x.npy"), a, 0)
+
+
+def element(kind, content):
+    return struct.pack("<II", kind, len(content)) + content + bytes(-len(content) % 8)
+
+
+def test_a_matrix_beside_objects_of_version_5(tegula):
+    """An object has three names and a reference. Its contents come last, as nameless bytes."""
+    texts = b"".join(element(1, text) for text in (b"when", b"MCOS", b"datetime"))
+    sizes = element(5, struct.pack("<ii", 1, 8))
+    nameless = element(14, element(6, struct.pack("<II", 9, 0)) + sizes + element(1, b"")
+                       + element(2, bytes(8)))  # fmt: skip
+    opaque = element(14, element(6, struct.pack("<II", 17, 0)) + texts + nameless)
+    scipy.io.savemat("plain.mat", {"a": np.eye(3)})
+    plain = Path("plain.mat").read_bytes()
+    Path("a.mat").write_bytes(plain[:128] + opaque + plain[128:] + nameless)
+    for name in ("a.mat", "a.mat:a"):
+        tegula("convert", name, "x.npy")
+        assert_same(np.load("x.npy"), np.eye(3), 0)
+    assert "not an array of numbers" in tegula("solve", "a.mat:when", status=2)
+
+
+@pytest.mark.parametrize("is_sparse", [False, True])
+def test_a_matrix_beside_objects_of_version_7_3(tegula, is_sparse):
+    a = np.triu(Case(3).entries(3, 4))
+    pair, columns = [("real", "d"), ("imag", "d")], scipy.sparse.csc_array(a)
+    with h5py.File("a.mat", "w", userblock_size=512) as file:
+        file.create_group("F").attrs["MATLAB_class"] = np.bytes_("function_handle")
+        file["T"] = np.ones((6, 1), "u4")
+        file["T"].attrs["MATLAB_class"] = np.bytes_("table")
+        if is_sparse:
+            file["a/data"], file["a/ir"] = columns.data.view(pair), columns.indices.astype("u8")
+            file["a/jc"] = columns.indptr.astype("u8")
+            file["a"].attrs["MATLAB_sparse"] = np.uint64(3)
+        else:
+            file["a"] = a.T.copy().view(pair)
+        file["a"].attrs["MATLAB_class"] = np.bytes_("double")
+    with open("a.mat", "r+b") as file:
+        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
+    tegula("convert", "a.mat", "x.npy")
+    assert_same(np.load("x.npy"), a, 0)
+    assert "not an array of numbers" in tegula("solve", "a.mat:F", status=2)
 
 
 def test_a_system_in_one_file(tegula):

@@ -1,6 +1,8 @@
 """Ctrl-C, threads, children and unchanged scripts."""
 
 import concurrent.futures
+import os
+from pathlib import Path
 
 import pytest
 from support import Case, assert_same, python
@@ -32,6 +34,69 @@ def test_ctrl_c_cancels_a_call():
             assert a[-1, -1] == 4
         assert (tegula.cholesky(numpy.eye(600) * 4).diagonal() == 2).all()
     """)  # fmt: skip
+
+
+def test_ctrl_c_at_random_moments():
+    """TEGULA_INTERRUPTS sets how many."""
+    script = Path(__file__).with_name("interrupts.py")
+    python(script, os.environ.get("TEGULA_INTERRUPTS", "150"))
+
+
+@pytest.mark.parametrize("variable", ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"])
+def test_thread_limits_are_honoured(variable):
+    show = ("-c", "import tegula; tegula.solve(2, 6); print(tegula.get_option('threads'))")
+    assert python(*show, **{variable: "1"}).strip() == "1"
+    assert python(*show, **{variable: "1"}, TEGULA_CPUS="2").strip() == "2"
+
+
+def test_threadpoolctl_is_honoured():
+    python("-c", """if True:
+        import numpy, tegula, threadpoolctl
+        tegula.set_option("tile", 100)
+        a = 2 * numpy.eye(600)
+        tegula.inv(a)
+        before = tegula.get_option("threads")
+        with threadpoolctl.threadpool_limits(1):
+            assert (tegula.inv(a) == a / 4).all()
+            assert tegula.get_option("threads") == "1"
+        assert tegula.get_option("threads") == before
+    """)  # fmt: skip
+
+
+def test_a_thread_that_outlives_the_script():
+    assert python("-c", """if True:
+        import threading, numpy, tegula
+        def work():
+            threading.main_thread().join()
+            print(tegula.eigh(numpy.eye(1100))[0].sum())
+        threading.Thread(target=work).start()
+    """) == "1100.0\n"  # fmt: skip
+
+
+@pytest.mark.parametrize("is_loaded", [False, True])
+@pytest.mark.parametrize("mebibytes", [10, 50, 150, 300])
+def test_little_address_space(is_loaded, mebibytes):
+    python("-c", f"""if True:
+        import resource, numpy, tegula
+        a = 2 * numpy.eye(100)
+        solve = tegula.solve
+        if {is_loaded}:
+            tegula.get_option("version")
+        used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (used + {mebibytes} * 2**20, -1))
+        try:
+            assert (solve(a, a[0]) == a[0] / 2).all()
+        except MemoryError:
+            pass
+    """, TEGULA_GPUS="0")  # fmt: skip
+
+
+def test_joined_options_and_small_stacks():
+    assert python("-um", "tegula", "-c", """if True:
+        import threading
+        threading.stack_size(48 * 1024)
+        threading.Thread(target=print, args=["started"]).start()
+    """) == "started\n"  # fmt: skip
 
 
 def test_threads(tile):

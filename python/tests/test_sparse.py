@@ -1,8 +1,12 @@
+import itertools
+import sys
+import types
+
 import numpy as np
 import pytest
 import scipy.sparse
 import scipy.sparse.linalg
-from support import Case
+from support import Case, python
 
 import tegula
 
@@ -84,3 +88,53 @@ def test_failures(solve):
         solve(a, b, M="amg")
     assert solve(a, b * np.nan)[1] < 0
     assert tegula.sparse.cg(scipy.sparse.triu(a), b)[1] < 0
+
+
+def test_a_named_method_is_tried():
+    case = Case(0)
+    g, weights = case.entries(60, 90), np.abs(case.entries(90))
+    rounded = (g * weights) @ g.T
+    fixed = laplacian(10).tolil()
+    fixed[:10] = scipy.sparse.eye_array(10, 100).toarray()
+    for a, b in ((rounded, np.ones(60)), (fixed.tocsr(), np.arange(100.0) // 10)):
+        x, info = tegula.sparse.cg(scipy.sparse.csr_array(a), b)
+        assert info == 0
+        assert residual(a, x, b) < 1.01e-5
+
+
+def test_cg_gives_its_last_iterate():
+    a, b = laplacian(60), np.ones(3600)
+    x, info = tegula.sparse.cg(a, b, maxiter=30)
+    assert info == 30
+    assert "limit" in info.reason
+    np.testing.assert_allclose(x, scipy.sparse.linalg.cg(a, b, maxiter=30)[0], rtol=1e-8)
+
+
+def test_scipys_arguments():
+    a = scipy.sparse.diags_array([-1.0, 2, -1], offsets=[-1, 0, 1], shape=(400, 400))
+    b, half, calls = np.ones(400), scipy.sparse.eye_array(400) / 2, itertools.count()
+    bare = types.SimpleNamespace(shape=a.shape, dtype=a.dtype, matvec=a.__matmul__)
+    varying = scipy.sparse.linalg.LinearOperator(a.shape, lambda v: v / (1 + next(calls) % 3))
+    for x, info in (
+        tegula.sparse.gmres(a, b),
+        tegula.sparse.gmres(a, b, restart=5000),
+        tegula.sparse.cg(a, b, x0="Mb", M=half),
+        tegula.sparse.cg(a, b, maxiter=sys.maxsize),
+        tegula.sparse.cg(bare, b),
+        tegula.sparse.bicgstab(a, b, M=varying),
+    ):
+        assert info == 0
+        assert residual(a, x, b) < 1.01e-5
+    assert tegula.sparse.gmres(a, b, maxiter=3)[1] == 3
+
+
+@pytest.mark.parametrize("m", ["ilu0", "ic0"])
+def test_an_arrow_is_set_up_in_linear_time(m):
+    """In quadratic time, the child would run into its limit."""
+    python("-c", f"""if True:
+        import numpy, scipy.sparse, tegula
+        n = 2_000_000
+        edge = scipy.sparse.csr_array(numpy.ones((1, n)))
+        a = scipy.sparse.block_array([[[[2.0 * n]], edge], [edge.T, scipy.sparse.eye_array(n)]])
+        assert tegula.sparse.cg(a.tocsr(), numpy.ones(n + 1), M="{m}")[1] == 0
+    """)  # fmt: skip

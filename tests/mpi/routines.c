@@ -66,6 +66,30 @@ static void both_lus(void)
     check_lu('S', true, 16);
 }
 
+/* The last column of the first matrix doubles at each step of LU. */
+static void checked_solves(void)
+{
+    const struct array growing = identity('D', M);
+    for (int j = 0; j < M; j++)
+        for (int i = j + 1; i < M; i++)
+            set(growing, i, j, -1), set(growing, j, M - 1, 1);
+    const struct array cases[] = {growing, random_array('C', M, M),
+                                  random_positive_definite('Z', M)};
+    for (int k = 0; k < COUNT_OF(cases); k++) {
+        const struct array a = cases[k], b = random_array(a.precision, M, 3);
+        tegula_matrix *A = ON_RANKS(a), *B = ON_RANKS(b), *X = ON_RANKS(a);
+        assert_success(tegula_solve(NULL, "GGP"[k], 'L', 'N', 0, A, NULL, B, NULL));
+        assert_success(tegula_invert(NULL, "GGP"[k], 'L', 0, A, X, NULL));
+        assert_solves(a, collected(B), b);
+        assert_solves(op('C', a), converted(a.precision, op('C', collected(X))),
+                      identity(a.precision, M));
+    }
+    tegula_matrix *A = ON_RANKS(growing);
+    assert_refused(
+        tegula_solve(NULL, 'G', 'L', 'N', 0, A, A, ON_RANKS(random_array('D', M, 1)), NULL), M + 3,
+        "");
+}
+
 static void pivots_are_lapacks(void)
 {
     static const int shapes[][2] = {{M, N}, {N, M}, {N, N}};
@@ -353,6 +377,7 @@ static void iterations_are_those_of_one_rank(void)
 static const struct test tests[] = {
     RANKS_TEST(cholesky),
     RANKS_TEST(both_lus),
+    RANKS_TEST(checked_solves),
     RANKS_TEST(pivots_are_lapacks),
     RANKS_TEST(qr),
     RANKS_TEST(least_squares),
