@@ -36,10 +36,17 @@ tegula.f90: fortran/generate.awk fortran/tegula.f90.in include/tegula.h
 EXTRA_DIST += cmake fortran
 CLEANFILES = $(cmake_DATA) plasmaf.h tegula.f90
 
+# Our own OpenBLAS. The compiler, not libtool, looks for the static library.
+
+lib_LTLIBRARIES = libtegula_blas.la
+libtegula_blas_la_SOURCES = blas/library.c blas/library.h blas/routines.c blas/routines.h blas/surroundings.c
+libtegula_blas_la_LDFLAGS = -release $(PACKAGE_VERSION) -no-undefined -Wl,-z,noexecstack \
+	-Wl,--exclude-libs,ALL -Wl,$(OPENBLAS_ARCHIVE) -Wl,-lm
+
 # The library. The tests link its insides, which libtegula.so hides.
 
 noinst_LTLIBRARIES = libinside.la
-libinside_la_LIBADD = $(STARPU_LIBS) $(CUDA_LIBS) $(OPENBLAS_LIBS)
+libinside_la_LIBADD = libtegula_blas.la $(STARPU_LIBS) $(CUDA_LIBS)
 libinside_la_SOURCES = \
 	algorithms/algorithms.h \
 	algorithms/checked/driver.c algorithms/checked/driver.h \
@@ -140,7 +147,6 @@ libinside_la_SOURCES = \
 	codelets/cpu/low_rank.c codelets/cpu/low_rank.h codelets/cpu/low_rank_kernel.h \
 	codelets/cpu/reflect.c codelets/cpu/reflect.h codelets/cpu/reflect_kernel.h \
 	codelets/cpu/residues.c codelets/cpu/residues.h \
-	codelets/cpu/routines.c codelets/cpu/routines.h \
 	codelets/cpu/sparse.c codelets/cpu/sparse.h \
 	codelets/cpu/sparse_kernels.h \
 	codelets/cpu/spectral.c codelets/cpu/spectral.h \
@@ -216,7 +222,6 @@ libinside_la_SOURCES = \
 	scheduler/machine/hardware.c scheduler/machine/hardware.h \
 	scheduler/machine/host.c scheduler/machine/host.h \
 	scheduler/machine/memory_kind.c scheduler/machine/memory_kind.h \
-	scheduler/machine/openblas.c scheduler/machine/openblas.h \
 	scheduler/machine/rates.h \
 	scheduler/machine/share.c scheduler/machine/share.h \
 	scheduler/machine/thread_limit.c scheduler/machine/thread_limit.h \
@@ -313,7 +318,7 @@ else
 libinside_la_SOURCES += codelets/no_cuda.c scheduler/data/no_cuda.c scheduler/machine/no_cuda.c
 endif
 
-lib_LTLIBRARIES = libtegula.la
+lib_LTLIBRARIES += libtegula.la
 libtegula_la_SOURCES =
 libtegula_la_LIBADD = libinside.la
 # Workers outlive a dlclose, so the library must stay mapped.
@@ -390,7 +395,7 @@ $(patsubst %.cu,%.lo,$(filter %.cu,$(libinside_la_SOURCES))): codelets/block.h c
 # The commands
 
 noinst_LTLIBRARIES += libcommands.la
-libcommands_la_LIBADD = $(ZLIB_LIBS) $(LIBZIP_LIBS) $(CSV_LIBS) $(MATIO_LIBS) $(OPENBLAS_LIBS)
+libcommands_la_LIBADD = $(ZLIB_LIBS) $(LIBZIP_LIBS) $(CSV_LIBS) $(MATIO_LIBS) libtegula_blas.la
 libcommands_la_SOURCES = \
 	cli/cells.c cli/cells.h \
 	cli/command.c cli/command.h \
@@ -424,7 +429,7 @@ endif
 
 bin_PROGRAMS = tegula tegula-bench
 dist_man_MANS = man/tegula.1 man/tegula-bench.1
-tegula_LDADD = libcommands.la $(WITH_MPI) libtegula.la $(OPENBLAS_LIBS)
+tegula_LDADD = libcommands.la $(WITH_MPI) libtegula.la
 tegula_SOURCES = \
 	cli/accuracy.c \
 	cli/commands.h \
@@ -488,11 +493,10 @@ check_PROGRAMS += tests/tegula-tests
 TESTS_ENVIRONMENT = CFLAGS="$(CFLAGS)" TEGULA_DROP_IN="$(abs_builddir)/.libs/libtegula_lapack.so" \
 	PATH="$(abs_builddir):$(abs_builddir)/examples:$$PATH"
 tests_tegula_tests_LDADD = libcommands.la $(INSIDE_MPI) libdispatch.la libplasmainside.la libinside.la \
-	$(LAPACKE_LIBS) $(CMOCKA_LIBS)
+	$(LAPACKE_LIBS) $(OPENBLAS_LIBS) $(CMOCKA_LIBS)
 tests_tegula_tests_SOURCES = \
 	tests/arguments.c \
 	tests/blas.c \
-	tests/blas_builds.c \
 	tests/bounds.c \
 	tests/checked.c \
 	tests/cholesky.c \
@@ -507,7 +511,8 @@ tests_tegula_tests_SOURCES = \
 	tests/executors.c \
 	tests/extremes.c \
 	tests/formats.c \
-	tests/graph.c tests/hard_inputs.c \
+	tests/graph.c \
+	tests/hard_inputs.c \
 	tests/inverses.c \
 	tests/krylov.c \
 	tests/latrs.c \
@@ -516,6 +521,7 @@ tests_tegula_tests_SOURCES = \
 	tests/main.c \
 	tests/matrices.c \
 	tests/norms.c \
+	tests/other_blas.c \
 	tests/placement.c \
 	tests/plasma.c \
 	tests/qr.c \

@@ -20,6 +20,7 @@ AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([sqrt], [m])
 PKG_CHECK_MODULES([OPENBLAS], [openblas])
+TEGULA_OPENBLAS
 PKG_CHECK_MODULES([LAPACKE], [lapacke])
 PKG_CHECK_MODULES([ZLIB], [zlib])
 PKG_CHECK_MODULES([LIBZIP], [libzip])

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "blas/library.h"
 #include "cli/progress.h"
 #include "cli/ranks.h"
 
@@ -119,6 +120,10 @@ bool is_tracing(void)
 int begin_work(void)
 {
     const int status = ranks_join();
+    if (!status && ranks_largest(!tegula_blas_has_buffer()) > 0)
+        return complain(
+            NO_RESOURCES,
+            "the limit on this process's memory (ulimit -v or -d) leaves no room to compute");
     return status || !is_tracing() ? status : complain_of_library(tegula_init());
 }
 

@@ -1,6 +1,8 @@
 #include "cli/dense.h"
 
-#include <cblas.h>
+#include "blas/library.h"
+#include "blas/routines.h"
+
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -145,16 +147,11 @@ void dense_add_product(double alpha, bool adjoint, const struct dense *a, const 
                        struct dense *y)
 {
     const int m = (int)y->rows, n = (int)y->cols, k = (int)x->rows, lda = (int)a->rows;
-    const enum CBLAS_TRANSPOSE op = adjoint ? CblasConjTrans : CblasNoTrans;
-    const double complex factor = alpha, one = 1;
-    if (m == 0 || n == 0 || k == 0)
-        return;
-    if (a->is_complex)
-        cblas_zgemm(CblasColMajor, op, CblasNoTrans, m, n, k, &factor, a->values, lda, x->values, k,
-                    &one, y->values, m);
-    else
-        cblas_dgemm(CblasColMajor, op, CblasNoTrans, m, n, k, alpha, a->values, lda, x->values, k,
-                    1, y->values, m);
+    const double factor[] = {alpha, 0}, one[] = {1, 0};
+    if (m > 0 && n > 0 && k > 0)
+        BLAS_CALL(tegula_blas[a->is_complex ? 3 : 1].gemm(adjoint ? "C" : "N", "N", &m, &n, &k,
+                                                          factor, a->values, &lda, x->values, &k,
+                                                          one, y->values, &m, 1, 1));
 }
 
 long double dense_norm(const struct dense *a)

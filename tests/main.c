@@ -5,7 +5,7 @@
 extern const struct suite codelets_suite, cholesky_suite, arguments_suite, matrices_suite,
     sequences_suite, placement_suite, runtime_suite, formats_suite, commands_suite, lu_suite,
     qr_suite, blas_suite, entrywise_suite, norms_suite, inverses_suite, traces_suite, limits_suite,
-    stress_suite, drop_in_suite, plasma_suite, blas_builds_suite, extremes_suite, cluster_suite,
+    stress_suite, drop_in_suite, plasma_suite, other_blas_suite, extremes_suite, cluster_suite,
     graph_suite, threads_suite, executors_suite, devices_suite, eigen_suite, tridiagonal_suite,
     latrs_suite, svd_suite, sparse_suite, krylov_suite, sparse_commands_suite, data_files_suite,
     emulation_suite, emulation_errors_suite, bounds_suite, checked_suite, hard_inputs_suite;
@@ -16,7 +16,7 @@ static const struct suite *const suites[] = {
     &inverses_suite,        &arguments_suite,   &matrices_suite,  &sequences_suite,
     &placement_suite,       &runtime_suite,     &formats_suite,   &commands_suite,
     &traces_suite,          &limits_suite,      &stress_suite,    &extremes_suite,
-    &blas_builds_suite,     &drop_in_suite,     &plasma_suite,    &graph_suite,
+    &other_blas_suite,      &drop_in_suite,     &plasma_suite,    &graph_suite,
     &threads_suite,         &executors_suite,   &eigen_suite,     &tridiagonal_suite,
     &latrs_suite,           &svd_suite,         &sparse_suite,    &krylov_suite,
     &sparse_commands_suite, &data_files_suite,  &emulation_suite, &emulation_errors_suite,

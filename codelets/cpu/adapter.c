@@ -1,12 +1,12 @@
 /* The adapter for CPU cores, on OpenBLAS. */
+#include "blas/library.h"
+#include "blas/routines.h"
 #include "codelets/blas.h"
 #include "codelets/cpu/extremes.h"
 #include "codelets/cpu/loops.h"
 #include "codelets/cpu/residues.h"
-#include "codelets/cpu/routines.h"
 #include "codelets/cpu/sparse.h"
 #include "codelets/cpu/spectral.h"
-#include "scheduler/machine/openblas.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -46,20 +46,20 @@ static void unpad(const struct device *dev, struct block copy, bool written, str
 static void gemm(const struct device *dev, double complex alpha, struct block a, struct block b,
                  double complex beta, struct block c)
 {
-    const struct routines *f = &fortran[c.precision];
+    const struct routines *f = &tegula_blas[c.precision];
     if (!is_vector(b)) {
-        OPENBLAS_CALL(f->gemm(LETTER(op_of(a)), LETTER(op_of(b)), INT(c.rows), INT(c.cols),
-                              INT(a.cols), SCALAR(c, alpha), a.data, INT(a.ld), b.data, INT(b.ld),
-                              SCALAR(c, beta), c.data, INT(c.ld), 1, 1));
+        BLAS_CALL(f->gemm(LETTER(op_of(a)), LETTER(op_of(b)), INT(c.rows), INT(c.cols), INT(a.cols),
+                          SCALAR(c, alpha), a.data, INT(a.ld), b.data, INT(b.ld), SCALAR(c, beta),
+                          c.data, INT(c.ld), 1, 1));
         return;
     }
     if (beta == 0) /* some versions of gemv multiply by it, and keep a NaN */
         cpu_entrywise(dev, &(struct entrywise){{ENTRY_SET, .region.uplo = GENERAL}, .out = c});
     const struct block x = padded(dev, b);
     if (!dev->worker->status)
-        OPENBLAS_CALL(f->gemv(LETTER(op_of(a)), INT(stored(a).rows), INT(stored(a).cols),
-                              SCALAR(c, alpha), a.data, INT(a.ld), x.data, INT(vector_step(x)),
-                              SCALAR(c, beta), c.data, INT(1), 1));
+        BLAS_CALL(f->gemv(LETTER(op_of(a)), INT(stored(a).rows), INT(stored(a).cols),
+                          SCALAR(c, alpha), a.data, INT(a.ld), x.data, INT(vector_step(x)),
+                          SCALAR(c, beta), c.data, INT(1), 1));
     unpad(dev, x, false, b);
 }
 
@@ -68,12 +68,12 @@ static void symv(const struct device *dev, const struct two_sided *s)
 {
     enum { STRIP_BYTES = 128 << 10 };
     const struct block a = s->a;
-    const struct routines *f = &fortran[a.precision];
+    const struct routines *f = &tegula_blas[a.precision];
     const double complex alpha = __builtin_complex(s->alpha.re, s->alpha.im);
     if (s->uplo != GENERAL) {
         const struct block x = padded(dev, s->x[0]), y = padded(dev, s->y[0]);
         if (!dev->worker->status)
-            OPENBLAS_CALL((s->hermitian ? f->hemv : f->symv)(
+            BLAS_CALL((s->hermitian ? f->hemv : f->symv)(
                 LETTER(s->uplo), INT(a.rows), SCALAR(a, alpha), a.data, INT(a.ld), x.data,
                 INT(vector_step(x)), SCALAR(a, 1), y.data, INT(vector_step(y)), 1));
         unpad(dev, y, true, s->y[0]);
@@ -94,10 +94,10 @@ static void rank_k(const struct device *dev, bool hermitian, enum uplo uplo, dou
                    struct block a, double complex beta, struct block c)
 {
     (void)dev;
-    const struct routines *f = &fortran[c.precision];
-    OPENBLAS_CALL((hermitian ? f->herk : f->syrk)(LETTER(uplo), LETTER(op_of(a)), INT(c.rows),
-                                                  INT(a.cols), SCALAR(c, alpha), a.data, INT(a.ld),
-                                                  SCALAR(c, beta), c.data, INT(c.ld), 1, 1));
+    const struct routines *f = &tegula_blas[c.precision];
+    BLAS_CALL((hermitian ? f->herk : f->syrk)(LETTER(uplo), LETTER(op_of(a)), INT(c.rows),
+                                              INT(a.cols), SCALAR(c, alpha), a.data, INT(a.ld),
+                                              SCALAR(c, beta), c.data, INT(c.ld), 1, 1));
 }
 
 static void trsv(const struct device *dev, enum uplo uplo, enum diag diag, struct block a,
@@ -105,7 +105,7 @@ static void trsv(const struct device *dev, enum uplo uplo, enum diag diag, struc
 {
     const struct block x = padded(dev, b);
     if (!dev->worker->status)
-        OPENBLAS_CALL(fortran[b.precision].trsv(LETTER(stored_uplo(a, uplo)), LETTER(op_of(a)),
+        BLAS_CALL(tegula_blas[b.precision].trsv(LETTER(stored_uplo(a, uplo)), LETTER(op_of(a)),
                                                 LETTER(diag), INT(a.rows), a.data, INT(a.ld),
                                                 x.data, INT(1), 1, 1, 1));
     unpad(dev, x, true, b);
@@ -114,23 +114,23 @@ static void trsv(const struct device *dev, enum uplo uplo, enum diag diag, struc
 static void trsm(const struct device *dev, enum side side, enum uplo uplo, enum diag diag,
                  double complex alpha, struct block a, struct block b)
 {
-    const struct routines *f = &fortran[b.precision];
+    const struct routines *f = &tegula_blas[b.precision];
     if (diag == NON_UNIT && has_extreme_diagonal(a))
         trsm_by_division(side, uplo, diag, alpha, a, b);
     else if (side == LEFT && b.cols <= dev->adapter->trsv_columns && alpha == 1)
         for (int64_t j = 0; j < b.cols; j++)
             trsv(dev, uplo, diag, a, col_part(b, j, j + 1));
     else
-        OPENBLAS_CALL(f->trsm(LETTER(side), LETTER(stored_uplo(a, uplo)), LETTER(op_of(a)),
-                              LETTER(diag), INT(b.rows), INT(b.cols), SCALAR(b, alpha), a.data,
-                              INT(a.ld), b.data, INT(b.ld), 1, 1, 1, 1));
+        BLAS_CALL(f->trsm(LETTER(side), LETTER(stored_uplo(a, uplo)), LETTER(op_of(a)),
+                          LETTER(diag), INT(b.rows), INT(b.cols), SCALAR(b, alpha), a.data,
+                          INT(a.ld), b.data, INT(b.ld), 1, 1, 1, 1));
 }
 
 static struct block potrf(const struct device *dev, enum uplo uplo, struct block a)
 {
     const struct block info = scratch(dev, INTEGER, 1, 1);
     if (info.data)
-        OPENBLAS_CALL(fortran[a.precision].potrf(LETTER(uplo), INT(a.rows), a.data, INT(a.ld),
+        BLAS_CALL(tegula_blas[a.precision].potrf(LETTER(uplo), INT(a.rows), a.data, INT(a.ld),
                                                  (int *)info.data, 1));
     return info;
 }
@@ -139,7 +139,7 @@ static void trmm(const struct device *dev, enum side side, enum uplo uplo, enum 
                  double complex alpha, struct block a, struct block b)
 {
     (void)dev;
-    OPENBLAS_CALL(fortran[b.precision].trmm(
+    BLAS_CALL(tegula_blas[b.precision].trmm(
         LETTER(side), LETTER(stored_uplo(a, uplo)), LETTER(op_of(a)), LETTER(diag), INT(b.rows),
         INT(b.cols), SCALAR(b, alpha), a.data, INT(a.ld), b.data, INT(b.ld), 1, 1, 1, 1));
 }
@@ -167,7 +167,7 @@ static bool has_ordinary_pivots(struct block a)
 static void getrf(const struct device *dev, struct block a, struct block pivots)
 {
     enum { SMALL_BLOCK = 400 * 400 };
-    const struct routines *f = &fortran[a.precision];
+    const struct routines *f = &tegula_blas[a.precision];
     if (is_complex(a.precision) && has_huge_column(a)) {
         getrf_by_division(a, (int *)pivots.data);
         return;
@@ -177,7 +177,7 @@ static void getrf(const struct device *dev, struct block a, struct block pivots)
         if (!copy.data)
             return;
         blas_copy(dev, GENERAL, a, copy);
-        OPENBLAS_CALL(
+        BLAS_CALL(
             f->getrf(INT(a.rows), INT(a.cols), a.data, INT(a.ld), (int *)pivots.data, &(int){0}));
         const bool sound = has_ordinary_pivots(a);
         if (!sound)
@@ -186,21 +186,21 @@ static void getrf(const struct device *dev, struct block a, struct block pivots)
         if (sound)
             return;
     }
-    OPENBLAS_CALL(
+    BLAS_CALL(
         f->getrf2(INT(a.rows), INT(a.cols), a.data, INT(a.ld), (int *)pivots.data, &(int){0}));
 }
 
 static void signed_lu(const struct device *dev, struct block a, struct block signs)
 {
     (void)dev;
-    OPENBLAS_CALL(fortran[a.precision].signed_lu(INT(a.rows), INT(a.cols), a.data, INT(a.ld),
+    BLAS_CALL(tegula_blas[a.precision].signed_lu(INT(a.rows), INT(a.cols), a.data, INT(a.ld),
                                                  signs.data, &(int){0}));
 }
 
 static void geqrt(const struct device *dev, double negligible, struct block a, struct block t)
 {
     (void)dev, (void)negligible;
-    OPENBLAS_CALL(fortran[a.precision].geqrt3(INT(a.rows), INT(a.cols), a.data, INT(a.ld), t.data,
+    BLAS_CALL(tegula_blas[a.precision].geqrt3(INT(a.rows), INT(a.cols), a.data, INT(a.ld), t.data,
                                               INT(t.ld), &(int){0}));
 }
 
@@ -251,10 +251,7 @@ const struct adapter *cpu_adapter(struct worker *worker)
         .vector_pass = cpu_vector_pass,
         .scalar_work = cpu_scalar_work,
     };
-    const char *missing = routines_resolve();
-    if (missing)
-        worker->status = set_error(TEGULA_ERROR_SYSTEM, "this OpenBLAS has no routine %s", missing);
-    else if (!openblas_has_buffer())
+    if (!tegula_blas_has_buffer())
         worker->status = set_error(
             TEGULA_ERROR_MEMORY,
             "the limit on this process's memory (ulimit -v or -d) leaves no room for OpenBLAS");

@@ -1,9 +1,9 @@
 /* The bulge chase on a core. */
 #include "codelets/cpu/spectral.h"
 
+#include "blas/library.h"
+#include "blas/routines.h"
 #include "codelets/cpu/reflect.h"
-#include "codelets/cpu/routines.h"
-#include "scheduler/machine/openblas.h"
 
 #include <string.h>
 
@@ -27,7 +27,8 @@ static struct block stored_reflector(const struct chase *chase, struct block v, 
 static void clear_column(struct block column, struct block v)
 {
     const size_t size = (size_t)row_stride(column), rest = size * (size_t)(column.rows - 1);
-    fortran[v.precision].larfg(INT(column.rows), column.data, column.data + size, INT(1), v.data);
+    tegula_blas[v.precision].larfg(INT(column.rows), column.data, column.data + size, INT(1),
+                                   v.data);
     memcpy(v.data + size, column.data + size, rest);
     memset(column.data + size, 0, rest);
 }
@@ -54,12 +55,12 @@ static void reflect(enum reflection how, struct reflector *h, struct block a)
     if (!is_complex(a.precision) && a.rows == BAND)
         reflect_real(how, h->v, &h->tau, a);
     else if (how == FROM_BOTH_SIDES)
-        fortran[a.precision].larfy("L", INT(a.rows), h->v, INT(1), &h->conjugate_tau, a.data,
-                                   INT(a.ld), h->work, 1);
+        tegula_blas[a.precision].larfy("L", INT(a.rows), h->v, INT(1), &h->conjugate_tau, a.data,
+                                       INT(a.ld), h->work, 1);
     else
-        fortran[a.precision].larf(how == FROM_LEFT ? "L" : "R", INT(a.rows), INT(a.cols), h->v,
-                                  INT(1), how == FROM_LEFT ? &h->conjugate_tau : &h->tau, a.data,
-                                  INT(a.ld), h->work, 1);
+        tegula_blas[a.precision].larf(how == FROM_LEFT ? "L" : "R", INT(a.rows), INT(a.cols), h->v,
+                                      INT(1), how == FROM_LEFT ? &h->conjugate_tau : &h->tau,
+                                      a.data, INT(a.ld), h->work, 1);
 }
 
 /* Clears a square's first row from the right, and leaves that reflector in h. */
@@ -104,10 +105,10 @@ static void hop(const struct chase *chase, int64_t sweep, int64_t row)
 void cpu_chase(const struct device *dev, const struct chase *chase)
 {
     (void)dev;
-    const int entered = openblas_enter();
+    tegula_blas_enter();
     for (int64_t s = 0; s < chase->v.cols; s++)
         for (int64_t h = max64(0, chase->first_wave - s);
              h < min64(chase->end_wave - s, count_hops(chase->order, s)); h++)
             hop(chase, s, row_of_hop(s, h));
-    openblas_leave(entered);
+    tegula_blas_leave();
 }

@@ -1,8 +1,8 @@
 #include "codelets/cpu/extremes.h"
 
+#include "blas/library.h"
+#include "blas/routines.h"
 #include "codelets/blas.h"
-#include "codelets/cpu/routines.h"
-#include "scheduler/machine/openblas.h"
 
 bool has_extreme_diagonal(struct block a)
 {
@@ -30,10 +30,10 @@ void trsm_by_division(enum side side, enum uplo uplo, enum diag diag, double com
     }
 }
 
-/* Within OPENBLAS_CALL. */
+/* Within BLAS_CALL. */
 static bool has_huge_entry(struct block a, int64_t j)
 {
-    const int row = fortran[a.precision].amax(INT(a.rows), a.data + j * col_stride(a), INT(1));
+    const int row = tegula_blas[a.precision].amax(INT(a.rows), a.data + j * col_stride(a), INT(1));
     return is_huge(entry_get(&a, max64(0, min64(row, a.rows) - 1), j), a.precision);
 }
 
@@ -63,7 +63,7 @@ bool has_huge_column(struct block a)
         const char *column = a.data + j * col_stride(a);
         if (is_single(a.precision) ? any_float_above(column, parts, (float)limit)
                                    : any_double_above(column, parts, limit))
-            OPENBLAS_CALL(found = has_huge_entry(a, j));
+            BLAS_CALL(found = has_huge_entry(a, j));
     }
     return found;
 }

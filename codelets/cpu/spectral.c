@@ -1,10 +1,10 @@
 /* Divide and conquer, and small eigenproblems, on a core. */
 #include "codelets/cpu/spectral.h"
 
+#include "blas/library.h"
+#include "blas/routines.h"
 #include "codelets/blas.h"
-#include "codelets/cpu/routines.h"
 #include "codelets/leaf.h"
-#include "scheduler/machine/openblas.h"
 
 void cpu_solve_leaves(const struct device *dev, const struct leaves *leaves)
 {
@@ -41,7 +41,7 @@ static bool find_small_by_dqds(const struct device *dev, const struct bisection 
     if (d) {
         memcpy(d, b->d, (size_t)n * sizeof *d);
         memcpy(d + n, b->e, (size_t)n * sizeof *d);
-        OPENBLAS_CALL(fortran[DOUBLE].lasq1(INT(n), d, d + n, d + 2 * n, &info));
+        BLAS_CALL(tegula_blas[DOUBLE].lasq1(INT(n), d, d + n, d + 2 * n, &info));
     }
     for (int64_t k = first; k < n && d && !info; k++)
         b->values[k] = fmin(d[k], bound_of_small(b));
@@ -63,7 +63,7 @@ void cpu_bisect(const struct device *dev, const struct bisection *b)
 struct block cpu_heevd(const struct device *dev, bool vectors, struct block a, struct block w)
 {
     enum { PER_ROW = 70, FOR_T = 65 * 64 }; /* what LAPACK needs to work in blocks */
-    const struct routines *f = &fortran[a.precision];
+    const struct routines *f = &tegula_blas[a.precision];
     const int64_t n = a.rows, size = 2 * n * n + PER_ROW * n + FOR_T;
     const struct block info = scratch(dev, INTEGER, 1, 1),
                        work = scratch(dev, a.precision, size, 1),
@@ -71,12 +71,12 @@ struct block cpu_heevd(const struct device *dev, bool vectors, struct block a, s
                        integers = scratch(dev, INTEGER, 3 + 5 * n, 1);
     const char *job = vectors ? "V" : "N";
     if (!dev->worker->status && is_complex(a.precision))
-        OPENBLAS_CALL(f->heevd(job, "L", INT(n), a.data, INT(a.ld), w.data, work.data, INT(size),
-                               reals.data, INT(size), (int *)integers.data, INT(integers.rows),
-                               (int *)info.data, 1, 1));
+        BLAS_CALL(f->heevd(job, "L", INT(n), a.data, INT(a.ld), w.data, work.data, INT(size),
+                           reals.data, INT(size), (int *)integers.data, INT(integers.rows),
+                           (int *)info.data, 1, 1));
     else if (!dev->worker->status)
-        OPENBLAS_CALL(f->syevd(job, "L", INT(n), a.data, INT(a.ld), w.data, work.data, INT(size),
-                               (int *)integers.data, INT(integers.rows), (int *)info.data, 1, 1));
+        BLAS_CALL(f->syevd(job, "L", INT(n), a.data, INT(a.ld), w.data, work.data, INT(size),
+                           (int *)integers.data, INT(integers.rows), (int *)info.data, 1, 1));
     scratch_free(dev, integers);
     scratch_free(dev, reals);
     scratch_free(dev, work);

@@ -6,6 +6,7 @@ import ctypes
 import functools
 import operator
 import os
+import resource
 from collections.abc import Callable
 from typing import Any
 
@@ -103,7 +104,12 @@ def _complex_of(real: Any) -> type:
 
 @functools.cache
 def _load() -> ctypes.CDLL:
-    library = ctypes.CDLL(os.path.join(LIBRARIES, "libtegula.so.0"))
+    try:
+        library = ctypes.CDLL(os.path.join(LIBRARIES, "libtegula.so.0"))
+    except OSError as error:
+        if resource.getrlimit(resource.RLIMIT_AS)[0] < 0 or "failed to map" not in str(error):
+            raise
+        raise MemoryError(f"ulimit -v leaves no room to load Tegula: {error}") from None
     library.tegula_last_error.restype = ctypes.c_char_p
     return library
 

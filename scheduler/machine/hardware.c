@@ -1,9 +1,9 @@
 #include "scheduler/machine/hardware.h"
 
+#include "blas/library.h"
 #include "scheduler/base/address_space.h"
 #include "scheduler/base/settings.h"
 #include "scheduler/machine/host.h"
-#include "scheduler/machine/openblas.h"
 #include "scheduler/machine/thread_limit.h"
 
 #include <starpu_config.h>
@@ -68,14 +68,14 @@ void hardware_probe(struct hardware *hardware, struct share share)
     /* The thread that drives a GPU keeps one core busy. */
     hardware->cpus = (int)(setting(SETTING_CPUS) == AUTOMATIC
                                ? max64(1, min64(within_variables(available) - hardware->gpus,
-                                                openblas_most_callers()))
+                                                tegula_blas_most_callers()))
                                : setting(SETTING_CPUS));
     while (hardware->cpus > 1 && !can_map((1 + hardware->cpus) * WORKER_ADDRESS_SPACE))
         hardware->cpus--;
     report(hardware, "CPU: %d cores available, %d workers, %.1f GiB\n", available, hardware->cpus,
            gibibytes(host_memory()));
-    const int callers = openblas_most_callers();
-    report(hardware, "BLAS: %s", openblas_description());
+    const int callers = tegula_blas_most_callers();
+    report(hardware, "BLAS: %s", tegula_blas_description());
     if (callers < available)
         report(hardware, "; only %d of the %d cores can use it at once", callers, available);
     report(hardware, "\n");

@@ -1,7 +1,8 @@
 #include "scheduler/machine/host.h"
 
+#include "blas/library.h"
+#include "blas/routines.h"
 #include "scheduler/machine/affinity.h"
-#include "scheduler/machine/openblas.h"
 
 #include <limits.h>
 #include <math.h>
@@ -159,28 +160,22 @@ void host_free_message(void *memory, size_t bytes)
         free(memory);
 }
 
-typedef void dgemm_function(const char *, const char *, const int *, const int *, const int *,
-                            const double *, const double *, const int *, const double *,
-                            const int *, const double *, double *, const int *);
-
 double host_core_rate(void)
 {
     enum { ORDER = 128, TRIALS = 5 };
     static _Atomic double rate;
     if (rate > 0)
         return rate;
-    dgemm_function *dgemm = (dgemm_function *)openblas_routine("dgemm_");
     double(*a)[ORDER * ORDER] = calloc(2, sizeof *a);
     double best = 1e9;
     const int n = ORDER;
     const double one = 1;
-    openblas_use_one_thread();
-    for (int trial = 0; a && dgemm && openblas_has_buffer() && trial < TRIALS; trial++) {
+    for (int trial = 0; a && tegula_blas_has_buffer() && trial < TRIALS; trial++) {
         const double start = seconds_now();
-        OPENBLAS_CALL(dgemm("N", "T", &n, &n, &n, &one, a[0], &n, a[0], &n, &one, a[1], &n));
+        BLAS_CALL(tegula_blas[DOUBLE].gemm("N", "T", &n, &n, &n, &one, a[0], &n, a[0], &n, &one,
+                                           a[1], &n, 1, 1));
         best = fmax(best, 2.0 * n * n * n / fmax(seconds_now() - start, 1e-6));
     }
-    openblas_restore_threads();
     free(a);
     rate = best;
     return best;

@@ -2,7 +2,6 @@
 
 #include "scheduler/base/process.h"
 #include "scheduler/base/settings.h"
-#include "scheduler/machine/openblas.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -90,7 +89,7 @@ int within_thread_limits(int threads)
     pthread_mutex_lock(&lock);
     update_list();
     for (const struct library *l = known.list; l < known.list + known.count; l++) {
-        const int count = l->threads ? openblas_callers_count(l->threads) : 0;
+        const int count = l->threads ? l->threads() : 0;
         if (count > 0 && count < l->most)
             threads = (int)min64(threads, count);
     }

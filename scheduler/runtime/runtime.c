@@ -7,7 +7,6 @@
 #include "scheduler/base/settings.h"
 #include "scheduler/data/handle.h"
 #include "scheduler/machine/affinity.h"
-#include "scheduler/machine/openblas.h"
 #include "scheduler/machine/thread_limit.h"
 #include "scheduler/runtime/policy.h"
 
@@ -51,7 +50,6 @@ static void wake(void)
         now.device[d].capacity = max64(0, room);
         now.device[d].workers = room >= 0;
     }
-    openblas_use_one_thread();
     policy_wake(&now);
     awake = true;
 }
@@ -61,7 +59,6 @@ static void put_to_sleep(void)
     if (!awake)
         return;
     policy_rest();
-    openblas_restore_threads();
     awake = false;
 }
 

@@ -1,8 +1,7 @@
-/* Other builds of OpenBLAS than ours, where Debian keeps them. */
-#include "scheduler/machine/openblas.h"
+/* Our BLAS is our own, whatever other the process has. Debian keeps several builds of OpenBLAS. */
+#include "blas/library.h"
 #include "tests/support/processes.h"
 
-#include <dlfcn.h>
 #include <glob.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -39,62 +38,59 @@ static int solves_in_threads(void)
     return 0;
 }
 
-static void one_without_threads(void)
+static void beside_other_builds(void)
 {
-    const struct result r = shell("export LD_LIBRARY_PATH=%s:$LD_LIBRARY_PATH TEGULA_GPUS=0; "
-                                  "tegula info && TEGULA_CPUS=4 scenario solves_in_threads && "
-                                  "tegula-bench getrf -n 1500 --tile 64 --cpus 4 --runs 3",
-                                  folder_of("openblas-serial"));
-    assert_exits(r, 0);
-    assert_contains(r.out, ", 1 workers");
-    assert_contains(r.out, "built without threads");
+    static const char *const builds[][2] = {
+        {"openblas-serial", ""}, {"openblas-openmp", ""}, {"openblas64-pthread", "64"}};
+#ifdef __SANITIZE_ADDRESS__ /* whose runtime must come first */
+    skip();
+#endif
+    for (int k = 0; k < COUNT_OF(builds); k++)
+        assert_exits(shell("export TEGULA_GPUS=0 TEGULA_CPUS=4; B=%s; "
+                           "LD_PRELOAD=$B/libopenblas%s.so.0 solve && "
+                           "LD_LIBRARY_PATH=$B:$LD_LIBRARY_PATH scenario solves_in_threads",
+                           folder_of(builds[k][0]), builds[k][1]),
+                     0);
+}
+
+/* LAPACK's complex reflectors divide by zladiv, which MKL returns in another way. */
+static void no_routine_of_another_binds_into_ours(void)
+{
+#ifdef __SANITIZE_ADDRESS__
+    skip();
+#endif
+    write_text("other.c", "#include <stdlib.h>\nvoid zladiv_(void) { abort(); }\n"
+                          "void zgemm_(void) { abort(); }\nvoid lsame_(void) { abort(); }\n");
+    write_text("a.csv", "2,1+1j,1\n1-1j,3,1j\n1,-1j,4\n");
+    assert_exits(shell("cc -shared -fPIC other.c -o other.so && LD_PRELOAD=./other.so tegula eig "
+                       "a.csv --vectors v.csv"),
+                 0);
 }
 
 static atomic_int inside, most_inside;
 
 static void *enter_and_stay(void *unused)
 {
-    const int entered = openblas_enter(), count = ++inside;
+    tegula_blas_enter();
+    const int count = ++inside;
     for (int most = most_inside;
          count > most && !atomic_compare_exchange_weak(&most_inside, &most, count);)
         ;
     usleep(100000);
     inside--;
-    openblas_leave(entered);
+    tegula_blas_leave();
     return unused;
 }
 
 static void callers_are_limited(void)
 {
-    const int limit = openblas_most_callers();
+    const int limit = tegula_blas_most_callers();
     pthread_t *threads = test_memory((size_t)(limit + 20) * sizeof *threads);
     for (int t = 0; t < limit + 20; t++)
         assert_success(pthread_create(&threads[t], NULL, enter_and_stay, NULL));
     for (int t = 0; t < limit + 20; t++)
         pthread_join(threads[t], NULL);
     assert_in_range(most_inside, 1, limit);
-}
-
-static int keeps_openmp_threads(void)
-{
-    int (*get)(void) = (int (*)(void))dlsym(RTLD_DEFAULT, "omp_get_max_threads");
-    void (*set)(int) = (void (*)(int))dlsym(RTLD_DEFAULT, "omp_set_num_threads");
-    REQUIRE(get && set);
-    set(5);
-    REQUIRE(solves_a_system(100) && solves_a_system(600) && get() == 5);
-    const int entered = openblas_enter(), meanwhile = get();
-    openblas_leave(entered);
-    REQUIRE(meanwhile == 1 && get() == 5);
-    return 0;
-}
-
-static void one_with_openmp(void)
-{
-    const struct result r = shell("export LD_LIBRARY_PATH=%s:$LD_LIBRARY_PATH TEGULA_GPUS=0; "
-                                  "tegula info && OMP_NUM_THREADS=3 scenario keeps_openmp_threads",
-                                  folder_of("openblas-openmp"));
-    assert_exits(r, 0);
-    assert_contains(r.out, "with OpenMP");
 }
 
 static int count_cpus(void)
@@ -132,30 +128,17 @@ static void openmp_binding_takes_no_cores(void)
     assert_contains(r.out, shell("tegula info | grep -o 'CPU: .* workers' | tr -d '\\n'").out);
 }
 
-static void beside_one_with_64_bit_integers(void)
-{
-#ifdef __SANITIZE_ADDRESS__ /* which refuses RTLD_DEEPBIND */
-    skip();
-#endif
-    const struct result r = shell("export LD_PRELOAD=%s/libopenblas64.so.0 TEGULA_GPUS=0; tegula "
-                                  "info && solve && TEGULA_TILE=64 solve && pipeline",
-                                  folder_of("openblas64-pthread"));
-    assert_exits(r, 0);
-    assert_contains(r.out, "a private copy");
-}
-
 static const struct test tests[] = {
-    TEST(one_without_threads),
+    TEST(beside_other_builds),
+    TEST(no_routine_of_another_binds_into_ours),
     TEST(callers_are_limited),
-    TEST(one_with_openmp),
     TEST(openmp_binding_takes_no_cores),
-    TEST(beside_one_with_64_bit_integers),
     {0},
 };
 
 static const struct scenario scenarios[] = {{"solves_in_threads", solves_in_threads},
-                                            {"keeps_openmp_threads", keeps_openmp_threads},
+
                                             {"prints_cpus", prints_cpus},
                                             {0}};
 
-const struct suite blas_builds_suite = {"blas_builds", tests, scenarios};
+const struct suite other_blas_suite = {"other_blas", tests, scenarios};

@@ -1,9 +1,9 @@
-/* OpenBLAS's Fortran routines, indexed by precision. Fortran passes everything by address, so one
+/* The Fortran routines of our own OpenBLAS. Fortran passes everything by address, so one
  * prototype fits all four; the trailing sizes are the lengths of the letters. */
-#ifndef TEGULA_CODELETS_CPU_ROUTINES_H
-#define TEGULA_CODELETS_CPU_ROUTINES_H
+#ifndef TEGULA_BLAS_ROUTINES_H
+#define TEGULA_BLAS_ROUTINES_H
 
-#include "scheduler/base/common.h"
+#include <stddef.h>
 
 typedef const char *letter;
 typedef const int *number_in;
@@ -47,10 +47,8 @@ struct routines {
     };
 };
 
-extern struct routines fortran[PRECISIONS];
-
-/* Fills the table in, once. Returns the name of a routine that the library lacks, or NULL. */
-const char *routines_resolve(void);
+/* In the order s, d, c, z. */
+extern const struct routines tegula_blas[4] __attribute__((visibility("default")));
 
 /* A value as Fortran takes it. */
 #define INT(value) (&(const int){(int)(value)})

@@ -1,0 +1,28 @@
+/* What our OpenBLAS sees of the process. These names are hidden, so they bind only there. */
+#include <stddef.h>
+#include <string.h>
+
+char *secure_getenv(const char *name);
+
+/* With more threads it would start them as it is loaded, and each would take a buffer. */
+char *getenv(const char *name)
+{
+    static char one[] = "1";
+    return strcmp(name, "OPENBLAS_NUM_THREADS") == 0 ? one : secure_getenv(name);
+}
+
+int omp_in_parallel(void)
+{
+    return 0;
+}
+
+/* All that its LAPACK needs of Fortran's runtime: two strings joined, and padded with blanks. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+void _gfortran_concat_string(size_t size, char *joined, size_t first_size, const char *first,
+                             size_t second_size, const char *second)
+{
+    for (size_t k = 0; k < size; k++)
+        joined[k] = (char)(k < first_size                 ? first[k]
+                           : k < first_size + second_size ? second[k - first_size]
+                                                          : ' ');
+}
