@@ -18,7 +18,8 @@ static struct block_reflector prepare(struct graph *graph, struct view v, struct
                                       int64_t panel, struct view c)
 {
     const struct span rest = span(v.cols, v.rows);
-    const struct multiplier below_adjoint = multiplier_for(graph, adjoint(rows_at(v, rest)), c);
+    struct multiplier below_adjoint = multiplier_for(graph, adjoint(rows_at(v, rest)), c);
+    below_adjoint.has_long_sums = true;
     return (struct block_reflector){rows_at(v, span(0, v.cols)), t, panel,
                                     multiplier_for(graph, rows_at(v, rest), c), below_adjoint};
 }
@@ -96,7 +97,8 @@ static struct view join_panels(struct graph *graph, struct view v, struct view o
             continue;
         lacpy(graph, GENERAL, adjoint(at(v, k, before)), above);
         trmm(graph, RIGHT, LOWER, UNIT, 1, at(v, k, k), above);
-        update(graph, 1, adjoint(at(v, rest, before)), at(v, rest, k), 1, above);
+        update_by(graph, 1, &(struct multiplier){adjoint(at(v, rest, before)), NULL, true},
+                  at(v, rest, k), 1, above);
         check_bound(graph,
                     (struct entry_rule){ENTRY_FLAG_BEYOND, {.uplo = GENERAL}, .alpha.re = 0.25},
                     above);

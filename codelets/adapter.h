@@ -35,6 +35,9 @@ struct adapter {
 
     void (*gemm)(const struct device *, double complex alpha, struct block a, struct block b,
                  double complex beta, struct block c);
+    /* The same, but no sum of more than about a thousand terms is formed in one run. */
+    void (*long_gemm)(const struct device *, double complex alpha, struct block a, struct block b,
+                      double complex beta, struct block c);
     void (*symv)(const struct device *, const struct two_sided *);
     void (*rank_k)(const struct device *, bool hermitian, enum uplo, double complex alpha,
                    struct block a, double complex beta, struct block c);

@@ -118,6 +118,14 @@ void blas_gemm(const struct device *dev, double complex alpha, struct block a, s
                            turned(c.transposed ? a : b, c), turned_scalar(beta, c), stored(c));
 }
 
+void blas_long_gemm(const struct device *dev, double complex alpha, struct block a, struct block b,
+                    double complex beta, struct block c)
+{
+    if (!nothing_to_do(dev, c) && a.cols > 0)
+        dev->adapter->long_gemm(dev, turned_scalar(alpha, c), turned(c.transposed ? b : a, c),
+                                turned(c.transposed ? a : b, c), turned_scalar(beta, c), stored(c));
+}
+
 void blas_rank_k(const struct device *dev, bool hermitian, enum uplo uplo, double complex alpha,
                  struct block a, double complex beta, struct block c)
 {

@@ -30,6 +30,11 @@ struct block blas_flag(const struct device *dev, const struct entrywise tests[],
 void blas_gemm(const struct device *dev, double complex alpha, struct block a, struct block b,
                double complex beta, struct block c);
 
+/* The same for reflectors' inner products. Their terms may be all alike, and then the error of a
+ * sum that is formed in one run grows with its length, which costs Q its orthogonality. */
+void blas_long_gemm(const struct device *dev, double complex alpha, struct block a, struct block b,
+                    double complex beta, struct block c);
+
 /* C = alpha A A^H + beta C on a triangle, or with A^T if not `hermitian`. */
 void blas_rank_k(const struct device *dev, bool hermitian, enum uplo uplo, double complex alpha,
                  struct block a, double complex beta, struct block c);

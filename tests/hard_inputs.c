@@ -44,7 +44,7 @@ static void check_decompositions(void)
                        w = placed(memory, filled(real_letter(p), n, 1, NAN));
     assert_success(TYPED_PAIR(p, tegula_, syevd, heevd, 'V', 'L', n, z.data, z.ld, w.data));
     assert_eigenpairs(a, fetched(w), fetched(z));
-    if (current.kind != ONES && current.kind != GRADED)
+    if (current.kind == GRADED_UPWARD || current.kind == SPARSE_LAPLACIAN)
         return;
     const struct array u = placed(memory, a);
     assert_success(
@@ -71,7 +71,7 @@ static void graded_and_equal_entries_of_large_orders(void)
 {
     check_orders("SD", 700);
     check_orders("S", 2000);
-    check_orders("S", 2600);
+    check_orders("SD", 2600);
 }
 
 static int64_t fit(struct array a, struct array b, double rcond)
@@ -204,7 +204,7 @@ static void a_call_in_gpu_memory_repeats_to_the_bit(void)
     for (int k = 0; k < 3; k++) {
         const struct array z = placed('G', a), r = placed('G', a),
                            w = placed('G', filled('S', a.rows, 1, 0));
-        assert_success(tegula_sgeqrf(a.rows, a.rows, r.data, r.ld, w.data));
+        assert_success(tegula_sgeqrf(a.rows, a.rows, r.data, r.ld, filled('S', a.rows, 1, 0).data));
         assert_success(tegula_ssyevd('N', 'L', a.rows, z.data, z.ld, w.data));
         if (k == 0)
             first[0] = fetched(w), first[1] = fetched(r);

@@ -223,6 +223,7 @@ const struct adapter *cpu_adapter(struct worker *worker)
         .interchange = cpu_interchange,
         .check_diagonal = cpu_check_diagonal,
         .gemm = gemm,
+        .long_gemm = gemm,
         .symv = symv,
         .rank_k = rank_k,
         .trsm = trsm,

@@ -7,6 +7,7 @@
 #include "codelets/cuda/potrf.h"
 #include "codelets/cuda/qr.h"
 #include "codelets/cuda/residues.h"
+#include "codelets/cuda/solver_workspace.h"
 #include "codelets/cuda/sparse.h"
 #include "codelets/cuda/spectral.h"
 #include "codelets/stack.h"
@@ -122,6 +123,63 @@ static void gemm(const struct device *dev, double complex alpha, struct block a,
                                               (int)c.ld));
 }
 
+static void add_to(const struct device *dev, double complex alpha, struct block a,
+                   double complex beta, struct block c)
+{
+    blas_entrywise(
+        dev, (struct entrywise){
+                 {ENTRY_ADD, {.uplo = GENERAL}, number_of(alpha), number_of(beta), 0}, a, c, NULL});
+}
+
+/* The products of `count` pieces of the sum, side by side, are added in pairs. */
+static void gemm_by_pieces(const struct device *dev, int64_t count, double complex alpha,
+                           struct block a, struct block b, double complex beta, struct block c)
+{
+    static const cublasComputeType_t arithmetic[2][2] = {
+        {CUBLAS_COMPUTE_64F, CUBLAS_COMPUTE_64F_PEDANTIC},
+        {CUBLAS_COMPUTE_32F, CUBLAS_COMPUTE_32F_PEDANTIC}};
+    const int64_t terms = a.cols / count, n = c.cols;
+    const struct block sums = scratch(dev, c.precision, c.rows, count * n);
+    const cudaDataType type = data_type(c.precision);
+    if (!dev->worker->status)
+        check_cublas(dev->worker, "gemm",
+                     cublas.batched_gemm(
+                         blas_of(dev, c.precision), operation(a), operation(b), (int)c.rows, (int)n,
+                         (int)terms, SCALAR(c, 1), a.data, type, (int)a.ld,
+                         terms * (a.transposed ? 1 : a.ld), b.data, type, (int)b.ld,
+                         terms * (b.transposed ? b.ld : 1), SCALAR(c, 0), sums.data, type,
+                         (int)sums.ld, n * sums.ld, (int)count,
+                         arithmetic[is_single(c.precision)][is_lowered_by_environment(c.precision)],
+                         CUBLAS_GEMM_DEFAULT));
+    for (; count > 1; count -= count / 2)
+        add_to(dev, 1, col_part(sums, (count - count / 2) * n, count * n), 1,
+               col_part(sums, 0, count / 2 * n));
+    add_to(dev, alpha, col_part(sums, 0, n), beta, c);
+    scratch_free(dev, sums);
+}
+
+/* Pieces follow each other where C alone keeps the GPU busy, and otherwise go side by side. */
+static void long_gemm(const struct device *dev, double complex alpha, struct block a,
+                      struct block b, double complex beta, struct block c)
+{
+    enum { PIECE = 512, MOST_PIECES = 32, BUSY_ENTRIES = 1 << 20, ALIGNED = 16 };
+    const int64_t k = a.cols;
+    int64_t done = 0;
+    if (k >= 2 * (int64_t)PIECE && c.rows * c.cols < BUSY_ENTRIES && c.rows > 1 && c.cols > 1) {
+        const int64_t count =
+            min64(min64(k / PIECE, MOST_PIECES), 8 * (int64_t)BUSY_ENTRIES / (c.rows * c.cols));
+        done = k / count / ALIGNED * ALIGNED * count;
+        gemm_by_pieces(dev, count, alpha, col_part(a, 0, done), row_part(b, 0, done), beta, c);
+    }
+    const int64_t step = c.rows * c.cols < BUSY_ENTRIES
+                             ? k
+                             : round_up(divide_up(k, divide_up(k, 2 * (int64_t)PIECE)), ALIGNED);
+    for (; done < k && !dev->worker->status; done += step) {
+        const int64_t end = min64(done + step, k);
+        gemm(dev, alpha, col_part(a, done, end), row_part(b, done, end), done ? 1 : beta, c);
+    }
+}
+
 static void symv(const struct device *dev, const struct two_sided *s)
 {
     const struct block a = s->a,
@@ -226,6 +284,7 @@ const struct adapter *cuda_adapter(struct worker *worker)
         .interchange = interchange,
         .check_diagonal = check_diagonal,
         .gemm = gemm,
+        .long_gemm = long_gemm,
         .symv = symv,
         .rank_k = rank_k,
         .trsm = trsm,
