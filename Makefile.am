@@ -13,7 +13,7 @@ EXTRA_DIST = bootstrap build-aux/build-starpu.sh build-aux/packages.sh \
 AM_DISTCHECK_CONFIGURE_FLAGS = PKG_CONFIG_PATH="$(PKG_CONFIG_PATH)"
 
 # The manual, with all that it links to.
-nobase_dist_doc_DATA = LICENSE README.md \
+nobase_dist_doc_DATA = CHANGELOG.md LICENSE README.md \
 	docs/api.md docs/architecture.md docs/building.md docs/cluster.md docs/commands.md \
 	docs/compatibility.md docs/files.md docs/fortran.md docs/methods.md docs/performance.md docs/python.md \
 	docs/sparse.md docs/tracing.md docs/rates.svg docs/timeline.svg \

@@ -11,7 +11,6 @@ struct product {
     bool hermitian;
     double complex alpha, beta;
     struct view a, b, c;
-    bool has_long_sums;
 };
 
 /* The rows of column j that lie off the diagonal. */
@@ -38,8 +37,7 @@ static void multiply_natively(struct graph *graph, const struct product *p)
                 task_rank_k(graph, p->hermitian, p->uplo, p->alpha, at(p->a, j, k), keep,
                             at(p->c, j, j));
             FOR_SPANS_IN(i, rows, rest.start, rest.end)
-                (p->has_long_sums ? task_long_gemm : task_gemm)(
-                    graph, p->alpha, at(p->a, i, k), at(p->b, k, j), keep, at(p->c, i, j));
+                task_gemm(graph, p->alpha, at(p->a, i, k), at(p->b, k, j), keep, at(p->c, i, j));
         }
     }
 }
@@ -128,23 +126,21 @@ static void multiply(struct graph *graph, struct product p, bool is_guarded)
 void update(struct graph *graph, double complex alpha, struct view a, struct view b,
             double complex beta, struct view c)
 {
-    multiply(graph, (struct product){GENERAL, false, alpha, beta, a, b, c, false}, true);
+    multiply(graph, (struct product){GENERAL, false, alpha, beta, a, b, c}, true);
 }
 
 void update_triangle(struct graph *graph, bool hermitian, enum uplo uplo, double complex alpha,
                      struct view a, double complex beta, struct view c)
 {
-    multiply(graph,
-             (struct product){uplo, hermitian, alpha, beta, a, mirrored(hermitian, a), c, false},
+    multiply(graph, (struct product){uplo, hermitian, alpha, beta, a, mirrored(hermitian, a), c},
              true);
 }
 
 void update_by_cholesky(struct graph *graph, struct view l, struct view c)
 {
-    multiply(
-        graph,
-        (struct product){LOWER, true, -1, 1, l, adjoint(rows_at(l, span(0, c.cols))), c, false},
-        false);
+    multiply(graph,
+             (struct product){LOWER, true, -1, 1, l, adjoint(rows_at(l, span(0, c.cols))), c},
+             false);
 }
 
 struct multiplier multiplier_for(struct graph *graph, struct view a, struct view c)
@@ -152,7 +148,7 @@ struct multiplier multiplier_for(struct graph *graph, struct view a, struct view
     const struct product p = {.a = a, .c = rows_at(c, span(0, a.rows))};
     const struct axis runs = runs_of(cols_of(a));
     if (!choose_emulation(graph, true, a, c, true, p.c))
-        return (struct multiplier){.a = a};
+        return (struct multiplier){a, NULL};
     struct planes_of_factor *planes = scope_memory(graph, count_spans(&runs), sizeof *planes),
                             *next = planes;
     struct urgency u = {.outer = graph->position};
@@ -160,13 +156,13 @@ struct multiplier multiplier_for(struct graph *graph, struct view a, struct view
     FOR_SPANS_IN(k, runs, 0, planes ? a.cols : 0)
         *next++ = convert_factor(graph, transpose(cols_at(a, k)), true);
     graph->position = u.outer;
-    return (struct multiplier){a, planes, false};
+    return (struct multiplier){a, planes};
 }
 
 void update_by(struct graph *graph, double complex alpha, const struct multiplier *a, struct view b,
                double complex beta, struct view c)
 {
-    const struct product p = {GENERAL, false, alpha, beta, a->a, b, c, a->has_long_sums};
+    const struct product p = {GENERAL, false, alpha, beta, a->a, b, c};
     if (a->planes)
         emulate(graph, p, true, a->planes);
     else

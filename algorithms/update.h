@@ -21,7 +21,6 @@ void update_by_cholesky(struct graph *graph, struct view l, struct view c);
 struct multiplier {
     struct view a;
     const struct planes_of_factor *planes; /* for each run of terms; NULL in floating point */
-    bool has_long_sums;                    /* for blas_long_gemm */
 };
 
 /* Its products are for the columns of C, one tile after another. */

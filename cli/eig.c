@@ -147,11 +147,12 @@ static int conclude(const struct request *r, const struct eigenproblem *e)
     struct decomposition_errors errors;
     show_activity("checking");
     if (!measure_eigen_errors(e, &errors, &problem) ||
+        !judge_errors(errors, e->single, e->has_b, &problem) ||
         (r->vectors && !write_matrix(r->vectors, &e->vectors, &problem)) ||
         (r->values && !write_matrix(r->values, &e->values, &problem)))
         return complain(problem.status, "%s", problem.text);
     report_decomposition(&(struct decomposition_report){e->has_b ? "hegvx" : "heevx", "eigenvalue",
-                                                        e->has_b ? ": B is ill-conditioned" : "",
+
                                                         e->single, &e->a, &e->values, errors,
                                                         &e->effort},
                          r->common.json);

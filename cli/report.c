@@ -138,16 +138,26 @@ static void print_values(const struct decomposition_report *r)
         printf("values     from %.*g to %.*g\n", digits, values[0], digits, values[count - 1]);
 }
 
+bool judge_errors(struct decomposition_errors e, bool single, bool has_b, struct problem *problem)
+{
+    const double limit = sqrt(single ? FLT_EPSILON : DBL_EPSILON),
+                 error = fmax(e.residual, e.orthogonality);
+    if (e.residual <= limit && !(e.orthogonality > limit))
+        return true;
+    if (!has_b || !(e.residual < 1))
+        return refuse(problem, NUMERICAL_FAILURE, "the error is %.1e: %s", error,
+                      has_b ? "B is too ill-conditioned"
+                            : "the values leave the range of this precision");
+    warn("B is ill-conditioned, which makes the error %.1e", error);
+    return true;
+}
+
 void report_decomposition(const struct decomposition_report *r, bool json)
 {
     const struct decomposition_errors e = r->errors;
     const int64_t count = r->values->rows;
-    const double limit = sqrt(r->single ? FLT_EPSILON : DBL_EPSILON),
-                 first = count ? r->values->values[0] : NAN,
+    const double first = count ? r->values->values[0] : NAN,
                  last = count ? r->values->values[count - 1] : NAN;
-    if (!(e.residual <= limit) || e.orthogonality > limit)
-        warn("the error is %.1e, so the results may be inaccurate%s",
-             fmax(e.residual, e.orthogonality), r->doubt);
     if (json) {
         print_json_start(r->method, r->single, r->a);
         print_json_number("count", (double)count);

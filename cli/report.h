@@ -33,10 +33,12 @@ void print_method(const char *method, bool single, const struct dense *a);
 void print_time(const struct effort *effort);
 void print_tasks(const struct effort *effort);
 
-/* The whole report of eig or svd, with a warning first if its errors are large. `doubt` may add to
- * that. */
+/* Refuses a result that has lost half its digits, unless a B's condition explains that. */
+bool judge_errors(struct decomposition_errors e, bool single, bool has_b, struct problem *problem);
+
+/* The whole report of eig or svd. */
 struct decomposition_report {
-    const char *method, *noun, *doubt;
+    const char *method, *noun;
     bool single;
     const struct dense *a, *values;
     struct decomposition_errors errors;

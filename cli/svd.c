@@ -58,13 +58,14 @@ static int conclude(const struct request *r, const struct singular_problem *p)
     struct problem problem = {0};
     struct decomposition_errors errors;
     show_activity("checking");
-    bool done = measure_singular_errors(p, &errors, &problem);
+    bool done = measure_singular_errors(p, &errors, &problem) &&
+                judge_errors(errors, p->single, false, &problem);
     for (int k = OUTPUTS - 1; k >= 0 && done; k--)
         done = !r->outputs[k] || write_matrix(r->outputs[k], results[k], &problem);
     if (!done)
         return complain(problem.status, "%s", problem.text);
-    report_decomposition(&(struct decomposition_report){"gesdd", "singular value", "", p->single,
-                                                        &p->a, &p->values, errors, &p->effort},
+    report_decomposition(&(struct decomposition_report){"gesdd", "singular value", p->single, &p->a,
+                                                        &p->values, errors, &p->effort},
                          r->common.json);
     return SUCCESS;
 }

@@ -225,9 +225,9 @@ void blas_larft(const struct device *dev, struct block a, struct block tau, stru
     const int64_t k = a.cols;
     const struct block top = scratch(dev, a.precision, k, k), u = scratch(dev, a.precision, k, k);
     blas_triangle(dev, LOWER, UNIT, row_part(a, 0, k), top);
-    blas_rank_k(dev, true, UPPER, 1, adjoined(top), 0, u);
-    if (a.rows > k)
-        blas_rank_k(dev, true, UPPER, 1, adjoined(row_part(a, k, a.rows)), 1, u);
+    const struct block rest = row_part(a, k, a.rows);
+    blas_gemm(dev, 1, adjoined(top), top, 0, u);
+    blas_long_gemm(dev, 1, adjoined(rest), rest, 1, u);
     blas_entrywise(dev, (struct entrywise){{ENTRY_MULTIPLY, .region.uplo = UPPER}, tau, u, NULL});
     blas_set(dev, GENERAL, 0, 0, t);
     blas_copy(dev, GENERAL, tau, diagonal_part(t));

@@ -30,7 +30,7 @@ struct block blas_flag(const struct device *dev, const struct entrywise tests[],
 void blas_gemm(const struct device *dev, double complex alpha, struct block a, struct block b,
                double complex beta, struct block c);
 
-/* The same for reflectors' inner products. Their terms may be all alike, and then the error of a
+/* The same for V^H V, of reflectors. Their terms may be all alike, and then the error of a
  * sum that is formed in one run grows with its length, which costs Q its orthogonality. */
 void blas_long_gemm(const struct device *dev, double complex alpha, struct block a, struct block b,
                     double complex beta, struct block c);

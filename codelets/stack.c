@@ -90,7 +90,7 @@ void stack_inner_product(const struct device *dev, struct block v, struct block 
     for (int64_t row = start; row < end; beta = 1) {
         struct block v_part = v, c_part = c;
         row = common_blocks(&v_part, &c_part, row, end);
-        blas_long_gemm(dev, 1, adjoined(col_part(v_part, 0, w.rows)), c_part, beta, w);
+        blas_gemm(dev, 1, adjoined(col_part(v_part, 0, w.rows)), c_part, beta, w);
     }
 }
 

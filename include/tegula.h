@@ -530,7 +530,8 @@ int tegula_zunglq(int64_t m, int64_t n, int64_t k, tegula_complex_double *a, int
  * wide. B has max(m, n) rows; the right-hand sides and then X are at its top. Below a least-squares
  * solution are entries whose 2-norm is the residual's. Returns i, with B unchanged, if the i-th
  * diagonal entry of the triangular factor is zero. A is overwritten, and scaled first if its
- * entries are extreme; an A of zeros gives X = 0. */
+ * entries are extreme; an A of zeros gives X = 0. No column of B affects another, by its size or by
+ * a NaN. */
 int tegula_gels(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A, tegula_matrix *B);
 int tegula_sgels(tegula_trans trans, int64_t m, int64_t n, int64_t nrhs, float *a, int64_t lda,
                  float *b, int64_t ldb);

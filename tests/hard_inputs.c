@@ -50,6 +50,9 @@ static void check_decompositions(void)
     assert_success(
         TYPED(p, tegula_, gesdd, 'O', n, n, u.data, u.ld, w.data, NULL, 1, z.data, z.ld));
     assert_svd(a, fetched(w), fetched(u), fetched(z));
+    const struct array q = placed(memory, a);
+    assert_success(TYPED(p, tegula_, orthogonalize, n, n, q.data, q.ld, z.data, z.ld));
+    assert_orthonormal(p, fetched(q));
 }
 
 static void check_orders(const char *precisions, int64_t n)

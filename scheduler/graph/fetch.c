@@ -23,7 +23,7 @@ static void copy_entries(struct worker *worker, const void *payload, struct buff
 bool fetch_entries(struct graph *graph, struct datum *datum, int64_t row, int64_t col,
                    int64_t count, void *entries)
 {
-    static struct kernel_type type = {.name = "fetch", .class = HOST_ONLY};
+    static struct kernel_type type = {.name = "fetch", .class = HOST_ONLY, .only_reports = true};
     bool fetched = false;
     const struct request request = {row, col, count, entries, &fetched};
     for (int rank = 0; rank < (graph->distributed ? cluster()->size : 1); rank++)

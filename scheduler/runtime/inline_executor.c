@@ -16,7 +16,7 @@ static bool submit(const struct context *context, const struct job *job)
         job->uses[u].datum->blank = false;
     }
     int64_t info = 0;
-    job_run(context, job->body, &(struct worker){.id = -1, .ordinal = -1, .info = &info},
+    job_run(context, job->type, job->body, &(struct worker){.id = -1, .ordinal = -1, .info = &info},
             job->payload, buffers);
     job_report(context, job->type, info);
     free(buffers);

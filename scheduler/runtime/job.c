@@ -29,8 +29,8 @@ bool context_check_gpu(const struct context *context, const char *complaint)
     return !complaint;
 }
 
-void job_run(const struct context *context, job_body *body, struct worker *worker,
-             const void *payload, struct buffer *const buffers[])
+void job_run(const struct context *context, const struct kernel_type *type, job_body *body,
+             struct worker *worker, const void *payload, struct buffer *const buffers[])
 {
     const bool on_gpu = worker->ordinal >= 0;
     task_body_begin(on_gpu);
@@ -42,7 +42,7 @@ void job_run(const struct context *context, job_body *body, struct worker *worke
     } else if (worker->id >= 0 && is_cancelled(context)) {
         worker->status = cancellation();
     } else {
-        statistic_add(on_gpu ? GPU_TASKS : CPU_TASKS, 1);
+        statistic_add(on_gpu ? GPU_TASKS : CPU_TASKS, !type->only_reports);
         body(worker, payload, buffers);
     }
     task_body_end(on_gpu);

@@ -49,8 +49,8 @@ int cancellation(void);
 bool job_is_wanted(const struct context *context);
 
 /* Runs the body, and reports an error of the worker's. */
-void job_run(const struct context *context, job_body *body, struct worker *worker,
-             const void *payload, struct buffer *const buffers[]);
+void job_run(const struct context *context, const struct kernel_type *type, job_body *body,
+             struct worker *worker, const void *payload, struct buffer *const buffers[]);
 
 /* Reports the info that a job has left, if that is not 0. */
 void job_report(const struct context *context, const struct kernel_type *type, int64_t info);

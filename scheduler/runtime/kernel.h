@@ -17,6 +17,8 @@ struct kernel_type {
     const char *failure;
     /* The failing call still runs to its end, as LU does after a zero pivot. */
     bool finishes_anyway;
+    /* It brings a result to the caller, and does not count as a task. */
+    bool only_reports;
     /* Its own starpu_codelet, made when StarPU first gets one of its tasks. */
     void *_Atomic codelet;
 };

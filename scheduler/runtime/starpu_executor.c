@@ -23,7 +23,8 @@ static void execute(struct starpu_job *job, struct worker *worker, void *buffers
 {
     job->info = worker->info;
     if (job_is_wanted(&job->context))
-        job_run(&job->context, job->body, worker, job->payload, (struct buffer **)buffers);
+        job_run(&job->context, job->queued.type, job->body, worker, job->payload,
+                (struct buffer **)buffers);
 }
 
 static void run_on_cpu(void *buffers[], void *argument)

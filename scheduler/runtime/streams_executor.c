@@ -133,7 +133,7 @@ static bool launch(const struct context *context, const struct job *job, struct 
         return true;
     if (job->type->failure)
         expect_report(context, job->type);
-    job_run(context, job->body, &streams->worker, job->payload, buffers);
+    job_run(context, job->type, job->body, &streams->worker, job->payload, buffers);
     if (streams->worker.on_final_info)
         streams->reports[streams->report_count - 1].final = stream_set_ticket(tiles->set);
     for (int u = 0; u < job->use_count; u++)
@@ -164,8 +164,8 @@ static bool run_on_host(const struct context *context, const struct job *job)
     read_reports(streams);
     if (context_check_gpu(context, stream_set_check(streams->tiles.set, NULL)) &&
         job_is_wanted(context))
-        job_run(context, job->body, &(struct worker){.id = -1, .ordinal = -1}, job->payload,
-                (struct buffer *[]){&copy});
+        job_run(context, job->type, job->body, &(struct worker){.id = -1, .ordinal = -1},
+                job->payload, (struct buffer *[]){&copy});
     free(copy.data);
     return true;
 }

@@ -23,6 +23,7 @@ program module
   integer(c_int) :: pivots(2)
   character(40) :: text
   type(c_funptr) :: function
+  type(tegula_solve_report) :: report
   type(c_ptr) :: lu, sparse, solver
   complex(c_double), parameter :: one = (1, 0), i = (0, 1)
   complex(c_double), parameter :: hermitian(2, 2) = reshape([2 * one, i, -i, 2 * one], [2, 2])
@@ -41,6 +42,10 @@ program module
   call require(maxval(abs(y(:2) - [3 * i, -3 * one])) < 1d-14, 8)
   call require(tegula_zgetrf(2, 2, a, 1, pivots) == -4, 9)
   call require(index(tegula_last_error(), "lda") > 0, 10)
+
+  b = matmul(hermitian, [one, i])
+  call require(tegula_zsolve("H", "L", "N", 0, 2, 1, hermitian, 2, a, 2, b, 2, report) == 0, 30)
+  call require(maxval(abs(b - [one, i])) + report%backward_error < 1d-14, 31)
 
   call require(tegula_set("tile", "32  ") == 0, 11)
   call require(tegula_get("tile", text) == 0, 12)
