@@ -111,9 +111,10 @@ static bool check_row(struct table *t, const struct row *r)
                                 : "; --skip-rows N leaves out labels");
     for (int64_t k = t->any_labels; k < t->left && k < r->end; k++)
         if (r->cells[k].kind >= FAILED_NUMBER)
-            return refuse_cell(t, r, k,
-                               "stands under a word or an empty cell; --skip-rows N and "
-                               "--skip-columns N leave out labels");
+            return refuse_cell(
+                t, r, k,
+                "stands under a word or an empty cell of the first row; --skip-rows N and "
+                "--skip-columns N leave out labels");
     for (int64_t k = t->left; k < t->top.end; k++)
         if (!check_entry(t, r, k))
             return false;

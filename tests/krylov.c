@@ -219,6 +219,16 @@ static void a_limit_that_the_user_sets_is_honoured(void)
                          a, b);
 }
 
+static void auto_returns_to_a_method_that_was_only_slow(void)
+{
+    const struct array a = identity('D', 200);
+    for (int64_t i = 0; i < a.rows; i++)
+        set(a, i, i, pow(10, 8.0 * (double)i / 199));
+    use_tile(0);
+    assert_converges(solver_for(sparse_of(a), "auto", "preconditioner=none tolerance=1e-5"), a,
+                     filled('D', 200, 1, 1));
+}
+
 static void an_empty_column_hides_no_infinity(void)
 {
     const struct array a = identity('D', 5), b = filled('D', 5, 1, 1), x = copy_of(b);
@@ -442,6 +452,7 @@ const struct suite krylov_suite = {
                           TEST(failures_have_their_reason),
                           STREAMS_TEST(failures_have_their_reason),
                           TEST(an_empty_column_hides_no_infinity),
+                          TEST(auto_returns_to_a_method_that_was_only_slow),
                           TEST(a_pattern_need_not_be_symmetric),
                           TEST(cg_keeps_its_last_iterate),
                           STREAMS_TEST(cg_keeps_its_last_iterate),

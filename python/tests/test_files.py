@@ -1,5 +1,6 @@
 """The command on files that NumPy and SciPy write, and they on its files."""
 
+import itertools
 import struct
 import subprocess
 import sys
@@ -120,6 +121,30 @@ def test_a_system_in_one_file(tegula):
     assert_same(scipy.io.loadmat("s.mat")["x"], [[1], [0.5], [0.25]])
     tegula("convert", "s.mat:marks", "x.npy")
     assert_same(np.load("x.npy"), 1.0 * (a > 1))
+
+
+def cantilever(length):
+    """A row of steel cubes, held at one end. CG's residual on it grows for a long time."""
+    corners = np.array(list(itertools.product((0, 1), repeat=3)))
+    cube = np.zeros((8, 3, 8, 3))
+    for point in 0.5 + (corners - 0.5) / 3**0.5:
+        factors = np.where(corners, point, 1 - point)
+        g = (2 * corners - 1) * factors.prod(1, keepdims=True) / factors
+        cube += 1.5 * np.einsum("ai,bj->aibj", g, g) + np.einsum("aj,bi->aibj", g, g)
+        cube += np.einsum("ak,bk,ij->aibj", g, g, np.eye(3))
+    at = 12 * np.arange(length)[:, None] + np.arange(24)
+    places = np.repeat(at, 24, 1).ravel(), np.tile(at, 24).ravel()
+    return scipy.sparse.csr_array((np.tile(1e10 * cube.ravel(), length), places))[12:, 12:]
+
+
+def test_auto_solves_a_slender_cantilever(tegula):
+    a = cantilever(200)
+    b = np.zeros(a.shape[0])
+    b[-10::3] = 1
+    scipy.sparse.save_npz("a.npz", a)
+    np.save("b.npy", b)
+    tegula("solve", "a.npz", "b.npy", "--tolerance", "1e-4", "-o", "x.npy")
+    assert np.linalg.norm(a @ np.load("x.npy") - b) < 1.1e-4 * np.linalg.norm(b)
 
 
 def test_what_is_no_matrix_is_named(tegula):
