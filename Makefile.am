@@ -7,8 +7,8 @@ AM_CFLAGS = -std=c11 -Wall -Wextra $(WERROR) -fvisibility=hidden -fopenmp-simd -
 include_HEADERS = include/tegula.h include/tegula_sparse.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = tegula.pc
-EXTRA_DIST = bootstrap build-aux/build-starpu.sh build-aux/packages.sh \
-	build-aux/starpu-cuda-stubs.h bench/rates.sh \
+EXTRA_DIST = bootstrap build-aux/build-library.sh build-aux/conda.sh build-aux/dependencies.sh \
+	build-aux/fetch-source.sh build-aux/packages.sh build-aux/sources.txt build-aux/starpu bench/rates.sh \
 	bench/drop_in bench/python.py pyproject.toml python .clang-format .clang-tidy
 AM_DISTCHECK_CONFIGURE_FLAGS = PKG_CONFIG_PATH="$(PKG_CONFIG_PATH)"
 
@@ -395,31 +395,33 @@ $(patsubst %.cu,%.lo,$(filter %.cu,$(libinside_la_SOURCES))): codelets/block.h c
 # The commands
 
 noinst_LTLIBRARIES += libcommands.la
-libcommands_la_LIBADD = $(ZLIB_LIBS) $(LIBZIP_LIBS) $(CSV_LIBS) $(MATIO_LIBS) libtegula_blas.la
+libcommands_la_LIBADD = $(ZLIB_LIBS) $(LIBZIP_LIBS) $(LIBCSV_LIBS) $(MATIO_LIBS) libtegula_blas.la
 libcommands_la_SOURCES = \
-	cli/cells.c cli/cells.h \
 	cli/command.c cli/command.h \
 	cli/coordinates.c cli/coordinates.h \
 	cli/dense.c cli/dense.h \
 	cli/draft.c cli/draft.h \
 	cli/formats.c cli/formats.h \
+	cli/left_out.c \
 	cli/mtx.c \
 	cli/npy.c \
-	cli/npz.c \
 	cli/numbers.c cli/numbers.h \
 	cli/progress.c cli/progress.h \
 	cli/ranks.h \
 	cli/source.c cli/source.h \
 	cli/sparse.c cli/sparse.h \
 	cli/sparse_copy.c cli/sparse_copy.h \
-	cli/table.c \
 	cli/table_writer.c \
 	cli/triangles.c cli/triangles.h \
 	cli/working_copy.c cli/working_copy.h
 if MATIO
 libcommands_la_SOURCES += cli/mat.c cli/mat5.c cli/mat5.h cli/mat73.c cli/mat73.h
-else
-libcommands_la_SOURCES += cli/no_matio.c
+endif
+if LIBZIP
+libcommands_la_SOURCES += cli/npz.c
+endif
+if LIBCSV
+libcommands_la_SOURCES += cli/cells.c cli/cells.h cli/table.c
 endif
 if MPI
 libcommands_la_SOURCES += cli/ranks.c
@@ -427,7 +429,10 @@ else
 libcommands_la_SOURCES += cli/no_mpi.c
 endif
 
-bin_PROGRAMS = tegula tegula-bench
+bin_PROGRAMS = tegula
+if BENCH
+bin_PROGRAMS += tegula-bench
+endif
 dist_man_MANS = man/tegula.1 man/tegula-bench.1
 tegula_LDADD = libcommands.la $(WITH_MPI) libtegula.la
 tegula_SOURCES = \
@@ -467,8 +472,8 @@ if MPI
 tegula_bench_SOURCES += bench/cluster.c bench/scalapack.c
 endif
 if CUDA
-tegula_bench_LDADD += $(CUDA_LIBS) -lcusolver -lcusparse -lcublas
-tegula_bench_SOURCES += bench/cusolver.c bench/gpu.c bench/sparse/cusparse.c
+tegula_bench_LDADD += $(CUDA_LIBS)
+tegula_bench_SOURCES += bench/cusolver.c bench/gpu.c bench/nvidia.c bench/nvidia.h bench/sparse/cusparse.c
 else
 tegula_bench_SOURCES += bench/no_cuda.c bench/sparse/no_cuda.c
 endif
@@ -568,5 +573,5 @@ libtestkernels_la_LINK = $(LINK)
 endif
 else
 check-local:
-	@echo "The tests need cmocka: install it and run configure again." >&2; exit 1
+	@echo "The tests need cmocka, a shared OpenBLAS and LAPACKE: install them and run configure again." >&2; exit 1
 endif

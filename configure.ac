@@ -19,26 +19,27 @@ AC_SUBST([WERROR])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([sqrt], [m])
-PKG_CHECK_MODULES([OPENBLAS], [openblas])
 TEGULA_OPENBLAS
-PKG_CHECK_MODULES([LAPACKE], [lapacke])
+TEGULA_PEER_BLAS
 PKG_CHECK_MODULES([ZLIB], [zlib])
-PKG_CHECK_MODULES([LIBZIP], [libzip])
-AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])], [AC_MSG_ERROR([libcsv is needed])])
-AC_ARG_WITH([matio], [AS_HELP_STRING([--without-matio], [leave out MATLAB's files])])
-AS_IF([test "$with_matio" != no],
-      [PKG_CHECK_MODULES([MATIO], [matio >= 1.5.19 hdf5])
-       AC_DEFINE([HAVE_MATIO], [1], [The commands know MATLAB's files.])])
-AM_CONDITIONAL([MATIO], [test "$with_matio" != no])
-PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
-AM_CONDITIONAL([CMOCKA], [test $have_cmocka = yes])
-
 TEGULA_STARPU
 TEGULA_CUDA
 
-features="StarPU $starpu_version, OpenBLAS, CUDA $cuda_version, MPI $with_mpi, FxT $with_fxt"
+PKG_CHECK_MODULES([LIBZIP], [libzip], [found=yes], [found=no])
+TEGULA_FILE_LIBRARY([libzip], [NumPy's .npz files])
+AC_CHECK_HEADER([csv.h], [found=yes LIBCSV_LIBS=-lcsv], [found=no])
+TEGULA_FILE_LIBRARY([libcsv], [reading tables])
+PKG_CHECK_MODULES([MATIO], [matio >= 1.5.19 hdf5], [found=yes], [
+  PKG_CHECK_MODULES([MATIO], [matio >= 1.5.19],
+    [AC_CHECK_HEADER([hdf5.h], [found=yes MATIO_LIBS="$MATIO_LIBS -lhdf5"], [found=no])], [found=no])])
+TEGULA_FILE_LIBRARY([matio], [MATLAB's files], [ with HDF5])
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
+AM_CONDITIONAL([CMOCKA], [test $have_cmocka$with_bench = yesyes])
+
+features="StarPU $starpu_version, OpenBLAS, CUDA $cuda_version, MPI $with_mpi, FxT $with_fxt, libzip $with_libzip, libcsv $with_libcsv, matio $with_matio"
 AC_DEFINE_UNQUOTED([BUILD_FEATURES], ["$features"], [What tegula_get says was built in.])
 
 AC_CONFIG_FILES([Makefile tegula.pc tegula_mpi.pc tegula_lapack.pc tegula_plasma.pc])
 AC_OUTPUT
+echo "$tegula_left_out" | tr '|' '\n' | sed '/^$/d; s/^/configure: /'
 AC_MSG_NOTICE([Tegula will be built with: $features])

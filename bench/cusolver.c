@@ -2,6 +2,7 @@
  * before the clock starts; pageable memory is pinned first, which beats copying from it; and
  * Cholesky moves only its triangle. */
 #include "bench/gpu.h"
+#include "bench/nvidia.h"
 
 #include <cusolverDn.h>
 #include <stdlib.h>
@@ -32,10 +33,10 @@ struct method {
 };
 
 #define TYPED(prefix, real_name, complex_name, ...)                                                \
-    (peer.precision == S   ? prefix##S##real_name(__VA_ARGS__)                                     \
-     : peer.precision == D ? prefix##D##real_name(__VA_ARGS__)                                     \
-     : peer.precision == C ? prefix##C##complex_name(__VA_ARGS__)                                  \
-                           : prefix##Z##complex_name(__VA_ARGS__))
+    (peer.precision == S   ? NVIDIA(prefix##S##real_name)(__VA_ARGS__)                             \
+     : peer.precision == D ? NVIDIA(prefix##D##real_name)(__VA_ARGS__)                             \
+     : peer.precision == C ? NVIDIA(prefix##C##complex_name)(__VA_ARGS__)                          \
+                           : NVIDIA(prefix##Z##complex_name)(__VA_ARGS__))
 #define MATRIX peer.type, peer.a, peer.m
 #define WORKSPACE peer.work, peer.work_bytes, peer.host_work, peer.host_work_bytes
 
@@ -51,28 +52,29 @@ static int fetch(void *host, const void *device, size_t count)
 
 static int potrf_query(void)
 {
-    return cusolverDnXpotrf_bufferSize(peer.handle, peer.params, CUBLAS_FILL_MODE_LOWER, peer.n,
-                                       MATRIX, peer.type, &peer.work_bytes, &peer.host_work_bytes);
+    return NVIDIA(cusolverDnXpotrf_bufferSize)(peer.handle, peer.params, CUBLAS_FILL_MODE_LOWER,
+                                               peer.n, MATRIX, peer.type, &peer.work_bytes,
+                                               &peer.host_work_bytes);
 }
 
 static int potrf_run(struct problem *p)
 {
     (void)p;
-    return cusolverDnXpotrf(peer.handle, peer.params, CUBLAS_FILL_MODE_LOWER, peer.n, MATRIX,
-                            peer.type, WORKSPACE, peer.info);
+    return NVIDIA(cusolverDnXpotrf)(peer.handle, peer.params, CUBLAS_FILL_MODE_LOWER, peer.n,
+                                    MATRIX, peer.type, WORKSPACE, peer.info);
 }
 
 static int getrf_query(void)
 {
-    return cusolverDnXgetrf_bufferSize(peer.handle, peer.params, peer.m, peer.n, MATRIX, peer.type,
-                                       &peer.work_bytes, &peer.host_work_bytes);
+    return NVIDIA(cusolverDnXgetrf_bufferSize)(peer.handle, peer.params, peer.m, peer.n, MATRIX,
+                                               peer.type, &peer.work_bytes, &peer.host_work_bytes);
 }
 
 /* Its pivots have 64 bits, of which the lower halves are fetched. */
 static int getrf_run(struct problem *p)
 {
-    return cusolverDnXgetrf(peer.handle, peer.params, peer.m, peer.n, MATRIX, peer.side, peer.type,
-                            WORKSPACE, peer.info) ||
+    return NVIDIA(cusolverDnXgetrf)(peer.handle, peer.params, peer.m, peer.n, MATRIX, peer.side,
+                                    peer.type, WORKSPACE, peer.info) ||
            cudaMemcpy2DAsync(peer.b, sizeof(int), peer.side, sizeof(int64_t), sizeof(int),
                              (size_t)peer.n, cudaMemcpyDefault, NULL) ||
            fetch(p->side.values, peer.b, (size_t)peer.n * sizeof(int));
@@ -80,15 +82,15 @@ static int getrf_run(struct problem *p)
 
 static int geqrf_query(void)
 {
-    return cusolverDnXgeqrf_bufferSize(peer.handle, peer.params, peer.m, peer.n, MATRIX, peer.type,
-                                       peer.side, peer.type, &peer.work_bytes,
-                                       &peer.host_work_bytes);
+    return NVIDIA(cusolverDnXgeqrf_bufferSize)(peer.handle, peer.params, peer.m, peer.n, MATRIX,
+                                               peer.type, peer.side, peer.type, &peer.work_bytes,
+                                               &peer.host_work_bytes);
 }
 
 static int geqrf_run(struct problem *p)
 {
-    return cusolverDnXgeqrf(peer.handle, peer.params, peer.m, peer.n, MATRIX, peer.type, peer.side,
-                            peer.type, WORKSPACE, peer.info) ||
+    return NVIDIA(cusolverDnXgeqrf)(peer.handle, peer.params, peer.m, peer.n, MATRIX, peer.type,
+                                    peer.side, peer.type, WORKSPACE, peer.info) ||
            fetch(p->side.values, peer.side, bytes(peer.n));
 }
 
@@ -158,15 +160,16 @@ static cusolverEigMode_t mode_of(const struct problem *p)
 
 static int heevd_query(void)
 {
-    return cusolverDnXsyevd_bufferSize(
+    return NVIDIA(cusolverDnXsyevd_bufferSize)(
         peer.handle, peer.params, CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, peer.m, MATRIX,
         real_type(), peer.side, peer.type, &peer.work_bytes, &peer.host_work_bytes);
 }
 
 static int heevd_run(struct problem *p)
 {
-    return cusolverDnXsyevd(peer.handle, peer.params, mode_of(p), CUBLAS_FILL_MODE_LOWER, peer.m,
-                            MATRIX, real_type(), peer.side, peer.type, WORKSPACE, peer.info) ||
+    return NVIDIA(cusolverDnXsyevd)(peer.handle, peer.params, mode_of(p), CUBLAS_FILL_MODE_LOWER,
+                                    peer.m, MATRIX, real_type(), peer.side, peer.type, WORKSPACE,
+                                    peer.info) ||
            fetch_values(p);
 }
 
@@ -195,29 +198,30 @@ static int hegvd_run(struct problem *p)
 
 static int gesvdp_query(void)
 {
-    return cusolverDnXgesvdp_bufferSize(peer.handle, peer.params, CUSOLVER_EIG_MODE_VECTOR, 1,
-                                        SVD_ARGUMENTS, &peer.work_bytes, &peer.host_work_bytes);
+    return NVIDIA(cusolverDnXgesvdp_bufferSize)(peer.handle, peer.params, CUSOLVER_EIG_MODE_VECTOR,
+                                                1, SVD_ARGUMENTS, &peer.work_bytes,
+                                                &peer.host_work_bytes);
 }
 
 static int gesvdp_run(struct problem *p)
 {
     p->gave_v = true;
-    return cusolverDnXgesvdp(peer.handle, peer.params, mode_of(p), 1, SVD_ARGUMENTS, WORKSPACE,
-                             peer.info, &(double){0}) ||
+    return NVIDIA(cusolverDnXgesvdp)(peer.handle, peer.params, mode_of(p), 1, SVD_ARGUMENTS,
+                                     WORKSPACE, peer.info, &(double){0}) ||
            fetch_values(p);
 }
 
 static int gesvd_query(void)
 {
-    return cusolverDnXgesvd_bufferSize(peer.handle, peer.params, 'S', 'S', SVD_ARGUMENTS,
-                                       &peer.work_bytes, &peer.host_work_bytes);
+    return NVIDIA(cusolverDnXgesvd_bufferSize)(peer.handle, peer.params, 'S', 'S', SVD_ARGUMENTS,
+                                               &peer.work_bytes, &peer.host_work_bytes);
 }
 
 static int gesvd_run(struct problem *p)
 {
     const signed char job = p->values_only ? 'N' : 'S';
-    return cusolverDnXgesvd(peer.handle, peer.params, job, job, SVD_ARGUMENTS, WORKSPACE,
-                            peer.info) ||
+    return NVIDIA(cusolverDnXgesvd)(peer.handle, peer.params, job, job, SVD_ARGUMENTS, WORKSPACE,
+                                    peer.info) ||
            fetch_values(p);
 }
 
@@ -326,8 +330,8 @@ int cusolver_open(const char *routine, const struct problem *problem, contestant
     peer.m = (int)problem->host.rows;
     peer.n = (int)problem->n;
     *call = run;
-    if (cusolverDnCreate(&peer.handle) || cusolverDnCreateParams(&peer.params) ||
-        cublasCreate(&peer.blas))
+    if (NVIDIA(cusolverDnCreate)(&peer.handle) || NVIDIA(cusolverDnCreateParams)(&peer.params) ||
+        NVIDIA(cublasCreate)(&peer.blas))
         return complain(NO_RESOURCES, "cuSOLVER cannot start: no usable GPU (see `tegula info`)");
     const bool placed =
         problem->memory == DEVICE || !cudaMalloc(&peer.own_copy, array_bytes(problem->host));
@@ -350,8 +354,8 @@ void cusolver_close(void)
     cudaFree(peer.info);
     cudaFree(peer.side);
     cudaFree(peer.b);
-    cublasDestroy(peer.blas);
+    NVIDIA(cublasDestroy)(peer.blas);
     free(peer.host_work);
-    cusolverDnDestroyParams(peer.params);
-    cusolverDnDestroy(peer.handle);
+    NVIDIA(cusolverDnDestroyParams)(peer.params);
+    NVIDIA(cusolverDnDestroy)(peer.handle);
 }

@@ -1,9 +1,7 @@
 # shellcheck shell=bash
-# Functions that install Debian packages. Elsewhere than on Debian and its kin none counts as
-# missing, and configure says what it cannot find.
+# Functions that install Debian packages. Where there is no dpkg, all count as missing.
 
 missing_packages() {
-    command -v dpkg-query >/dev/null || return 0
     local package
     for package in "$@"; do
         [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
@@ -11,20 +9,24 @@ missing_packages() {
     done
 }
 
-# Asks for sudo's password now, while the terminal is ours, or lists the packages and exits.
-require_root_for() {
-    if [[ ${TEGULA_PACKAGES:-} != list ]]; then
-        ((EUID == 0)) && return
-        command -v sudo >/dev/null && { sudo -n true 2>/dev/null || { [[ -t 0 ]] && sudo -v; }; } && return
-    fi
-    printf 'These packages are missing. Have them installed, and run this again:\n\n' >&2
-    echo "    apt-get install $*" >&2
-    exit 1
+# Asks for sudo's password now, while the terminal is ours.
+can_use_apt() {
+    command -v apt-get >/dev/null || return
+    ((EUID == 0)) || sudo -n true 2>/dev/null || { [[ -t 0 ]] && command -v sudo >/dev/null && sudo -v; }
 }
 
-install_as_root() {
+apt_as_root() {
     local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q)
     ((EUID == 0)) || apt=(sudo "${apt[@]}")
-    "${apt[@]}" update || echo "Some package lists could not be updated."
-    "${apt[@]}" install -y --no-install-recommends "$@"
+    "${apt[@]}" "$@"
+}
+
+# Installs those that apt has. The caller sees what is still missing.
+install_with_apt() {
+    local package known=()
+    apt_as_root update || echo "Some package lists could not be updated."
+    for package in "$@"; do
+        [[ $(LC_ALL=C apt-cache policy "$package") != *Candidate:\ [0-9]* ]] || known+=("$package")
+    done
+    apt_as_root install -y --no-install-recommends "${known[@]}" || echo "apt could not install them."
 }

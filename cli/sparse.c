@@ -23,7 +23,8 @@ bool sparse_allocate(struct sparse *a, int64_t room, struct problem *problem)
 
 void sparse_free(struct sparse *a)
 {
-    unreserve(a->starts, a->rows + 1, 1, sizeof *a->starts);
+    if (a->starts) /* or else the rows may be any number */
+        unreserve(a->starts, a->rows + 1, 1, sizeof *a->starts);
     unreserve(a->columns, a->room, 1, sizeof *a->columns);
     unreserve(a->values, a->room, sparse_parts(a), sizeof *a->values);
     a->starts = NULL;

@@ -107,6 +107,8 @@ int tegula_finalize(void);
  *   tile        tile size, even for small problems         automatic          at any time
  *   trace       folder for an execution trace, which       none               before start-up
  *               finalize, or else exit, writes
+ *   cuda_path   folders, separated by colons, where        none               before a GPU is
+ *               cuBLAS and cuSOLVER are looked for first                      first used
  *   verbose     1 prints one line per call on stderr       0                  at any time
  *   emulation   off; auto, for large double-precision      auto               at any time
  *               products in 8-bit integers where that is

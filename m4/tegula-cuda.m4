@@ -2,7 +2,7 @@
 AC_DEFUN([TEGULA_CUDA], [
   AC_ARG_WITH([cuda], [AS_HELP_STRING([--without-cuda], [use CPU cores only])])
   AC_ARG_WITH([cuda-arch], [AS_HELP_STRING([--with-cuda-arch="80 90"],
-    [compute capabilities to build for, in rising order; the last also as PTX (default: all current ones)])])
+    [compute capabilities to build for, in rising order; the last also as PTX (default: all that nvcc knows)])])
   AC_ARG_VAR([NVCC], [the CUDA compiler])
   AC_PATH_PROG([NVCC], [nvcc], [no], [$PATH$PATH_SEPARATOR${CUDA_HOME:-/usr/local/cuda}/bin])
 
@@ -19,7 +19,7 @@ AC_DEFUN([TEGULA_CUDA], [
     LDFLAGS=$tegula_save_LDFLAGS
     test -z "$CUDA_LDFLAGS" || LDFLAGS="$LDFLAGS -Wl,-rpath,$cuda_home/lib64"
   ])
-  TEGULA_OPTIONAL([cuda], [$cuda_found], [nvcc, cuBLAS, cuSOLVER and a StarPU built with CUDA])
+  TEGULA_OPTIONAL([cuda], [$cuda_found], [nvcc, cuBLAS, cuSOLVER and a StarPU built with CUDA], [GPUs])
 
   cuda_version=no
   AS_IF([test $with_cuda = yes], [
@@ -28,7 +28,10 @@ AC_DEFUN([TEGULA_CUDA], [
 set NVCC to a newer one, or configure --without-cuda])])
     CUDA_LIBS="$CUDA_LDFLAGS -lcudart_static"
     cuda_known=`"$NVCC" --list-gpu-arch | tr '\n' ' '`
-    for arch in `echo ${with_cuda_arch:-70 75 80 90 100 120} | tr , " "`; do
+    # Code for the first of a generation runs on all of it.
+    cuda_firsts=`"$NVCC" --list-gpu-arch | sed -n 's/^compute_\([[0-9]]*\)$/\1/p' | sort -n |
+      awk '{ generation = int($[]1 / 10) } generation >= 7 && generation != last; { last = generation }'`
+    for arch in `echo ${with_cuda_arch:-$cuda_firsts} | tr , " "`; do
       AS_CASE([" $cuda_known"], [*" compute_$arch "*], [
         cuda_target=`echo $arch | sed 's/^90$/90a/'` # with the instructions that only Hopper has
         NVCC_ARCHITECTURES="$NVCC_ARCHITECTURES -gencode=arch=compute_$cuda_target,code=sm_$cuda_target"

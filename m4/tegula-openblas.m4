@@ -19,3 +19,21 @@ AC_DEFUN([TEGULA_OPENBLAS], [
     [AC_MSG_FAILURE([$OPENBLAS_ARCHIVE must be OpenBLAS 0.3.9 or later, with LAPACK, built for pthreads])])
   LIBS=$tegula_save_LIBS
 ])
+
+# TEGULA_PEER_BLAS: finds the shared OpenBLAS and the LAPACKE that tegula-bench and the tests compare with.
+AC_DEFUN([TEGULA_PEER_BLAS], [
+  PKG_CHECK_MODULES([OPENBLAS], [openblas], [], [
+    OPENBLAS_LIBS=-lopenblas
+    test ! -d /usr/include/openblas || OPENBLAS_CFLAGS=-I/usr/include/openblas])
+  PKG_CHECK_MODULES([LAPACKE], [lapacke], [], [LAPACKE_LIBS=])
+  AC_ARG_WITH([bench], [AS_HELP_STRING([--without-bench], [leave tegula-bench out])])
+  tegula_save_CPPFLAGS=$CPPFLAGS tegula_save_LIBS=$LIBS
+  CPPFLAGS="$CPPFLAGS $OPENBLAS_CFLAGS $LAPACKE_CFLAGS" LIBS="$LAPACKE_LIBS $OPENBLAS_LIBS $LIBS"
+  AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <cblas.h>
+                                    #include <lapacke.h>]],
+                                  [[return openblas_get_num_procs() + (int)LAPACKE_dlamch('e');]])],
+    [found=yes], [found=no])
+  CPPFLAGS=$tegula_save_CPPFLAGS LIBS=$tegula_save_LIBS
+  TEGULA_OPTIONAL([bench], [$found], [a shared OpenBLAS, and LAPACKE], [tegula-bench and the tests])
+  AM_CONDITIONAL([BENCH], [test $with_bench = yes])
+])

@@ -19,5 +19,5 @@ for list in "${srcdir:-.}"/tests/exports/*.txt; do
         exit 1
     fi
     diff -u <({ [[ $name != libtegula ]] || declared; } | sort -u "$list" -) \
-        <(nm --dynamic --defined-only --just-symbols "$library" | sort)
+        <(nm -DP --defined-only "$library" | cut -d ' ' -f 1 | sort)
 done

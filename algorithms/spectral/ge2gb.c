@@ -65,7 +65,7 @@ static struct view factor_columns(struct reducer *r, const struct block_of_panel
     const struct view panel = at(r->a, span(k.start, r->a.rows), k),
                       vt = below(b, b->vt, k.start, span(0, BAND));
     update_panel(r->graph, b, b->left, b->right, k.start, terms, panel);
-    factor_panel(r->graph, 0, panel, b->t);
+    factor_panel(r->graph, pow(epsilon_of(precision_of(panel)), 2), panel, b->t);
     task_unpack_panel(r->graph, panel, b->t, rows_at(r->q->tau, k), vt,
                       below(b, b->left, k.start, span(terms, terms + BAND)));
     task_store_triangle(r->graph, LOWER, adjoint(rows_at(panel, span(0, BAND))),
@@ -103,7 +103,7 @@ static void factor_rows(struct reducer *r, const struct block_of_panels *b, stru
     const struct span own = span(terms, terms + BAND), rest = span(k.end, r->a.rows);
     const struct view us = below(b, b->vt, k.end, span(0, BAND)), x = below(b, b->left, k.end, own);
     update_panel(r->graph, b, b->right, b->left, k.start, terms, panel);
-    factor_panel(r->graph, 0, panel, b->t);
+    factor_panel(r->graph, pow(epsilon_of(precision_of(panel)), 2), panel, b->t);
     task_unpack_panel(r->graph, panel, b->t, rows_at(r->p->tau, k), us,
                       below(b, b->right, k.end, own));
     task_store_triangle(r->graph, UPPER, rows_at(panel, span(0, BAND)), cols_at(r->band, k));

@@ -1,4 +1,5 @@
 /* The peer on a GPU: cuSPARSE's CSR product, with its analysis done beforehand, and cuBLAS. */
+#include "bench/nvidia.h"
 #include "bench/sparse/peer.h"
 
 #include <cublas_v2.h>
@@ -50,28 +51,29 @@ static void copy_bytes(void *to, const void *from, size_t bytes)
 
 static void product(int x, int y)
 {
-    CHECK(cusparseDnVecSetValues(gpu.x, vector(x)));
-    CHECK(cusparseDnVecSetValues(gpu.y, vector(y)));
-    CHECK(cusparseSpMV(SPMV_ARGUMENTS, gpu.workspace));
+    CHECK(NVIDIA(cusparseDnVecSetValues)(gpu.x, vector(x)));
+    CHECK(NVIDIA(cusparseDnVecSetValues)(gpu.y, vector(y)));
+    CHECK(NVIDIA(cusparseSpMV)(SPMV_ARGUMENTS, gpu.workspace));
 }
 
 static double complex dot(int x, int y)
 {
     union scalar sum = {0};
-    CHECK(cublasDotcEx(gpu.blas, gpu.n, vector(x), gpu.type, 1, vector(y), gpu.type, 1, &sum,
-                       gpu.type, gpu.type));
+    CHECK(NVIDIA(cublasDotcEx)(gpu.blas, gpu.n, vector(x), gpu.type, 1, vector(y), gpu.type, 1,
+                               &sum, gpu.type, gpu.type));
     return gpu.single ? sum.single : sum.twice;
 }
 
 static void axpy(double complex alpha, int x, int y)
 {
-    CHECK(cublasAxpyEx(gpu.blas, gpu.n, SCALAR(alpha), gpu.type, vector(x), gpu.type, 1, vector(y),
-                       gpu.type, 1, gpu.type));
+    CHECK(NVIDIA(cublasAxpyEx)(gpu.blas, gpu.n, SCALAR(alpha), gpu.type, vector(x), gpu.type, 1,
+                               vector(y), gpu.type, 1, gpu.type));
 }
 
 static void scale(double complex alpha, int x)
 {
-    CHECK(cublasScalEx(gpu.blas, gpu.n, SCALAR(alpha), gpu.type, vector(x), gpu.type, 1, gpu.type));
+    CHECK(NVIDIA(cublasScalEx)(gpu.blas, gpu.n, SCALAR(alpha), gpu.type, vector(x), gpu.type, 1,
+                               gpu.type));
 }
 
 static void copy(int from, int to)
@@ -113,15 +115,15 @@ static void describe_matrix(const struct sparse *a, const void *values, size_t e
     gpu.columns = uploaded(a->columns, (size_t)a->count * sizeof *a->columns);
     gpu.values = uploaded(values, (size_t)a->count * entry);
     if (gpu.failed ||
-        CHECK(cusparseCreateCsr(&gpu.a, a->rows, a->cols, a->count, gpu.starts, gpu.columns,
-                                gpu.values, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
-                                CUSPARSE_INDEX_BASE_ZERO, gpu.type)) ||
-        CHECK(cusparseCreateDnVec(&gpu.x, a->cols, vector(0), gpu.type)) ||
-        CHECK(cusparseCreateDnVec(&gpu.y, a->rows, vector(1), gpu.type)) ||
-        CHECK(cusparseSpMV_bufferSize(SPMV_ARGUMENTS, &bytes)) ||
+        CHECK(NVIDIA(cusparseCreateCsr)(&gpu.a, a->rows, a->cols, a->count, gpu.starts, gpu.columns,
+                                        gpu.values, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                                        CUSPARSE_INDEX_BASE_ZERO, gpu.type)) ||
+        CHECK(NVIDIA(cusparseCreateDnVec)(&gpu.x, a->cols, vector(0), gpu.type)) ||
+        CHECK(NVIDIA(cusparseCreateDnVec)(&gpu.y, a->rows, vector(1), gpu.type)) ||
+        CHECK(NVIDIA(cusparseSpMV_bufferSize)(SPMV_ARGUMENTS, &bytes)) ||
         CHECK(cudaMalloc(&gpu.workspace, bytes + 1)))
         return;
-    CHECK(cusparseSpMV_preprocess(SPMV_ARGUMENTS, gpu.workspace));
+    CHECK(NVIDIA(cusparseSpMV_preprocess)(SPMV_ARGUMENTS, gpu.workspace));
 }
 
 int open_cusparse_peer(const struct sparse *a, const void *values, bool single,
@@ -140,7 +142,7 @@ int open_cusparse_peer(const struct sparse *a, const void *values, bool single,
     gpu.stride = ((size_t)(a->rows > a->cols ? a->rows : a->cols) * entry / 256 + 1) * 256;
     *peer = &table;
     if (!CHECK(cudaMalloc((void **)&gpu.vectors, PEER_VECTORS * gpu.stride)) &&
-        !CHECK(cublasCreate(&gpu.blas)) && !CHECK(cusparseCreate(&gpu.sparse)))
+        !CHECK(NVIDIA(cublasCreate)(&gpu.blas)) && !CHECK(NVIDIA(cusparseCreate)(&gpu.sparse)))
         describe_matrix(a, values, entry);
     return wait_for_gpu();
 }

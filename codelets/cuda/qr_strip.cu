@@ -135,8 +135,10 @@ template <typename T> __device__ Reflector<T> agree_on_reflector(const Strip<T> 
     Reflector<T> h = {T(), T(), row.entries[EACH], power<T>(UNIT_EXPONENT<T>, sum.exponent), {}};
     const struct number alpha = widened(times(h.scale, h.beta));
     /* What rounding leaves of equal columns is equal again, without end. Its reflectors would be
-     * nearly parallel, and their errors would add up. */
-    const double least = s.negligible * h.scale, square = widened(sum.entries[EACH]).re,
+     * nearly parallel, and their errors would add up. A lone entry is no such rest, and its square
+     * is below 8. */
+    const double square = widened(sum.entries[EACH]).re,
+                 least = (square < 8 ? power<T>(1, UNIT_EXPONENT<T>) : s.negligible) * h.scale,
                  below = square < least * least ? 0 : square;
     if (below != 0 || alpha.im != 0) {
         const double beta =

@@ -13,7 +13,7 @@ from ._factors import cho_factor, cho_solve, cholesky, lu_factor, lu_solve, solv
 from ._least_squares import lstsq, pinv, qr
 from ._matrix import Matrix
 from ._products import matmul
-from ._runtime import finalize, get_option, set_option, statistic, trace
+from ._runtime import finalize, get_option, set_option, show_config, statistic, trace
 from ._sequence import Sequence
 from ._spectral import eigh, eigvalsh, svd, svdvals
 from ._systems import det, inv, slogdet, solve
@@ -41,6 +41,7 @@ __all__ = [
     "pinv",
     "qr",
     "set_option",
+    "show_config",
     "slogdet",
     "solve",
     "solve_triangular",

@@ -10,7 +10,7 @@ BLAS reach Tegula. -m MODULE and -c CODE work too, and the processes that it sta
 import os
 import sys
 
-from ._files import LIBRARIES
+from ._files import LIBRARIES, cuda_path
 
 
 def _prepend(variable: str, entries: list[str]) -> None:
@@ -28,6 +28,7 @@ def main() -> None:
     else:
         libraries = [os.path.join(LIBRARIES, name) for name in libraries]
     _prepend("LD_PRELOAD", libraries)
+    os.environ["TEGULA_CUDA_PATH"] = cuda_path()
     # Page faults are half the time of the copy that NumPy makes for LAPACK.
     _prepend("GLIBC_TUNABLES", ["glibc.malloc.hugetlb=1"])
     options = sys.orig_argv[1 : -len(arguments)]  # which end in -m tegula, -um tegula or -mtegula

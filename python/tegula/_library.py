@@ -12,7 +12,7 @@ from typing import Any
 
 from numpy.linalg import LinAlgError
 
-from ._files import LIBRARIES
+from ._files import LIBRARIES, cuda_path
 from ._interrupts import is_interruptible, run_on_threads
 
 Function = Callable[..., int]
@@ -111,6 +111,7 @@ def _load() -> ctypes.CDLL:
             raise
         raise MemoryError(f"ulimit -v leaves no room to load Tegula: {error}") from None
     library.tegula_last_error.restype = ctypes.c_char_p
+    library.tegula_set(b"cuda_path", os.fsencode(cuda_path()))
     return library
 
 

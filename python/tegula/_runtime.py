@@ -24,6 +24,12 @@ def get_option(key: str) -> str:
     return read_text(function("get"), key.encode())
 
 
+def show_config() -> None:
+    """Prints what was built in, what hardware was found, and why a GPU is not used."""
+    print(f"tegula {get_option('version')}\nBuilt with: {get_option('features')}")
+    print(get_option("hardware"), end="")
+
+
 def statistic(name: str) -> int:
     """A count since the process began, such as "cpu_tasks", "gpu_tasks" or "bytes_to_gpu"."""
     value = ctypes.c_int64()

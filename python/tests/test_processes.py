@@ -99,6 +99,21 @@ def test_joined_options_and_small_stacks():
     """) == "started\n"  # fmt: skip
 
 
+def test_the_configuration_is_shown(capsys):
+    tegula.show_config()
+    shown = capsys.readouterr().out
+    assert all(part in shown for part in ("Built with: StarPU", "BLAS: OpenBLAS", "GPU"))
+
+
+def test_nvidias_wheels_are_looked_in(tmp_path):
+    folder = tmp_path / "nvidia" / "cu13" / "lib"
+    folder.mkdir(parents=True)
+    show = f"import sys, tegula; sys.path[1:1] = [{str(tmp_path)!r}]"
+    found = python("-c", show + "; print(tegula.get_option('cuda_path'))", TEGULA_CUDA_PATH="mine")
+    assert found.startswith("mine:")
+    assert str(folder) in found
+
+
 def test_threads(tile):
     def work(seed):
         case = Case(seed)

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* build-aux/build-starpu.sh adds it. */
+/* build-aux/starpu/getenv-hook.patch adds it. */
 extern char *(*volatile starpu_getenv_hook)(const char *)__attribute__((weak));
 
 struct variable {

@@ -11,18 +11,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+static char trace_path[PATH_MAX], cuda_path[PATH_MAX];
+
 static const struct rule {
     const char *key, *variable;
     int64_t least, most;
     bool start_up_only;
+    char *path; /* of PATH_MAX bytes, for a setting that is text */
 } rules[SETTINGS] = {
-    [SETTING_CPUS] = {"cpus", "TEGULA_CPUS", 0, MAX_CPUS, true},
-    [SETTING_GPUS] = {"gpus", "TEGULA_GPUS", 0, INT32_MAX, true},
-    [SETTING_GPU_MEMORY] = {"gpu_memory", "TEGULA_GPU_MEMORY", 1, INT32_MAX, false},
-    [SETTING_TILE] = {"tile", "TEGULA_TILE", 1, INT32_MAX, false},
-    [SETTING_TRACE] = {"trace", "TEGULA_TRACE", 1, 1, true},
-    [SETTING_VERBOSE] = {"verbose", "TEGULA_VERBOSE", 0, 1, false},
-    [SETTING_EMULATION] = {"emulation", "TEGULA_EMULATION", 0, EMULATE_ALWAYS_BY_CUBLAS, false},
+    [SETTING_CPUS] = {"cpus", "TEGULA_CPUS", 0, MAX_CPUS, true, NULL},
+    [SETTING_GPUS] = {"gpus", "TEGULA_GPUS", 0, INT32_MAX, true, NULL},
+    [SETTING_GPU_MEMORY] = {"gpu_memory", "TEGULA_GPU_MEMORY", 1, INT32_MAX, false, NULL},
+    [SETTING_TILE] = {"tile", "TEGULA_TILE", 1, INT32_MAX, false, NULL},
+    [SETTING_TRACE] = {"trace", "TEGULA_TRACE", 1, 1, true, trace_path},
+    [SETTING_CUDA_PATH] = {"cuda_path", "TEGULA_CUDA_PATH", 1, 1, true, cuda_path},
+    [SETTING_VERBOSE] = {"verbose", "TEGULA_VERBOSE", 0, 1, false, NULL},
+    [SETTING_EMULATION] = {"emulation", "TEGULA_EMULATION", 0, EMULATE_ALWAYS_BY_CUBLAS, false,
+                           NULL},
 };
 
 static const char *const emulations[] = {"off", "auto", "always", "always-cublas"};
@@ -32,7 +37,6 @@ static _Atomic int64_t values[SETTINGS];
 static bool set_by_call[SETTINGS];
 static atomic_bool loaded;
 static bool is_frozen;
-static char trace_path[PATH_MAX];
 
 static int find(const char *key)
 {
@@ -47,9 +51,9 @@ static int store(int which, const char *name, const char *text)
     const struct rule *rule = &rules[which];
     int64_t value = AUTOMATIC;
     text = text ? text : "";
-    if (which == SETTING_TRACE && *text) {
+    if (rule->path && *text) {
         value = 1;
-        if (strlen(text) >= sizeof trace_path)
+        if (strlen(text) >= PATH_MAX)
             return set_error(TEGULA_ERROR_SETTING, "%s is too long for a path", name);
     } else if (which == SETTING_EMULATION && *text) {
         for (value = rule->most; value >= 0 && strcmp(text, emulations[value]) != 0;)
@@ -68,14 +72,13 @@ static int store(int which, const char *name, const char *text)
                              " to %" PRId64,
                              name, text, rule->least, rule->most);
     }
-    const bool changes =
-        value != values[which] || (which == SETTING_TRACE && strcmp(text, trace_path) != 0);
+    const bool changes = value != values[which] || (rule->path && strcmp(text, rule->path) != 0);
     if (is_frozen && rule->start_up_only && changes)
         return set_error(
             TEGULA_ERROR_SETTING,
             "%s cannot change while the runtime is running: call tegula_finalize first", name);
-    if (which == SETTING_TRACE && changes)
-        snprintf(trace_path, sizeof trace_path, "%s", text);
+    if (rule->path && changes)
+        snprintf(rule->path, PATH_MAX, "%s", text);
     values[which] = value;
     return 0;
 }
@@ -134,5 +137,5 @@ const char *settings_text(const char *key)
     if (which == SETTING_EMULATION)
         return emulations[setting(which) == AUTOMATIC ? EMULATE_IF_FASTER : setting(which)];
     snprintf(text, sizeof text, "%" PRId64, setting(which));
-    return setting(which) == AUTOMATIC ? "" : which == SETTING_TRACE ? trace_path : text;
+    return setting(which) == AUTOMATIC ? "" : rules[which].path ? rules[which].path : text;
 }

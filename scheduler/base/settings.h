@@ -9,7 +9,8 @@ enum setting {
     SETTING_GPUS,
     SETTING_GPU_MEMORY,
     SETTING_TILE,
-    SETTING_TRACE, /* 1 if there is a folder, which settings_text gives */
+    SETTING_TRACE,     /* 1 if there is a folder, which settings_text gives */
+    SETTING_CUDA_PATH, /* likewise */
     SETTING_VERBOSE,
     SETTING_EMULATION,
     SETTINGS

@@ -19,6 +19,9 @@ struct gpu {
 /* The number of visible GPUs. If there is none, *why_none says why. */
 int gpu_count(const char **why_none);
 
+/* For people: a line for each of NVIDIA's libraries, once a GPU has been probed. */
+void gpu_describe_libraries(char *text, size_t size);
+
 /* A hash of which GPUs are visible; 0 if there is none. */
 uint64_t gpu_fingerprint(void);
 

@@ -57,6 +57,8 @@ static void probe_gpus(struct hardware *h, struct share share)
         gpu->ranks = ranks;
         h->gpus += !problem;
     }
+    if (h->gpus > 0)
+        gpu_describe_libraries(strchr(h->report, '\0'), sizeof h->report - strlen(h->report));
 }
 
 void hardware_probe(struct hardware *hardware, struct share share)

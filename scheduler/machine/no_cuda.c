@@ -1,6 +1,8 @@
 /* gpu.h for a build without CUDA. No GPU is ever found, so nothing else here has work to do. */
 #include "scheduler/machine/gpu.h"
 
+#include <stdio.h>
+
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters)
 
@@ -10,6 +12,11 @@ int gpu_count(const char **why_none)
 {
     *why_none = WHY;
     return 0;
+}
+
+void gpu_describe_libraries(char *text, size_t size)
+{
+    snprintf(text, size, "%s\n", WHY);
 }
 
 uint64_t gpu_fingerprint(void)

@@ -2,6 +2,7 @@
 
 #include "scheduler/base/process.h"
 #include "scheduler/base/settings.h"
+#include "scheduler/machine/host.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -48,7 +49,7 @@ static void *function_of(void *handle, const char *name)
 }
 
 /* It stays open, so that its function stays too. */
-static void open_library(struct library *l)
+static void open_openblas(struct library *l)
 {
     void *handle = dlopen(l->path, RTLD_LAZY | RTLD_NOLOAD);
     int (*cores)(void) = (int (*)(void))function_of(handle, "get_num_procs");
@@ -58,13 +59,21 @@ static void open_library(struct library *l)
     l->most = l->threads ? (int)min64(cores(), strtol(strchr(field, '=') + 1, NULL, 10)) : 0;
 }
 
+/* Left alone, MKL takes a thread for each physical core, which a hardware thread may double. */
+static void open_mkl(struct library *l)
+{
+    void *handle = dlopen(l->path, RTLD_LAZY | RTLD_NOLOAD);
+    l->threads = handle ? (int (*)(void))dlsym(handle, "MKL_Get_Max_Threads") : NULL;
+    l->most = (int)max64(2, host_cpus() / 2);
+}
+
 static int list_library(struct dl_phdr_info *object, size_t size, void *loaded)
 {
     (void)size;
     const char *name = strrchr(object->dlpi_name, '/');
     *(unsigned long long *)loaded = object->dlpi_adds;
-    if (object->dlpi_adds != known.loaded && name && strstr(name, "openblas") &&
-        known.count < MOST_LIBRARIES)
+    if (object->dlpi_adds != known.loaded && name &&
+        (strstr(name, "openblas") || strstr(name, "mkl_rt")) && known.count < MOST_LIBRARIES)
         snprintf(known.list[known.count++].path, LONGEST_PATH, "%s", object->dlpi_name);
     return object->dlpi_adds == known.loaded;
 }
@@ -78,7 +87,8 @@ static void update_list(void)
     if (loaded == known.loaded)
         known.count = count;
     for (int k = 0; k < known.count && loaded != known.loaded; k++)
-        open_library(&known.list[k]);
+        (strstr(strrchr(known.list[k].path, '/'), "mkl_rt") ? open_mkl
+                                                            : open_openblas)(&known.list[k]);
     known.loaded = loaded;
 }
 

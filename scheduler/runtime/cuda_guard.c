@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-/* build-aux/starpu-cuda-stubs.h adds it. */
+/* build-aux/starpu/cuda-stubs.h adds it. */
 extern void *(*volatile starpu_cuda_hook)(const char *name) __attribute__((weak));
 
 static int visible_gpus;

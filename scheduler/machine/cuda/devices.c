@@ -18,9 +18,31 @@ int gpu_count(const char **why_none)
     int count = 0;
     const cudaError_t error = cudaGetDeviceCount(&count);
     *why_none = complaint_about(error);
-    if (error == cudaErrorInsufficientDriver)
-        *why_none = "there is no NVIDIA driver, or it is older than this build's CUDA";
+    int driver = 0;
+    if (error == cudaErrorInsufficientDriver && cudaDriverGetVersion(&driver) == cudaSuccess &&
+        driver > 0) {
+        static _Thread_local char text[160];
+        snprintf(text, sizeof text,
+                 "the NVIDIA driver is for CUDA %d.%d, and this build needs %d: update the "
+                 "driver, or build Tegula with that CUDA",
+                 driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
+        *why_none = text;
+    } else if (error == cudaErrorInsufficientDriver) {
+        *why_none =
+            "there is no NVIDIA driver: install it, or start the container with access to the GPUs";
+    } else if (error == cudaErrorNoDevice) {
+        *why_none = "the driver shows none: see CUDA_VISIBLE_DEVICES, and whether the job has "
+                    "asked for one";
+    }
     return error == cudaSuccess ? count : 0;
+}
+
+void gpu_describe_libraries(char *text, size_t size)
+{
+    const char *blas = cuda_library_path(CUBLAS), *solver = cuda_library_path(CUSOLVER);
+    snprintf(text, size, "cuBLAS: %s\ncuSOLVER: %s\n", blas ? blas : "not loaded",
+             solver ? solver
+                    : "not found, which slows some small problems: pip install 'tegula[cuda]'");
 }
 
 uint64_t gpu_fingerprint(void)
@@ -89,7 +111,7 @@ static const char *try_device(int ordinal)
     if (!problem)
         problem = COMPLAINT(cudaMemGetInfo(&free_bytes, &total));
     if (!problem && (int64_t)free_bytes < LEAST_FREE_MEMORY)
-        problem = "its memory is full";
+        problem = "its memory is full (nvidia-smi shows who has it)";
     if (!problem && COMPLAINT(probe_architecture()))
         problem = "this build has no code for its architecture (see configure --with-cuda-arch)";
     return problem ? problem : cuda_libraries_load();

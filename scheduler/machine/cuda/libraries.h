@@ -8,6 +8,9 @@ enum cuda_library { CUBLAS, CUSOLVER };
 /* Returns NULL, or why cuBLAS cannot be loaded. We can do without cuSOLVER. */
 const char *cuda_libraries_load(void);
 
+/* NULL if it is not loaded. */
+const char *cuda_library_path(enum cuda_library library);
+
 /* NULL if the library or the function is missing. */
 void *cuda_library_function(enum cuda_library library, const char *name);
 
