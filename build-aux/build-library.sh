@@ -7,7 +7,8 @@ options=("--prefix=$prefix" "--libdir=$prefix/lib" --disable-static --disable-de
 changes=$(cd "$(dirname "$0")/starpu" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-export MAKEFLAGS CFLAGS='-O2 -w' LDFLAGS="${LDFLAGS:-} -Wl,-rpath,$prefix/lib"
+export MAKEFLAGS CFLAGS='-O2 -w' LDFLAGS="${LDFLAGS:-} -Wl,-rpath,$prefix/lib -Wl,-rpath-link,$prefix/lib"
+export CC="${CC:-cc} -Wl,--as-needed" # among the flags, libtool would put it after the libraries
 MAKEFLAGS=-j$(nproc)
 
 # add_cuda_stubs TOOLKIT FOLDER FILE: see starpu/cuda-stubs.h.

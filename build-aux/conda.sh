@@ -21,6 +21,6 @@ make_environment() {
 # It drops the flags of any environment that the user has entered, but not their CFLAGS.
 enter_environment() {
     export PATH=$1/bin:$PATH CC=gcc CXX=g++ CPPFLAGS="-isystem $1/include" \
-        LDFLAGS="-L$1/lib -Wl,-rpath,$1/lib" PKG_CONFIG_LIBDIR=$1/lib/pkgconfig:$1/share/pkgconfig
+        LDFLAGS="-L$1/lib -Wl,-rpath,$1/lib -Wl,-rpath-link,$1/lib" PKG_CONFIG_LIBDIR=$1/lib/pkgconfig:$1/share/pkgconfig
     unset PKG_CONFIG_PATH CPP FC AR AS LD NM RANLIB STRIP CPATH LIBRARY_PATH host_alias build_alias
 }

@@ -13,7 +13,7 @@
 /* The library reports some faults only by a message, and then goes on. */
 static char fault[128];
 
-static void keep_fault(int level, char *message)
+static void keep_fault(int level, const char *message)
 {
     if (level & (MATIO_LOG_LEVEL_ERROR | MATIO_LOG_LEVEL_CRITICAL | MATIO_LOG_LEVEL_WARNING) &&
         !*fault)
@@ -23,7 +23,7 @@ static void keep_fault(int level, char *message)
 static void listen_for_faults(void)
 {
     *fault = '\0';
-    Mat_LogInitFunc("tegula", keep_fault);
+    Mat_LogInitFunc("tegula", (void *)keep_fault); /* whose message is const only in newer ones */
 }
 
 static bool holds_numbers(const matvar_t *v)

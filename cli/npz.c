@@ -280,6 +280,9 @@ static bool add_and_close(zip_t *zip, const char *name, const struct matrix *a)
     return added && zip_close(zip) == 0;
 }
 
+/* The successor of zip_source_zip is only in libzip 1.10 and later. */
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 static bool copy_members(zip_t *from, zip_t *to)
 {
     bool copied = true;

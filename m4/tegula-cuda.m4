@@ -26,7 +26,7 @@ AC_DEFUN([TEGULA_CUDA], [
     cuda_version=`"$NVCC" --version | sed -n 's/.*release \([[0-9.]]*\),.*/\1/p'`
     AS_VERSION_COMPARE([$cuda_version], [12.5], [AC_MSG_ERROR([$NVCC is of CUDA $cuda_version, but 12.5 or later is needed:
 set NVCC to a newer one, or configure --without-cuda])])
-    CUDA_LIBS="$CUDA_LDFLAGS -lcudart_static"
+    CUDA_LIBS="$CUDA_LDFLAGS -lcudart_static -lrt"
     cuda_known=`"$NVCC" --list-gpu-arch | tr '\n' ' '`
     # Code for the first of a generation runs on all of it.
     cuda_firsts=`"$NVCC" --list-gpu-arch | sed -n 's/^compute_\([[0-9]]*\)$/\1/p' | sort -n |
@@ -42,7 +42,7 @@ set NVCC to a newer one, or configure --without-cuda])])
     AC_DEFINE([HAVE_CUDA], [1], [Define if GPUs are supported.])
   ], [test $starpu_cuda = yes], [
     # StarPU still counts the GPUs, and so must we.
-    CUDA_LIBS="$CUDA_LDFLAGS -lcudart_static"
+    CUDA_LIBS="$CUDA_LDFLAGS -lcudart_static -lrt"
   ], [CUDA_CFLAGS=])
   AC_SUBST([CUDA_CFLAGS])
   AC_SUBST([CUDA_LIBS])

@@ -14,7 +14,7 @@ AC_DEFUN([TEGULA_STARPU], [
   STARPU_CFLAGS=`echo " $STARPU_CFLAGS" | sed 's/ -I/ -isystem /g'`
   AS_CASE([$STARPU_LIBS], [*-L*], [
     starpu_libdir=`$PKG_CONFIG --variable=libdir starpu-1.4`
-    LDFLAGS="$LDFLAGS -L$starpu_libdir -Wl,-rpath,$starpu_libdir"])
+    LDFLAGS="$LDFLAGS -L$starpu_libdir -Wl,-rpath,$starpu_libdir -Wl,-rpath-link,$starpu_libdir"])
 
   TEGULA_STARPU_HAS([STARPU_USE_CUDA], [starpu_cuda])
   TEGULA_STARPU_HAS([STARPU_USE_OPENCL], [starpu_opencl])

@@ -5,6 +5,7 @@
 #include "algorithms/spectral/ge2gb.h"
 
 #include "algorithms/qr.h"
+#include "algorithms/scalars.h"
 #include "algorithms/spectral/sums.h"
 #include "algorithms/update.h"
 #include "algorithms/workspace.h"

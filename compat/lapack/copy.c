@@ -78,14 +78,15 @@ static void start_helper(struct part *part)
 {
     pthread_attr_t attributes;
     pthread_t thread = 0;
-    sigset_t all;
+    sigset_t all, own;
     sigfillset(&all);
     pthread_attr_init(&attributes);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setsigmask_np(&attributes, &all);
+    pthread_sigmask(SIG_SETMASK, &all, &own);
     part->has_helper = true;
     if (pthread_create(&thread, &attributes, help, part) != 0)
         part->has_helper = false;
+    pthread_sigmask(SIG_SETMASK, &own, NULL);
     pthread_attr_destroy(&attributes);
 }
 

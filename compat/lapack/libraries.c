@@ -65,18 +65,21 @@ static struct target find_anywhere(const char *name)
 }
 
 /* In the loader's order: the program's libraries, and then the caller's own. After a tail call,
- * which hides the caller, any other will do. The last is the OpenBLAS that libtegula has. */
+ * which hides the caller, any other will do. A linker may have dropped the system's library, since
+ * we have all the names that the program uses; so the last are loaded here. */
 static struct target find(const char *name, const void *caller)
 {
+    static const char *const usual[] = {"libopenblas.so.0", "liblapack.so.3", "libblas.so.3"};
     struct target target = find_in(RTLD_NEXT, name);
     if (!target.function)
         target = find_through(object_at(caller).dli_fname, name);
     if (!target.function)
         target = find_anywhere(name);
-    if (!target.function && !load_tegula())
-        target = find_in(tegula, name);
+    for (size_t k = 0; k < sizeof usual / sizeof *usual && !target.function; k++)
+        target = find_in(dlopen(usual[k], RTLD_LAZY | RTLD_LOCAL), name);
     if (!target.function) { /* as the loader would */
-        fprintf(stderr, "tegula: no library has %s: %s\n", name, failure);
+        fprintf(stderr,
+                "tegula: no library has %s: the drop-in needs a BLAS and LAPACK behind it\n", name);
         _Exit(127);
     }
     return target;

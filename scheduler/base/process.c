@@ -3,6 +3,7 @@
 #include "scheduler/base/common.h"
 
 #include <stdatomic.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* In seconds. An exit handler of the application's may still want tasks run, so the pause ends. */
@@ -34,7 +35,7 @@ static void pause_gpu_bodies(void *unused)
 
 __attribute__((constructor)) static void watch_main_thread(void)
 {
-    if (gettid() == getpid())
+    if (syscall(SYS_gettid) == getpid())
         __cxa_thread_atexit_impl(pause_gpu_bodies, NULL, &__dso_handle);
 }
 

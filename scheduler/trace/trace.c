@@ -188,11 +188,12 @@ static bool run_tool(char *const argv[])
     posix_spawn_file_actions_t actions;
     pid_t child = 0;
     int status = 0;
+    char log[PATH_MAX + sizeof LOG];
+    snprintf(log, sizeof log, "%s/" LOG, folder);
     if (posix_spawn_file_actions_init(&actions) != 0)
         return false;
     const bool spawned =
-        posix_spawn_file_actions_addfchdir_np(&actions, descriptor) == 0 &&
-        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, LOG, O_WRONLY | O_CREAT,
+        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log, O_WRONLY | O_CREAT,
                                          DEFFILEMODE) == 0 &&
         posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO) == 0 &&
         posix_spawn(&child, tool, &actions, NULL, argv, environ) == 0;
@@ -207,15 +208,16 @@ static bool run_tool(char *const argv[])
 static bool convert(void)
 {
     const int files = ranks ? ranks : 1;
-    char(*names)[32] = calloc((size_t)files, sizeof *names),
-    **argv = calloc((size_t)files + 7, sizeof *argv);
+    char(*names)[PATH_MAX + 32] = calloc((size_t)files, sizeof *names),
+                            **argv = calloc((size_t)files + 9, sizeof *argv);
     bool converted = false;
     if (names && argv) {
         memcpy(argv,
-               (char *[]){tool, "-no-acquire", "-no-counter", "-no-events", "-no-flops", "-i"},
-               6 * sizeof *argv);
+               (char *[]){tool, "-no-acquire", "-no-counter", "-no-events", "-no-flops", "-d",
+                          folder, "-i"},
+               8 * sizeof *argv);
         for (int rank = 0; rank < files; rank++)
-            argv[6 + rank] = memcpy(names[rank], raw_file(rank), sizeof *names);
+            snprintf(argv[8 + rank] = names[rank], sizeof *names, "%s/%s", folder, raw_file(rank));
         converted = run_tool(argv);
     }
     free(names);
