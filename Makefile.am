@@ -41,7 +41,7 @@ CLEANFILES = $(cmake_DATA) plasmaf.h tegula.f90
 lib_LTLIBRARIES = libtegula_blas.la
 libtegula_blas_la_SOURCES = blas/library.c blas/library.h blas/routines.c blas/routines.h blas/surroundings.c
 libtegula_blas_la_LDFLAGS = -release $(PACKAGE_VERSION) -no-undefined -Wl,-z,noexecstack \
-	-Wl,--exclude-libs,ALL -Wl,$(OPENBLAS_ARCHIVE) -Wl,-lm
+	-Wl,--exclude-libs,ALL -Wl,--wrap=blas_thread_init -Wl,$(OPENBLAS_ARCHIVE) -Wl,-lm
 
 # The library. The tests link its insides, which libtegula.so hides.
 

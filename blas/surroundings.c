@@ -4,11 +4,18 @@
 
 char *secure_getenv(const char *name);
 
-/* With more threads it would start them as it is loaded, and each would take a buffer. */
+/* It would otherwise share each call among all cores. */
 char *getenv(const char *name)
 {
     static char one[] = "1";
     return strcmp(name, "OPENBLAS_NUM_THREADS") == 0 ? one : secure_getenv(name);
+}
+
+/* Newer ones take a buffer here even for one thread, and end the process if there is no room. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+int __wrap_blas_thread_init(void)
+{
+    return 0;
 }
 
 int omp_in_parallel(void)

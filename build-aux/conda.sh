@@ -14,7 +14,8 @@ make_environment() {
     rm -rf "$1"
     CONDA_PKGS_DIRS=${1%/*}/packages "$(conda_tool)" create --yes --quiet --prefix "$1" \
         --override-channels --channel conda-forge "${@:2}"
-    sed -i '/^Requires.private/d' "$1"/lib/pkgconfig/*.pc # pkg-config would miss them, and we link none
+    # pkg-config would miss what only static linking needs.
+    find "$1" -path "$1/lib/pkgconfig/*.pc" -exec sed -i '/^Requires.private/d' {} +
     touch "$1/complete"
 }
 

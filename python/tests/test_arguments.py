@@ -46,7 +46,7 @@ def test_scipys_options():
     for structure in ("diagonal", "tridiagonal", "banded"):
         ours, theirs = (m.solve(a, b, assume_a=structure) for m in (tegula, scipy.linalg))
         assert_same(ours, theirs)
-    assert_same(tegula.qr(a, lwork=100), scipy.linalg.qr(a, lwork=100))
+    assert_same(tegula.qr(a, lwork=100), scipy.linalg.qr(a))
     stack, sides = np.array([a, 2 * a]), np.ones((2, 6, 3))
     assert_same(tegula.cho_solve(tegula.cho_factor(stack), sides), np.linalg.solve(stack, sides))
 
@@ -76,6 +76,7 @@ def test_empty_systems():
 
 
 def test_stacks():
+    pytest.importorskip("scipy", "1.16")  # the first that takes them
     case = Case(1)
     a = np.array([[case.definite(5) for _ in range(3)] for _ in range(2)])
     b = case.entries(3, 5, 2)

@@ -118,7 +118,7 @@ def test_a_system_in_one_file(tegula):
     scipy.io.savemat("s.mat", {"A": a, "b": b, "marks": scipy.sparse.csc_array(a > 1)})
     assert "A, b, marks" in tegula("solve", "s.mat", status=2)
     tegula("solve", "s.mat:A", "s.mat:b", "-o", "s.mat:x")
-    assert_same(scipy.io.loadmat("s.mat")["x"], [[1], [0.5], [0.25]])
+    assert_same(scipy.io.loadmat("s.mat", spmatrix=False)["x"], [[1], [0.5], [0.25]])
     tegula("convert", "s.mat:marks", "x.npy")
     assert_same(np.load("x.npy"), 1.0 * (a > 1))
 

@@ -66,6 +66,7 @@ def library(request, monkeypatch):
 
 @pytest.mark.parametrize("seed", [0, 3])
 def test_results_are_of_the_callers_kind(library, seed):
+    pytest.importorskip("scipy", "1.16")  # the first that takes stacks
     send, fetch = library
     case = Case(seed)
     a, square, tall, b = case.definite(40), case.regular(40), case.regular(40, 30), case.entries(40)

@@ -194,7 +194,7 @@ def test_scipys_ways_with_lapack():
         import numpy, pytest, scipy.linalg as linalg
         a = numpy.diag(numpy.arange(1.0, 400))
         assert linalg.eigh(a, subset_by_value=[0, 500])[1].shape == a.shape
-        with pytest.raises(ValueError, match="NaN"):
+        with pytest.raises(ValueError, match="NaN|4th argument"):
             linalg.svd(a * numpy.nan, check_finite=False)
         turn, one = numpy.array([[1.0, 2], [-2, 1]]), numpy.eye(2)
         assert linalg.lapack.dtgsyl(turn, 3 * turn, one, one, one, one, ijob=2)[3] > 0

@@ -48,10 +48,8 @@ static void *function_of(void *handle, const char *name)
     return function;
 }
 
-/* It stays open, so that its function stays too. */
-static void open_openblas(struct library *l)
+static void open_openblas(struct library *l, void *handle)
 {
-    void *handle = dlopen(l->path, RTLD_LAZY | RTLD_NOLOAD);
     int (*cores)(void) = (int (*)(void))function_of(handle, "get_num_procs");
     const char *(*config)(void) = (const char *(*)(void))function_of(handle, "get_config");
     const char *field = config ? strstr(config(), "MAX_THREADS=") : NULL;
@@ -59,12 +57,31 @@ static void open_openblas(struct library *l)
     l->most = l->threads ? (int)min64(cores(), strtol(strchr(field, '=') + 1, NULL, 10)) : 0;
 }
 
-/* Left alone, MKL takes a thread for each physical core, which a hardware thread may double. */
-static void open_mkl(struct library *l)
+/* What MKL takes when it is left alone depends on the kinds of cores, so we go by the most that it
+ * has been seen to take. Two processors may be one core. */
+static void open_mkl(struct library *l, void *handle)
+{
+    l->threads = handle ? (int (*)(void))dlsym(handle, "MKL_Get_Max_Threads") : NULL;
+    l->most = host_cpus() > 2 ? 2 : 1;
+}
+
+/* It stays open, so that its function stays too. */
+static void open_library(struct library *l)
 {
     void *handle = dlopen(l->path, RTLD_LAZY | RTLD_NOLOAD);
-    l->threads = handle ? (int (*)(void))dlsym(handle, "MKL_Get_Max_Threads") : NULL;
-    l->most = (int)max64(2, host_cpus() / 2);
+    const struct library before = *l;
+    open_openblas(l, handle);
+    if (!l->threads)
+        open_mkl(l, handle);
+    if (l->threads == before.threads)
+        l->most = before.most;
+}
+
+/* conda's are loaded through links with the standard names. */
+static bool may_be_blas(const char *file)
+{
+    return strstr(file, "openblas") || strstr(file, "/libblas.") || strstr(file, "/libcblas.") ||
+           strstr(file, "/liblapack.") || strstr(file, "/libmkl_rt.");
 }
 
 static int list_library(struct dl_phdr_info *object, size_t size, void *loaded)
@@ -72,8 +89,8 @@ static int list_library(struct dl_phdr_info *object, size_t size, void *loaded)
     (void)size;
     const char *name = strrchr(object->dlpi_name, '/');
     *(unsigned long long *)loaded = object->dlpi_adds;
-    if (object->dlpi_adds != known.loaded && name &&
-        (strstr(name, "openblas") || strstr(name, "mkl_rt")) && known.count < MOST_LIBRARIES)
+    if (object->dlpi_adds != known.loaded && name && may_be_blas(name) &&
+        known.count < MOST_LIBRARIES)
         snprintf(known.list[known.count++].path, LONGEST_PATH, "%s", object->dlpi_name);
     return object->dlpi_adds == known.loaded;
 }
@@ -87,8 +104,7 @@ static void update_list(void)
     if (loaded == known.loaded)
         known.count = count;
     for (int k = 0; k < known.count && loaded != known.loaded; k++)
-        (strstr(strrchr(known.list[k].path, '/'), "mkl_rt") ? open_mkl
-                                                            : open_openblas)(&known.list[k]);
+        open_library(&known.list[k]);
     known.loaded = loaded;
 }
 
@@ -98,10 +114,11 @@ int within_thread_limits(int threads)
         return within_variables(threads);
     pthread_mutex_lock(&lock);
     update_list();
-    for (const struct library *l = known.list; l < known.list + known.count; l++) {
+    for (struct library *l = known.list; l < known.list + known.count; l++) {
         const int count = l->threads ? l->threads() : 0;
         if (count > 0 && count < l->most)
             threads = (int)min64(threads, count);
+        l->most = (int)max64(l->most, count);
     }
     pthread_mutex_unlock(&lock);
     return within_variables(threads);
