@@ -81,7 +81,7 @@ static void release_all(void)
     }
 }
 
-/* On a full GPU the shared workspace must do. */
+/* On a GPU that is nearly full the shared workspace must do, since the libraries need the rest. */
 static bool choose_stream(struct worker *worker, struct slot *slot)
 {
     int k = 0;
@@ -90,7 +90,10 @@ static bool choose_stream(struct worker *worker, struct slot *slot)
         k++;
     if (!slot->workspaces[k].stream) {
         slot->workspaces[k].stream = worker->stream;
-        complaint_about(cudaMalloc(&slot->workspaces[k].memory, BLAS_WORKSPACE));
+        size_t free_bytes = 0, total = 0;
+        if (!complaint_about(cudaMemGetInfo(&free_bytes, &total)) &&
+            free_bytes > (size_t)24 * BLAS_WORKSPACE)
+            complaint_about(cudaMalloc(&slot->workspaces[k].memory, BLAS_WORKSPACE));
     }
     void *memory = slot->workspaces[k].stream == worker->stream ? slot->workspaces[k].memory : NULL;
     return check_cublas(worker, "choosing a stream",
