@@ -82,16 +82,6 @@ void apply_reflectors(struct graph *graph, bool adjoint_q, struct view v, struct
     scope_close(graph, scope);
 }
 
-/* C += A^H B */
-static void add_inner_products(struct graph *graph, struct view a, struct view b, struct view c)
-{
-    const struct axis terms = rows_of(a), rows = cols_of(a), cols = cols_of(b);
-    FOR_SPANS(k, terms)
-        FOR_SPANS(j, cols)
-            FOR_SPANS(i, rows)
-                task_long_gemm(graph, 1, adjoint(at(a, k, i)), at(b, k, j), 1, at(c, i, j));
-}
-
 /* Fails if reflectors of different panels are far from orthogonal, as when a few rows dwarf the
  * rest. Together they would then have over twice the error. */
 static struct view join_panels(struct graph *graph, struct view v, struct view of_each)
@@ -106,7 +96,7 @@ static struct view join_panels(struct graph *graph, struct view v, struct view o
             continue;
         lacpy(graph, GENERAL, adjoint(at(v, k, before)), above);
         trmm(graph, RIGHT, LOWER, UNIT, 1, at(v, k, k), above);
-        add_inner_products(graph, at(v, rest, before), at(v, rest, k), above);
+        update(graph, 1, adjoint(at(v, rest, before)), at(v, rest, k), 1, above);
         check_bound(graph,
                     (struct entry_rule){ENTRY_FLAG_BEYOND, {.uplo = GENERAL}, .alpha.re = 0.25},
                     above);

@@ -3,35 +3,22 @@
 
 struct gemm {
     double complex alpha, beta;
-    bool is_long;
 };
 
 static void run(const struct device *dev, const void *args, const struct block b[])
 {
     const struct gemm *x = args;
-    (x->is_long ? blas_long_gemm : blas_gemm)(dev, x->alpha, b[0], b[1], x->beta, b[2]);
-}
-
-static void submit_gemm(struct graph *graph, bool is_long, double complex alpha, struct view a,
-                        struct view b, double complex beta, struct view c)
-{
-    static struct kernel gemm = {{.name = "gemm", .class = UPDATE, .lane = BULK}, .run = run};
-    submit_task(
-        graph, &(struct task){.kernel = &gemm,
-                              ARGS(gemm, alpha, beta, is_long),
-                              .flops = 2 * volume(c.rows, c.cols, a.cols),
-                              .step = a.col,
-                              OPERANDS({a, READ}, {b, READ}, {c, beta == 0 ? WRITE : READ_WRITE})});
+    blas_gemm(dev, x->alpha, b[0], b[1], x->beta, b[2]);
 }
 
 void task_gemm(struct graph *graph, double complex alpha, struct view a, struct view b,
                double complex beta, struct view c)
 {
-    submit_gemm(graph, false, alpha, a, b, beta, c);
-}
-
-void task_long_gemm(struct graph *graph, double complex alpha, struct view a, struct view b,
-                    double complex beta, struct view c)
-{
-    submit_gemm(graph, true, alpha, a, b, beta, c);
+    static struct kernel gemm = {{.name = "gemm", .class = UPDATE, .lane = BULK}, .run = run};
+    submit_task(
+        graph, &(struct task){.kernel = &gemm,
+                              ARGS(gemm, alpha, beta),
+                              .flops = 2 * volume(c.rows, c.cols, a.cols),
+                              .step = a.col,
+                              OPERANDS({a, READ}, {b, READ}, {c, beta == 0 ? WRITE : READ_WRITE})});
 }

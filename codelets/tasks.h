@@ -15,8 +15,6 @@ struct task_position position_of(const struct graph *graph, int64_t step, struct
 /* C = alpha A B + beta C */
 void task_gemm(struct graph *graph, double complex alpha, struct view a, struct view b,
                double complex beta, struct view c);
-void task_long_gemm(struct graph *graph, double complex alpha, struct view a, struct view b,
-                    double complex beta, struct view c);
 
 /* C = alpha A A^H + beta C on a triangle, or with A^T if not `hermitian`. */
 void task_rank_k(struct graph *graph, bool hermitian, enum uplo uplo, double complex alpha,
