@@ -230,7 +230,7 @@ static int64_t eliminate(struct elimination *e)
              !(entry_at(s, e->diagonals[i]).re / entry_at(s, e->diagonals[0]).re > 0)))
             return i;
     for (int32_t i = 0; i < s->n; i++) {
-        if (is_cancelled(s->call))
+        if (check_cancel_flag(s->call))
             return CANCELLED;
         if (eliminate_row(e, i))
             continue;
@@ -325,8 +325,9 @@ int preconditioner_create(struct preconditioner *m, enum preconditioner_kind kin
         made = bad >= NO_ROW;
         first_bad = bad >= 0 ? (double)(block->rows.start + bad + 1) : first_bad;
     }
-    const int status =
-        is_cancelled(call) ? cancellation() : sparse_check_memory(a, made, "the preconditioner");
+    int status = check_cancel_flag(call);
+    if (!status)
+        status = sparse_check_memory(a, made, "the preconditioner");
     if (status) {
         preconditioner_destroy(m);
         return status;

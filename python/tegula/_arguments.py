@@ -132,7 +132,8 @@ def each(
 ) -> Any:
     """Calls routine(memory, own, *arrays) for the arrays, or for each of their stacked matrices.
 
-    `own` is false if the same entries may come again, or be in both arrays, and so cannot be overwritten.
+    `own` is false if the same entries may come again, or be in both arrays, and so cannot be
+    overwritten.
     """
     memory, arrays = take(*given, exactly=exactly)
     if arrays[0].ndim > 2 or arrays[-1].ndim > 2:

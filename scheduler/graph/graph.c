@@ -10,6 +10,11 @@
 
 static _Thread_local const volatile int *cancel_flag;
 
+int check_cancel_flag(const struct context *call)
+{
+    return is_cancelled(call) ? cancellation() : 0;
+}
+
 void graph_set_cancel_flag(const volatile int *flag)
 {
     cancel_flag = flag;

@@ -35,6 +35,9 @@ void graph_open(struct graph *graph, tegula_sequence *seq);
 /* For the graphs that this thread opens from now on. */
 void graph_set_cancel_flag(const volatile int *flag);
 
+/* For long work outside tasks: 0, or the error of a call whose flag has been set. */
+int check_cancel_flag(const struct context *call);
+
 /* The tiles and the runtime must be as runtime/executor.h says. `device` is the GPU for STREAMS. */
 int graph_start(struct graph *graph, enum executor_kind kind, int device);
 
