@@ -30,11 +30,12 @@ $(cmake_DATA): %: cmake/%.in Makefile
 
 nodist_include_HEADERS = tegula.f90
 tegula.f90: fortran/generate.awk fortran/tegula.f90.in include/tegula.h
-	$(AM_V_GEN)$(CC) -E -P $(srcdir)/include/tegula.h | tr '\n;' ' \n' | \
+	$(AM_V_GEN)$(CC) -E -P $(srcdir)/include/tegula.h -o tegula.i && tr '\n;' ' \n' <tegula.i | \
 		$(AWK) -f $(srcdir)/fortran/generate.awk - $(srcdir)/fortran/tegula.f90.in >$@
 
 EXTRA_DIST += cmake fortran
-CLEANFILES = $(cmake_DATA) plasmaf.h tegula.f90
+CLEANFILES = $(cmake_DATA) plasmaf.h tegula.f90 tegula.i
+.DELETE_ON_ERROR:
 
 # Our own OpenBLAS. The compiler, not libtool, looks for the static library.
 

@@ -37,8 +37,16 @@ static const char *const saved[] = {
     "Messung \xE4\xF6\n\xE4,1.5,-2,3\n\xC3\xB6,4,0.25,6000\n",
 };
 
+static void need_libraries(void)
+{
+#if !defined HAVE_LIBCSV || !defined HAVE_LIBZIP
+    skip();
+#endif
+}
+
 static void tables_as_they_are_saved(void)
 {
+    need_libraries();
     for (int k = 0; k < COUNT_OF(saved); k++) {
         describe("table %d", k);
         assert_reads(write_text("a.csv", saved[k]), 2, 3, CLEAN);
@@ -51,6 +59,7 @@ static void tables_as_they_are_saved(void)
 
 static void tables_that_are_wrong_or_ambiguous(void)
 {
+    need_libraries();
     static const char *const cases[][2] = {
         {"1,2,3\n4,,6\n", "line 2: column 2 is empty"},
         {"1,2,3\n4,5\n", "line 2: column 3 is empty"},
@@ -94,6 +103,7 @@ static void tables_that_are_wrong_or_ambiguous(void)
 
 static void an_option_settles_two_readings(void)
 {
+    need_libraries();
     static const char *const cases[][3] = {
         {"V1 V2\n1 4.5 1.5\n2 1.5 3.5\n", "--skip-columns 1", "4.5,1.5\n1.5,3.5\n"},
         {"name,2020,2021\na,1.5,2\n", "--skip-rows 1", "1.5,2\n"},
@@ -110,6 +120,7 @@ static void an_option_settles_two_readings(void)
 
 static void the_command_says_what_it_took_for_labels(void)
 {
+    need_libraries();
     write_text("a.csv", ",age,% urban\nage,1,0.5\n% urban,0.5,1\n");
     const struct result r = shell("tegula convert a.csv -:csv");
     assert_string_equal(r.out, "1,0.5\n0.5,1\n");
@@ -125,6 +136,7 @@ static const char *const archives[] = {"npz",
 
 static void an_array_joins_the_others(void)
 {
+    need_libraries();
     write_text("a.csv", "1.5,-2,3\n4,0.25,6000\n");
     write_text("b.csv", "1+2j\n");
     for (int k = 0; k < COUNT_OF(archives); k++) {
@@ -159,6 +171,7 @@ static void an_array_joins_the_others(void)
 
 static void a_pipe_and_a_row(void)
 {
+    need_libraries();
     write_text("a.csv", "2,0\n0,4\n");
     const struct result r = shell("echo 1 2 | tegula solve a.csv - -o - --precision s");
     assert_string_equal(r.out, "%%MatrixMarket matrix array real general\n2 1\n0.5\n0.5\n");
@@ -169,6 +182,7 @@ static void a_pipe_and_a_row(void)
 
 static void fuzzed_tables_and_archives(void)
 {
+    need_libraries();
     size_t size = 0;
     write_text("s.mtx", "%%MatrixMarket matrix coordinate real general\n3 3 2\n1 2 5\n3 3 1\n");
     assert_exits(shell("tegula convert s.mtx s.npz"), 0);

@@ -61,9 +61,11 @@ static void no_routine_of_another_binds_into_ours(void)
 #endif
     write_text("other.c", "#include <stdlib.h>\nvoid zladiv_(void) { abort(); }\n"
                           "void zgemm_(void) { abort(); }\nvoid lsame_(void) { abort(); }\n");
-    write_text("a.csv", "2,1+1j,1\n1-1j,3,1j\n1,-1j,4\n");
+    write_text(
+        "a.mtx",
+        "%%MatrixMarket matrix array complex hermitian\n3 3\n2 0\n1 -1\n1 0\n3 0\n0 -1\n4 0\n");
     assert_exits(shell("cc -shared -fPIC other.c -o other.so && LD_PRELOAD=./other.so tegula eig "
-                       "a.csv --vectors v.csv"),
+                       "a.mtx --vectors v.npy"),
                  0);
 }
 

@@ -74,7 +74,7 @@ static void faults_in_a_sparse_file(void)
 
 static void a_trace_has_the_convergence(void)
 {
-    if (!strstr(shell("tegula info").out, "FxT"))
+    if (!strstr(shell("tegula info").out, "FxT yes"))
         skip();
     write_grid(12, 4, 0);
     assert_exits(

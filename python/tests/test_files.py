@@ -13,10 +13,14 @@ import scipy.io
 import scipy.sparse
 from support import Case, assert_same
 
+from tegula import get_option
+
 
 @pytest.fixture
 def tegula(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    if any(f"{name} no" in get_option("features") for name in ("libcsv", "libzip", "matio")):
+        pytest.skip("a file library was left out")
 
     def run(*arguments, status=0):
         command = [Path(sys.executable).with_name("tegula"), *arguments]

@@ -56,6 +56,8 @@ def test_a_large_system_goes_to_the_gpu_once(structure):
 
 
 def test_a_trace_shows_itself(tmp_path):
+    if "FxT no" in tegula.get_option("features"):
+        pytest.skip("FxT was left out")
     with tegula.trace(tmp_path / "run") as run:
         tegula.cholesky(np.eye(600))
     assert "potrf" in str(run)
