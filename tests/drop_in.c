@@ -389,7 +389,7 @@ static void a_blas_that_is_loaded_later(void)
                          "    ((void (*)(void))dlsym(dlopen(*argv, RTLD_NOW), \"run\"))(); }\n");
     const struct result r = shell(
         "for i in int long; do cc -shared -fPIC -DINT=$i blas.c -o lib$i.so && cc -std=c11 -shared "
-        "-fPIC module.c $PWD/lib$i.so -o $i.so || exit; done; cc main.c -o main && " PRELOADED
+        "-fPIC module.c $PWD/lib$i.so -o $i.so || exit; done; cc main.c -o main -ldl && " PRELOADED
         "./main ./int.so ./long.so && TEGULA_LAPACK_MIN=0 " PRELOADED
         "./main ./int.so ./long.so ./int.so");
     assert_exits(r, 0);

@@ -22,7 +22,9 @@ reaches_tegula() {
     TEGULA_LAPACK_MIN=0 TEGULA_VERBOSE=1 "$1" 2>&1 | grep 'tegula: dgesv'
 }
 
-run cc 'tegula_lapack lapacke' "$top/tests/installed/lapacke.c"
+lapacke=lapacke
+pkg-config --exists lapacke || lapacke=openblas # which then has it
+run cc "tegula_lapack $lapacke" "$top/tests/installed/lapacke.c"
 reaches_tegula ./program
 gfortran -std=f2008 -Wall -Werror -c "$(pkg-config --variable=fortran_module tegula)"
 run gfortran tegula -std=f2008 "$top/tests/installed/module.f90" tegula.o

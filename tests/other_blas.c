@@ -19,6 +19,13 @@ static const char *folder_of(const char *build)
     return path;
 }
 
+static void need_preloading(void)
+{
+#ifdef __SANITIZE_ADDRESS__ /* whose runtime must come first */
+    skip();
+#endif
+}
+
 static void *solve_often(void *failures)
 {
     for (int round = 0; round < 10; round++)
@@ -42,9 +49,7 @@ static void beside_other_builds(void)
 {
     static const char *const builds[][2] = {
         {"openblas-serial", ""}, {"openblas-openmp", ""}, {"openblas64-pthread", "64"}};
-#ifdef __SANITIZE_ADDRESS__ /* whose runtime must come first */
-    skip();
-#endif
+    need_preloading();
     for (int k = 0; k < COUNT_OF(builds); k++)
         assert_exits(shell("export TEGULA_GPUS=0 TEGULA_CPUS=4; B=%s; "
                            "LD_PRELOAD=$B/libopenblas%s.so.0 solve && "
@@ -56,9 +61,7 @@ static void beside_other_builds(void)
 /* LAPACK's complex reflectors divide by zladiv, which MKL returns in another way. */
 static void no_routine_of_another_binds_into_ours(void)
 {
-#ifdef __SANITIZE_ADDRESS__
-    skip();
-#endif
+    need_preloading();
     write_text("other.c", "#include <stdlib.h>\nvoid zladiv_(void) { abort(); }\n"
                           "void zgemm_(void) { abort(); }\nvoid lsame_(void) { abort(); }\n");
     write_text(
@@ -121,10 +124,10 @@ static int prints_cpus(void)
 
 static void openmp_binding_takes_no_cores(void)
 {
+    need_preloading();
     const struct result r =
-        shell("export LD_LIBRARY_PATH=%s:$LD_LIBRARY_PATH OMP_PROC_BIND=true OMP_PLACES=threads "
-              "TEGULA_TILE=8; scenario prints_cpus && tegula info",
-              folder_of("openblas-openmp"));
+        shell("export LD_PRELOAD=libgomp.so.1 OMP_PROC_BIND=true OMP_PLACES=threads "
+              "TEGULA_TILE=8; scenario prints_cpus && tegula info");
     assert_exits(r, 0);
     assert_true(json_number(r.out, "caller") == 1 && json_number(r.out, "workers") == count_cpus());
     assert_contains(r.out, shell("tegula info | grep -o 'CPU: .* workers' | tr -d '\\n'").out);

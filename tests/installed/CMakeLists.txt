@@ -13,7 +13,8 @@ add_executable(plasma ../../examples/plasma.c)
 target_link_libraries(plasma Tegula::tegula_plasma m)
 
 add_executable(drop_in lapacke.c)
-target_link_libraries(drop_in lapacke Tegula::tegula_lapack)
+find_library(LAPACKE NAMES lapacke openblas)
+target_link_libraries(drop_in ${LAPACKE} Tegula::tegula_lapack)
 
 if(TARGET Tegula::tegula_mpi)
     add_executable(distributed ../../examples/distributed.c)

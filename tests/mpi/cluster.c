@@ -192,7 +192,10 @@ static void iterations_under_mpirun(void)
 {
     write_system();
     assert_exits(shell(SHARED_MEMORY "-n 4 tegula solve a.mtx --method gmres"), 0);
-    assert_exits(shell(SHARED_MEMORY "-n 2 tegula solve a.mtx --method cg --precision single"), 1);
+    assert_exits(
+        shell(SHARED_MEMORY
+              "-n 2 tegula solve a.mtx --method cg --precision single --max-iterations 20"),
+        1);
 }
 
 /* IDR magnifies any difference in rounding. */
