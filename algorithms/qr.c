@@ -207,8 +207,9 @@ static void unscale_r(struct graph *graph, struct view factors, struct view a, s
         (struct rescaled){at(a, span(top, min64(j.end, a.rows)), j), cols_at(factors, j)});
 }
 
-/* A's columns have been multiplied by `factors`, unless that is NO_INPUT. That is undone two steps
- * behind, where no update reads them any more: a stream would wait for it. */
+/* A's columns have been multiplied by `factors`, unless that is NO_INPUT. In GPU memory that is
+ * undone at the end. Columns that must go home are done two steps behind, where no update reads
+ * them any more. */
 static void factor_scaled(struct graph *graph, struct view a, struct view factors,
                           const struct qr *qr)
 {
@@ -225,9 +226,11 @@ static void factor_scaled(struct graph *graph, struct view a, struct view factor
             apply_fused(graph, true, v, qr, step, cols_at(v, span(step.end, v.cols)));
             apply_fused(graph, true, v, qr, step, others);
         }
-        unscale_r(graph, factors, v, earlier);
-        earlier = last;
-        last = step;
+        if (!a.storage->needs_its_gpu) {
+            unscale_r(graph, factors, v, earlier);
+            earlier = last;
+            last = step;
+        }
         end_step(graph);
     }
     unscale_r(graph, factors, v, span(earlier.start, v.cols));

@@ -28,6 +28,7 @@ _ARRAY_LEVEL = {
     "gemm": "ffiiismmsm",
     "geqrf": "iimp",
     "gesdd": "fiimpmm",
+    "gesv": "iimpm",
     "getrf": "iimp",
     "getrs": "fiimpm",
     "heevd": "ffimp",
