@@ -118,7 +118,9 @@ static int prints_cpus(void)
     int workers = 0;
     REQUIRE(tegula_matrix_create(&a, 'D', 8, 8, 8, 8) == 0 &&
             tegula_fill(NULL, a, note_cpus, &workers) == 0);
-    printf("\"caller\": %d, \"workers\": %d\n", count_cpus(), workers);
+    char hardware[4096];
+    REQUIRE(tegula_get("hardware", hardware, sizeof hardware) == 0);
+    printf("\"caller\": %d, \"workers\": %d\n%s", count_cpus(), workers, hardware);
     return tegula_matrix_destroy(a);
 }
 
@@ -127,7 +129,7 @@ static void openmp_binding_takes_no_cores(void)
     need_preloading();
     const struct result r =
         shell("export LD_PRELOAD=libgomp.so.1 OMP_PROC_BIND=true OMP_PLACES=threads "
-              "TEGULA_TILE=8; scenario prints_cpus && tegula info");
+              "TEGULA_TILE=8; scenario prints_cpus");
     assert_exits(r, 0);
     assert_true(json_number(r.out, "caller") == 1 && json_number(r.out, "workers") == count_cpus());
     assert_contains(r.out, shell("tegula info | grep -o 'CPU: .* workers' | tr -d '\\n'").out);
