@@ -13,16 +13,16 @@
 /* Tegula's own search has loaded them, wherever they lie. */
 void *nvidia_function(const char *name)
 {
-    const bool is_blas = strncmp(name, "cublas", 6) == 0,
-               is_solver = strncmp(name, "cusolver", 8) == 0;
-    char file[32];
-    snprintf(file, sizeof file, "libcu%s.so.%d",
-             is_blas     ? "blas"
-             : is_solver ? "solver"
-                         : "sparse",
-             is_blas     ? CUBLAS_VER_MAJOR
-             : is_solver ? CUSOLVER_VER_MAJOR
-                         : CUSPARSE_VER_MAJOR);
+    static const struct {
+        const char *name;
+        int version;
+    } libraries[] = {{"cublas", CUBLAS_VER_MAJOR},
+                     {"cusolver", CUSOLVER_VER_MAJOR},
+                     {"cusparse", CUSPARSE_VER_MAJOR}};
+    char file[32] = "";
+    for (size_t k = 0; k < sizeof libraries / sizeof *libraries; k++)
+        if (strncmp(name, libraries[k].name, strlen(libraries[k].name)) == 0)
+            snprintf(file, sizeof file, "lib%s.so.%d", libraries[k].name, libraries[k].version);
     tegula_init();
     void *library = dlopen(file, RTLD_LAZY), *function = library ? dlsym(library, name) : NULL;
     if (!function)

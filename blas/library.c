@@ -78,5 +78,6 @@ bool tegula_blas_has_buffer(void)
     if (trial == MAP_FAILED || munmap(trial, BUFFER) != 0)
         return false;
     BLAS_CALL(blas_memory_free(blas_memory_alloc(0)));
-    return has_one = true;
+    has_one = true;
+    return true;
 }

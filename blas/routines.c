@@ -2,7 +2,7 @@
 
 /* Of these we only take the addresses. */
 #define DECLARE(field, name) void name(void);
-#define ADDRESS(field, name) .field = (__typeof__(tegula_blas->field))name,
+#define ADDRESS(field, name) .field = (__typeof__(tegula_blas->field))(name),
 
 // clang-format off
 #define COMMON(X, p) X(amax, i##p##amax_) X(gemm, p##gemm_) X(gemv, p##gemv_) X(symv, p##symv_) \

@@ -64,6 +64,7 @@ static size_t read_element(struct element *e, unsigned char *bytes, size_t count
             e->stream.avail_in = (uInt)take_input(e, e->stream.next_in = e->input, CHUNK);
         e->has_ended = (status = inflate(&e->stream, Z_NO_FLUSH)) == Z_STREAM_END;
     }
+    e->stream.next_out = NULL;
     return count - e->stream.avail_out;
 }
 
@@ -138,10 +139,9 @@ static int64_t find_element(struct source *source, struct element *e, const char
 
 int mat5_extract(struct source *source, const char *path, const char *name)
 {
-    static struct element e;
+    struct element e = {.file = fopen(path, "re")};
     unsigned char header[HEADER];
     int copy = -1;
-    e = (struct element){.file = fopen(path, "re")};
     if (e.file && fread(header, HEADER, 1, e.file) == 1 && inflateInit(&e.stream) == Z_OK) {
         e.is_big_endian = header[HEADER - 2] == 'M';
         const int64_t start = find_element(source, &e, name);

@@ -228,32 +228,37 @@ static bool is_comment(const struct table *t, const struct row *r)
              r->tail < r->end);
 }
 
+static void on_comment(struct table *t, struct row *r)
+{
+    if (t->top.end && !t->a->cols && r->tail == 0)
+        begin_matrix(t);
+    if (t->a->cols > 0)
+        take_comment(t, r);
+    else if (r->tail < r->end && r->line > t->given.rows)
+        exchange(r, &t->remark);
+}
+
 /* The first line with numbers waits for the next, which shows whether it is a heading. */
+static void on_cells(struct table *t, struct row *r)
+{
+    const bool is_label = r->line <= t->given.rows || (r->numbers == 0 && !t->given.has_rows);
+    if (t->top.end && !t->a->cols && !t->given.has_rows && is_heading(&t->top, r))
+        exchange(&t->top, &t->heading), t->top.end = 0;
+    if (t->top.end && !t->a->cols)
+        begin_matrix(t);
+    if (t->a->cols > 0 && !t->source->problem->status)
+        take_row(t, r);
+    else if (!t->a->cols)
+        exchange(r, is_label ? &t->heading : &t->top);
+}
+
 static void on_row(int terminator, void *table)
 {
     struct table *t = table;
-    struct row *r = &t->row;
-    const bool is_skipped = r->line <= t->given.rows;
     (void)terminator;
-    if (r->end > 0 && !t->source->problem->status && is_comment(t, r)) {
-        if (t->top.end && !t->a->cols && r->tail == 0)
-            begin_matrix(t);
-        if (t->a->cols > 0)
-            take_comment(t, r);
-        else if (r->tail < r->end && !is_skipped)
-            exchange(r, &t->remark);
-    } else if (r->end > 0 && !t->source->problem->status) {
-        if (t->top.end && !t->a->cols && !t->given.has_rows && is_heading(&t->top, r))
-            exchange(&t->top, &t->heading), t->top.end = 0;
-        if (t->top.end && !t->a->cols)
-            begin_matrix(t);
-        if (t->a->cols > 0 && !t->source->problem->status)
-            take_row(t, r);
-        else if (!t->a->cols)
-            exchange(r,
-                     is_skipped || (r->numbers == 0 && !t->given.has_rows) ? &t->heading : &t->top);
-    }
-    *r = (struct row){r->cells, .room = r->room};
+    if (t->row.end > 0 && !t->source->problem->status)
+        (is_comment(t, &t->row) ? on_comment : on_cells)(t, &t->row);
+    t->row = (struct row){t->row.cells, .room = t->row.room};
 }
 
 static void on_cell(void *text, size_t length, void *table)
@@ -333,6 +338,18 @@ static int rise_of(const struct table *t, bool down)
     return (x[0] == 0 || x[0] == 1) && x[(count - 1) * step] - x[0] == (double)(count - 1) ? 1 : 2;
 }
 
+/* Years; 0, 1, 2 and so on; or the only whole numbers of the table. */
+static bool may_name_columns(const struct table *t, bool has_labels)
+{
+    const int64_t m = t->a->rows, n = t->a->cols;
+    const double *x = t->values;
+    const int across = rise_of(t, false);
+    return across && (n > 1 || has_labels) &&
+           ((x[0] >= 1800 && x[n - 1] <= 2200 && (x[n] < 1800 || x[n] > 2200)) ||
+            (across == 1 && x[0] == 0 && n > 1 && (t->marked.mark || m == n + 1)) ||
+            (t->whole[2] == n && n > 1 && (has_labels || m == n + 1)));
+}
+
 /* What only the whole table shows. */
 static bool is_unambiguous(struct table *t)
 {
@@ -349,12 +366,8 @@ static bool is_unambiguous(struct table *t)
                              t->heading.end ? "it has no row of numbers" : "the file is empty");
     const bool has_header = t->given.has_rows || t->heading.end == t->top.end,
                has_labels = t->left > t->top.start;
-    const int across = has_header ? 0 : rise_of(t, false),
-              down = has_labels || t->given.has_columns || n < 2 ? 0 : rise_of(t, true);
-    if (across && (n > 1 || has_labels) &&
-        ((x[0] >= 1800 && x[n - 1] <= 2200 && (x[n] < 1800 || x[n] > 2200)) ||
-         (across == 1 && x[0] == 0 && n > 1 && (t->marked.mark || m == n + 1)) ||
-         (t->whole[2] == n && n > 1 && (has_labels || m == n + 1))))
+    const int down = has_labels || t->given.has_columns || n < 2 ? 0 : rise_of(t, true);
+    if (!has_header && may_name_columns(t, has_labels))
         return refuse_doubt(t, &t->top, t->left, true, "may name a column");
     if (down && (t->heading.end + 1 == t->top.end ? m != n || down == 1 || t->whole[2] == m
                                                   : down == 1 && n == m + 1 && t->whole[2] == m))

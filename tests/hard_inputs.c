@@ -182,7 +182,7 @@ static void a_huge_column_beyond_the_first_panel(void)
 {
     FOR_PRECISIONS(p) {
         const int64_t m = 90, n = 70;
-        const double scale = (single_letter(p) ? FLT_MAX : DBL_MAX) / sqrt(m) * 0.99;
+        const double scale = (single_letter(p) ? FLT_MAX : DBL_MAX) / sqrt((double)m) * 0.99;
         const struct array plain = random_array(p, m, n), tau = filled(p, n, 1, 0);
         for (int64_t i = 0; i < m; i++)
             set(plain, i, 0, 1), set(plain, i, n - 1, i % 9 ? 1 : -1);

@@ -74,9 +74,10 @@ struct tiling tiling_for_vectors(struct tiling square, struct problem p)
                            square.executor};
 }
 
-struct tiling tiling_for_sides(struct tiling t, int64_t rows)
+struct tiling tiling_for_sides(struct tiling of_matrix, int64_t rows)
 {
     enum { LEAST_ENTRIES = 1 << 16 };
+    struct tiling t = of_matrix;
     if (rows <= SMALL_ORDER && setting(SETTING_TILE) == AUTOMATIC)
         t.nb = max64(t.nb, LEAST_ENTRIES / max64(1, rows));
     return t;

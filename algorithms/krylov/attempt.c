@@ -178,10 +178,19 @@ static bool can_restart(enum method_kind method, enum verdict verdict)
            ((verdict == BREAKDOWN || verdict == DIVERGENCE) && method != CG);
 }
 
+/* In a cycle that began with the norm `start`, when the least residual was `best`. */
+static bool has_advanced(struct run *r, enum verdict verdict, double start, double best)
+{
+    const double least_gain = r->how.is_patient && r->problem->options->has_own_limit ? 0 : 1e-6,
+                 residual = r->norm / r->problem->b_norm;
+    return verdict == UNFINISHED  ? r->system.on_left || r->norm < start * (1 - least_gain)
+           : verdict == CONVERGED ? 2 * residual < best
+                                  : is_progress(r, residual, best);
+}
+
 static enum verdict run_cycles(struct run *r)
 {
     struct krylov_problem *problem = r->problem;
-    const double least_gain = r->how.is_patient && problem->options->has_own_limit ? 0 : 1e-6;
     enum verdict verdict = UNFINISHED;
     r->norm = find_residual(&r->system, problem, true);
     for (int seed = 0, failures = 0; failures < MOST_FAILURES;) {
@@ -198,11 +207,7 @@ static enum verdict run_cycles(struct run *r)
             return verdict;
         if (problem->iterations >= r->limit)
             return UNFINISHED;
-        const bool advanced = verdict == UNFINISHED
-                                  ? r->system.on_left || r->norm < start * (1 - least_gain)
-                              : verdict == CONVERGED ? 2 * residual < best
-                                                     : is_progress(r, residual, best);
-        failures = advanced ? 0 : failures + 1;
+        failures = has_advanced(r, verdict, start, best) ? 0 : failures + 1;
         seed += verdict > CONVERGED;
         if (!(residual < INFINITY))
             return NOT_A_NUMBER;

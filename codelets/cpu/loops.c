@@ -96,6 +96,16 @@ static void scale_lines(const struct entrywise *e)
     }
 }
 
+static void apply_to_each(const struct entrywise e, bool crossed)
+{
+    const int64_t length = stored(e.out).rows, lines = stored(e.out).cols;
+    const int64_t strip = crossed ? STRIP : length;
+    for (int64_t start = 0; start < length; start += strip)
+        for (int64_t line = 0; line < lines; line++)
+            for (int64_t k = start; k < min64(start + strip, length); k++)
+                entrywise_apply(&e, e.out.transposed ? line : k, e.out.transposed ? k : line);
+}
+
 void cpu_entrywise(const struct device *dev, const struct entrywise *operation)
 {
     (void)dev;
@@ -119,12 +129,7 @@ void cpu_entrywise(const struct device *dev, const struct entrywise *operation)
         scale_lines(&e);
         return;
     }
-    const int64_t length = stored(e.out).rows, lines = stored(e.out).cols;
-    const int64_t strip = crossed ? STRIP : length;
-    for (int64_t start = 0; start < length; start += strip)
-        for (int64_t line = 0; line < lines; line++)
-            for (int64_t k = start; k < min64(start + strip, length); k++)
-                entrywise_apply(&e, e.out.transposed ? line : k, e.out.transposed ? k : line);
+    apply_to_each(e, crossed);
 }
 
 void cpu_entrywise_batch(const struct device *dev, const struct entrywise *first,

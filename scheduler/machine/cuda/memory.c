@@ -62,8 +62,10 @@ void gpu_memory_close(int ordinal)
 void gpu_memory_check(int ordinal)
 {
     struct pool *p = &pools[ordinal];
-    if (!fault_lasting() && (p->was_reset = allocation_id(p->sentinel) != p->sentinel_id))
-        fault_report_lasting("it has been reset");
+    if (fault_lasting() || allocation_id(p->sentinel) == p->sentinel_id)
+        return;
+    p->was_reset = true;
+    fault_report_lasting("it has been reset");
 }
 
 int64_t gpu_memory_cached(int ordinal)
