@@ -28,13 +28,28 @@ $(cmake_DATA): %: cmake/%.in Makefile
 	$(AM_V_GEN)sed -e 's|[@]PACKAGE_VERSION@|$(PACKAGE_VERSION)|' \
 		-e "s|[@]includedir_from_libdir@|$$(realpath -m --relative-to='$(libdir)' '$(includedir)')|" $< >$@
 
+# The header is the one place that has the signatures. All bindings are made from it.
+generate = $(AM_V_GEN)$(CC) -E -P $(srcdir)/include/tegula.h | \
+	$(AWK) $(1) -f $(srcdir)/bindings/prototypes.awk -f $< - $(filter %.in %.txt,$^) >$@
+BUILT_SOURCES = array_level.c array_level.h drop_in.c drop_in.h
+noinst_DATA = signatures.txt
 nodist_include_HEADERS = tegula.f90
-tegula.f90: fortran/generate.awk fortran/tegula.f90.in include/tegula.h
-	$(AM_V_GEN)$(CC) -E -P $(srcdir)/include/tegula.h -o tegula.i && tr '\n;' ' \n' <tegula.i | \
-		$(AWK) -f $(srcdir)/fortran/generate.awk - $(srcdir)/fortran/tegula.f90.in >$@
+array_level.c: bindings/array_level.awk
+	$(generate)
+array_level.h: bindings/array_level.awk
+	$(call generate,-v declare=1)
+drop_in.c: bindings/drop_in.awk compat/lapack/routines.txt
+	$(generate)
+drop_in.h: bindings/drop_in.awk compat/lapack/routines.txt
+	$(call generate,-v declare=1)
+signatures.txt: bindings/python.awk
+	$(generate)
+tegula.f90: bindings/fortran.awk fortran/tegula.f90.in
+	$(generate)
+$(BUILT_SOURCES) signatures.txt tegula.f90: bindings/prototypes.awk include/tegula.h include/tegula_sparse.h
 
-EXTRA_DIST += cmake fortran
-CLEANFILES = $(cmake_DATA) plasmaf.h tegula.f90 tegula.i
+EXTRA_DIST += bindings cmake compat/lapack/routines.txt fortran
+CLEANFILES = $(cmake_DATA) $(BUILT_SOURCES) plasmaf.h signatures.txt tegula.f90
 .DELETE_ON_ERROR:
 
 # Our own OpenBLAS. The compiler, not libtool, looks for the static library.
@@ -42,12 +57,15 @@ CLEANFILES = $(cmake_DATA) plasmaf.h tegula.f90 tegula.i
 lib_LTLIBRARIES = libtegula_blas.la
 libtegula_blas_la_SOURCES = blas/library.c blas/library.h blas/routines.c blas/routines.h blas/surroundings.c
 libtegula_blas_la_LDFLAGS = -release $(PACKAGE_VERSION) -no-undefined -Wl,-z,noexecstack \
-	-Wl,--exclude-libs,ALL -Wl,--wrap=blas_thread_init -Wl,$(OPENBLAS_ARCHIVE) -Wl,-lm
+	-Wl,--exclude-libs,ALL -Wl,--wrap=blas_thread_init,--wrap=blas_thread_shutdown_,--wrap=pthread_create \
+	-Wl,$(OPENBLAS_ARCHIVE) -Wl,-lm
 
 # The library. The tests link its insides, which libtegula.so hides.
 
 noinst_LTLIBRARIES = libinside.la
 libinside_la_LIBADD = libtegula_blas.la $(STARPU_LIBS) $(CUDA_LIBS)
+nodist_libinside_la_SOURCES = array_level.c
+$(libinside_la_OBJECTS): | array_level.h
 libinside_la_SOURCES = \
 	algorithms/algorithms.h \
 	algorithms/checked/driver.c algorithms/checked/driver.h \
@@ -58,6 +76,7 @@ libinside_la_SOURCES = \
 	algorithms/condition.c \
 	algorithms/emulation.c algorithms/emulation.h \
 	algorithms/entrywise.c \
+	algorithms/families.c algorithms/families.h \
 	algorithms/inverses.c \
 	algorithms/krylov/attempt.c algorithms/krylov/attempt.h \
 	algorithms/krylov/methods.c algorithms/krylov/methods.h \
@@ -76,7 +95,6 @@ libinside_la_SOURCES = \
 	algorithms/reflectors.c algorithms/reflectors.h \
 	algorithms/scalars.c algorithms/scalars.h \
 	algorithms/scaling.c algorithms/scaling.h \
-	algorithms/spectral/blocking.c algorithms/spectral/blocking.h \
 	algorithms/spectral/divide_and_conquer.c algorithms/spectral/divide_and_conquer.h \
 	algorithms/spectral/eigen.h \
 	algorithms/spectral/ge2gb.c algorithms/spectral/ge2gb.h \
@@ -101,11 +119,11 @@ libinside_la_SOURCES = \
 	api/checks.c api/checks.h \
 	api/cholesky.c \
 	api/columns.c \
+	api/condition.c \
 	api/distributed.c \
 	api/eigen.c \
 	api/entrywise.c \
-	api/estimates.c \
-	api/executor.c api/executor.h \
+	api/estimate.c \
 	api/inverses.c \
 	api/lu.c api/lu.h \
 	api/lu_arrays.c \
@@ -113,6 +131,7 @@ libinside_la_SOURCES = \
 	api/norms.c \
 	api/operands.c api/operands.h \
 	api/overlap.c api/overlap.h \
+	api/planning.c api/planning.h \
 	api/products.c \
 	api/qr.c api/qr.h \
 	api/qr_arrays.c \
@@ -127,7 +146,6 @@ libinside_la_SOURCES = \
 	api/svd.c \
 	api/transfer.c \
 	api/triangles.c \
-	api/typed.h \
 	api/vectors.c api/vectors.h \
 	codelets/adapter.h \
 	codelets/apply.c \
@@ -156,6 +174,7 @@ libinside_la_SOURCES = \
 	codelets/entrywise.c \
 	codelets/gemm.c \
 	codelets/geqrt.c \
+	codelets/gesdd.c \
 	codelets/getrf.c \
 	codelets/ghosts.h \
 	codelets/guarded_solve.h \
@@ -206,6 +225,7 @@ libinside_la_SOURCES = \
 	scheduler/data/datum.h \
 	scheduler/data/gpu_transfer.h \
 	scheduler/data/handle.c scheduler/data/handle.h \
+	scheduler/data/movers.c scheduler/data/movers.h \
 	scheduler/data/nodes.c scheduler/data/nodes.h \
 	scheduler/data/release.c scheduler/data/release.h \
 	scheduler/data/replica.c scheduler/data/replica.h \
@@ -218,6 +238,7 @@ libinside_la_SOURCES = \
 	scheduler/graph/sequence.c scheduler/graph/sequence.h \
 	scheduler/graph/vote.c scheduler/graph/vote.h \
 	scheduler/machine/affinity.c scheduler/machine/affinity.h \
+	scheduler/machine/cards.c scheduler/machine/cards.h \
 	scheduler/machine/cuda/complaint.h \
 	scheduler/machine/gpu.h \
 	scheduler/machine/hardware.c scheduler/machine/hardware.h \
@@ -226,10 +247,13 @@ libinside_la_SOURCES = \
 	scheduler/machine/rates.h \
 	scheduler/machine/share.c scheduler/machine/share.h \
 	scheduler/machine/thread_limit.c scheduler/machine/thread_limit.h \
+	scheduler/model/blocking.c scheduler/model/blocking.h \
 	scheduler/model/emulation.c scheduler/model/emulation.h \
-	scheduler/model/executor.c scheduler/model/executor.h \
 	scheduler/model/order.c scheduler/model/order.h \
 	scheduler/model/placement.c scheduler/model/placement.h \
+	scheduler/model/plan.c scheduler/model/plan.h \
+	scheduler/model/request.h \
+	scheduler/model/tiles.c scheduler/model/tiles.h \
 	scheduler/runtime/bus_files.c scheduler/runtime/bus_files.h \
 	scheduler/runtime/cuda_guard.c scheduler/runtime/cuda_guard.h \
 	scheduler/runtime/executor.h \
@@ -237,6 +261,7 @@ libinside_la_SOURCES = \
 	scheduler/runtime/group.c scheduler/runtime/group.h \
 	scheduler/runtime/inline_executor.c \
 	scheduler/runtime/job.c scheduler/runtime/job.h \
+	scheduler/runtime/journal.c scheduler/runtime/journal.h \
 	scheduler/runtime/kernel.h \
 	scheduler/runtime/outcome.c scheduler/runtime/outcome.h \
 	scheduler/runtime/policy.c scheduler/runtime/policy.h \
@@ -245,6 +270,7 @@ libinside_la_SOURCES = \
 	scheduler/runtime/roles.c scheduler/runtime/roles.h \
 	scheduler/runtime/runtime.c scheduler/runtime/runtime.h \
 	scheduler/runtime/starpu_executor.c \
+	scheduler/runtime/stopwatch.c scheduler/runtime/stopwatch.h \
 	scheduler/runtime/stream_set.c scheduler/runtime/stream_set.h \
 	scheduler/runtime/streamed.c scheduler/runtime/streamed.h \
 	scheduler/runtime/streams_executor.c \
@@ -252,6 +278,7 @@ libinside_la_SOURCES = \
 	scheduler/runtime/workers.c scheduler/runtime/workers.h \
 	scheduler/trace/colors.c scheduler/trace/colors.h \
 	scheduler/trace/record.c scheduler/trace/record.h \
+	scheduler/trace/replay.c scheduler/trace/replay.h \
 	scheduler/trace/summary.c \
 	scheduler/trace/timeline.c \
 	scheduler/trace/trace.c scheduler/trace/trace.h \
@@ -261,59 +288,61 @@ libinside_la_SOURCES = \
 	tiles/home.c tiles/home.h \
 	tiles/sparse.c tiles/sparse.h \
 	tiles/sparse_block.c tiles/sparse_block.h \
-	tiles/sparse_plan.c \
 	tiles/sparse_rows.c tiles/sparse_rows.h \
 	tiles/sparse_shape.h \
 	tiles/storage.c tiles/storage.h \
-	tiles/tiling.c tiles/tiling.h \
 	tiles/view.c tiles/view.h
 
-if CUDA
+if NVCC
 libinside_la_SOURCES += \
-	codelets/cuda/adapter.c \
 	codelets/cuda/apply_sweeps.cu \
 	codelets/cuda/chase.cu \
 	codelets/cuda/cholesky.cu \
 	codelets/cuda/entrywise.cu \
 	codelets/cuda/gemm_int8.cu \
 	codelets/cuda/gemv.cu \
-	codelets/cuda/handles.c codelets/cuda/handles.h \
 	codelets/cuda/hopper.cuh \
 	codelets/cuda/interchange.cu \
-	codelets/cuda/kernels.h \
 	codelets/cuda/launch.cuh \
-	codelets/cuda/lu.c codelets/cuda/lu.h \
 	codelets/cuda/lu_cluster.cu \
 	codelets/cuda/lu_strip.cu codelets/cuda/lu_strip.cuh \
 	codelets/cuda/mailbox.cuh \
-	codelets/cuda/potrf.c codelets/cuda/potrf.h \
 	codelets/cuda/progress.cuh \
-	codelets/cuda/qr.c codelets/cuda/qr.h \
 	codelets/cuda/qr_strip.cu \
 	codelets/cuda/reduce.cu \
 	codelets/cuda/residue_kernels.cu \
-	codelets/cuda/residues.c codelets/cuda/residues.h \
-	codelets/cuda/routines.c codelets/cuda/routines.h \
 	codelets/cuda/secular.cu \
 	codelets/cuda/signed_lu.cu \
 	codelets/cuda/small_products.cuh \
-	codelets/cuda/solver_workspace.c codelets/cuda/solver_workspace.h \
-	codelets/cuda/sparse.c codelets/cuda/sparse.h \
 	codelets/cuda/sparse_rows.cuh \
-	codelets/cuda/spectral.c codelets/cuda/spectral.h \
 	codelets/cuda/spmv.cu \
 	codelets/cuda/sptrsv.cu \
 	codelets/cuda/substitute.cu \
 	codelets/cuda/symv.cu \
 	codelets/cuda/trsv.cu \
 	codelets/cuda/vector_pass.cu \
+	scheduler/machine/cuda/probe.cu
+endif
+if CUDA
+libinside_la_SOURCES += \
+	codelets/cuda/adapter.c \
+	codelets/cuda/handles.c codelets/cuda/handles.h \
+	codelets/cuda/kernels.h \
+	codelets/cuda/lu.c codelets/cuda/lu.h \
+	codelets/cuda/potrf.c codelets/cuda/potrf.h \
+	codelets/cuda/qr.c codelets/cuda/qr.h \
+	codelets/cuda/residues.c codelets/cuda/residues.h \
+	codelets/cuda/routines.c codelets/cuda/routines.h \
+	codelets/cuda/solver_workspace.c codelets/cuda/solver_workspace.h \
+	codelets/cuda/sparse.c codelets/cuda/sparse.h \
+	codelets/cuda/spectral.c codelets/cuda/spectral.h \
 	scheduler/data/cuda/copy_runs.h \
 	scheduler/data/cuda/staging.c scheduler/data/cuda/staging.h \
 	scheduler/data/cuda/transfer.c \
 	scheduler/machine/cuda/devices.c \
 	scheduler/machine/cuda/libraries.c scheduler/machine/cuda/libraries.h \
 	scheduler/machine/cuda/memory.c \
-	scheduler/machine/cuda/probe.cu scheduler/machine/cuda/probe.h \
+	scheduler/machine/cuda/probe.h \
 	scheduler/machine/cuda/streams.c
 else
 libinside_la_SOURCES += codelets/no_cuda.c scheduler/data/no_cuda.c scheduler/machine/no_cuda.c
@@ -340,12 +369,11 @@ libtegula_mpi_la_LDFLAGS = $(libtegula_la_LDFLAGS)
 endif
 
 noinst_LTLIBRARIES += libdispatch.la
-libdispatch_la_SOURCES = compat/lapack/cost.c compat/lapack/cost.h compat/lapack/dispatch.c \
-	compat/lapack/dispatch.h
+libdispatch_la_SOURCES = compat/lapack/cases.c compat/lapack/cases.h compat/lapack/dispatch.c \
+	compat/lapack/dispatch.h compat/lapack/workspace.c compat/lapack/workspace.h
 lib_LTLIBRARIES += libtegula_lapack.la
-libtegula_lapack_la_SOURCES = compat/lapack/blas.c compat/lapack/cblas.c compat/lapack/eigen.c \
-	compat/lapack/lapack.c compat/lapack/libraries.c compat/lapack/libraries.h compat/lapack/norms.c \
-	compat/lapack/svd.c
+libtegula_lapack_la_SOURCES = compat/lapack/cblas.c compat/lapack/libraries.c compat/lapack/libraries.h
+nodist_libtegula_lapack_la_SOURCES = drop_in.c
 libtegula_lapack_la_LIBADD = libdispatch.la -lm
 libtegula_lapack_la_LDFLAGS = $(libtegula_la_LDFLAGS) -Wl,-rpath,'$$ORIGIN:$(libdir)'
 pkgconfig_DATA += tegula_lapack.pc
@@ -353,18 +381,21 @@ pkgconfig_DATA += tegula_lapack.pc
 # The same under the names of the OpenBLAS in SciPy's and NumPy's wheels, for `python -m tegula`.
 pkglib_LTLIBRARIES = libwheel32.la libwheel64.la libnumpy1.la
 libwheel32_la_SOURCES = $(libtegula_lapack_la_SOURCES) $(libdispatch_la_SOURCES)
+nodist_libwheel32_la_SOURCES = drop_in.c
 libwheel32_la_CPPFLAGS = $(AM_CPPFLAGS) -DWHEEL_BITS=32
 libwheel32_la_LDFLAGS = -avoid-version -no-undefined -Wl,-rpath,'$$ORIGIN:$(libdir)'
 libwheel64_la_SOURCES = $(libwheel32_la_SOURCES) compat/lapack/copy.c
+nodist_libwheel64_la_SOURCES = drop_in.c
 libwheel64_la_CPPFLAGS = $(AM_CPPFLAGS) -DWHEEL_BITS=64
 libwheel64_la_LDFLAGS = $(libwheel32_la_LDFLAGS)
 libnumpy1_la_SOURCES = $(libwheel64_la_SOURCES)
+nodist_libnumpy1_la_SOURCES = drop_in.c
 libnumpy1_la_CPPFLAGS = $(AM_CPPFLAGS) -DNUMPY_1
 libnumpy1_la_LDFLAGS = $(libwheel32_la_LDFLAGS)
 
 plasmadir = $(includedir)/tegula-plasma
 plasma_HEADERS = include/plasma/core_blas.h include/plasma/plasma.h include/plasma/plasma_auxiliary.h \
-	include/plasma/plasma_overloads.h include/plasma/plasma_precisions.h include/plasma/plasma_routines.h \
+	include/plasma/plasma_precisions.h include/plasma/plasma_routines.h \
 	include/plasma/plasma_spectral.h
 nodist_plasma_HEADERS = plasmaf.h
 plasmaf.h: include/plasma/plasma.h
@@ -389,7 +420,7 @@ AM_V_NVCC_0 = @echo "  NVCC    " $@;
 		-std=c++17 -O2 --threads=0 $(NVCC_ARCHITECTURES) -I$(srcdir) -Wall -Wextra $(WERROR:%=--Werror=all-warnings) \
 		-fvisibility=hidden -fno-exceptions -fno-threadsafe-statics -c -o $@ $<
 $(patsubst %.cu,%.lo,$(filter %.cu,$(libinside_la_SOURCES))): codelets/block.h codelets/entry.h \
-	codelets/entry_rules.h codelets/reduction.h codelets/cuda/kernels.h scheduler/base/common.h \
+	codelets/entry_rules.h codelets/reduction.h codelets/cuda/kernels.h scheduler/base/common.h scheduler/model/blocking.h \
 	codelets/band.h codelets/bisection.h codelets/guarded_solve.h codelets/leaf.h codelets/secular.h codelets/secular_phases.h \
 	codelets/krylov_steps.h codelets/residues.h codelets/sparse.h tiles/sparse_shape.h $(filter %.cuh,$(libinside_la_SOURCES))
 
@@ -409,6 +440,7 @@ libcommands_la_SOURCES = \
 	cli/numbers.c cli/numbers.h \
 	cli/progress.c cli/progress.h \
 	cli/ranks.h \
+	cli/run.c cli/run.h \
 	cli/source.c cli/source.h \
 	cli/sparse.c cli/sparse.h \
 	cli/sparse_copy.c cli/sparse_copy.h \
@@ -472,7 +504,7 @@ tegula_bench_SOURCES = \
 if MPI
 tegula_bench_SOURCES += bench/cluster.c bench/scalapack.c
 endif
-if CUDA
+if NVCC
 tegula_bench_LDADD += $(CUDA_LIBS)
 tegula_bench_SOURCES += bench/cusolver.c bench/gpu.c bench/nvidia.c bench/nvidia.h bench/sparse/cusparse.c
 else
@@ -486,12 +518,35 @@ check_PROGRAMS = examples/solve examples/pipeline examples/gaussian_process exam
 LDADD = libtegula.la
 examples_plasma_CPPFLAGS = -I$(srcdir)/include/plasma
 examples_plasma_LDADD = libtegula_plasma.la
-TESTS = $(check_PROGRAMS) tests/exports.sh tests/installed.sh
+TESTS = $(check_PROGRAMS) tests/exports.sh
 EXTRA_DIST += tests/exports.sh tests/exports tests/installed.sh tests/installed
 
 if MPI
 check_PROGRAMS += examples/distributed
 examples_distributed_LDADD = $(WITH_MPI) libtegula.la
+endif
+
+# The stand-in for CUDA, under the names of the libraries that it replaces.
+if STAND_IN
+STAND_IN = libcublas.la libcusolver.la libcuda.la
+noinst_LTLIBRARIES += $(STAND_IN)
+EXTRA_libinside_la_DEPENDENCIES = $(STAND_IN)
+libinside_la_SOURCES += tests/stand_in/kernels.c
+libcuda_la_SOURCES = tests/stand_in/devices.c tests/stand_in/inside.h tests/stand_in/memory.c \
+	tests/stand_in/stand_in.h tests/stand_in/streams.c
+libcuda_la_LDFLAGS = -rpath $(abs_builddir)/.libs -version-number 1
+libcublas_la_SOURCES = tests/stand_in/cublas.c
+libcublas_la_LDFLAGS = -rpath $(abs_builddir)/.libs -version-number $(CUBLAS_MAJOR)
+libcublas_la_LIBADD = libcuda.la libtegula_blas.la
+libcusolver_la_SOURCES = tests/stand_in/cusolver.c
+libcusolver_la_LDFLAGS = -rpath $(abs_builddir)/.libs -version-number $(CUSOLVER_MAJOR)
+libcusolver_la_LIBADD = $(libcublas_la_LIBADD)
+$(libcuda_la_OBJECTS) $(libcublas_la_OBJECTS) $(libcusolver_la_OBJECTS): AM_CFLAGS += -fvisibility=default
+$(addprefix install-,libLTLIBRARIES binPROGRAMS): is-for-tests-only
+is-for-tests-only:
+	@echo "A build on the stand-in for CUDA cannot be installed." >&2; exit 1
+else
+TESTS += tests/installed.sh
 endif
 
 if CMOCKA
@@ -500,6 +555,8 @@ TESTS_ENVIRONMENT = CFLAGS="$(CFLAGS)" TEGULA_DROP_IN="$(abs_builddir)/.libs/lib
 	PATH="$(abs_builddir):$(abs_builddir)/examples:$$PATH"
 tests_tegula_tests_LDADD = libcommands.la $(INSIDE_MPI) libdispatch.la libplasmainside.la libinside.la \
 	$(LAPACKE_LIBS) $(OPENBLAS_LIBS) $(CMOCKA_LIBS)
+WRAPPED = available_memory gpu_event_record gpu_stream_wait_event needs_machine place plan_for should_steal
+tests_tegula_tests_LDFLAGS = $(WRAPPED:%=-Wl,--wrap=%)
 tests_tegula_tests_SOURCES = \
 	tests/arguments.c \
 	tests/blas.c \
@@ -529,6 +586,7 @@ tests_tegula_tests_SOURCES = \
 	tests/norms.c \
 	tests/other_blas.c \
 	tests/placement.c \
+	tests/planner.c \
 	tests/plasma.c \
 	tests/qr.c \
 	tests/runtime.c \
@@ -544,7 +602,9 @@ tests_tegula_tests_SOURCES = \
 	tests/support/processes.c tests/support/processes.h \
 	tests/support/sparse.c tests/support/sparse.h \
 	tests/support/spectra.c tests/support/spectra.h \
+	tests/support/steering.c tests/support/steering.h \
 	tests/support/tasks.c tests/support/tasks.h \
+	tests/support/wrappers.h \
 	tests/svd.c \
 	tests/threads.c \
 	tests/traces.c \
@@ -559,14 +619,18 @@ tests_tegula_tests_SOURCES += \
 endif
 if CUDA
 tests_tegula_tests_SOURCES += tests/devices.c tests/support/simulated_gpus.c tests/support/simulated_gpus.h
-SIMULATED = cudaDeviceCanAccessPeer cudaDeviceEnablePeerAccess cudaDeviceGetAttribute \
+WRAPPED += cudaDeviceCanAccessPeer cudaDeviceEnablePeerAccess cudaDeviceGetAttribute \
 	cudaDeviceSynchronize cudaEventCreateWithFlags cudaEventDestroy cudaEventQuery cudaEventRecord \
 	cudaFree cudaFreeAsync cudaFreeHost cudaGetDevice cudaGetDeviceCount cudaGetDeviceProperties \
 	cudaGetDeviceProperties_v2 cudaGetDriverEntryPointByVersion cudaHostAlloc cudaHostUnregister \
 	cudaLaunchKernelExC cudaMalloc cudaMallocFromPoolAsync cudaMemGetInfo cudaMemPoolCreate \
 	cudaMemcpy2DAsync cudaMemcpy3DPeerAsync cudaMemcpyAsync cudaMemcpyPeerAsync cudaSetDevice \
 	cudaStreamCreateWithFlags cudaStreamCreateWithPriority cudaStreamDestroy cudaStreamSynchronize
-tests_tegula_tests_LDFLAGS = $(SIMULATED:%=-Wl,--wrap=%)
+endif
+if STAND_IN
+tests_tegula_tests_SOURCES += tests/faults.c tests/stand_in/application.c
+endif
+if NVCC
 tests_tegula_tests_LDADD += libtestkernels.la
 check_LTLIBRARIES = libtestkernels.la
 libtestkernels_la_SOURCES = tests/support/kernels.cu

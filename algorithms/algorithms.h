@@ -2,6 +2,7 @@
 #ifndef TEGULA_ALGORITHMS_ALGORITHMS_H
 #define TEGULA_ALGORITHMS_ALGORITHMS_H
 
+#include "algorithms/families.h"
 #include "codelets/tasks.h"
 #include "scheduler/graph/gate.h"
 
@@ -10,9 +11,6 @@
 void potrf(struct graph *graph, struct view a);
 void potrs(struct graph *graph, struct view l, struct view b);
 void posv(struct graph *graph, struct view a, struct view b);
-
-/* potrf on the B of A x = w B x, whose info counts from its order. */
-void potrf_of_pencil(struct graph *graph, struct view b);
 
 /* ---- products.c and triangles.c: the BLAS, with transpositions in the views. */
 

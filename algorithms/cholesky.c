@@ -5,46 +5,38 @@
 #include "algorithms/emulation.h"
 #include "algorithms/update.h"
 
-/* One step's columns. Halving them keeps the products between them deep. */
-static void factor_step(struct graph *graph, bool of_pencil, struct view a, struct span step)
+/* Halving the columns keeps the products between them deep. */
+static void factor_columns(struct graph *graph, struct view a, struct span step)
 {
     const struct axis d = diagonal_of(a), rows = rows_of(a);
     const struct span k = first_half(&d, step), later = span(k.end, step.end),
                       below = span(k.end, a.rows);
     if (length_of(later) > 0) {
-        factor_step(graph, of_pencil, a, k);
+        factor_columns(graph, a, k);
         update_by_cholesky(graph, at(a, below, k), at(a, below, later));
-        factor_step(graph, of_pencil, a, later);
+        factor_columns(graph, a, later);
         return;
     }
-    task_potrf(graph, of_pencil, at(a, k, k), k.start + (of_pencil ? a.rows : 0));
+    task_potrf(graph, at(a, k, k), k.start);
     FOR_SPANS_IN(i, rows, below.start, below.end)
         task_trsm(graph, RIGHT, UPPER, NON_UNIT, 1, adjoint(at(a, k, k)), at(a, i, k));
 }
 
-static void factor(struct graph *graph, bool of_pencil, struct view a)
+static void factor_step(struct graph *graph, struct view a, struct span step)
 {
-    graph->on_triangle = true;
-    for (struct span beyond = span(0, a.rows); length_of(beyond) > 0;) {
-        const struct axis steps = fused_panels(graph, false, diagonal_of(a), at(a, beyond, beyond));
-        const struct span step = take_span(&steps, false, &beyond);
-        const int64_t planes = graph->bytes_of_planes;
-        factor_step(graph, of_pencil, a, step);
-        graph->bytes_of_planes = planes; /* all that follows waits for the step's own products */
-        update_by_cholesky(graph, at(a, beyond, step), at(a, beyond, beyond));
-        end_step(graph);
-    }
-    graph->on_triangle = false;
+    HINT(graph, .are_awaited = true);
+    factor_columns(graph, a, step);
 }
 
 void potrf(struct graph *graph, struct view a)
 {
-    factor(graph, false, a);
-}
-
-void potrf_of_pencil(struct graph *graph, struct view b)
-{
-    factor(graph, true, b);
+    HINT(graph, .on_triangle = true);
+    FOR_STEPS(step, beyond, a.rows,
+              fused_panels(graph, false, diagonal_of(a), at(a, beyond, beyond))) {
+        factor_step(graph, a, step);
+        update_by_cholesky(graph, at(a, beyond, step), at(a, beyond, beyond));
+        end_step(graph);
+    }
 }
 
 void potrs(struct graph *graph, struct view l, struct view b)
@@ -61,3 +53,6 @@ void posv(struct graph *graph, struct view a, struct view b)
     potrs(graph, a, b);
     gate_close(graph, &factored);
 }
+
+FAMILY(cholesky, "potrf posv", CHOLESKY, .flops = n * n * (n / 3 + 2 * k), .steps = 1.3 * n);
+FAMILY(cholesky_solve, "potrs", CHOLESKY, .flops = 2 * n * n * k, .steps = n);

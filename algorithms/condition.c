@@ -2,6 +2,7 @@
  * signs, solve with the adjoint, and go on from the unit vector at the largest entry. Once that
  * entry repeats, so does all else: a call that may block stops there, and any other takes all five
  * rounds. If a solve overflows, all is done again with latrs. */
+#include "algorithms/families.h"
 #include "algorithms/latrs.h"
 #include "algorithms/norms.h"
 #include "algorithms/scalars.h"
@@ -102,7 +103,7 @@ static bool advance(const struct estimator *e, double complex *row)
     task_merge(graph, LARGEST, peak, e->extent);
     apply(graph, ENTRY_UNIT_VECTOR, peak, e->x);
     const bool is_new =
-        !graph->may_block || (fetch(graph, word_of(peak, 1), row) && *row != last_row);
+        !graph->plan->may_block || (fetch(graph, word_of(peak, 1), row) && *row != last_row);
     scope_close(graph, scope);
     return is_new;
 }
@@ -154,7 +155,7 @@ static void estimate(struct graph *graph, const struct factors *f, struct view a
     const struct view is_finite = word_of(e.extent, 0);
     apply(graph, ENTRY_UNIT_FACTOR, NO_INPUT, is_finite);
     double complex known = 0;
-    if (graph->may_block && (!fetch(graph, is_finite, &known) || known != 0))
+    if (graph->plan->may_block && (!fetch(graph, is_finite, &known) || known != 0))
         return;
     struct gate overflowed = gate_on_zero(graph, is_finite);
     gate_branch(graph, &overflowed, IF_FAILED);
@@ -192,3 +193,6 @@ void trcon(struct graph *graph, enum norm which, enum uplo uplo, enum diag diag,
          a_norm);
     estimate(graph, &f, a_norm, rcond);
 }
+
+FAMILY(condition, "gecon pocon trcon", SQUARE, .flops = 22 * n * n, .steps = 11 * n,
+       .lapack_passes = 10);

@@ -2,37 +2,34 @@
 
 #include "algorithms/workspace.h"
 #include "codelets/moduli.h"
-#include "scheduler/base/settings.h"
 
 /* In a tile of planes, which bounds a task's time and the pieces in which they are freed. */
 enum { MOST_VECTORS = 16384 };
 
-static bool is_forced(void)
+static bool is_forced(const struct graph *graph)
 {
-    return setting(SETTING_EMULATION) >= EMULATE_ALWAYS;
+    return graph->plan->emulation >= EMULATE_ALWAYS;
 }
 
-/* Planes are twice the size of their tiles, so ranks do not send them. */
 static bool is_allowed(const struct graph *graph, struct view c)
 {
-    return setting(SETTING_EMULATION) != EMULATE_NEVER && !is_single(precision_of(c)) &&
-           !integer_products_are_refused && !graph->distributed && !graph->stays_native &&
-           !is_abandoned(graph) && c.rows > 0 && c.cols > 0;
+    return graph->plan->emulation != EMULATE_NEVER && !is_single(precision_of(c)) &&
+           !integer_products_are_refused && !graph->hints.stays_native && !is_abandoned(graph) &&
+           c.rows > 0 && c.cols > 0;
 }
 
-/* Each column of tiles may have a guard of its own, and on streams the caller waits at each. */
-static struct product_shape shape_of(const struct graph *graph, bool is_guarded, struct view c,
-                                     int64_t terms)
+/* Each column of tiles may have a guard of its own. */
+static struct product_shape shape_of(bool is_guarded, struct view c, int64_t terms)
 {
     const struct axis cols = cols_of(c);
-    return (struct product_shape){
-        precision_of(c),
-        is_guarded,
-        c.rows,
-        c.cols,
-        terms,
-        min64(c.rows, rows_of(c).grid[0].period) * min64(c.cols, cols.grid[0].period),
-        .waits = graph->kind == STREAMS && is_guarded ? count_spans(&cols) - 1 : 0};
+    return (struct product_shape){precision_of(c),
+                                  is_guarded,
+                                  c.rows,
+                                  c.cols,
+                                  terms,
+                                  min64(c.rows, rows_of(c).grid[0].period) *
+                                      min64(c.cols, cols.grid[0].period),
+                                  .waits = count_spans(&cols) - 1};
 }
 
 static int64_t bytes_of_planes(struct view c, int64_t vectors, int64_t terms)
@@ -53,16 +50,16 @@ static int64_t bytes_to_hold(struct view a, struct view counted)
 static bool has_room(struct graph *graph, struct view a, struct view b, struct view c,
                      int64_t bytes)
 {
-    return bytes + graph->bytes_of_planes + bytes_to_hold(a, c) + bytes_to_hold(b, c) +
-               bytes_to_hold(c, NO_INPUT) / (graph->on_triangle ? 2 : 1) <=
-           room_on_gpu(graph) / 10 * 9;
+    return has_room_for_planes(
+        graph->plan, bytes + graph->bytes_of_planes + bytes_to_hold(a, c) + bytes_to_hold(b, c) +
+                         bytes_to_hold(c, NO_INPUT) / (graph->hints.on_triangle ? 2 : 1));
 }
 
 bool is_emulated(struct graph *graph, bool is_guarded, struct view a, struct view b, struct view c)
 {
     return is_allowed(graph, c) && a.cols > 0 &&
-           (is_forced() ||
-            (gains_by_emulation(graph, shape_of(graph, is_guarded, c, min64(a.cols, MOST_TERMS))) &&
+           (is_forced(graph) ||
+            (gains_by_emulation(graph->plan, shape_of(is_guarded, c, min64(a.cols, MOST_TERMS))) &&
              has_room(graph, a, b, c, bytes_of_planes(c, a.rows + b.cols, a.cols))));
 }
 
@@ -96,19 +93,19 @@ struct axis fused_panels(struct graph *graph, bool is_guarded, struct axis panel
 {
     if (!is_allowed(graph, c))
         return panels;
-    if (is_forced())
+    if (is_forced(graph))
         return deepened(panels, min64(3 * finest_grid(panels).period, MOST_TERMS));
-    const int64_t depth = depth_for_emulation(graph, shape_of(graph, is_guarded, c, 0));
+    const int64_t depth = depth_for_emulation(graph->plan, shape_of(is_guarded, c, 0));
     return depth > 0 && has_room(graph, c, c, c, bytes_of_planes(c, c.rows + c.cols, depth))
                ? deepened(panels, depth)
                : panels;
 }
 
 /* The tests get several runs from small tiles. */
-struct axis runs_of(struct axis terms)
+struct axis runs_of(const struct graph *graph, struct axis terms)
 {
     const int64_t depth =
-        is_forced() ? min64(3 * finest_grid(terms).period, MOST_TERMS) : MOST_TERMS;
+        is_forced(graph) ? min64(3 * finest_grid(terms).period, MOST_TERMS) : MOST_TERMS;
     if (terms.length <= depth)
         return regular(terms.length, depth);
     const int64_t even = divide_up(terms.length, divide_up(terms.length, depth));
@@ -126,25 +123,25 @@ bool repays_its_upload(struct graph *graph, struct view a, struct view b, struct
 {
     const int64_t vectors = (arrives_from_host(a) ? a.rows : 0) +
                             (arrives_from_host(b) && b.storage != a.storage ? b.cols : 0);
-    if (is_forced() || vectors == 0 || !is_emulated(graph, true, a, b, c))
+    if (is_forced(graph) || vectors == 0 || !is_emulated(graph, true, a, b, c))
         return true;
-    struct product_shape run = shape_of(graph, true, c, min64(a.cols, MOST_TERMS));
+    struct product_shape run = shape_of(true, c, min64(a.cols, MOST_TERMS));
     run.arriving = vectors * run.terms * entry_size(precision_of(c)) / divide_up(a.cols, run.terms);
     run.arriving *= b.storage == a.storage ? 2 : 1; /* a triangle has half the work */
-    return gains_by_emulation(graph, run);
+    return gains_by_emulation(graph->plan, run);
 }
 
 bool is_worth_its_planes(struct graph *graph, struct view c)
 {
-    return is_forced() ||
+    return is_forced(graph) ||
            (is_allowed(graph, c) &&
-            gains_much_by_emulation(graph, shape_of(graph, true, c, min64(c.rows, MOST_TERMS))));
+            gains_much_by_emulation(graph->plan, shape_of(true, c, min64(c.rows, MOST_TERMS))));
 }
 
 struct axis fused_terms(struct graph *graph, struct view a, struct view b, struct view c)
 {
     const struct axis terms = merge(cols_of(a), rows_of(b));
-    return is_emulated(graph, true, a, b, c) ? runs_of(terms) : terms;
+    return is_emulated(graph, true, a, b, c) ? runs_of(graph, terms) : terms;
 }
 
 struct planes_of_factor convert_factor(struct graph *graph, struct view vectors, bool is_guarded)

@@ -19,7 +19,7 @@ bool is_worth_its_planes(struct graph *graph, struct view c);
 struct axis fused_terms(struct graph *graph, struct view a, struct view b, struct view c);
 
 /* The runs of an emulated product. */
-struct axis runs_of(struct axis terms);
+struct axis runs_of(const struct graph *graph, struct axis terms);
 
 /* ---- Planes */
 

@@ -62,7 +62,8 @@ void scale(struct graph *graph, struct region region, double complex alpha, stru
 void geadd(struct graph *graph, struct region region, double complex alpha, struct view a,
            double complex beta, struct view b)
 {
-    entrywise(graph, (struct entry_rule){ENTRY_ADD, region, number_of(alpha), number_of(beta), 0},
+    const enum entry_operation operation = alpha == 1 && beta == 0 ? ENTRY_COPY : ENTRY_ADD;
+    entrywise(graph, (struct entry_rule){operation, region, number_of(alpha), number_of(beta), 0},
               a, b);
 }
 
@@ -137,3 +138,7 @@ void map(struct graph *graph, enum uplo uplo, enum access access, struct view a,
         }
     }
 }
+
+/* It also stands for all routines that no family names. */
+FAMILY(entrywise, "lacpy laset lascal geadd symmetrize lange lansy lanhe lantr argmax", ENTRYWISE,
+       .flops = m * n, .lapack_passes = 1);

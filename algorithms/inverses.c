@@ -6,7 +6,7 @@
 static void invert(struct graph *graph, enum diag diag, struct view a)
 {
     const struct axis d = diagonal_of(a);
-    graph->on_triangle = true;
+    HINT(graph, .on_triangle = true);
     FOR_SPANS(k, d) {
         const struct span before = span(0, k.start), after = span(k.end, a.rows);
         if (diag == NON_UNIT)
@@ -19,7 +19,6 @@ static void invert(struct graph *graph, enum diag diag, struct view a)
         task_trtri(graph, diag, at(a, k, k));
         end_step(graph);
     }
-    graph->on_triangle = false;
 }
 
 void trtri(struct graph *graph, enum if_singular if_singular, enum diag diag, struct view a)
@@ -34,7 +33,7 @@ void trtri(struct graph *graph, enum if_singular if_singular, enum diag diag, st
 void lauum(struct graph *graph, struct view a)
 {
     const struct axis d = diagonal_of(a);
-    graph->on_triangle = true;
+    HINT(graph, .on_triangle = true);
     FOR_SPANS(k, d) {
         const struct span before = span(0, k.start);
         update_triangle(graph, true, LOWER, 1, adjoint(at(a, k, before)), 1, at(a, before, before));
@@ -43,7 +42,6 @@ void lauum(struct graph *graph, struct view a)
         task_lauum(graph, at(a, k, k));
         end_step(graph);
     }
-    graph->on_triangle = false;
 }
 
 void potri(struct graph *graph, enum if_singular if_singular, struct view a)
@@ -53,3 +51,5 @@ void potri(struct graph *graph, enum if_singular if_singular, struct view a)
     lauum(graph, a);
     gate_close(graph, &regular);
 }
+
+FAMILY(inverse, "trtri lauum potri getri", SQUARE, .flops = n * n * n * 2 / 3, .steps = 2 * n);

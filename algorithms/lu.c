@@ -4,6 +4,7 @@
 #include "algorithms/lu.h"
 
 #include "algorithms/emulation.h"
+#include "algorithms/families.h"
 #include "algorithms/update.h"
 #include "algorithms/workspace.h"
 
@@ -75,9 +76,9 @@ static void catch_up(struct graph *graph, struct view a, struct view pivots, str
                   at(a, span(later.start, a.rows), j));
 }
 
-/* One step's columns: a panel at a time, or in halves if the product between those is emulated. */
-static void factor_step(struct graph *graph, struct view a, struct view pivots,
-                        const struct axis *d, struct span step)
+/* A panel at a time, or in halves if the product between those is emulated. */
+static void factor_columns(struct graph *graph, struct view a, struct view pivots,
+                           const struct axis *d, struct span step)
 {
     const struct span half = first_half(d, step), other = span(half.end, step.end),
                       below = span(half.end, a.rows),
@@ -90,11 +91,18 @@ static void factor_step(struct graph *graph, struct view a, struct view pivots,
         task_getrf(graph, at(a, span(k.start, a.rows), k), rows_at(pivots, k), k.start);
         return;
     }
-    factor_step(graph, a, pivots, d, k);
+    factor_columns(graph, a, pivots, d, k);
     eliminate(graph, a, pivots, k, later);
-    factor_step(graph, a, pivots, d, later);
+    factor_columns(graph, a, pivots, d, later);
     FOR_SPANS_IN(j, *d, k.start, k.end)
         catch_up(graph, a, pivots, j, later);
+}
+
+static void factor_step(struct graph *graph, struct view a, struct view pivots,
+                        const struct axis *d, struct span step)
+{
+    HINT(graph, .are_awaited = true);
+    factor_columns(graph, a, pivots, d, step);
 }
 
 static void getrf_partial(struct graph *graph, struct view a, struct view pivots)
@@ -103,13 +111,10 @@ static void getrf_partial(struct graph *graph, struct view a, struct view pivots
     int64_t *step_ends = scope_memory(graph, count_spans(&d), sizeof *step_ends), *next = step_ends;
     if (!step_ends)
         return;
-    for (struct span left = span(0, d.length); length_of(left) > 0;) {
-        const struct axis steps =
-            fused_panels(graph, true, d, at(a, span(left.start, a.rows), span(left.start, a.cols)));
-        const struct span step = take_span(&steps, false, &left);
-        const int64_t planes = graph->bytes_of_planes;
+    FOR_STEPS(
+        step, left, d.length,
+        fused_panels(graph, true, d, at(a, span(left.start, a.rows), span(left.start, a.cols)))) {
         factor_step(graph, a, pivots, &d, step);
-        graph->bytes_of_planes = planes; /* all that follows waits for the step's own products */
         eliminate(graph, a, pivots, step, span(step.end, a.cols));
         FOR_SPANS_IN(k, d, step.start, step.end) {
             task_check_diagonal(graph, ZERO_PIVOT, at(a, k, k), k.start);
@@ -190,3 +195,9 @@ void getri(struct graph *graph, enum if_singular if_singular, struct view a, con
     eliminate_by_lu(graph, 'C', l, lu, adjoint(a));
     gate_close(graph, &regular);
 }
+
+FAMILY(lu, "getrf gesv", TALL_LU,
+       .flops = fmin(m, n) * (m * n - fmin(m, n) * fmin(m, n) / 3) + 2 * n * n * k,
+       .steps = 7 * fmin(m, n), .lapack_passes = 4);
+FAMILY(lu_solve, "getrs", request->gpus &&k <= FEW_VECTORS ? ONE_PASS : SQUARE,
+       .flops = 2 * n * n * k, .steps = n);

@@ -2,6 +2,7 @@
  * U with each tile below in turn, pivoting within the pair. No task touches more than two tiles of
  * a column. */
 #include "algorithms/lu_incpiv.h"
+#include "algorithms/families.h"
 #include "algorithms/workspace.h"
 
 struct view pivots_at(const struct lu *lu, struct span i, struct span k)
@@ -94,3 +95,7 @@ void eliminate_incpiv(struct graph *graph, int trans, struct view factors, const
     put_back(graph, b, whole);
     scope_close(graph, scope);
 }
+
+FAMILY(incremental_lu, "getrf_incpiv gesv_incpiv getrs_incpiv", LARGE,
+       .flops = m * n * fmin(m, n) * 0.75 + 2 * n * n * k, .steps = 14 * fmin(m, n),
+       .workspace = m * n / 4);

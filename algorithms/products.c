@@ -1,5 +1,6 @@
 /* C = alpha A B + beta C and its symmetric kin: each tile of C sums its products in turn. */
 #include "algorithms/emulation.h"
+#include "algorithms/families.h"
 #include "algorithms/update.h"
 #include "algorithms/workspace.h"
 
@@ -38,11 +39,11 @@ static void add_terms(struct graph *graph, const struct product *p, const struct
 static void multiply(struct graph *graph, const struct product *p, double complex beta,
                      struct view c)
 {
-    graph->stays_native = !repays_its_upload(graph, p->a, p->b, c);
+    HINT(graph, .stays_native = !repays_its_upload(graph, p->a, p->b, c));
     const struct axis inner = fused_terms(graph, p->a, p->b, c);
     const int64_t tiles = count_spans(&p->rows) * count_spans(&p->cols),
                   terms = count_spans(&inner);
-    const int64_t parts = max64(1, min64(parallel_tasks(graph) / max64(1, tiles), terms / 2));
+    const int64_t parts = max64(1, min64(graph->plan->parallel_tasks / max64(1, tiles), terms / 2));
     struct span part = {0, 0};
     for (int64_t k = 0, used = 0; k < parts; k++, part.start = part.end) {
         for (; used < terms * (k + 1) / parts; used++)
@@ -54,7 +55,6 @@ static void multiply(struct graph *graph, const struct product *p, double comple
             geadd(graph, region_of(p->uplo, WITH_DIAGONAL), 1, sum, 1, c);
         scope_close(graph, scope);
     }
-    graph->stays_native = false;
 }
 
 void gemm(struct graph *graph, double complex alpha, struct view a, struct view b,
@@ -130,3 +130,13 @@ void symm(struct graph *graph, bool hermitian, enum side side, enum uplo uplo, d
         end_step(graph);
     }
 }
+
+FAMILY(product, "gemm", DEEP, .flops = 2 * m * n * k,
+       .results = m * n + n * k + m * k - fmax(m, k) * fmax(fmin(m, k), n),
+       .rows = max64(request->m, request->k),
+       .cols = max64(min64(request->m, request->k), request->n));
+FAMILY(symmetric_product, "symm hemm", SQUARE, .flops = 2 * n * n * k,
+       .results = n * k + n * fmin(n, k));
+FAMILY(rank_update, "syrk herk syr2k her2k", SQUARE, .flops = m * m * (n + k),
+       .results = m * (fmin(m, n) + k), .rows = request->m, .cols = max64(request->m, request->n));
+FAMILY(vector_product, "gemv symv hemv trsv", ONE_PASS, .flops = 2 * m * n);

@@ -4,6 +4,7 @@
 #include "algorithms/qr.h"
 
 #include "algorithms/emulation.h"
+#include "algorithms/families.h"
 #include "algorithms/reflectors.h"
 #include "algorithms/scaling.h"
 #include "algorithms/workspace.h"
@@ -128,9 +129,8 @@ static void apply_step(struct graph *graph, bool adjoint_q, struct view v, const
  * In single precision a panel that is nearly square is seldom conditioned well enough. */
 void factor_panel(struct graph *graph, double negligible, struct view panel, struct view t)
 {
-    enum { NARROWEST = 16 };
     const int64_t aspect = is_single(precision_of(panel)) || panel.cyclic.stride > 1 ? 2 : 1;
-    if (!prefers_gpus(graph, precision_of(panel)) || panel.cols < NARROWEST ||
+    if (panel.cols < graph->plan->cholesky_qr ||
         panel.rows < aspect * panel.cols * max64(1, panel.cyclic.stride)) {
         task_geqrt(graph, negligible, panel, t);
         return;
@@ -155,9 +155,9 @@ struct reduction_tree choose_tree(const struct graph *graph, struct view a)
     /* Columns of tiles run side by side anyway; domains make up for too few of them. */
     const int64_t nb = cols_of(a).grid[0].period, mt = divide_up(a.rows, nb),
                   nt = max64(1, divide_up(a.cols, nb));
-    const int64_t domains = min64(parallel_tasks(graph), mt / (4 * nt));
+    const int64_t domains = min64(graph->plan->most_domains, mt / (4 * nt));
     const int64_t highest = max64(1, HIGHEST_DOMAIN / nb);
-    if (domains < 2 || nt >= parallel_tasks(graph) || prefers_gpus(graph, precision_of(a)))
+    if (domains < 2 || nt >= graph->plan->most_domains)
         return a.rows <= HIGHEST_DOMAIN ? ONE_DOMAIN : (struct reduction_tree){highest, true, 0};
     return (struct reduction_tree){min64(divide_up(mt, domains), highest), true, 0};
 }
@@ -327,3 +327,9 @@ void ungqr_with_tau(struct graph *graph, struct view a, struct view tau)
     const struct qr qr = qr_from_tau(graph, v, tau);
     ungqr(graph, v, &qr, a);
 }
+
+FAMILY(qr, "geqrf gelqf orgqr ungqr orglq unglq gels orthogonalize", TALL_QR,
+       .flops = 2 * fmin(m, n) * (m * n - fmin(m, n) * fmin(m, n) / 3) + 4 * m * n * k,
+       .steps = 10 * fmin(m, n), .lapack_passes = 16);
+FAMILY(qr_product, "ormqr unmqr ormlq unmlq ormtr unmtr ormbr unmbr", SQUARE,
+       .flops = (4 * m - 2 * n) * n * k, .steps = n);

@@ -3,9 +3,6 @@
 #include "algorithms/update.h"
 #include "algorithms/workspace.h"
 
-/* A panel and the columns that it updates must both be this wide for update() to pay. */
-enum { WIDE_PANEL = 1024 };
-
 /* Of one panel or several. `t` has each one's T on its diagonal, and V^H V above that. The products
  * take V's rows below its triangle. */
 struct block_reflector {
@@ -48,7 +45,7 @@ static void reflect(struct graph *graph, bool adjoint_q, const struct block_refl
     const struct scope scope = scope_open(graph);
     const struct view top = rows_at(c, span(0, width)), rest = rows_at(c, span(width, c.rows)),
                       w = workspace(graph, precision_of(c), width, c.cols, width, c.cols);
-    graph->position = &position;
+    HINT(graph, .position = &position);
     lacpy(graph, GENERAL, top, w);
     trmm(graph, LEFT, UPPER, UNIT, 1, adjoint(q->top), w);
     update_by(graph, 1, &q->below_adjoint, rest, 1, w);
@@ -56,7 +53,6 @@ static void reflect(struct graph *graph, bool adjoint_q, const struct block_refl
     update_by(graph, -1, &q->below, w, 1, rest);
     trmm(graph, LEFT, LOWER, UNIT, 1, q->top, w);
     geadd(graph, region_of(GENERAL, WITH_DIAGONAL), -1, w, 1, top);
-    graph->position = NULL;
     scope_close(graph, scope);
 }
 
@@ -68,12 +64,12 @@ void apply_reflectors(struct graph *graph, bool adjoint_q, struct view v, struct
     const struct axis cols = cols_of(c);
     const struct task_position position = position_of(graph, v.col, c);
     const bool by_products =
-        v.cols >= WIDE_PANEL && cyclic.stride < 2 && is_resident(graph, &position);
+        v.cols >= graph->plan->wide_panel && cyclic.stride < 2 && is_resident(graph, &position);
     const struct scope scope = scope_open(graph);
     const struct block_reflector q =
         by_products ? prepare(graph, v, t, v.cols, c) : (struct block_reflector){0};
     FOR_SPANS(j, cols) {
-        if (by_products && length_of(j) >= WIDE_PANEL)
+        if (by_products && length_of(j) >= graph->plan->wide_panel)
             reflect(graph, adjoint_q, &q, cols_at(c, j));
         else
             task_unmqr(graph, adjoint_q, cyclic_part(v, cyclic), t,
@@ -84,8 +80,10 @@ void apply_reflectors(struct graph *graph, bool adjoint_q, struct view v, struct
 
 /* Fails if reflectors of different panels are far from orthogonal, as when a few rows dwarf the
  * rest. Together they would then have over twice the error. */
-static struct view join_panels(struct graph *graph, struct view v, struct view of_each)
+static struct view join_panels(struct graph *graph, struct view v, struct view of_each,
+                               struct task_position position)
 {
+    HINT(graph, .position = &position);
     const struct axis panels = regular(v.cols, of_each.rows);
     const struct view t = workspace(graph, precision_of(v), v.cols, v.cols, v.cols, of_each.rows);
     FOR_SPANS(k, panels) {
@@ -121,11 +119,8 @@ void apply_joined_panels(struct graph *graph, bool adjoint_q, struct view v, str
 {
     const struct axis cols = cols_of(c);
     const struct scope scope = scope_open(graph);
-    const struct task_position position = position_of(graph, v.col, c);
     struct gate joined = gate_open(graph, FORGIVING);
-    graph->position = &position;
-    const struct view t = join_panels(graph, v, of_each);
-    graph->position = NULL;
+    const struct view t = join_panels(graph, v, of_each, position_of(graph, v.col, c));
     const struct block_reflector q = prepare(graph, v, t, of_each.rows, c);
     gate_branch(graph, &joined, IF_PASSED);
     FOR_SPANS(j, cols)

@@ -26,7 +26,7 @@ struct view constant(struct graph *graph, enum precision precision, double compl
 struct gate gate_on_zero(struct graph *graph, struct view scalar);
 
 /* Waits for the scalar, as fetch_entries does. A routine that needs this in a caller's sequence
- * must say in the header that it blocks; others ask `graph->may_block`. */
+ * must say in the header that it blocks; others ask `graph->plan->may_block`. */
 bool fetch(struct graph *graph, struct view scalar, double complex *value);
 
 /* The same for some real rows of one length. Returns them one after the other in the scope's

@@ -30,18 +30,15 @@ void unscale_solution(struct graph *graph, struct view a_factor, struct view b_f
 }
 
 /* Cores would take these passes for what lies in host memory, and hold the GPU up. */
-static bool keep_on_gpu(struct graph *graph, struct view a)
+static bool is_all_resident(struct graph *graph, struct view a)
 {
     const struct task_position position = position_of(graph, 0, a);
-    const bool stayed = graph->context.stays_on_gpu;
-    graph->context.stays_on_gpu |=
-        prefers_gpus(graph, precision_of(a)) && is_resident(graph, &position);
-    return stayed;
+    return is_resident(graph, &position);
 }
 
 struct rescaled rescale_extremes(struct graph *graph, enum side side, struct view c)
 {
-    const bool stayed = keep_on_gpu(graph, c);
+    HINT(graph, .stays_on_gpu = is_all_resident(graph, c));
     const struct view a = side == LEFT ? c : transpose(c),
                       factors = column_sizes(graph, whole_matrix(a)).largest;
     entrywise(graph,
@@ -51,13 +48,11 @@ struct rescaled rescale_extremes(struct graph *graph, enum side side, struct vie
                                   .beta.re = least_safe(precision_of(a))},
               NO_INPUT, factors);
     apply(graph, ENTRY_MULTIPLY, factors, a);
-    graph->context.stays_on_gpu = stayed;
     return (struct rescaled){a, factors};
 }
 
 void undo_rescaling(struct graph *graph, enum uplo uplo, struct rescaled c)
 {
-    const bool stayed = keep_on_gpu(graph, c.vectors);
+    HINT(graph, .stays_on_gpu = is_all_resident(graph, c.vectors));
     entrywise(graph, (struct entry_rule){ENTRY_DIVIDE, .region.uplo = uplo}, c.factors, c.vectors);
-    graph->context.stays_on_gpu = stayed;
 }

@@ -5,8 +5,6 @@
 /* That bounds the workspace. */
 enum { COLUMNS_AT_ONCE = 32 };
 
-enum { FEW_TILES = 32 };
-
 struct product {
     struct graph *graph;
     struct sparse_operand a;
@@ -25,13 +23,10 @@ struct view *make_boxes(struct graph *graph, const struct sparse *a, int64_t col
     return boxes;
 }
 
-/* Then kernels work on it where it lies. On a GPU, tiles of host memory are no longer in one piece.
- */
 static bool has_few_local_tiles(const struct graph *graph, struct view a)
 {
     const struct axis rows = rows_of(a);
-    return !graph->distributed &&
-           count_spans(&rows) <= (prefers_gpus(graph, precision_of(a)) ? 1 : FEW_TILES);
+    return max64(1, count_spans(&rows)) <= graph->plan->joined_tiles;
 }
 
 static struct view input_of(const struct product *p, const struct sparse_block *block,

@@ -77,3 +77,5 @@ void trmm(struct graph *graph, enum side side, enum uplo uplo, enum diag diag, d
             spread_row(graph, uplo, diag, alpha, a, b, k, span(0, k.start));
     }
 }
+
+FAMILY(triangle, "trsm trmm latrs", SQUARE, .flops = n * n * k, .steps = n);

@@ -44,57 +44,68 @@ static void multiply_natively(struct graph *graph, const struct product *p)
 
 /* The tasks' own operands say nothing of how urgent they are. That is the place of the columns of
  * C that they serve; all of the next deep panel is on the critical path. */
-struct urgency {
-    const struct task_position *outer;
-    struct task_position own;
-};
-
-static void serve(struct graph *graph, struct urgency *u, const struct product *p, struct view c)
+static struct task_position serving(const struct graph *graph, const struct product *p,
+                                    struct view c)
 {
-    u->own = position_of(graph, p->a.col + 2 * p->a.cols, c);
-    u->own.step -= u->own.tile_cols + 1;
-    graph->position = u->outer ? u->outer : &u->own;
+    struct task_position position = position_of(graph, p->a.col + 2 * p->a.cols, c);
+    position.step -= position.tile_cols + 1;
+    return position;
 }
 
-static void multiply_planes(struct graph *graph, struct urgency *u, const struct product *p,
+static void multiply_tile(struct graph *graph, const struct product *p,
+                          const struct planes_of_factor *a, const struct planes_of_factor *b,
+                          struct span i, struct span j)
+{
+    const bool on_diagonal = p->uplo != GENERAL && i.start == j.start;
+    const struct task_position position = serving(graph, p, at(p->c, i, j));
+    HINT(graph, .position = &position);
+    task_gemm_int8(graph,
+                   (struct integer_product){a->basis, p->a.cols, p->alpha, p->beta,
+                                            on_diagonal ? p->uplo : GENERAL,
+                                            on_diagonal && p->hermitian},
+                   residues_at(a, i, false), residues_at(b, j, p->hermitian), at(p->c, i, j));
+}
+
+static void multiply_planes(struct graph *graph, const struct product *p,
                             const struct planes_of_factor *a, const struct planes_of_factor *b)
 {
     const struct axis rows = merge(a->vectors, rows_of(p->c)),
                       cols = merge(b->vectors, columns_of(p));
-    const struct integer_product off_diagonal = {a->basis, p->a.cols, p->alpha,
-                                                 p->beta,  GENERAL,   false},
-                                 diagonal = {a->basis, p->a.cols, p->alpha,
-                                             p->beta,  p->uplo,   p->hermitian};
     FOR_SPANS(j, cols) {
         const struct span rest = beside_diagonal(p, j);
-        const struct residues columns = residues_at(b, j, p->hermitian);
-        serve(graph, u, p, at(p->c, j, j));
         if (p->uplo != GENERAL)
-            task_gemm_int8(graph, diagonal, residues_at(a, j, false), columns, at(p->c, j, j));
-        FOR_SPANS_IN(i, rows, rest.start, rest.end) {
-            serve(graph, u, p, at(p->c, i, j));
-            task_gemm_int8(graph, off_diagonal, residues_at(a, i, false), columns, at(p->c, i, j));
-        }
+            multiply_tile(graph, p, a, b, j, j);
+        FOR_SPANS_IN(i, rows, rest.start, rest.end)
+            multiply_tile(graph, p, a, b, i, j);
     }
 }
 
-/* One run of terms. A's planes may have been made already. */
+/* Sets the planes of A, unless they are given, and of B. Opens a gate that fails if they will not
+ * do. */
+static struct gate convert_factors(struct graph *graph, const struct product *p, bool is_guarded,
+                                   const struct planes_of_factor *given,
+                                   struct planes_of_factor planes[2])
+{
+    const struct task_position position = serving(graph, p, p->c);
+    HINT(graph, .position = &position);
+    planes[0] = given ? *given : convert_factor(graph, transpose(p->a), is_guarded);
+    planes[1] = p->uplo == GENERAL ? convert_factor(graph, p->b, is_guarded) : planes[0];
+    const struct gate guard = gate_open(graph, FORGIVING);
+    task_check_units(graph, planes[0].units,
+                     p->uplo == GENERAL ? planes[1].units : rows_at(planes[1].units, span(0, 1)));
+    return guard;
+}
+
+/* One run of terms. */
 static void emulate_run(struct graph *graph, const struct product *p, bool is_guarded,
                         const struct planes_of_factor *given)
 {
     const struct scope scope = scope_open(graph);
-    struct urgency u = {.outer = graph->position};
-    serve(graph, &u, p, p->c);
-    const struct planes_of_factor a = given ? *given
-                                            : convert_factor(graph, transpose(p->a), is_guarded),
-                                  b = p->uplo == GENERAL ? convert_factor(graph, p->b, is_guarded)
-                                                         : a;
-    struct gate guard = gate_open(graph, FORGIVING);
-    task_check_units(graph, a.units, p->uplo == GENERAL ? b.units : rows_at(b.units, span(0, 1)));
+    struct planes_of_factor planes[2];
+    struct gate guard = convert_factors(graph, p, is_guarded, given, planes);
     gate_branch(graph, &guard, IF_PASSED);
     if (!is_abandoned(graph) && !is_skipping(graph))
-        multiply_planes(graph, &u, p, &a, &b);
-    graph->position = u.outer;
+        multiply_planes(graph, p, &planes[0], &planes[1]);
     gate_branch(graph, &guard, IF_FAILED);
     if (!is_skipping(graph))
         multiply_natively(graph, p);
@@ -106,7 +117,7 @@ static void emulate(struct graph *graph, struct product p, bool is_guarded,
                     const struct planes_of_factor *given)
 {
     const struct view a = p.a, b = p.b;
-    const struct axis runs = runs_of(cols_of(a));
+    const struct axis runs = runs_of(graph, cols_of(a));
     FOR_SPANS(k, runs) {
         p.a = cols_at(a, k);
         p.b = rows_at(b, k);
@@ -146,16 +157,15 @@ void update_by_cholesky(struct graph *graph, struct view l, struct view c)
 struct multiplier multiplier_for(struct graph *graph, struct view a, struct view c)
 {
     const struct product p = {.a = a, .c = rows_at(c, span(0, a.rows))};
-    const struct axis runs = runs_of(cols_of(a));
+    const struct axis runs = runs_of(graph, cols_of(a));
     if (!choose_emulation(graph, true, a, c, true, p.c))
         return (struct multiplier){a, NULL};
     struct planes_of_factor *planes = scope_memory(graph, count_spans(&runs), sizeof *planes),
                             *next = planes;
-    struct urgency u = {.outer = graph->position};
-    serve(graph, &u, &p, c);
+    const struct task_position position = serving(graph, &p, c);
+    HINT(graph, .position = &position);
     FOR_SPANS_IN(k, runs, 0, planes ? a.cols : 0)
         *next++ = convert_factor(graph, transpose(cols_at(a, k)), true);
-    graph->position = u.outer;
     return (struct multiplier){a, planes};
 }
 

@@ -1,12 +1,14 @@
 #include "algorithms/workspace.h"
 
+#include "scheduler/model/blocking.h"
+
 struct view workspace(struct graph *graph, enum precision precision, int64_t rows, int64_t cols,
                       int64_t mb, int64_t nb)
 {
     static struct storage nothing = {
-        .layout = {.precision = DOUBLE, .tiling = {INT32_MAX, INT32_MAX, INLINE}},
+        .layout = {.precision = DOUBLE, .tiling = {.mb = INT32_MAX, .nb = INT32_MAX}},
         .period = {1, 1}};
-    const struct layout layout = {precision, rows, cols, {max64(1, mb), max64(1, nb), graph->kind}};
+    const struct layout layout = {precision, rows, cols, {.mb = max64(1, mb), .nb = max64(1, nb)}};
     int status = 0;
     struct storage *storage =
         is_abandoned(graph) ? NULL : storage_create_workspace(graph, &layout, &status);
@@ -86,4 +88,12 @@ struct view workspace_on_rank(struct graph *graph, enum precision precision, int
                               int64_t cols, int rank)
 {
     return dealt(graph, workspace(graph, precision, rows, cols, rows, cols), max64(0, rank), 0, 0);
+}
+
+struct view vector_workspace(struct graph *graph, enum precision precision, int64_t order,
+                             int64_t count, int64_t of_all, int64_t first)
+{
+    const int64_t width = vectors_in_tile(graph->plan, precision, order, of_all);
+    return dealt(graph, workspace(graph, precision, order, count, order, width), first / width, 0,
+                 1);
 }

@@ -27,6 +27,10 @@ void put_back(struct graph *graph, struct view copy, struct view a);
  */
 struct view dealt(struct graph *graph, struct view a, int64_t first, int down, int across);
 
+/* For vectors of this order, which are numbers `first` on of `of_all` that the workers share. */
+struct view vector_workspace(struct graph *graph, enum precision precision, int64_t order,
+                             int64_t count, int64_t of_all, int64_t first);
+
 /* One tile, on that rank if the graph is distributed. */
 struct view workspace_on_rank(struct graph *graph, enum precision precision, int64_t rows,
                               int64_t cols, int rank);

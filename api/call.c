@@ -5,6 +5,7 @@
 #include "scheduler/base/settings.h"
 #include "scheduler/base/statistics.h"
 #include "scheduler/cluster/cluster.h"
+#include "scheduler/runtime/journal.h"
 #include "scheduler/runtime/runtime.h"
 #include "tiles/home.h"
 
@@ -14,9 +15,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const struct family *family_or_entrywise(const char *name)
+{
+    const struct family *family = family_of(name);
+    return family ? family : &entrywise_family;
+}
+
 void call_open(struct call *call, tegula_sequence *seq, const char *name)
 {
-    *call = (struct call){.name = name, .signature = hashed(0, name, strlen(name))};
+    memset(call, 0, offsetof(struct call, own_sequence));
+    call->name = name;
+    call->request.is_confined = !runtime_is_reachable();
     if (!seq)
         sequence_init(seq = &call->own_sequence);
     graph_open(&call->graph, seq);
@@ -29,9 +38,12 @@ void call_open(struct call *call, tegula_sequence *seq, const char *name)
         call->earlier_flops[k] = statistic_now(k ? EMULATED_FLOPS : FLOPS);
 }
 
-void call_open_array(struct call *call, enum precision precision, const char *name)
+void call_open_array(struct call *call, enum precision precision, struct routine *routine)
 {
-    call_open(call, NULL, name);
+    call_open(call, NULL, routine->name);
+    if (!routine->family)
+        routine->family = family_or_entrywise(routine->name);
+    call->request.family = routine->family;
     call->typed = true;
     call->precision = precision;
 }
@@ -66,7 +78,8 @@ bool call_require(struct call *call, bool holds, int position, const char *forma
 
 void call_sign(struct call *call, const void *value, size_t bytes)
 {
-    call->signature = hashed(call->signature, value, bytes);
+    if (!call->typed) /* which is never collective */
+        call->signature = hashed(call->signature, value, bytes);
 }
 
 void call_note(struct call *call, struct view a)
@@ -114,7 +127,8 @@ bool call_agree(struct call *call)
                  "a pivot points above its own row, which a distributed matrix cannot take");
     if (!call->status && seq->abandoned)
         call->status = group_failure(&seq->group);
-    if ((call->status = cluster_agree(call->status, call->signature)))
+    if ((call->status =
+             cluster_agree(call->status, hashed(call->signature, call->name, strlen(call->name)))))
         graph_abandon(&call->graph, call->status);
     call->agreed = true;
     seq->epoch = cluster_epoch();
@@ -171,15 +185,40 @@ static bool is_blocking(const struct call *call)
     return call->graph.seq == &call->own_sequence;
 }
 
-static void enter_runtime(struct call *call)
+void call_enter(struct call *call)
 {
-    if (!call->entered)
-        call_adopt(call, runtime_enter());
-    call->entered = call->entered || !call->status;
+    if (call->entered || call->status)
+        return;
+    call_adopt(call, runtime_enter());
+    call->entered = !call->status;
+    call->mark = call->entered ? journal_begin(CALL_ENTRY, &call->graph.context, NULL) : NULL;
+    call->graph.context.is_traced = call->mark;
+}
+
+/* Surveys as much of the machine as the request needs, and returns the one to plan for. */
+static const struct machine *survey(struct call *call)
+{
+    struct request *r = &call->request;
+    r->family = r->family ? r->family : family_or_entrywise(call->name);
+    r->precision = call->precision;
+    r->ranks = call->collective && !r->is_confined ? cluster()->size : 0;
+    const bool is_needed = needs_machine(current_settings(), r);
+    if (is_needed || (setting(SETTING_TRACE) != AUTOMATIC && !r->is_confined))
+        call_enter(call);
+    if (is_needed && call->entered)
+        survey_machine(&call->machine, r);
+    else
+        survey_cores(&call->machine, r);
+    return r->ranks ? cluster_machine() : &call->machine;
+}
+
+void call_tiles(struct call *call, int64_t m, int64_t n, int64_t k, unsigned gpus)
+{
+    struct request *r = &call->request;
+    call->tiled = true;
+    r->m = m, r->n = n, r->k = k, r->gpus = gpus, r->blocks = true;
     if (!call->status)
-        call_adopt(call, fault_check_lasting());
-    for (int k = 0; k < call->count && call->entered; k++)
-        call_adopt(call, storage_check_gpus(call->operands[k].view.storage));
+        call->tiling = tiles_for(survey(call), current_settings(), r);
 }
 
 static void hold_matrices(struct call *call, int purpose)
@@ -204,31 +243,52 @@ static void take_tiles_back(struct call *call)
     hold_end(&call->hold);
 }
 
+/* A call on matrices has not named its sizes. A confined one counts as blocking if it can run at
+ * once. */
+static void complete_request(struct call *call)
+{
+    struct request *r = &call->request;
+    const struct sparse *sparse = call->sparse;
+    if (r->m == 0 && r->n == 0 && call->count > 0) {
+        r->m = call->operands->view.rows, r->n = call->operands->view.cols;
+        r->k = call->count > 1 ? call->operands[call->count - 1].view.cols : 0;
+    }
+    r->gpus = 0;
+    r->blocks = r->is_confined ? call->graph.seq->group.pending == 0 : is_blocking(call);
+    r->tiles = (struct tiling){max64(1, call->tiling.mb), max64(1, call->tiling.nb),
+                               sparse ? sparse->executor : r->tiles.executor};
+    add_operands(r, call->operands, call->count, call->iterates);
+    if (sparse && sparse->ordinal >= 0 && !r->is_confined && (call_enter(call), call->entered) &&
+        sparse_is_on_gpu(sparse))
+        r->gpus |= 1U << sparse->ordinal;
+}
+
+static enum executor_kind make_plan(struct call *call)
+{
+    call->plan = plan_for(survey(call), current_settings(), &call->request);
+    if (call->plan.executor != INLINE && !call->status)
+        call_adopt(call, fault_check_lasting());
+    for (int k = 0; k < call->count && call->entered; k++)
+        call_adopt(call, storage_check_gpus(call->operands[k].view.storage));
+    return call->plan.executor;
+}
+
 static void start_executor(struct call *call)
 {
-    const bool blocks = is_blocking(call) && !call->collective;
-    enum executor_kind kind =
-        wanted_executor(call->operands, call->count, call->wish, call->graph.seq, blocks);
-    int device = HOST;
-    if (call->wish.iterates && kind != STARPU)
+    complete_request(call);
+    enum executor_kind kind = make_plan(call);
+    if (call->iterates && call->request.tiles.executor != STARPU)
         take_tiles_back(call);
-    if (kind != INLINE)
-        enter_runtime(call);
-    if (kind == STREAMS && !call->status &&
-        (call->calls_back || !(device = gpu_for_streams(call->operands, call->count, call->wish))))
-        kind = STARPU;
     hold_matrices(call, kind);
     if (kind != STARPU && starpu_has_tiles(call->operands, call->count)) {
-        hold_matrices(call, kind = STARPU);
-        enter_runtime(call);
+        call->request.is_lent = true;
+        hold_matrices(call, kind = make_plan(call));
     }
     if (kind == STARPU && !call->status)
         runtime_wake();
     if (!call->status)
-        call_adopt(call, graph_start(&call->graph, kind, device));
-    call->graph.may_block = blocks;
-    for (int k = 0; k < call->count; k++)
-        call->graph.context.stays_on_gpu |= call->operands[k].view.storage->needs_its_gpu;
+        call_adopt(call, graph_start(&call->graph, &call->plan, &call->machine));
+    call->graph.context.stays_on_gpu = call->request.resident > 0;
 }
 
 void call_check_overlap(struct call *call)
@@ -256,17 +316,26 @@ bool call_start(struct call *call)
 static void report(const struct call *call)
 {
     const struct view a = call->operands[0].view;
-    char rows[32] = "", emulated[32] = " emulated=pending";
+    const struct plan *plan = &call->plan;
+    char rows[32] = "", gpus[64] = "", emulated[32] = " emulated=pending";
     if (is_blocking(call))
         snprintf(emulated, sizeof emulated, " emulated=%" PRId64 "%%",
                  100 * (statistic_now(EMULATED_FLOPS) - call->earlier_flops[1]) /
                      max64(1, statistic_now(FLOPS) - call->earlier_flops[0]));
     if (a.rows != a.cols)
         snprintf(rows, sizeof rows, " m=%" PRId64, a.rows);
-    fprintf(stderr, "tegula: %s%s%s n=%" PRId64 " tile=%" PRId64 " seconds=%.6f%s executor=%s%s\n",
+    FOR_GPUS(d, &plan->machine)
+        snprintf(strchr(gpus, '\0'), sizeof ",000", "%s%d", *gpus ? "," : "",
+                 plan->machine.device[d].ordinal);
+    fprintf(stderr,
+            "tegula: %s%s%s n=%" PRId64 " tile=%" PRId64
+            " seconds=%.6f%s executor=%s%s gpus=%s cores=%d planned=%.6f workspace=%" PRId64
+            "MiB\n",
             prefix(call), call->name, rows, a.cols, call->tiling.nb, seconds_now() - call->started,
-            is_blocking(call) ? "" : " (submitted)", executor_of(call->graph.kind)->name,
-            call->graph.bytes_of_planes ? emulated : "");
+            is_blocking(call) ? "" : " (submitted)", executor_of(plan->executor)->name,
+            call->graph.bytes_of_planes ? emulated : "", *gpus ? gpus : "none",
+            plan->executor == STREAMS ? 0 : plan->machine.device[HOST].workers, plan->seconds,
+            divide_up(plan->workspace, MEBIBYTE));
 }
 
 int call_close(struct call *call)
@@ -283,8 +352,9 @@ int call_close(struct call *call)
         status = sequence_wait(&call->own_sequence);
         sequence_clean(&call->own_sequence);
     }
-    if (call->started > 0 && !call->status && call->count > 0)
+    if (call->started > 0 && call->graph.plan && !call->status && call->count > 0)
         report(call);
+    journal_end(call->mark);
     if (call->entered)
         runtime_leave();
     return status;

@@ -11,8 +11,10 @@
 #define TEGULA_API_CALL_H
 
 #include "algorithms/algorithms.h"
-#include "api/executor.h"
+#include "api/planning.h"
 #include "tiles/hold.h"
+
+#include <string.h>
 
 struct tegula_matrix {
     struct view view;
@@ -28,29 +30,58 @@ struct call {
     enum precision precision; /* for the others, that of the first matrix */
     bool has_precision;       /* before that, from an operand of another kind */
     int status;
-    tegula_sequence own_sequence;
     struct graph graph;
     struct tiling tiling; /* for the arrays that it wraps */
-    struct executor_wish wish;
+    struct request request;
+    const struct sparse *sparse; /* which it multiplies by; or NULL */
+    bool iterates;               /* for so long that its operands' tiles and copies do not count */
     bool tiled, entered;
     bool ignores_inputs; /* alpha is 0, so they may be any memory */
     bool works_in_place; /* an input may be the very array that is the output */
-    bool calls_back;     /* its tasks run the caller's functions */
     bool collective,
         agreed; /* all ranks make it; and have compared their signatures, a hash of its arguments */
     bool lacks_matrix, has_local_matrix;
     int local_only; /* the position of an argument that a distributed call cannot take */
     uint64_t signature;
+    struct journal_entry *mark; /* in a trace */
     double started;
     int64_t earlier_flops[2]; /* of the process then: all, and the emulated ones */
     int count;
+    struct hold hold;
+
+    /* These are large, and so are not cleared. */
+    tegula_sequence own_sequence;
     struct call_operand operands[MAX_CALL_OPERANDS];
     struct storage *held[MAX_CALL_OPERANDS];
-    struct hold hold;
+    struct machine machine;
+    struct plan plan;
+};
+
+/* Of the array level. It remembers its family, which takes longer to find than a small call. */
+struct routine {
+    const char *name;
+    const struct family *_Atomic family;
 };
 
 void call_open(struct call *call, tegula_sequence *seq, const char *name);
-void call_open_array(struct call *call, enum precision precision, const char *name);
+void call_open_array(struct call *call, enum precision precision, struct routine *routine);
+
+/* Has the planner choose the tiles for the arrays that follow. The sizes are those of
+ * tegula_estimate, and `gpus` says where the matrix lies. */
+void call_tiles(struct call *call, int64_t m, int64_t n, int64_t k, unsigned gpus);
+
+/* Enters the runtime, unless it has, until the call is closed. */
+void call_enter(struct call *call);
+
+/* The header's typed functions are generated. Each opens a call and passes it, with its arguments,
+ * to array_NAME, which serves all precisions. This makes one such function serve a second NAME. */
+#define SAME_ENTRY(name, model)                                                                    \
+    __typeof__(array_##model) array_##name __attribute__((alias("array_" #model)));
+
+static inline bool is_named(const struct call *call, const char *name)
+{
+    return strcmp(call->name, name) == 0;
+}
 
 /* False if a check has failed, the sequence is cancelled or the runtime cannot start. */
 bool call_start(struct call *call);

@@ -40,57 +40,41 @@ int tegula_posv(tegula_sequence *seq, tegula_uplo uplo, tegula_matrix *A, tegula
     return tile_solve("posv", posv, READ_WRITE, seq, uplo, A, B);
 }
 
-static int array_potrf(enum precision precision, tegula_uplo uplo, int64_t n, void *a, int64_t lda)
+int array_potrf(struct call *call, tegula_uplo uplo, int64_t n, void *a, int64_t lda)
 {
-    struct call call;
-    call_open_array(&call, precision, "potrf");
-    const enum uplo triangle = check_uplo(&call, 1, uplo);
-    check_size(&call, 2, "n", n);
-    call_cholesky_tiles(&call, triangle, n, n, a);
-    const struct view A = call_array(&call, 3, "a", a, n, n, lda, READ_WRITE);
-    if (call_start(&call))
-        potrf(&call.graph, as_lower(triangle, A));
-    return call_close(&call);
+    const enum uplo triangle = check_uplo(call, 1, uplo);
+    check_size(call, 2, "n", n);
+    call_cholesky_tiles(call, triangle, n, 0, a);
+    const struct view A = call_array(call, 3, "a", a, n, n, lda, READ_WRITE);
+    if (call_start(call))
+        potrf(&call->graph, as_lower(triangle, A));
+    return call_close(call);
 }
 
-static int array_solve(const char *name, solver *solve, enum precision precision, tegula_uplo uplo,
-                       int64_t n, int64_t nrhs, const void *a, int64_t lda, void *b, int64_t ldb)
+static int solve_arrays(struct call *call, solver *solve, tegula_uplo uplo, int64_t n, int64_t nrhs,
+                        const void *a, int64_t lda, void *b, int64_t ldb)
 {
-    struct call call;
-    call_open_array(&call, precision, name);
-    const enum uplo triangle = check_uplo(&call, 1, uplo);
-    check_size(&call, 2, "n", n);
-    check_size(&call, 3, "nrhs", nrhs);
-    call_cholesky_tiles(&call, triangle, n, max64(n, nrhs), a);
+    const enum uplo triangle = check_uplo(call, 1, uplo);
+    check_size(call, 2, "n", n);
+    check_size(call, 3, "nrhs", nrhs);
+    call_cholesky_tiles(call, triangle, n, nrhs, a);
     const struct view A =
-        call_array(&call, 4, "a", a, n, n, lda, solve == potrs ? READ : READ_WRITE);
-    const struct view B = call_array(&call, 6, "b", b, n, nrhs, ldb, READ_WRITE);
-    call_triangle(&call, triangle, NON_UNIT, A);
-    if (call_start(&call))
-        solve(&call.graph, as_lower(triangle, A), B);
-    return call_close(&call);
+        call_array(call, 4, "a", a, n, n, lda, solve == potrs ? READ : READ_WRITE);
+    const struct view B = call_array(call, 6, "b", b, n, nrhs, ldb, READ_WRITE);
+    call_triangle(call, triangle, NON_UNIT, A);
+    if (call_start(call))
+        solve(&call->graph, as_lower(triangle, A), B);
+    return call_close(call);
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
-#define DEFINE_POTRF(function, name, P, T, R)                                                      \
-    int function(tegula_uplo uplo, int64_t n, T *a, int64_t lda)                                   \
-    {                                                                                              \
-        return array_potrf(P, uplo, n, a, lda);                                                    \
-    }
-IN_ALL_PRECISIONS(DEFINE_POTRF, potrf)
+int array_potrs(struct call *call, tegula_uplo uplo, int64_t n, int64_t nrhs, const void *a,
+                int64_t lda, void *b, int64_t ldb)
+{
+    return solve_arrays(call, potrs, uplo, n, nrhs, a, lda, b, ldb);
+}
 
-#define DEFINE_POTRS(function, name, P, T, R)                                                      \
-    int function(tegula_uplo uplo, int64_t n, int64_t nrhs, const T *a, int64_t lda, T *b,         \
-                 int64_t ldb)                                                                      \
-    {                                                                                              \
-        return array_solve(name, potrs, P, uplo, n, nrhs, a, lda, b, ldb);                         \
-    }
-IN_ALL_PRECISIONS(DEFINE_POTRS, potrs)
-
-#define DEFINE_POSV(function, name, P, T, R)                                                       \
-    int function(tegula_uplo uplo, int64_t n, int64_t nrhs, T *a, int64_t lda, T *b, int64_t ldb)  \
-    {                                                                                              \
-        return array_solve(name, posv, P, uplo, n, nrhs, a, lda, b, ldb);                          \
-    }
-IN_ALL_PRECISIONS(DEFINE_POSV, posv)
-// NOLINTEND(bugprone-macro-parentheses)
+int array_posv(struct call *call, tegula_uplo uplo, int64_t n, int64_t nrhs, void *a, int64_t lda,
+               void *b, int64_t ldb)
+{
+    return solve_arrays(call, posv, uplo, n, nrhs, a, lda, b, ldb);
+}

@@ -16,7 +16,7 @@ static struct layout open_distributed(struct call *call, const char *name, tegul
 {
     struct layout layout = open_making(call, name, A, precision, m, n);
     call_make_collective(call);
-    set_tiles(call, &layout, mb, nb, false);
+    set_tiles(call, &layout, mb, nb, 0);
     return layout;
 }
 

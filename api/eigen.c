@@ -26,7 +26,7 @@ struct eigenproblem {
 
 struct driver {
     struct eigenpairs pairs; /* first, so that it is its driver */
-    struct call call;
+    struct call *call;
     const struct eigenproblem *problem;
     int next, w_position; /* of the arguments */
     int64_t n;
@@ -44,7 +44,7 @@ static enum pencil check_type(struct call *call, int position, int64_t itype)
 /* A, which at the array level comes after its order, or B. */
 static struct view take_square(struct driver *d, bool is_first, enum uplo used, enum access access)
 {
-    struct call *call = &d->call;
+    struct call *call = d->call;
     const struct matrix_argument given = is_first ? d->problem->a : d->problem->b;
     if (!call->typed) {
         const char *name = is_first ? "A" : "B";
@@ -56,7 +56,7 @@ static struct view take_square(struct driver *d, bool is_first, enum uplo used, 
     }
     if (is_first) {
         check_size(call, d->next++, "n", d->n = d->problem->n);
-        call_tiles(call, SPECTRAL, d->n, d->n, lies_on_gpu(given.entries));
+        call_tiles(call, d->n, d->n, d->pairs.with_vectors ? d->n : 0, gpus_of(given.entries));
     }
     const struct view a = call_array(call, d->next, is_first ? "a" : "b", given.entries, d->n, d->n,
                                      given.ld, access);
@@ -69,7 +69,7 @@ static struct view take_square(struct driver *d, bool is_first, enum uplo used, 
 static struct selection take_selection(struct driver *d, int range)
 {
     const struct eigenproblem *p = d->problem;
-    struct call *call = &d->call;
+    struct call *call = d->call;
     const int first = d->next;
     d->next += 4;
     if (range == TEGULA_VALUE_RANGE) {
@@ -93,7 +93,7 @@ static struct selection take_selection(struct driver *d, int range)
 /* Takes that many entries of w and columns of Z. */
 static void take_results(struct driver *d, int64_t count)
 {
-    struct call *call = &d->call;
+    struct call *call = d->call;
     const struct eigenproblem *p = d->problem;
     const int position = d->w_position + 1;
     d->pairs.values = call_reals(call, d->w_position, "w", p->w, count, WRITE);
@@ -116,17 +116,17 @@ static void take_results(struct driver *d, int64_t count)
 static void make_room(struct eigenpairs *pairs, int64_t count)
 {
     struct driver *d = (struct driver *)pairs;
-    call_forget_array(&d->call, pairs->values);
-    if (d->call.typed)
-        call_forget_array(&d->call, pairs->vectors);
+    call_forget_array(d->call, pairs->values);
+    if (d->call->typed)
+        call_forget_array(d->call, pairs->vectors);
     take_results(d, count);
-    call_check_overlap(&d->call);
+    call_check_overlap(d->call);
 }
 
 static int solve(struct driver *d)
 {
     const struct eigenproblem *p = d->problem;
-    struct call *call = &d->call;
+    struct call *call = d->call;
     d->next = call->typed ? 1 : 2;
     const enum pencil type =
         p->is_generalized ? check_type(call, d->next++, p->itype) : A_X_IS_W_B_X;
@@ -156,16 +156,14 @@ static int solve(struct driver *d)
 
 static int solve_tiles(tegula_sequence *seq, const char *name, struct eigenproblem problem)
 {
-    struct driver d = {.problem = &problem};
-    call_open(&d.call, seq, name);
-    return solve(&d);
+    struct call call;
+    call_open(&call, seq, name);
+    return solve(&(struct driver){.call = &call, .problem = &problem});
 }
 
-static int solve_arrays(enum precision precision, const char *name, struct eigenproblem problem)
+static int solve_arrays(struct call *call, struct eigenproblem problem)
 {
-    struct driver d = {.problem = &problem};
-    call_open_array(&d.call, precision, name);
-    return solve(&d);
+    return solve(&(struct driver){.call = call, .problem = &problem});
 }
 
 /* The members of an eigenproblem that have its arguments' names. */
@@ -204,14 +202,13 @@ int tegula_hegvx(tegula_sequence *seq, int64_t itype, tegula_job job, tegula_ran
                                              .b.entries = B, .z.entries = Z});
 }
 
-static int run_hegst(struct driver *d)
+static int run_hegst(struct call *call, struct eigenproblem p)
 {
-    struct call *call = &d->call;
-    d->next = call->typed ? 1 : 2;
-    const enum pencil type = check_type(call, d->next++, d->problem->itype);
-    const enum uplo uplo = check_uplo(call, d->next++, d->problem->uplo);
-    const struct view a = take_square(d, true, uplo, READ_WRITE),
-                      b = take_square(d, false, uplo, READ);
+    struct driver d = {.call = call, .problem = &p, .next = call->typed ? 1 : 2};
+    const enum pencil type = check_type(call, d.next++, p.itype);
+    const enum uplo uplo = check_uplo(call, d.next++, p.uplo);
+    const struct view a = take_square(&d, true, uplo, READ_WRITE),
+                      b = take_square(&d, false, uplo, READ);
     if (call_start(call))
         hegst(&call->graph, type, as_lower(uplo, a), as_lower(uplo, b));
     return call_close(call);
@@ -220,65 +217,44 @@ static int run_hegst(struct driver *d)
 int tegula_hegst(tegula_sequence *seq, int64_t itype, tegula_uplo uplo, tegula_matrix *A,
                  tegula_matrix *B)
 {
-    struct driver d = {.problem = &(struct eigenproblem){GENERALIZED, .uplo = uplo, .a.entries = A,
-                                                         .b.entries = B}};
-    call_open(&d.call, seq, "hegst");
-    return run_hegst(&d);
+    struct call call;
+    call_open(&call, seq, "hegst");
+    return run_hegst(
+        &call, (struct eigenproblem){GENERALIZED, .uplo = uplo, .a.entries = A, .b.entries = B});
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
-#define DEFINE_HEEVD(function, name, P, T, R)                                                      \
-    int function(tegula_job job, tegula_uplo uplo, int64_t n, T *a, int64_t lda, R *w)             \
-    {                                                                                              \
-        return solve_arrays(P, name, (struct eigenproblem){STANDARD, .n = n, .a = {a, lda}});      \
-    }
-IN_REAL_PRECISIONS(DEFINE_HEEVD, syevd)
-IN_COMPLEX_PRECISIONS(DEFINE_HEEVD, heevd)
+int array_hegst(struct call *call, int64_t itype, tegula_uplo uplo, int64_t n, void *a, int64_t lda,
+                const void *b, int64_t ldb)
+{
+    return run_hegst(call, (struct eigenproblem){GENERALIZED, .uplo = uplo, .n = n, .a = {a, lda},
+                                                 .b = {b, ldb}});
+}
 
-#define DEFINE_HEEVX(function, name, P, T, R)                                                      \
-    int function(tegula_job job, tegula_range range, tegula_uplo uplo, int64_t n, T *a,            \
-                 int64_t lda, R vl, R vu, int64_t il, int64_t iu, int64_t *found, R *w, T *z,      \
-                 int64_t ldz)                                                                      \
-    {                                                                                              \
-        return solve_arrays(                                                                       \
-            P, name,                                                                               \
-            (struct eigenproblem){STANDARD, SELECTED, .n = n, .a = {a, lda}, .z = {z, ldz}});      \
-    }
-IN_REAL_PRECISIONS(DEFINE_HEEVX, syevx)
-IN_COMPLEX_PRECISIONS(DEFINE_HEEVX, heevx)
+int array_heevd(struct call *call, tegula_job job, tegula_uplo uplo, int64_t n, void *a,
+                int64_t lda, void *w)
+{
+    return solve_arrays(call, (struct eigenproblem){STANDARD, .n = n, .a = {a, lda}});
+}
 
-#define DEFINE_HEGVD(function, name, P, T, R)                                                      \
-    int function(int64_t itype, tegula_job job, tegula_uplo uplo, int64_t n, T *a, int64_t lda,    \
-                 T *b, int64_t ldb, R *w)                                                          \
-    {                                                                                              \
-        return solve_arrays(                                                                       \
-            P, name,                                                                               \
-            (struct eigenproblem){STANDARD, GENERALIZED, .n = n, .a = {a, lda}, .b = {b, ldb}});   \
-    }
-IN_REAL_PRECISIONS(DEFINE_HEGVD, sygvd)
-IN_COMPLEX_PRECISIONS(DEFINE_HEGVD, hegvd)
+int array_heevx(struct call *call, tegula_job job, tegula_range range, tegula_uplo uplo, int64_t n,
+                void *a, int64_t lda, double vl, double vu, int64_t il, int64_t iu, int64_t *found,
+                void *w, void *z, int64_t ldz)
+{
+    return solve_arrays(
+        call, (struct eigenproblem){STANDARD, SELECTED, .n = n, .a = {a, lda}, .z = {z, ldz}});
+}
 
-#define DEFINE_HEGVX(function, name, P, T, R)                                                      \
-    int function(int64_t itype, tegula_job job, tegula_range range, tegula_uplo uplo, int64_t n,   \
-                 T *a, int64_t lda, T *b, int64_t ldb, R vl, R vu, int64_t il, int64_t iu,         \
-                 int64_t *found, R *w, T *z, int64_t ldz)                                          \
-    {                                                                                              \
-        return solve_arrays(P, name,                                                               \
-                            (struct eigenproblem){STANDARD, GENERALIZED, SELECTED, .n = n,         \
-                                                  .a = {a, lda}, .b = {b, ldb}, .z = {z, ldz}});   \
-    }
-IN_REAL_PRECISIONS(DEFINE_HEGVX, sygvx)
-IN_COMPLEX_PRECISIONS(DEFINE_HEGVX, hegvx)
+int array_hegvd(struct call *call, int64_t itype, tegula_job job, tegula_uplo uplo, int64_t n,
+                void *a, int64_t lda, void *b, int64_t ldb, void *w)
+{
+    return solve_arrays(
+        call, (struct eigenproblem){STANDARD, GENERALIZED, .n = n, .a = {a, lda}, .b = {b, ldb}});
+}
 
-#define DEFINE_HEGST(function, name, P, T, R)                                                      \
-    int function(int64_t itype, tegula_uplo uplo, int64_t n, T *a, int64_t lda, const T *b,        \
-                 int64_t ldb)                                                                      \
-    {                                                                                              \
-        struct driver d = {.problem = &(struct eigenproblem){GENERALIZED, .uplo = uplo, .n = n,    \
-                                                             .a = {a, lda}, .b = {b, ldb}}};       \
-        call_open_array(&d.call, P, name);                                                         \
-        return run_hegst(&d);                                                                      \
-    }
-IN_REAL_PRECISIONS(DEFINE_HEGST, sygst)
-IN_COMPLEX_PRECISIONS(DEFINE_HEGST, hegst)
-// NOLINTEND(bugprone-macro-parentheses)
+int array_hegvx(struct call *call, int64_t itype, tegula_job job, tegula_range range,
+                tegula_uplo uplo, int64_t n, void *a, int64_t lda, void *b, int64_t ldb, double vl,
+                double vu, int64_t il, int64_t iu, int64_t *found, void *w, void *z, int64_t ldz)
+{
+    return solve_arrays(call, (struct eigenproblem){STANDARD, GENERALIZED, SELECTED, .n = n,
+                                                    .a = {a, lda}, .b = {b, ldb}, .z = {z, ldz}});
+}

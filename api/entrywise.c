@@ -30,19 +30,17 @@ int tegula_lacpy(tegula_sequence *seq, tegula_uplo uplo, tegula_matrix *A, tegul
     return run(&call, (struct entry_rule){ENTRY_COPY, .region.uplo = part}, a, b);
 }
 
-static int array_lacpy(enum precision precision, tegula_uplo uplo, int64_t m, int64_t n,
-                       const void *a, int64_t lda, void *b, int64_t ldb)
+int array_lacpy(struct call *call, tegula_uplo uplo, int64_t m, int64_t n, const void *a,
+                int64_t lda, void *b, int64_t ldb)
 {
-    struct call call;
-    call_open_array(&call, precision, "lacpy");
-    check_sizes(&call, 2, m, n);
-    const struct view A = call_array(&call, 4, "a", a, m, n, lda, READ),
-                      B = call_array(&call, 6, "b", b, m, n, ldb, WRITE);
-    const enum uplo part = check_part(&call, 1, uplo);
-    call_triangle(&call, part, NON_UNIT, A);
-    call_triangle(&call, part, NON_UNIT, B);
-    call.works_in_place = true;
-    return run(&call, (struct entry_rule){ENTRY_COPY, .region.uplo = part}, A, B);
+    check_sizes(call, 2, m, n);
+    const struct view A = call_array(call, 4, "a", a, m, n, lda, READ),
+                      B = call_array(call, 6, "b", b, m, n, ldb, WRITE);
+    const enum uplo part = check_part(call, 1, uplo);
+    call_triangle(call, part, NON_UNIT, A);
+    call_triangle(call, part, NON_UNIT, B);
+    call->works_in_place = true;
+    return run(call, (struct entry_rule){ENTRY_COPY, .region.uplo = part}, A, B);
 }
 
 static int run_laset(struct call *call, enum uplo part, double complex alpha, double complex beta,
@@ -65,14 +63,12 @@ int tegula_laset(tegula_sequence *seq, tegula_uplo uplo, tegula_complex_double a
     return run_laset(&call, part, alpha, beta, a);
 }
 
-static int array_laset(enum precision precision, tegula_uplo uplo, int64_t m, int64_t n,
-                       double complex alpha, double complex beta, void *a, int64_t lda)
+int array_laset(struct call *call, tegula_uplo uplo, int64_t m, int64_t n, double complex alpha,
+                double complex beta, void *a, int64_t lda)
 {
-    struct call call;
-    call_open_array(&call, precision, "laset");
-    check_sizes(&call, 2, m, n);
-    return run_laset(&call, check_part(&call, 1, uplo), alpha, beta,
-                     call_array(&call, 6, "a", a, m, n, lda, WRITE));
+    check_sizes(call, 2, m, n);
+    return run_laset(call, check_part(call, 1, uplo), alpha, beta,
+                     call_array(call, 6, "a", a, m, n, lda, WRITE));
 }
 
 static int run_lascal(struct call *call, enum uplo part, double complex alpha, struct view a)
@@ -93,14 +89,12 @@ int tegula_lascal(tegula_sequence *seq, tegula_uplo uplo, tegula_complex_double 
     return run_lascal(&call, part, alpha, a);
 }
 
-static int array_lascal(enum precision precision, tegula_uplo uplo, int64_t m, int64_t n,
-                        double complex alpha, void *a, int64_t lda)
+int array_lascal(struct call *call, tegula_uplo uplo, int64_t m, int64_t n, double complex alpha,
+                 void *a, int64_t lda)
 {
-    struct call call;
-    call_open_array(&call, precision, "lascal");
-    check_sizes(&call, 2, m, n);
-    return run_lascal(&call, check_part(&call, 1, uplo), alpha,
-                      call_array(&call, 5, "a", a, m, n, lda, READ_WRITE));
+    check_sizes(call, 2, m, n);
+    return run_lascal(call, check_part(call, 1, uplo), alpha,
+                      call_array(call, 5, "a", a, m, n, lda, READ_WRITE));
 }
 
 static int run_geadd(struct call *call, double complex alpha, struct view a, double complex beta,
@@ -125,18 +119,15 @@ int tegula_geadd(tegula_sequence *seq, tegula_trans trans, tegula_complex_double
     return run_geadd(&call, alpha, a, beta, b);
 }
 
-static int array_geadd(enum precision precision, tegula_trans trans, int64_t m, int64_t n,
-                       double complex alpha, const void *a, int64_t lda, double complex beta,
-                       void *b, int64_t ldb)
+int array_geadd(struct call *call, tegula_trans trans, int64_t m, int64_t n, double complex alpha,
+                const void *a, int64_t lda, double complex beta, void *b, int64_t ldb)
 {
-    struct call call;
-    call_open_array(&call, precision, "geadd");
-    const int op = check_trans(&call, 1, trans);
-    check_sizes(&call, 2, m, n);
-    const struct view A = call_array_through(&call, 5, "a", op, a, m, n, lda);
-    call.works_in_place = op == 'N';
-    call.ignores_inputs = alpha == 0;
-    return run_geadd(&call, alpha, A, beta, call_array(&call, 8, "b", b, m, n, ldb, READ_WRITE));
+    const int op = check_trans(call, 1, trans);
+    check_sizes(call, 2, m, n);
+    const struct view A = call_array_through(call, 5, "a", op, a, m, n, lda);
+    call->works_in_place = op == 'N';
+    call->ignores_inputs = alpha == 0;
+    return run_geadd(call, alpha, A, beta, call_array(call, 8, "b", b, m, n, ldb, READ_WRITE));
 }
 
 static int run_symmetrize(struct call *call, enum uplo given, int op, struct view a)
@@ -157,15 +148,13 @@ int tegula_symmetrize(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans
     return run_symmetrize(&call, given, op, a);
 }
 
-static int array_symmetrize(enum precision precision, tegula_uplo uplo, tegula_trans trans,
-                            int64_t n, void *a, int64_t lda)
+int array_symmetrize(struct call *call, tegula_uplo uplo, tegula_trans trans, int64_t n, void *a,
+                     int64_t lda)
 {
-    struct call call;
-    call_open_array(&call, precision, "symmetrize");
-    const enum uplo given = check_uplo(&call, 1, uplo);
-    const int op = check_flag(&call, 2, "trans", (int)trans, "TC");
-    check_size(&call, 3, "n", n);
-    return run_symmetrize(&call, given, op, call_array(&call, 4, "a", a, n, n, lda, READ_WRITE));
+    const enum uplo given = check_uplo(call, 1, uplo);
+    const int op = check_flag(call, 2, "trans", (int)trans, "TC");
+    check_size(call, 3, "n", n);
+    return run_symmetrize(call, given, op, call_array(call, 4, "a", a, n, n, lda, READ_WRITE));
 }
 
 static int run_convert(struct call *call, struct view a, struct view b)
@@ -189,17 +178,21 @@ int tegula_convert(tegula_sequence *seq, tegula_matrix *A, tegula_matrix *B)
     return run_convert(&call, a, b);
 }
 
-static int array_convert(const char *name, enum precision from, enum precision to, int64_t m,
-                         int64_t n, const void *a, int64_t lda, void *b, int64_t ldb)
+/* To the other precision of the same field. */
+int array_lag2d(struct call *call, int64_t m, int64_t n, const void *a, int64_t lda, void *b,
+                int64_t ldb)
 {
-    struct call call;
-    call_open_array(&call, from, name);
-    check_sizes(&call, 1, m, n);
-    const struct view A = call_array(&call, 3, "a", a, m, n, lda, READ);
-    check_array(&call, 5, "b", to, b, m, n, ldb);
-    return run_convert(&call, A,
-                       call_wrap(&call, 5, (struct layout){to, m, n, call.tiling}, b, ldb, WRITE));
+    static const enum precision others[] = {DOUBLE, FLOAT, COMPLEX_DOUBLE, COMPLEX_FLOAT};
+    const enum precision to = others[call->precision];
+    check_sizes(call, 1, m, n);
+    const struct view A = call_array(call, 3, "a", a, m, n, lda, READ);
+    check_array(call, 5, "b", to, b, m, n, ldb);
+    return run_convert(call, A,
+                       call_wrap(call, 5, (struct layout){to, m, n, call->tiling}, b, ldb, WRITE));
 }
+SAME_ENTRY(lag2s, lag2d)
+SAME_ENTRY(lag2z, lag2d)
+SAME_ENTRY(lag2c, lag2d)
 
 /* Off the diagonal a row's moduli add up to less than n / sqrt(2), so n on it dominates them. */
 static int run_random(struct call *call, bool positive_definite, uint64_t seed, struct view a)
@@ -224,22 +217,17 @@ static int tile_random(const char *name, bool positive_definite, tegula_sequence
     return run_random(&call, positive_definite, seed, a);
 }
 
-static int array_random(enum precision precision, uint64_t seed, int64_t m, int64_t n, void *a,
-                        int64_t lda)
+int array_random(struct call *call, uint64_t seed, int64_t m, int64_t n, void *a, int64_t lda)
 {
-    struct call call;
-    call_open_array(&call, precision, "random");
-    check_sizes(&call, 2, m, n);
-    return run_random(&call, false, seed, call_array(&call, 4, "a", a, m, n, lda, WRITE));
+    check_sizes(call, 2, m, n);
+    return run_random(call, false, seed, call_array(call, 4, "a", a, m, n, lda, WRITE));
 }
 
-static int array_random_positive_definite(enum precision precision, uint64_t seed, int64_t n,
-                                          void *a, int64_t lda)
+int array_random_positive_definite(struct call *call, uint64_t seed, int64_t n, void *a,
+                                   int64_t lda)
 {
-    struct call call;
-    call_open_array(&call, precision, "random_positive_definite");
-    check_size(&call, 2, "n", n);
-    return run_random(&call, true, seed, call_array(&call, 3, "a", a, n, n, lda, WRITE));
+    check_size(call, 2, "n", n);
+    return run_random(call, true, seed, call_array(call, 3, "a", a, n, n, lda, WRITE));
 }
 
 /* Paje's and Graphviz's files have it between quotes, as it is. */
@@ -264,7 +252,7 @@ static int run_map(const char *routine, tegula_sequence *seq, tegula_uplo uplo,
                  "name must be 1 to %d printable ASCII characters, with no quote, backslash or "
                  "leading blank",
                  LONGEST_TASK_NAME);
-    call.calls_back = true;
+    call.request.needs_workers = true;
     if (call_start(&call))
         map(&call.graph, part, use, a, functions);
     return call_close(&call);
@@ -284,28 +272,6 @@ int tegula_map_named(tegula_sequence *seq, tegula_uplo uplo, tegula_access acces
                    (struct tile_functions){cpu, cuda, user, name});
 }
 
-int tegula_slag2d(int64_t m, int64_t n, const float *a, int64_t lda, double *b, int64_t ldb)
-{
-    return array_convert("lag2d", FLOAT, DOUBLE, m, n, a, lda, b, ldb);
-}
-
-int tegula_dlag2s(int64_t m, int64_t n, const double *a, int64_t lda, float *b, int64_t ldb)
-{
-    return array_convert("lag2s", DOUBLE, FLOAT, m, n, a, lda, b, ldb);
-}
-
-int tegula_clag2z(int64_t m, int64_t n, const tegula_complex_float *a, int64_t lda,
-                  tegula_complex_double *b, int64_t ldb)
-{
-    return array_convert("lag2z", COMPLEX_FLOAT, COMPLEX_DOUBLE, m, n, a, lda, b, ldb);
-}
-
-int tegula_zlag2c(int64_t m, int64_t n, const tegula_complex_double *a, int64_t lda,
-                  tegula_complex_float *b, int64_t ldb)
-{
-    return array_convert("lag2c", COMPLEX_DOUBLE, COMPLEX_FLOAT, m, n, a, lda, b, ldb);
-}
-
 int tegula_random(tegula_sequence *seq, uint64_t seed, tegula_matrix *A)
 {
     return tile_random("random", false, seq, seed, A);
@@ -315,56 +281,3 @@ int tegula_random_positive_definite(tegula_sequence *seq, uint64_t seed, tegula_
 {
     return tile_random("random_positive_definite", true, seq, seed, A);
 }
-
-// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
-#define DEFINE_LACPY(function, name, P, T, R)                                                      \
-    int function(tegula_uplo uplo, int64_t m, int64_t n, const T *a, int64_t lda, T *b,            \
-                 int64_t ldb)                                                                      \
-    {                                                                                              \
-        return array_lacpy(P, uplo, m, n, a, lda, b, ldb);                                         \
-    }
-IN_ALL_PRECISIONS(DEFINE_LACPY, lacpy)
-
-#define DEFINE_LASET(function, name, P, T, R)                                                      \
-    int function(tegula_uplo uplo, int64_t m, int64_t n, T alpha, T beta, T *a, int64_t lda)       \
-    {                                                                                              \
-        return array_laset(P, uplo, m, n, alpha, beta, a, lda);                                    \
-    }
-IN_ALL_PRECISIONS(DEFINE_LASET, laset)
-
-#define DEFINE_LASCAL(function, name, P, T, R)                                                     \
-    int function(tegula_uplo uplo, int64_t m, int64_t n, T alpha, T *a, int64_t lda)               \
-    {                                                                                              \
-        return array_lascal(P, uplo, m, n, alpha, a, lda);                                         \
-    }
-IN_ALL_PRECISIONS(DEFINE_LASCAL, lascal)
-
-#define DEFINE_GEADD(function, name, P, T, R)                                                      \
-    int function(tegula_trans trans, int64_t m, int64_t n, T alpha, const T *a, int64_t lda,       \
-                 T beta, T *b, int64_t ldb)                                                        \
-    {                                                                                              \
-        return array_geadd(P, trans, m, n, alpha, a, lda, beta, b, ldb);                           \
-    }
-IN_ALL_PRECISIONS(DEFINE_GEADD, geadd)
-
-#define DEFINE_SYMMETRIZE(function, name, P, T, R)                                                 \
-    int function(tegula_uplo uplo, tegula_trans trans, int64_t n, T *a, int64_t lda)               \
-    {                                                                                              \
-        return array_symmetrize(P, uplo, trans, n, a, lda);                                        \
-    }
-IN_ALL_PRECISIONS(DEFINE_SYMMETRIZE, symmetrize)
-
-#define DEFINE_RANDOM(function, name, P, T, R)                                                     \
-    int function(uint64_t seed, int64_t m, int64_t n, T *a, int64_t lda)                           \
-    {                                                                                              \
-        return array_random(P, seed, m, n, a, lda);                                                \
-    }
-IN_ALL_PRECISIONS(DEFINE_RANDOM, random)
-
-#define DEFINE_RANDOM_POSITIVE_DEFINITE(function, name, P, T, R)                                   \
-    int function(uint64_t seed, int64_t n, T *a, int64_t lda)                                      \
-    {                                                                                              \
-        return array_random_positive_definite(P, seed, n, a, lda);                                 \
-    }
-IN_ALL_PRECISIONS(DEFINE_RANDOM_POSITIVE_DEFINITE, random_positive_definite)
-// NOLINTEND(bugprone-macro-parentheses)

@@ -1,14 +1,14 @@
 /* trtri, lauum, potri and getri. */
 #include "api/lu.h"
 
-enum routine { TRTRI, LAUUM, POTRI };
+enum inversion { TRTRI, LAUUM, POTRI };
 
 static enum if_singular if_singular(const struct call *call)
 {
     return call->typed ? UNCHANGED : UNDEFINED;
 }
 
-static int run(struct call *call, enum routine routine, enum diag diag, struct view l)
+static int run(struct call *call, enum inversion routine, enum diag diag, struct view l)
 {
     const bool started = call_start(call);
     if (started && routine == TRTRI)
@@ -21,7 +21,7 @@ static int run(struct call *call, enum routine routine, enum diag diag, struct v
 }
 
 /* Only trtri has the argument `diag`. */
-static int tile_triangle(const char *name, enum routine routine, tegula_sequence *seq,
+static int tile_triangle(const char *name, enum inversion routine, tegula_sequence *seq,
                          tegula_uplo uplo, tegula_diag diag, tegula_matrix *A)
 {
     struct call call;
@@ -33,17 +33,15 @@ static int tile_triangle(const char *name, enum routine routine, tegula_sequence
     return run(&call, routine, diagonal, as_lower(triangle, a));
 }
 
-static int array_triangle(const char *name, enum routine routine, enum precision precision,
-                          tegula_uplo uplo, tegula_diag diag, int64_t n, void *a, int64_t lda)
+static int invert_array(struct call *call, enum inversion routine, tegula_uplo uplo,
+                        tegula_diag diag, int64_t n, void *a, int64_t lda)
 {
-    struct call call;
-    call_open_array(&call, precision, name);
-    const enum uplo triangle = check_uplo(&call, 1, uplo);
-    const enum diag diagonal = check_diag(&call, 2, diag);
-    check_size(&call, 2 + (routine == TRTRI), "n", n);
-    return run(&call, routine, diagonal,
+    const enum uplo triangle = check_uplo(call, 1, uplo);
+    const enum diag diagonal = check_diag(call, 2, diag);
+    check_size(call, 2 + (routine == TRTRI), "n", n);
+    return run(call, routine, diagonal,
                as_lower(triangle,
-                        call_array(&call, 3 + (routine == TRTRI), "a", a, n, n, lda, READ_WRITE)));
+                        call_array(call, 3 + (routine == TRTRI), "a", a, n, n, lda, READ_WRITE)));
 }
 
 static int run_getri(struct call *call, struct view a, const struct lu *lu)
@@ -62,14 +60,12 @@ int tegula_getri(tegula_sequence *seq, tegula_matrix *A, const tegula_lu *lu)
     return run_getri(&call, a, call_lu(&call, 3, lu, a));
 }
 
-static int array_getri(enum precision precision, int64_t n, void *a, int64_t lda, const int *ipiv)
+int array_getri(struct call *call, int64_t n, void *a, int64_t lda, const int *ipiv)
 {
-    struct call call;
-    call_open_array(&call, precision, "getri");
-    check_size(&call, 1, "n", n);
-    const struct view A = call_array(&call, 2, "a", a, n, n, lda, READ_WRITE);
-    const struct lu lu = call_pivots(&call, 4, ipiv, n, READ);
-    return run_getri(&call, A, &lu);
+    check_size(call, 1, "n", n);
+    const struct view A = call_array(call, 2, "a", a, n, n, lda, READ_WRITE);
+    const struct lu lu = call_pivots(call, 4, ipiv, n, READ);
+    return run_getri(call, A, &lu);
 }
 
 int tegula_trtri(tegula_sequence *seq, tegula_uplo uplo, tegula_diag diag, tegula_matrix *A)
@@ -87,26 +83,15 @@ int tegula_potri(tegula_sequence *seq, tegula_uplo uplo, tegula_matrix *A)
     return tile_triangle("potri", POTRI, seq, uplo, TEGULA_NON_UNIT, A);
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
-#define DEFINE_TRTRI(function, name, P, T, R)                                                      \
-    int function(tegula_uplo uplo, tegula_diag diag, int64_t n, T *a, int64_t lda)                 \
-    {                                                                                              \
-        return array_triangle(name, TRTRI, P, uplo, diag, n, a, lda);                              \
-    }
-IN_ALL_PRECISIONS(DEFINE_TRTRI, trtri)
+int array_trtri(struct call *call, tegula_uplo uplo, tegula_diag diag, int64_t n, void *a,
+                int64_t lda)
+{
+    return invert_array(call, TRTRI, uplo, diag, n, a, lda);
+}
 
-#define DEFINE_LAUUM(function, name, P, T, R, routine)                                             \
-    int function(tegula_uplo uplo, int64_t n, T *a, int64_t lda)                                   \
-    {                                                                                              \
-        return array_triangle(name, routine, P, uplo, TEGULA_NON_UNIT, n, a, lda);                 \
-    }
-IN_ALL_PRECISIONS(DEFINE_LAUUM, lauum, LAUUM)
-IN_ALL_PRECISIONS(DEFINE_LAUUM, potri, POTRI)
-
-#define DEFINE_GETRI(function, name, P, T, R)                                                      \
-    int function(int64_t n, T *a, int64_t lda, const int *ipiv)                                    \
-    {                                                                                              \
-        return array_getri(P, n, a, lda, ipiv);                                                    \
-    }
-IN_ALL_PRECISIONS(DEFINE_GETRI, getri)
-// NOLINTEND(bugprone-macro-parentheses)
+int array_potri(struct call *call, tegula_uplo uplo, int64_t n, void *a, int64_t lda)
+{
+    return invert_array(call, is_named(call, "lauum") ? LAUUM : POTRI, uplo, TEGULA_NON_UNIT, n, a,
+                        lda);
+}
+SAME_ENTRY(lauum, potri)

@@ -207,7 +207,7 @@ int tegula_laswp(tegula_sequence *seq, tegula_trans trans, const tegula_lu *lu, 
 
 static void tile_alike_on_all_ranks(struct call *call, int64_t count)
 {
-    call_tiles(call, SQUARE, count, 1, false);
+    call_tiles(call, count, 1, 0, 0);
     call->tiling.mb = call->tiling.nb = max64(1, count);
 }
 

@@ -24,32 +24,23 @@ struct layout open_making(struct call *call, const char *name, tegula_matrix **A
     return (struct layout){.precision = call->precision, .rows = m, .cols = n};
 }
 
-void set_tiles(struct call *call, struct layout *layout, int64_t mb, int64_t nb, bool on_gpu)
+void set_tiles(struct call *call, struct layout *layout, int64_t mb, int64_t nb, unsigned gpus)
 {
     const int64_t purpose =
         nb == 0 && mb >= TEGULA_TILES_FOR_LQ && mb <= TEGULA_TILES_FOR_LU ? mb : 0;
     mb -= purpose;
     check_size(call, 5, "mb", mb);
     check_size(call, 6, "nb", nb);
-    if (call->collective && !call->status)
-        call->tiling.mb = call->tiling.nb =
-            setting(SETTING_TILE) != AUTOMATIC
-                ? setting(SETTING_TILE)
-                : cluster_tile_for(cluster_machine(), cluster()->size,
-                                   (struct problem){layout->precision, layout->rows, layout->cols,
-                                                    SQUARE, false});
-    else if (purpose && purpose != TEGULA_TILES_FOR_LU)
-        call_qr_tiles(call, purpose == TEGULA_TILES_FOR_QR ? QR : LQ, layout->rows, layout->cols,
-                      on_gpu);
-    else if (mb == 0 || nb == 0)
-        call_tiles(call, purpose ? TALL_LU : SQUARE, layout->rows, layout->cols, on_gpu);
+    call->request.makes_matrix = true;
+    call->request.family = !purpose                         ? &triangle_family
+                           : purpose == TEGULA_TILES_FOR_LU ? &lu_family
+                                                            : &qr_family;
+    if (mb == 0 || nb == 0)
+        call_qr_tiles(call, purpose == TEGULA_TILES_FOR_LQ ? LQ : QR, layout->rows, layout->cols, 0,
+                      gpus);
     layout->tiling = (struct tiling){mb ? min64(mb, INT32_MAX) : call->tiling.mb,
                                      nb ? min64(nb, INT32_MAX) : call->tiling.nb,
-                                     mb || nb || call->collective ? STARPU : call->tiling.executor};
-    if (mb == 0 && (!purpose || call->collective) && !call->status)
-        layout->tiling =
-            tiling_for_vectors(layout->tiling, (struct problem){layout->precision, layout->rows,
-                                                                layout->cols, SQUARE, on_gpu});
+                                     mb || nb ? STARPU : call->tiling.executor};
 }
 
 void check_tiles_given(struct call *call, int64_t mb, int64_t nb)
@@ -88,7 +79,7 @@ int tegula_matrix_create(tegula_matrix **A, tegula_precision precision, int64_t 
     struct call call;
     int status = 0;
     struct layout layout = open_making(&call, "matrix_create", A, precision, m, n);
-    set_tiles(&call, &layout, mb, nb, false);
+    set_tiles(&call, &layout, mb, nb, 0);
     return close_making(&call, A, call.status ? NULL : storage_create(&layout, NULL, &status),
                         &status);
 }
@@ -122,7 +113,7 @@ int tegula_matrix_wrap(tegula_matrix **A, tegula_precision precision, int64_t m,
     struct call call;
     int status = 0;
     struct layout layout = open_making(&call, "matrix_wrap", A, precision, m, n);
-    set_tiles(&call, &layout, mb, nb, lies_on_gpu(a));
+    set_tiles(&call, &layout, mb, nb, gpus_of(a));
     check_array(&call, 7, "a", call.precision, a, m, n, lda);
     return close_making(
         &call, A, call.status ? NULL : storage_wrap_array(&layout, a, lda, 7, &status), &status);
@@ -136,7 +127,7 @@ int tegula_matrix_wrap_tiles(tegula_matrix **A, tegula_precision precision, int6
     struct layout layout = open_making(&call, "matrix_wrap_tiles", A, precision, m, n);
     check_tiles_given(&call, mb, nb);
     call_require(&call, address, 7, "address is NULL");
-    set_tiles(&call, &layout, mb, nb, false);
+    set_tiles(&call, &layout, mb, nb, 0);
     return close_making(
         &call, A, call.status ? NULL : storage_wrap_tiles(&layout, NULL, address, user, 7, &status),
         &status);

@@ -56,41 +56,35 @@ int tegula_lantr(tegula_sequence *seq, tegula_norm norm, tegula_uplo uplo, tegul
                (struct structured){call_matrix(&call, 5, "A", A, READ), region, false}, 6, result);
 }
 
-static int array_lange(enum precision precision, tegula_norm norm, int64_t m, int64_t n,
-                       const void *a, int64_t lda, void *result)
+int array_lange(struct call *call, tegula_norm norm, int64_t m, int64_t n, const void *a,
+                int64_t lda, void *result)
 {
-    struct call call;
-    call_open_array(&call, precision, "lange");
-    const enum norm which = check_norm(&call, 1, norm, false);
-    check_sizes(&call, 2, m, n);
-    return run(&call, which, whole_matrix(call_array(&call, 4, "a", a, m, n, lda, READ)), 6,
-               result);
+    const enum norm which = check_norm(call, 1, norm, false);
+    check_sizes(call, 2, m, n);
+    return run(call, which, whole_matrix(call_array(call, 4, "a", a, m, n, lda, READ)), 6, result);
 }
 
-static int array_lansy(const char *name, bool hermitian, enum precision precision, tegula_norm norm,
-                       tegula_uplo uplo, int64_t n, const void *a, int64_t lda, void *result)
+int array_lansy(struct call *call, tegula_norm norm, tegula_uplo uplo, int64_t n, const void *a,
+                int64_t lda, void *result)
 {
-    struct call call;
-    call_open_array(&call, precision, name);
-    const enum norm which = check_norm(&call, 1, norm, false);
-    const enum uplo triangle = check_uplo(&call, 2, uplo);
-    check_size(&call, 3, "n", n);
-    return run(&call, which,
-               symmetric(hermitian, triangle, call_array(&call, 4, "a", a, n, n, lda, READ)), 6,
-               result);
+    const enum norm which = check_norm(call, 1, norm, false);
+    const enum uplo triangle = check_uplo(call, 2, uplo);
+    check_size(call, 3, "n", n);
+    return run(
+        call, which,
+        symmetric(is_named(call, "lanhe"), triangle, call_array(call, 4, "a", a, n, n, lda, READ)),
+        6, result);
 }
+SAME_ENTRY(lanhe, lansy)
 
-static int array_lantr(enum precision precision, tegula_norm norm, tegula_uplo uplo,
-                       tegula_diag diag, int64_t m, int64_t n, const void *a, int64_t lda,
-                       void *result)
+int array_lantr(struct call *call, tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t m,
+                int64_t n, const void *a, int64_t lda, void *result)
 {
-    struct call call;
-    call_open_array(&call, precision, "lantr");
-    const enum norm which = check_norm(&call, 1, norm, false);
-    const struct region region = check_trapezoid(&call, 2, uplo, diag);
-    check_sizes(&call, 4, m, n);
-    return run(&call, which,
-               (struct structured){call_array(&call, 6, "a", a, m, n, lda, READ), region, false}, 8,
+    const enum norm which = check_norm(call, 1, norm, false);
+    const struct region region = check_trapezoid(call, 2, uplo, diag);
+    check_sizes(call, 4, m, n);
+    return run(call, which,
+               (struct structured){call_array(call, 6, "a", a, m, n, lda, READ), region, false}, 8,
                result);
 }
 
@@ -110,13 +104,11 @@ int tegula_argmax(tegula_sequence *seq, tegula_matrix *A, int64_t *row, int64_t 
     return run_argmax(&call, call_matrix(&call, 2, "A", A, READ), 3, row, col);
 }
 
-static int array_argmax(enum precision precision, int64_t m, int64_t n, const void *a, int64_t lda,
-                        int64_t *row, int64_t *col)
+int array_argmax(struct call *call, int64_t m, int64_t n, const void *a, int64_t lda, int64_t *row,
+                 int64_t *col)
 {
-    struct call call;
-    call_open_array(&call, precision, "argmax");
-    check_sizes(&call, 1, m, n);
-    return run_argmax(&call, call_array(&call, 3, "a", a, m, n, lda, READ), 5, row, col);
+    check_sizes(call, 1, m, n);
+    return run_argmax(call, call_array(call, 3, "a", a, m, n, lda, READ), 5, row, col);
 }
 
 int tegula_lansy(tegula_sequence *seq, tegula_norm norm, tegula_uplo uplo, tegula_matrix *A,
@@ -130,36 +122,3 @@ int tegula_lanhe(tegula_sequence *seq, tegula_norm norm, tegula_uplo uplo, tegul
 {
     return tile_lansy(true, seq, norm, uplo, A, result);
 }
-
-// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
-#define DEFINE_LANGE(function, name, P, T, R)                                                      \
-    int function(tegula_norm norm, int64_t m, int64_t n, const T *a, int64_t lda, R *result)       \
-    {                                                                                              \
-        return array_lange(P, norm, m, n, a, lda, result);                                         \
-    }
-IN_ALL_PRECISIONS(DEFINE_LANGE, lange)
-
-#define DEFINE_LANSY(function, name, P, T, R, hermitian)                                           \
-    int function(tegula_norm norm, tegula_uplo uplo, int64_t n, const T *a, int64_t lda,           \
-                 R *result)                                                                        \
-    {                                                                                              \
-        return array_lansy(name, hermitian, P, norm, uplo, n, a, lda, result);                     \
-    }
-IN_ALL_PRECISIONS(DEFINE_LANSY, lansy, false)
-IN_COMPLEX_PRECISIONS(DEFINE_LANSY, lanhe, true)
-
-#define DEFINE_LANTR(function, name, P, T, R)                                                      \
-    int function(tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t m, int64_t n,       \
-                 const T *a, int64_t lda, R *result)                                               \
-    {                                                                                              \
-        return array_lantr(P, norm, uplo, diag, m, n, a, lda, result);                             \
-    }
-IN_ALL_PRECISIONS(DEFINE_LANTR, lantr)
-
-#define DEFINE_ARGMAX(function, name, P, T, R)                                                     \
-    int function(int64_t m, int64_t n, const T *a, int64_t lda, int64_t *row, int64_t *col)        \
-    {                                                                                              \
-        return array_argmax(P, m, n, a, lda, row, col);                                            \
-    }
-IN_ALL_PRECISIONS(DEFINE_ARGMAX, argmax)
-// NOLINTEND(bugprone-macro-parentheses)

@@ -26,21 +26,13 @@ struct view call_matrix(struct call *call, int position, const char *name,
         call, (struct call_operand){matrix->view, access, position, false, GENERAL, NON_UNIT});
 }
 
-void call_tiles(struct call *call, enum tile_shape shape, int64_t rows, int64_t cols, bool on_gpu)
-{
-    call->tiled = true;
-    if (!call->status)
-        call_adopt(call, choose_tiling((struct problem){call->precision, rows, cols, shape, on_gpu},
-                                       &call->tiling, &call->entered));
-}
-
 /* Any tall tiles are tall as the lower triangle sees them. */
-void call_cholesky_tiles(struct call *call, enum uplo triangle, int64_t n, int64_t cols,
+void call_cholesky_tiles(struct call *call, enum uplo triangle, int64_t n, int64_t nrhs,
                          const void *a)
 {
-    call_tiles(call, CHOLESKY, n, cols, lies_on_gpu(a));
+    call_tiles(call, n, n, nrhs, gpus_of(a));
     if (triangle == UPPER)
-        call->tiling = (struct tiling){call->tiling.nb, call->tiling.mb, call->tiling.executor};
+        call->tiling = turned(call->tiling);
 }
 
 struct view call_wrap(struct call *call, int position, struct layout layout, const void *array,
@@ -67,7 +59,7 @@ struct view call_array(struct call *call, int position, const char *name, const 
 {
     check_array(call, position, name, call->precision, array, rows, cols, ld);
     if (!call->tiled)
-        call_tiles(call, SQUARE, rows, cols, lies_on_gpu(array));
+        call_tiles(call, rows, cols, 0, gpus_of(array));
     return call_wrap(call, position, (struct layout){call->precision, rows, cols, call->tiling},
                      array, ld, access);
 }
@@ -78,7 +70,7 @@ struct view call_sides(struct call *call, int position, void *b, int64_t rows, i
     check_array(call, position, "b", call->precision, b, rows, cols, ld);
     struct layout layout = {call->precision, rows, cols, call->tiling};
     if (!call->status)
-        layout.tiling = tiling_for_sides(call->tiling, rows);
+        layout.tiling = tiles_for_sides(current_settings(), call->tiling, rows);
     return call_wrap(call, position, layout, b, ld, READ_WRITE);
 }
 

@@ -3,20 +3,20 @@
 #define TEGULA_API_OPERANDS_H
 
 #include "api/checks.h"
-#include "api/typed.h"
+#include "array_level.h"
 
 /* A tile-level operand, whose precision must be that of the call's first. */
 struct view call_matrix(struct call *call, int position, const char *name,
                         const tegula_matrix *matrix, enum access access);
 
-/* Chooses the tiles for the arrays that follow, by the largest of them. */
-void call_tiles(struct call *call, enum tile_shape shape, int64_t rows, int64_t cols, bool on_gpu);
-void call_cholesky_tiles(struct call *call, enum uplo triangle, int64_t n, int64_t cols,
+/* call_tiles for a Hermitian matrix that is given by this triangle. */
+void call_cholesky_tiles(struct call *call, enum uplo triangle, int64_t n, int64_t nrhs,
                          const void *a);
 
-static inline bool lies_on_gpu(const void *array)
+/* Of a matrix's transpose. */
+static inline struct tiling turned(struct tiling t)
 {
-    return memory_of(array).kind == GPU_MEMORY;
+    return (struct tiling){t.nb, t.mb, t.executor};
 }
 
 /* An array at `position`, with its leading dimension at the next. */

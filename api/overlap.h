@@ -2,7 +2,7 @@
 #ifndef TEGULA_API_OVERLAP_H
 #define TEGULA_API_OVERLAP_H
 
-#include "api/executor.h"
+#include "api/planning.h"
 
 /* For operands in different storage. Only the parts that they use count, unless both are written: a
  * GPU sends whole tiles home. */

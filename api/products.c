@@ -2,6 +2,11 @@
 #include "api/operands.h"
 #include "api/vectors.h"
 
+static bool is_hermitian(const struct call *call)
+{
+    return call->name[0] == 'h';
+}
+
 /* A complex rank update transposes its operands in its own way only. */
 static int check_rank_trans(struct call *call, int position, bool hermitian, tegula_trans trans)
 {
@@ -75,116 +80,106 @@ static int tile_rank(const char *name, bool hermitian, bool has_b, tegula_sequen
     return call_close(&call);
 }
 
-static int array_gemm(enum precision precision, tegula_trans transa, tegula_trans transb, int64_t m,
-                      int64_t n, int64_t k, double complex alpha, const void *a, int64_t lda,
-                      const void *b, int64_t ldb, double complex beta, void *c, int64_t ldc)
+int array_gemm(struct call *call, tegula_trans transa, tegula_trans transb, int64_t m, int64_t n,
+               int64_t k, double complex alpha, const void *a, int64_t lda, const void *b,
+               int64_t ldb, double complex beta, void *c, int64_t ldc)
 {
-    struct call call;
-    call_open_array(&call, precision, "gemm");
-    const int op_a = check_trans(&call, 1, transa), op_b = check_trans(&call, 2, transb);
-    check_sizes(&call, 3, m, n);
-    check_size(&call, 5, "k", k);
-    call_tiles(&call, DEEP, max64(m, n), max64(min64(m, n), k),
-               lies_on_gpu(a) && lies_on_gpu(b) && lies_on_gpu(c));
-    const struct view A = call_array_through(&call, 7, "a", op_a, a, m, k, lda),
-                      B = call_array_through(&call, 9, "b", op_b, b, k, n, ldb);
-    const struct view C = call_array(&call, 12, "c", c, m, n, ldc, READ_WRITE);
-    call.ignores_inputs = alpha == 0;
-    if (call_start(&call))
-        gemm(&call.graph, alpha, A, B, beta, C);
-    return call_close(&call);
+    const int op_a = check_trans(call, 1, transa), op_b = check_trans(call, 2, transb);
+    check_sizes(call, 3, m, n);
+    check_size(call, 5, "k", k);
+    call_tiles(call, m, k, n, gpus_of(a) & gpus_of(b) & gpus_of(c));
+    const struct view A = call_array_through(call, 7, "a", op_a, a, m, k, lda),
+                      B = call_array_through(call, 9, "b", op_b, b, k, n, ldb);
+    const struct view C = call_array(call, 12, "c", c, m, n, ldc, READ_WRITE);
+    call->ignores_inputs = alpha == 0;
+    if (call_start(call))
+        gemm(&call->graph, alpha, A, B, beta, C);
+    return call_close(call);
 }
 
-static int array_symm(const char *name, bool hermitian, enum precision precision, tegula_side side,
-                      tegula_uplo uplo, int64_t m, int64_t n, double complex alpha, const void *a,
-                      int64_t lda, const void *b, int64_t ldb, double complex beta, void *c,
-                      int64_t ldc)
+int array_symm(struct call *call, tegula_side side, tegula_uplo uplo, int64_t m, int64_t n,
+               double complex alpha, const void *a, int64_t lda, const void *b, int64_t ldb,
+               double complex beta, void *c, int64_t ldc)
 {
-    struct call call;
-    call_open_array(&call, precision, name);
-    const enum side from = check_side(&call, 1, side);
-    const enum uplo triangle = check_uplo(&call, 2, uplo);
+    const enum side from = check_side(call, 1, side);
+    const enum uplo triangle = check_uplo(call, 2, uplo);
     const int64_t order = from == LEFT ? m : n;
-    check_sizes(&call, 3, m, n);
-    call_tiles(&call, SQUARE, order, max64(m, n), lies_on_gpu(a));
-    const struct view A = call_array(&call, 6, "a", a, order, order, lda, READ),
-                      B = call_array(&call, 8, "b", b, m, n, ldb, READ);
-    const struct view C = call_array(&call, 11, "c", c, m, n, ldc, READ_WRITE);
-    call_triangle(&call, triangle, NON_UNIT, A);
-    call.ignores_inputs = alpha == 0;
-    if (call_start(&call))
-        symm(&call.graph, hermitian, from, triangle, alpha, A, B, beta, C);
-    return call_close(&call);
+    check_sizes(call, 3, m, n);
+    call_tiles(call, order, order, from == LEFT ? n : m, gpus_of(a));
+    const struct view A = call_array(call, 6, "a", a, order, order, lda, READ),
+                      B = call_array(call, 8, "b", b, m, n, ldb, READ);
+    const struct view C = call_array(call, 11, "c", c, m, n, ldc, READ_WRITE);
+    call_triangle(call, triangle, NON_UNIT, A);
+    call->ignores_inputs = alpha == 0;
+    if (call_start(call))
+        symm(&call->graph, is_hermitian(call), from, triangle, alpha, A, B, beta, C);
+    return call_close(call);
 }
+SAME_ENTRY(hemm, symm)
 
-static int array_rank(const char *name, bool hermitian, bool has_b, enum precision precision,
-                      tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k,
-                      double complex alpha, const void *a, int64_t lda, const void *b, int64_t ldb,
-                      double complex beta, void *c, int64_t ldc)
+/* All four rank updates. */
+static int update_array(struct call *call, bool has_b, tegula_uplo uplo, tegula_trans trans,
+                        int64_t n, int64_t k, double complex alpha, const void *a, int64_t lda,
+                        const void *b, int64_t ldb, double complex beta, void *c, int64_t ldc)
 {
-    struct call call;
-    call_open_array(&call, precision, name);
-    const enum uplo triangle = check_uplo(&call, 1, uplo);
-    const int op = check_rank_trans(&call, 2, hermitian, trans);
-    check_size(&call, 3, "n", n);
-    check_size(&call, 4, "k", k);
-    call_tiles(&call, SQUARE, n, max64(n, k), lies_on_gpu(a));
-    const struct view A = call_array_through(&call, 6, "a", op, a, n, k, lda);
-    const struct view B = has_b ? call_array_through(&call, 8, "b", op, b, n, k, ldb) : A;
-    const struct view C = call_array(&call, has_b ? 11 : 9, "c", c, n, n, ldc, READ_WRITE);
-    call_triangle(&call, triangle, NON_UNIT, C);
-    call.ignores_inputs = alpha == 0;
-    const bool started = call_start(&call);
+    const bool hermitian = is_hermitian(call);
+    const enum uplo triangle = check_uplo(call, 1, uplo);
+    const int op = check_rank_trans(call, 2, hermitian, trans);
+    check_size(call, 3, "n", n);
+    check_size(call, 4, "k", k);
+    call_tiles(call, n, k, has_b ? k : 0, gpus_of(a));
+    const struct view A = call_array_through(call, 6, "a", op, a, n, k, lda);
+    const struct view B = has_b ? call_array_through(call, 8, "b", op, b, n, k, ldb) : A;
+    const struct view C = call_array(call, has_b ? 11 : 9, "c", c, n, n, ldc, READ_WRITE);
+    call_triangle(call, triangle, NON_UNIT, C);
+    call->ignores_inputs = alpha == 0;
+    const bool started = call_start(call);
     if (started && has_b)
-        rank_2k(&call.graph, hermitian, triangle, alpha, A, B, beta, C);
+        rank_2k(&call->graph, hermitian, triangle, alpha, A, B, beta, C);
     else if (started)
-        rank_k(&call.graph, hermitian, triangle, alpha, A, beta, C);
-    return call_close(&call);
+        rank_k(&call->graph, hermitian, triangle, alpha, A, beta, C);
+    return call_close(call);
 }
 
-static int array_gemv(enum precision precision, tegula_trans trans, int64_t m, int64_t n,
-                      double complex alpha, const void *a, int64_t lda, const void *x, int64_t incx,
-                      double complex beta, void *y, int64_t incy)
+int array_gemv(struct call *call, tegula_trans trans, int64_t m, int64_t n, double complex alpha,
+               const void *a, int64_t lda, const void *x, int64_t incx, double complex beta,
+               void *y, int64_t incy)
 {
-    struct call call;
-    call_open_array(&call, precision, "gemv");
-    const int op = check_trans(&call, 1, trans);
-    check_sizes(&call, 2, m, n);
-    call_tiles(&call, ONE_PASS, m, n, lies_on_gpu(a));
-    const struct view A = through(op, call_array(&call, 5, "a", a, m, n, lda, READ));
-    const struct vector X = call_vector(&call, 7, "x", x, A.cols, incx, READ),
-                        Y = call_vector(&call, 10, "y", y, A.rows, incy, READ_WRITE);
-    call.ignores_inputs = alpha == 0;
-    if (call_start(&call) && m > 0 && n > 0) { /* the BLAS leaves y alone then */
-        const struct view result = vector_open(&call.graph, Y);
-        gemm(&call.graph, alpha, A, vector_open(&call.graph, X), beta, result);
-        vector_close(&call.graph, result, Y);
+    const int op = check_trans(call, 1, trans);
+    check_sizes(call, 2, m, n);
+    call_tiles(call, m, n, 1, gpus_of(a));
+    const struct view A = through(op, call_array(call, 5, "a", a, m, n, lda, READ));
+    const struct vector X = call_vector(call, 7, "x", x, A.cols, incx, READ),
+                        Y = call_vector(call, 10, "y", y, A.rows, incy, READ_WRITE);
+    call->ignores_inputs = alpha == 0;
+    if (call_start(call) && m > 0 && n > 0) { /* the BLAS leaves y alone then */
+        const struct view result = vector_open(&call->graph, Y);
+        gemm(&call->graph, alpha, A, vector_open(&call->graph, X), beta, result);
+        vector_close(&call->graph, result, Y);
     }
-    return call_close(&call);
+    return call_close(call);
 }
 
-static int array_symv(const char *name, bool hermitian, enum precision precision, tegula_uplo uplo,
-                      int64_t n, double complex alpha, const void *a, int64_t lda, const void *x,
-                      int64_t incx, double complex beta, void *y, int64_t incy)
+int array_symv(struct call *call, tegula_uplo uplo, int64_t n, double complex alpha, const void *a,
+               int64_t lda, const void *x, int64_t incx, double complex beta, void *y, int64_t incy)
 {
-    struct call call;
-    call_open_array(&call, precision, name);
-    const enum uplo triangle = check_uplo(&call, 1, uplo);
-    check_size(&call, 2, "n", n);
-    call_tiles(&call, ONE_PASS, n, n, lies_on_gpu(a));
-    const struct view A = call_array(&call, 4, "a", a, n, n, lda, READ);
-    const struct vector X = call_vector(&call, 6, "x", x, n, incx, READ),
-                        Y = call_vector(&call, 9, "y", y, n, incy, READ_WRITE);
-    call_triangle(&call, triangle, NON_UNIT, A);
-    call.ignores_inputs = alpha == 0;
-    if (call_start(&call)) {
-        const struct view result = vector_open(&call.graph, Y);
-        symm(&call.graph, hermitian, LEFT, triangle, alpha, A, vector_open(&call.graph, X), beta,
-             result);
-        vector_close(&call.graph, result, Y);
+    const enum uplo triangle = check_uplo(call, 1, uplo);
+    check_size(call, 2, "n", n);
+    call_tiles(call, n, n, 1, gpus_of(a));
+    const struct view A = call_array(call, 4, "a", a, n, n, lda, READ);
+    const struct vector X = call_vector(call, 6, "x", x, n, incx, READ),
+                        Y = call_vector(call, 9, "y", y, n, incy, READ_WRITE);
+    call_triangle(call, triangle, NON_UNIT, A);
+    call->ignores_inputs = alpha == 0;
+    if (call_start(call)) {
+        const struct view result = vector_open(&call->graph, Y);
+        symm(&call->graph, is_hermitian(call), LEFT, triangle, alpha, A,
+             vector_open(&call->graph, X), beta, result);
+        vector_close(&call->graph, result, Y);
     }
-    return call_close(&call);
+    return call_close(call);
 }
+SAME_ENTRY(hemv, symv)
 
 int tegula_symm(tegula_sequence *seq, tegula_side side, tegula_uplo uplo,
                 tegula_complex_double alpha, tegula_matrix *A, tegula_matrix *B,
@@ -228,76 +223,29 @@ int tegula_her2k(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans,
     return tile_rank("her2k", true, true, seq, uplo, trans, alpha, A, B, beta, C);
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
-#define DEFINE_GEMM(function, name, P, T, R)                                                       \
-    int function(tegula_trans transa, tegula_trans transb, int64_t m, int64_t n, int64_t k,        \
-                 T alpha, const T *a, int64_t lda, const T *b, int64_t ldb, T beta, T *c,          \
-                 int64_t ldc)                                                                      \
-    {                                                                                              \
-        return array_gemm(P, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);        \
-    }
-IN_ALL_PRECISIONS(DEFINE_GEMM, gemm)
+int array_syrk(struct call *call, tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k,
+               double complex alpha, const void *a, int64_t lda, double complex beta, void *c,
+               int64_t ldc)
+{
+    return update_array(call, false, uplo, trans, n, k, alpha, a, lda, NULL, 0, beta, c, ldc);
+}
 
-#define DEFINE_GEMV(function, name, P, T, R)                                                       \
-    int function(tegula_trans trans, int64_t m, int64_t n, T alpha, const T *a, int64_t lda,       \
-                 const T *x, int64_t incx, T beta, T *y, int64_t incy)                             \
-    {                                                                                              \
-        return array_gemv(P, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);                  \
-    }
-IN_ALL_PRECISIONS(DEFINE_GEMV, gemv)
+int array_herk(struct call *call, tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k,
+               double alpha, const void *a, int64_t lda, double beta, void *c, int64_t ldc)
+{
+    return update_array(call, false, uplo, trans, n, k, alpha, a, lda, NULL, 0, beta, c, ldc);
+}
 
-#define DEFINE_SYMM(function, name, P, T, R, hermitian)                                            \
-    int function(tegula_side side, tegula_uplo uplo, int64_t m, int64_t n, T alpha, const T *a,    \
-                 int64_t lda, const T *b, int64_t ldb, T beta, T *c, int64_t ldc)                  \
-    {                                                                                              \
-        return array_symm(name, hermitian, P, side, uplo, m, n, alpha, a, lda, b, ldb, beta, c,    \
-                          ldc);                                                                    \
-    }
-IN_ALL_PRECISIONS(DEFINE_SYMM, symm, false)
-IN_COMPLEX_PRECISIONS(DEFINE_SYMM, hemm, true)
+int array_syr2k(struct call *call, tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k,
+                double complex alpha, const void *a, int64_t lda, const void *b, int64_t ldb,
+                double complex beta, void *c, int64_t ldc)
+{
+    return update_array(call, true, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+}
 
-#define DEFINE_SYMV(function, name, P, T, R, hermitian)                                            \
-    int function(tegula_uplo uplo, int64_t n, T alpha, const T *a, int64_t lda, const T *x,        \
-                 int64_t incx, T beta, T *y, int64_t incy)                                         \
-    {                                                                                              \
-        return array_symv(name, hermitian, P, uplo, n, alpha, a, lda, x, incx, beta, y, incy);     \
-    }
-IN_ALL_PRECISIONS(DEFINE_SYMV, symv, false)
-IN_COMPLEX_PRECISIONS(DEFINE_SYMV, hemv, true)
-
-#define DEFINE_SYRK(function, name, P, T, R)                                                       \
-    int function(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, T alpha, const T *a,  \
-                 int64_t lda, T beta, T *c, int64_t ldc)                                           \
-    {                                                                                              \
-        return array_rank(name, false, false, P, uplo, trans, n, k, alpha, a, lda, NULL, 0, beta,  \
-                          c, ldc);                                                                 \
-    }
-IN_ALL_PRECISIONS(DEFINE_SYRK, syrk)
-
-#define DEFINE_HERK(function, name, P, T, R)                                                       \
-    int function(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, R alpha, const T *a,  \
-                 int64_t lda, R beta, T *c, int64_t ldc)                                           \
-    {                                                                                              \
-        return array_rank(name, true, false, P, uplo, trans, n, k, alpha, a, lda, NULL, 0, beta,   \
-                          c, ldc);                                                                 \
-    }
-IN_COMPLEX_PRECISIONS(DEFINE_HERK, herk)
-
-#define DEFINE_SYR2K(function, name, P, T, R)                                                      \
-    int function(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, T alpha, const T *a,  \
-                 int64_t lda, const T *b, int64_t ldb, T beta, T *c, int64_t ldc)                  \
-    {                                                                                              \
-        return array_rank(name, false, true, P, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, \
-                          ldc);                                                                    \
-    }
-IN_ALL_PRECISIONS(DEFINE_SYR2K, syr2k)
-
-#define DEFINE_HER2K(function, name, P, T, R)                                                      \
-    int function(tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k, T alpha, const T *a,  \
-                 int64_t lda, const T *b, int64_t ldb, R beta, T *c, int64_t ldc)                  \
-    {                                                                                              \
-        return array_rank(name, true, true, P, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c,  \
-                          ldc);                                                                    \
-    }
-IN_COMPLEX_PRECISIONS(DEFINE_HER2K, her2k)
-// NOLINTEND(bugprone-macro-parentheses)
+int array_her2k(struct call *call, tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k,
+                double complex alpha, const void *a, int64_t lda, const void *b, int64_t ldb,
+                double beta, void *c, int64_t ldc)
+{
+    return update_array(call, true, uplo, trans, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+}

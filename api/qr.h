@@ -11,7 +11,8 @@ enum kind { QR, LQ };
 void check_domain(struct call *call, int position, int64_t rows, int64_t reflectors);
 
 /* Tiles for an m x n array that are tall as the QR factorization sees them. */
-void call_qr_tiles(struct call *call, enum kind kind, int64_t m, int64_t n, bool on_gpu);
+void call_qr_tiles(struct call *call, enum kind kind, int64_t m, int64_t n, int64_t k,
+                   unsigned gpus);
 
 /* The view whose QR factorization is A's of this kind. */
 static inline struct view as_qr(enum kind kind, struct view a)

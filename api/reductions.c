@@ -193,79 +193,55 @@ int tegula_ungbr(tegula_sequence *seq, tegula_vect vect, const tegula_reduction 
     return generate(&call, 3, check_vect(&call, 2, vect), reduction, Q);
 }
 
-static int array_unmtr(const char *name, enum precision precision, tegula_side side,
-                       tegula_uplo uplo, tegula_trans trans, int64_t m, int64_t n, const void *a,
-                       int64_t lda, const void *tau, void *c, int64_t ldc)
+int array_unmtr(struct call *call, tegula_side side, tegula_uplo uplo, tegula_trans trans,
+                int64_t m, int64_t n, const void *a, int64_t lda, const void *tau, void *c,
+                int64_t ldc)
 {
-    struct call call;
-    call_open_array(&call, precision, name);
-    const enum side from = check_side(&call, 1, side);
-    const enum uplo triangle = check_uplo(&call, 2, uplo);
-    const bool adjoint_q = check_adjoint(&call, 3, trans);
+    const enum side from = check_side(call, 1, side);
+    const enum uplo triangle = check_uplo(call, 2, uplo);
+    const bool adjoint_q = check_adjoint(call, 3, trans);
     const int64_t order = from == LEFT ? m : n;
-    check_sizes(&call, 4, m, n);
-    call_tiles(&call, SQUARE, order, max64(m, n), lies_on_gpu(a));
-    const struct view A = call_array(&call, 6, "a", a, order, order, lda, READ),
-                      scalars =
-                          call_column(&call, 8, "tau", precision, tau, max64(1, order) - 1, READ),
-                      C = call_array(&call, 9, "c", c, m, n, ldc, READ_WRITE);
-    call_triangle(&call, triangle, NON_UNIT, A);
-    if (call_start(&call) && m > 0 && n > 0) {
-        const struct rescaled rescaled = rescale_extremes(&call.graph, from, C);
-        unmtr_with_tau(&call.graph, from, triangle, adjoint_q, A, scalars, C);
-        undo_rescaling(&call.graph, GENERAL, rescaled);
+    check_sizes(call, 4, m, n);
+    call_tiles(call, order, order, from == LEFT ? n : m, gpus_of(a));
+    const struct view A = call_array(call, 6, "a", a, order, order, lda, READ),
+                      scalars = call_column(call, 8, "tau", call->precision, tau,
+                                            max64(1, order) - 1, READ),
+                      C = call_array(call, 9, "c", c, m, n, ldc, READ_WRITE);
+    call_triangle(call, triangle, NON_UNIT, A);
+    if (call_start(call) && m > 0 && n > 0) {
+        const struct rescaled rescaled = rescale_extremes(&call->graph, from, C);
+        unmtr_with_tau(&call->graph, from, triangle, adjoint_q, A, scalars, C);
+        undo_rescaling(&call->graph, GENERAL, rescaled);
     }
-    return call_close(&call);
+    return call_close(call);
 }
 
 /* P's reflectors are the columns of the adjoint. If there would be too many, they begin a row down.
  */
-static int array_unmbr(const char *name, enum precision precision, tegula_vect vect,
-                       tegula_side side, tegula_trans trans, int64_t m, int64_t n, int64_t k,
-                       const void *a, int64_t lda, const void *tau, void *c, int64_t ldc)
+int array_unmbr(struct call *call, tegula_vect vect, tegula_side side, tegula_trans trans,
+                int64_t m, int64_t n, int64_t k, const void *a, int64_t lda, const void *tau,
+                void *c, int64_t ldc)
 {
-    struct call call;
-    call_open_array(&call, precision, name);
-    const enum kind kind = check_vect(&call, 1, vect) == TEGULA_VECT_Q ? QR : LQ;
-    const enum side from = check_side(&call, 2, side);
-    const bool adjoint_q = check_adjoint(&call, 3, trans);
-    check_sizes(&call, 4, m, n);
-    check_size(&call, 6, "k", k);
+    const enum kind kind = check_vect(call, 1, vect) == TEGULA_VECT_Q ? QR : LQ;
+    const enum side from = check_side(call, 2, side);
+    const bool adjoint_q = check_adjoint(call, 3, trans);
+    check_sizes(call, 4, m, n);
+    check_size(call, 6, "k", k);
     const int64_t order = from == LEFT ? m : n, stored = min64(order, k),
                   first = kind == QR ? order < k : order <= k,
-                  count = call.status ? 0 : max64(0, min64(order - first, k));
-    check_domain(&call, from == LEFT ? 4 : 5, order, count);
-    call_tiles(&call, SQUARE, order, max64(stored, from == LEFT ? n : m), lies_on_gpu(a));
-    const struct view A = as_qr(kind, call_array(&call, 7, "a", a, kind == QR ? order : stored,
+                  count = call->status ? 0 : max64(0, min64(order - first, k));
+    check_domain(call, from == LEFT ? 4 : 5, order, count);
+    call_tiles(call, order, stored, from == LEFT ? n : m, gpus_of(a));
+    const struct view A = as_qr(kind, call_array(call, 7, "a", a, kind == QR ? order : stored,
                                                  kind == QR ? stored : order, lda, READ)),
-                      scalars = call_column(&call, 9, "tau", precision, tau, count, READ),
-                      C = call_array(&call, 10, "c", c, m, n, ldc, READ_WRITE);
+                      scalars = call_column(call, 9, "tau", call->precision, tau, count, READ),
+                      C = call_array(call, 10, "c", c, m, n, ldc, READ_WRITE);
     const struct span rows = span(first, order);
-    if (call_start(&call) && m > 0 && n > 0) {
-        const struct rescaled rescaled = rescale_extremes(&call.graph, from, C);
-        unmqr_with_tau(&call.graph, from, adjoint_q, at(A, rows, span(0, count)), scalars,
+    if (call_start(call) && m > 0 && n > 0) {
+        const struct rescaled rescaled = rescale_extremes(&call->graph, from, C);
+        unmqr_with_tau(&call->graph, from, adjoint_q, at(A, rows, span(0, count)), scalars,
                        from == LEFT ? rows_at(C, rows) : cols_at(C, rows));
-        undo_rescaling(&call.graph, GENERAL, rescaled);
+        undo_rescaling(&call->graph, GENERAL, rescaled);
     }
-    return call_close(&call);
+    return call_close(call);
 }
-
-// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
-#define DEFINE_UNMTR(function, name, P, T, R)                                                      \
-    int function(tegula_side side, tegula_uplo uplo, tegula_trans trans, int64_t m, int64_t n,     \
-                 const T *a, int64_t lda, const T *tau, T *c, int64_t ldc)                         \
-    {                                                                                              \
-        return array_unmtr(name, P, side, uplo, trans, m, n, a, lda, tau, c, ldc);                 \
-    }
-IN_REAL_PRECISIONS(DEFINE_UNMTR, ormtr)
-IN_COMPLEX_PRECISIONS(DEFINE_UNMTR, unmtr)
-
-#define DEFINE_UNMBR(function, name, P, T, R)                                                      \
-    int function(tegula_vect vect, tegula_side side, tegula_trans trans, int64_t m, int64_t n,     \
-                 int64_t k, const T *a, int64_t lda, const T *tau, T *c, int64_t ldc)              \
-    {                                                                                              \
-        return array_unmbr(name, P, vect, side, trans, m, n, k, a, lda, tau, c, ldc);              \
-    }
-IN_REAL_PRECISIONS(DEFINE_UNMBR, ormbr)
-IN_COMPLEX_PRECISIONS(DEFINE_UNMBR, unmbr)
-// NOLINTEND(bugprone-macro-parentheses)

@@ -57,13 +57,11 @@ static int give_text(const char *text, char *value, size_t size)
 
 static int give_rate(bool with_gpus, char *value, size_t size)
 {
-    struct hardware hardware;
+    struct machine machine;
     char text[24];
-    runtime_describe(&hardware);
-    const struct machine machine = hardware_model(&hardware);
-    double rate = machine.device[HOST].workers * machine.device[HOST].rate[0];
-    for (int d = 1; d < machine.devices && with_gpus; d++)
-        rate += machine.device[d].rate[0];
+    runtime_foresee(&machine);
+    const double rate =
+        rate_of_cores(&machine, false) + (with_gpus ? rate_of_gpus(&machine, false) : 0);
     snprintf(text, sizeof text, "%.0f", 1 + 1e-9 * rate);
     return give_text(text, value, size);
 }
@@ -77,16 +75,12 @@ static int give_count(int64_t count, char *value, size_t size)
 
 static int give_gpu_room(char *value, size_t size)
 {
-    int64_t least = 0;
-    if (runtime_is_reachable() && runtime_enter() == 0) {
-        for (int d = 1; d < runtime_machine()->devices; d++) {
-            const int64_t room = gpu_memory_room(ordinal_of_device(d), runtime_gpu_cap(d)) -
-                                 gpu_memory_held(ordinal_of_device(d));
-            least = max64(0, d == 1 ? room : min64(least, room));
-        }
-        runtime_leave();
-    }
-    return give_count(least / MEBIBYTE, value, size);
+    struct machine machine;
+    int64_t least = INT64_MAX;
+    runtime_foresee(&machine);
+    FOR_GPUS(d, &machine)
+        least = min64(least, max64(0, machine.device[d].capacity - machine.device[d].held));
+    return give_count(count_gpus(&machine) > 0 ? least / MEBIBYTE : 0, value, size);
 }
 
 int tegula_get(const char *key, char *value, size_t size)
@@ -113,10 +107,6 @@ int tegula_get(const char *key, char *value, size_t size)
     }
     if (strcmp(key, "gflops") == 0 || strcmp(key, "cpu_gflops") == 0)
         return give_rate(*key == 'g', value, size);
-    if (strcmp(key, "threads") == 0)
-        return give_count(setting(SETTING_CPUS) > 0 ? setting(SETTING_CPUS)
-                                                    : within_thread_limits(host_cpus()),
-                          value, size);
     if (strcmp(key, "gpu_room") == 0)
         return give_gpu_room(value, size);
     const char *text = settings_text(key);

@@ -92,17 +92,16 @@ int tegula_invert(tegula_sequence *seq, tegula_structure structure, tegula_uplo 
 }
 
 /* The same for arrays. */
-static void call_arrays(struct call *call, int position, int64_t n, const void *a, int64_t lda,
-                        const char *name, void *f, int64_t ldf, struct square_system *s)
+static void call_arrays(struct call *call, int position, int64_t n, int64_t nrhs, const void *a,
+                        int64_t lda, const char *name, void *f, int64_t ldf,
+                        struct square_system *s)
 {
-    if (s->structure == TEGULA_POSITIVE_DEFINITE)
-        call_cholesky_tiles(call, s->uplo, n, n, a);
-    else
-        call_tiles(call,
-                   !takes_lu(s)                               ? SQUARE
-                   : s->options & TEGULA_INCREMENTAL_PIVOTING ? LARGE
-                                                              : TALL_LU,
-                   n, n, lies_on_gpu(a));
+    const bool is_definite = s->structure == TEGULA_POSITIVE_DEFINITE;
+    if (!takes_lu(s) || s->options & TEGULA_INCREMENTAL_PIVOTING)
+        call->request.family = takes_lu(s)   ? &incremental_lu_family
+                               : is_definite ? &cholesky_family
+                                             : &triangle_family;
+    call_cholesky_tiles(call, is_definite ? s->uplo : LOWER, n, nrhs, a);
     const bool in_place = f == a && ldf == lda;
     s->a = call_array(call, position, "a", a, n, n, lda, in_place ? READ_WRITE : READ);
     s->f = in_place ? s->a
@@ -110,53 +109,28 @@ static void call_arrays(struct call *call, int position, int64_t n, const void *
                     : NO_INPUT;
 }
 
-static int array_solve(enum precision precision, tegula_structure structure, tegula_uplo uplo,
-                       tegula_trans trans, int options, int64_t n, int64_t nrhs, const void *a,
-                       int64_t lda, void *f, int64_t ldf, void *b, int64_t ldb,
-                       tegula_solve_report *report)
+int array_solve(struct call *call, tegula_structure structure, tegula_uplo uplo, tegula_trans trans,
+                int options, int64_t n, int64_t nrhs, const void *a, int64_t lda, void *f,
+                int64_t ldf, void *b, int64_t ldb, tegula_solve_report *report)
 {
-    struct call call;
-    call_open_array(&call, precision, "solve");
-    struct square_system s = check_structure(&call, 1, structure, uplo);
-    const int op = check_trans(&call, 3, trans);
-    check_options(&call, 4, options, &s);
-    check_within(&call, 5, "n", n, INT32_MAX - 3);
-    check_size(&call, 6, "nrhs", nrhs);
-    call_arrays(&call, 7, n, a, lda, "f", f, ldf, &s);
-    s.b = call_sides(&call, 11, b, n, nrhs, ldb);
-    return run(&call, &s, op, 13, report);
+    struct square_system s = check_structure(call, 1, structure, uplo);
+    const int op = check_trans(call, 3, trans);
+    check_options(call, 4, options, &s);
+    check_within(call, 5, "n", n, INT32_MAX - 3);
+    check_size(call, 6, "nrhs", nrhs);
+    call_arrays(call, 7, n, nrhs, a, lda, "f", f, ldf, &s);
+    s.b = call_sides(call, 11, b, n, nrhs, ldb);
+    return run(call, &s, op, 13, report);
 }
 
-static int array_invert(enum precision precision, tegula_structure structure, tegula_uplo uplo,
-                        int options, int64_t n, const void *a, int64_t lda, void *x, int64_t ldx,
-                        tegula_solve_report *report)
+int array_invert(struct call *call, tegula_structure structure, tegula_uplo uplo, int options,
+                 int64_t n, const void *a, int64_t lda, void *x, int64_t ldx,
+                 tegula_solve_report *report)
 {
-    struct call call;
-    call_open_array(&call, precision, "invert");
-    struct square_system s = check_structure(&call, 1, structure, uplo);
-    check_options(&call, 3, options, &s);
-    check_within(&call, 4, "n", n, INT32_MAX - 3);
-    call_arrays(&call, 5, n, a, lda, "x", x, ldx, &s);
-    call_require(&call, x || n == 0, 7, "x is NULL");
-    return run(&call, &s, 'N', 9, report);
+    struct square_system s = check_structure(call, 1, structure, uplo);
+    check_options(call, 3, options, &s);
+    check_within(call, 4, "n", n, INT32_MAX - 3);
+    call_arrays(call, 5, n, 0, a, lda, "x", x, ldx, &s);
+    call_require(call, x || n == 0, 7, "x is NULL");
+    return run(call, &s, 'N', 9, report);
 }
-
-// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
-#define DEFINE_SOLVE(function, name, P, T, R)                                                      \
-    int function(tegula_structure structure, tegula_uplo uplo, tegula_trans trans, int options,    \
-                 int64_t n, int64_t nrhs, const T *a, int64_t lda, T *f, int64_t ldf, T *b,        \
-                 int64_t ldb, tegula_solve_report *report)                                         \
-    {                                                                                              \
-        return array_solve(P, structure, uplo, trans, options, n, nrhs, a, lda, f, ldf, b, ldb,    \
-                           report);                                                                \
-    }
-IN_ALL_PRECISIONS(DEFINE_SOLVE, solve)
-
-#define DEFINE_INVERT(function, name, P, T, R)                                                     \
-    int function(tegula_structure structure, tegula_uplo uplo, int options, int64_t n, const T *a, \
-                 int64_t lda, T *x, int64_t ldx, tegula_solve_report *report)                      \
-    {                                                                                              \
-        return array_invert(P, structure, uplo, options, n, a, lda, x, ldx, report);               \
-    }
-IN_ALL_PRECISIONS(DEFINE_INVERT, invert)
-// NOLINTEND(bugprone-macro-parentheses)

@@ -133,7 +133,7 @@ static void call_operator(struct call *call, tegula_solver *solver)
                             solver->solver.is_examined,
                             o->observer.see != NULL};
     call_sign(call, facts, sizeof facts);
-    call->calls_back =
+    call->request.needs_workers =
         a->functions.cpu || o->preconditioner == CALLBACK_PRECONDITIONER || o->observer.see;
     call->precision = a->precision;
     call->has_precision = true;
@@ -141,10 +141,9 @@ static void call_operator(struct call *call, tegula_solver *solver)
         call_sparse(call, solver->sparse);
     else if (solver->dense)
         a->dense = call_matrix(call, 1, "A", solver->dense, READ);
-    else if (a->functions.cuda || setting(SETTING_TILE) != AUTOMATIC ||
-             setting(SETTING_TRACE) != AUTOMATIC)
-        call->wish.least = STARPU;
-    call->wish.iterates = !solver->dense;
+    else if (a->functions.cuda || setting(SETTING_TILE) != AUTOMATIC)
+        call->request.tiles.executor = STARPU;
+    call->iterates = !solver->dense;
 }
 
 /* Returns the first column that failed, counted from 1; or 0. */

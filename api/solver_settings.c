@@ -21,8 +21,8 @@ enum key {
     S,
     RESTART,
     BLOCK_SIZE,
-    SETTINGS,
-    ITERATIONS = SETTINGS,
+    SOLVER_SETTINGS,
+    ITERATIONS = SOLVER_SETTINGS,
     RESIDUAL,
     REASON,
     USED_METHOD,
@@ -164,7 +164,7 @@ static void leave_plain_locale(locale_t callers)
 void solver_set(struct call *call, int position, tegula_solver *solver, const char *key,
                 const char *value)
 {
-    const int found = choose(call, position, "key", key, keys, SETTINGS);
+    const int found = choose(call, position, "key", key, keys, SOLVER_SETTINGS);
     locale_t callers = enter_plain_locale();
     if (found >= 0)
         set(call, position + 1, solver, (enum key)found, value);
@@ -174,7 +174,7 @@ void solver_set(struct call *call, int position, tegula_solver *solver, const ch
 void solver_set_defaults(tegula_solver *solver)
 {
     struct call none = {0};
-    for (enum key key = METHOD; key < SETTINGS; key++)
+    for (enum key key = METHOD; key < SOLVER_SETTINGS; key++)
         set(&none, 0, solver, key, NULL);
 }
 

@@ -17,7 +17,7 @@ struct making {
     struct call call;
     struct csr given;
     enum precision index;
-    bool on_gpu; /* some of the caller's arrays lie there */
+    unsigned gpus; /* some of the caller's arrays lie there */
 };
 
 static void open_sparse(struct making *m, const char *name, tegula_sparse **A,
@@ -82,7 +82,7 @@ static const void *readable(struct making *m, int position, const char *name,
     call_adopt(call, status);
     if (!storage)
         return NULL;
-    m->on_gpu = m->on_gpu || storage->needs_its_gpu;
+    m->gpus |= storage->needs_its_gpu ? storage->gpus : 0;
     array = storage->needs_its_gpu ? download(call, storage) : array;
     storage_release(storage);
     return array;
@@ -107,15 +107,32 @@ static void copy_places(struct graph *graph, const struct sparse *a)
         put_back(graph, link->wanted, link->places);
 }
 
+static struct sparse_plan plan_blocks(struct making *m)
+{
+    struct call *call = &m->call;
+    const struct csr *a = &m->given;
+    const struct settings settings = current_settings();
+    const struct request r = {NULL,
+                              a->precision,
+                              a->rows,
+                              a->cols,
+                              index_at(a->starts, a->rows) - index_at(a->starts, 0),
+                              m->gpus,
+                              call->collective ? cluster()->size : 0,
+                              .is_confined = call->request.is_confined};
+    if (settings.tile == AUTOMATIC && !r.is_confined && !is_small_sparse(settings, &r))
+        call_enter(call);
+    if (call->entered)
+        runtime_survey(&call->machine, INT64_MAX);
+    return call->status ? (struct sparse_plan){0} : sparse_plan_for(&call->machine, settings, &r);
+}
+
 static int close_sparse(struct making *m, tegula_sparse **A)
 {
     struct call *call = &m->call;
-    struct sparse_plan plan = {0};
+    const struct sparse_plan plan = call->status ? (struct sparse_plan){0} : plan_blocks(m);
     struct sparse *a = NULL;
     tegula_sparse *made = call->status ? NULL : call_allocate(call, sizeof *made);
-    if (!call->status)
-        call_adopt(call,
-                   plan_sparse(&m->given, m->on_gpu, call->collective, &plan, &call->entered));
     call_sign(call, (int64_t[]){m->given.precision, m->given.cols}, 2 * sizeof(int64_t));
     if (call_agree(call))
         call_adopt(call, sparse_create(&a, &m->given, plan, call->collective));
@@ -259,7 +276,7 @@ void call_sparse(struct call *call, const struct sparse *a)
 {
     call->precision = a->precision;
     call->has_precision = true;
-    call->wish = (struct executor_wish){a->executor, a, false};
+    call->sparse = a;
     for (const struct sparse_block *b = a->blocks; b < a->blocks + a->block_count; b++)
         call_sign(call, (int64_t[]){b->rows.end, b->ghosts}, 2 * sizeof(int64_t));
     call_note_epoch(call, a->epoch);

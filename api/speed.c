@@ -1,7 +1,7 @@
 #include "api/speed.h"
 
 #include "algorithms/algorithms.h"
-#include "scheduler/runtime/policy.h"
+#include "scheduler/runtime/runtime.h"
 
 enum { SMALLEST = 256, SMALLEST_TRUSTED = 512, LARGEST_ORDER = 8192 };
 static const double LONG_ENOUGH = 0.015; /* seconds */
@@ -9,9 +9,13 @@ static const double LONG_ENOUGH = 0.015; /* seconds */
 /* The first product brings the tiles to the workers, and the second is timed. */
 static int time_product(enum precision precision, int64_t n, double *seconds)
 {
-    const struct layout layout = {
-        precision, n, 2 * n,
-        tiling_for(policy_machine(), (struct problem){precision, n, n, SQUARE, false})};
+    struct machine machine;
+    runtime_survey(&machine, INT64_MAX);
+    const struct plan plan =
+        plan_for(&machine, (struct settings){AUTOMATIC, .emulation = EMULATE_NEVER},
+                 &(struct request){&triangle_family, precision, n, n, .needs_workers = true,
+                                   .makes_matrix = true});
+    const struct layout layout = {precision, n, 2 * n, plan.tiles};
     int status = 0;
     struct storage *storage = storage_create(&layout, NULL, &status);
     if (!storage)
@@ -24,7 +28,7 @@ static int time_product(enum precision precision, int64_t n, double *seconds)
         const double start = seconds_now();
         struct graph graph;
         graph_open(&graph, &seq);
-        graph_start(&graph, STARPU, HOST);
+        graph_start(&graph, &plan, &machine);
         gemm(&graph, 1, a, a, 0, c);
         graph_close(&graph);
         status = sequence_wait(&seq);

@@ -15,7 +15,8 @@ static int run_stedc(struct call *call, tegula_job job, int64_t n, void *d, void
         vectors = call_matrix(call, first + 4, "Z", z, access);
         check_shape(call, first + 4, "Z", vectors, n, n);
     } else {
-        call_tiles(call, SPECTRAL, n, n, lies_on_gpu(wanted == TEGULA_NO_VECTORS ? d : z));
+        call_tiles(call, n, n, wanted == TEGULA_NO_VECTORS ? 0 : n,
+                   gpus_of(wanted == TEGULA_NO_VECTORS ? d : z));
     }
     const struct view diagonal = call_reals(call, first + 2, "d", d, n, READ_WRITE),
                       beside = call_reals(call, first + 3, "e", e, max64(1, n) - 1, READ);
@@ -35,13 +36,8 @@ int tegula_stedc(tegula_sequence *seq, tegula_job job, int64_t n, double *d, dou
     return run_stedc(&call, job, n, d, e, Z, 0);
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
-#define DEFINE_STEDC(function, name, P, T, R)                                                      \
-    int function(tegula_job job, int64_t n, R *d, R *e, T *z, int64_t ldz)                         \
-    {                                                                                              \
-        struct call call;                                                                          \
-        call_open_array(&call, P, name);                                                           \
-        return run_stedc(&call, job, n, d, e, z, ldz);                                             \
-    }
-IN_ALL_PRECISIONS(DEFINE_STEDC, stedc)
-// NOLINTEND(bugprone-macro-parentheses)
+int array_stedc(struct call *call, tegula_job job, int64_t n, void *d, void *e, void *z,
+                int64_t ldz)
+{
+    return run_stedc(call, job, n, d, e, z, ldz);
+}

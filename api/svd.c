@@ -30,15 +30,6 @@ static struct jobs jobs_for(int job, int64_t m, int64_t n)
     return m >= n ? (struct jobs){job, other} : (struct jobs){other, job};
 }
 
-/* Tall, as the QR that comes first sees them, unless the rest is most of the work. */
-static void call_svd_tiles(struct call *call, int64_t m, int64_t n, const void *a)
-{
-    if (max64(m, n) / 4 >= min64(m, n))
-        call_qr_tiles(call, m >= n ? QR : LQ, m, n, a);
-    else
-        call_tiles(call, SPECTRAL_PAIR, max64(m, n), min64(m, n), lies_on_gpu(a));
-}
-
 /* Returns U, or for the adjoint of A, V. `matrix` is a tile-level one or an array. */
 static struct view call_vectors(struct call *call, int position, int job, bool is_vt, struct view a,
                                 void *matrix, int64_t ld)
@@ -93,13 +84,28 @@ static int decompose_array(struct call *call, struct jobs jobs, int position, in
                            int64_t ldvt)
 {
     check_sizes(call, position, m, n);
-    call_svd_tiles(call, m, n, a);
+    const bool has_vectors = jobs.u != TEGULA_NO_VECTORS || jobs.vt != TEGULA_NO_VECTORS;
+    call_qr_tiles(call, m >= n ? QR : LQ, m, n, has_vectors ? min64(m, n) : 0, gpus_of(a));
     const bool is_written =
         m != n || jobs.u == TEGULA_OVERWRITING_VECTORS || jobs.vt == TEGULA_OVERWRITING_VECTORS;
     return decompose(
         call, jobs,
         call_array(call, position + 2, "a", a, m, n, lda, is_written ? READ_WRITE : READ),
         position + 4, s, u, ldu, vt, ldvt);
+}
+
+int array_gesvd(struct call *call, tegula_job jobu, tegula_job jobvt, int64_t m, int64_t n, void *a,
+                int64_t lda, void *s, void *u, int64_t ldu, void *vt, int64_t ldvt)
+{
+    return decompose_array(call, check_jobs(call, jobu, jobvt), 3, m, n, a, lda, s, u, ldu, vt,
+                           ldvt);
+}
+
+int array_gesdd(struct call *call, tegula_job job, int64_t m, int64_t n, void *a, int64_t lda,
+                void *s, void *u, int64_t ldu, void *vt, int64_t ldvt)
+{
+    return decompose_array(call, jobs_for(check_job(call, 1, "job", job), m, n), 2, m, n, a, lda, s,
+                           u, ldu, vt, ldvt);
 }
 
 /* s is the argument at `position`. */
@@ -131,50 +137,14 @@ int tegula_gelsd(tegula_sequence *seq, tegula_matrix *A, tegula_matrix *B, doubl
     return solve(&call, a, b, 4, s, rcond, rank);
 }
 
-static int array_gelsd(enum precision precision, int64_t m, int64_t n, int64_t nrhs, void *a,
-                       int64_t lda, void *b, int64_t ldb, void *s, double rcond, int64_t *rank)
+int array_gelsd(struct call *call, int64_t m, int64_t n, int64_t nrhs, void *a, int64_t lda,
+                void *b, int64_t ldb, void *s, double rcond, int64_t *rank)
 {
-    struct call call;
-    call_open_array(&call, precision, "gelsd");
-    check_sizes(&call, 1, m, n);
-    check_size(&call, 3, "nrhs", nrhs);
-    if (s)
-        call_svd_tiles(&call, m, n, a);
-    else
-        call_qr_tiles(&call, m >= n ? QR : LQ, m, n, lies_on_gpu(a));
-    const struct view A = call_array(&call, 4, "a", a, m, n, lda, READ_WRITE);
-    call.tiling.mb = m >= n ? call.tiling.mb : call.tiling.nb;
-    return solve(&call, A, call_sides(&call, 6, b, max64(m, n), nrhs, ldb), 8, s, rcond, rank);
+    check_sizes(call, 1, m, n);
+    check_size(call, 3, "nrhs", nrhs);
+    call->request.family = s ? &svd_family : &qr_family;
+    call_qr_tiles(call, m >= n ? QR : LQ, m, n, 0, gpus_of(a));
+    const struct view A = call_array(call, 4, "a", a, m, n, lda, READ_WRITE);
+    call->tiling.mb = m >= n ? call->tiling.mb : call->tiling.nb;
+    return solve(call, A, call_sides(call, 6, b, max64(m, n), nrhs, ldb), 8, s, rcond, rank);
 }
-
-// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
-#define DEFINE_GESVD(function, name, P, T, R)                                                      \
-    int function(tegula_job jobu, tegula_job jobvt, int64_t m, int64_t n, T *a, int64_t lda, R *s, \
-                 T *u, int64_t ldu, T *vt, int64_t ldvt)                                           \
-    {                                                                                              \
-        struct call call;                                                                          \
-        call_open_array(&call, P, name);                                                           \
-        return decompose_array(&call, check_jobs(&call, jobu, jobvt), 3, m, n, a, lda, s, u, ldu,  \
-                               vt, ldvt);                                                          \
-    }
-IN_ALL_PRECISIONS(DEFINE_GESVD, gesvd)
-
-#define DEFINE_GESDD(function, name, P, T, R)                                                      \
-    int function(tegula_job job, int64_t m, int64_t n, T *a, int64_t lda, R *s, T *u, int64_t ldu, \
-                 T *vt, int64_t ldvt)                                                              \
-    {                                                                                              \
-        struct call call;                                                                          \
-        call_open_array(&call, P, name);                                                           \
-        return decompose_array(&call, jobs_for(check_job(&call, 1, "job", job), m, n), 2, m, n, a, \
-                               lda, s, u, ldu, vt, ldvt);                                          \
-    }
-IN_ALL_PRECISIONS(DEFINE_GESDD, gesdd)
-
-#define DEFINE_GELSD(function, name, P, T, R)                                                      \
-    int function(int64_t m, int64_t n, int64_t nrhs, T *a, int64_t lda, T *b, int64_t ldb, R *s,   \
-                 R rcond, int64_t *rank)                                                           \
-    {                                                                                              \
-        return array_gelsd(P, m, n, nrhs, a, lda, b, ldb, s, rcond, rank);                         \
-    }
-IN_ALL_PRECISIONS(DEFINE_GELSD, gelsd)
-// NOLINTEND(bugprone-macro-parentheses)

@@ -7,7 +7,7 @@ int tegula_fill(tegula_sequence *seq, tegula_matrix *A, tegula_tile_function *fi
     call_open(&call, seq, "fill");
     const struct view a = call_matrix(&call, 2, "A", A, WRITE);
     call_require(&call, fill, 3, "fill is NULL");
-    call.calls_back = true;
+    call.request.needs_workers = true;
     if (call_start(&call))
         map(&call.graph, GENERAL, WRITE, a,
             (struct tile_functions){.cpu = fill, .user = user, .name = "fill"});

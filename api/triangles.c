@@ -40,45 +40,41 @@ static int tile_triangle(const char *name, operation *operate, tegula_sequence *
     return call_close(&call);
 }
 
-static int array_triangle(const char *name, operation *operate, enum precision precision,
-                          tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
-                          int64_t m, int64_t n, double complex alpha, const void *a, int64_t lda,
-                          void *b, int64_t ldb)
+int array_trsm(struct call *call, tegula_side side, tegula_uplo uplo, tegula_trans trans,
+               tegula_diag diag, int64_t m, int64_t n, double complex alpha, const void *a,
+               int64_t lda, void *b, int64_t ldb)
 {
-    struct call call;
-    call_open_array(&call, precision, name);
-    const enum side from = check_side(&call, 1, side);
-    const struct triangle t = check_triangle(&call, 2, uplo, trans, diag);
+    const enum side from = check_side(call, 1, side);
+    const struct triangle t = check_triangle(call, 2, uplo, trans, diag);
     const int64_t order = from == LEFT ? m : n;
-    check_sizes(&call, 5, m, n);
-    call_tiles(&call, SQUARE, order, max64(m, n), lies_on_gpu(a));
-    const struct view A = call_array(&call, 8, "a", a, order, order, lda, READ),
-                      B = call_array(&call, 10, "b", b, m, n, ldb, READ_WRITE);
-    call_triangle(&call, t.stored, t.diag, A);
-    call.ignores_inputs = alpha == 0;
-    if (call_start(&call))
-        operate(&call.graph, from, t.uplo, t.diag, alpha, through(t.trans, A), B);
-    return call_close(&call);
+    check_sizes(call, 5, m, n);
+    call_tiles(call, order, order, from == LEFT ? n : m, gpus_of(a));
+    const struct view A = call_array(call, 8, "a", a, order, order, lda, READ),
+                      B = call_array(call, 10, "b", b, m, n, ldb, READ_WRITE);
+    call_triangle(call, t.stored, t.diag, A);
+    call->ignores_inputs = alpha == 0;
+    if (call_start(call))
+        (is_named(call, "trsm") ? trsm : trmm)(&call->graph, from, t.uplo, t.diag, alpha,
+                                               through(t.trans, A), B);
+    return call_close(call);
 }
+SAME_ENTRY(trmm, trsm)
 
-static int array_trsv(enum precision precision, tegula_uplo uplo, tegula_trans trans,
-                      tegula_diag diag, int64_t n, const void *a, int64_t lda, void *x,
-                      int64_t incx)
+int array_trsv(struct call *call, tegula_uplo uplo, tegula_trans trans, tegula_diag diag, int64_t n,
+               const void *a, int64_t lda, void *x, int64_t incx)
 {
-    struct call call;
-    call_open_array(&call, precision, "trsv");
-    const struct triangle t = check_triangle(&call, 1, uplo, trans, diag);
-    check_size(&call, 4, "n", n);
-    call_tiles(&call, ONE_PASS, n, n, lies_on_gpu(a));
-    const struct view A = call_array(&call, 5, "a", a, n, n, lda, READ);
-    const struct vector X = call_vector(&call, 7, "x", x, n, incx, READ_WRITE);
-    call_triangle(&call, t.stored, t.diag, A);
-    if (call_start(&call)) {
-        const struct view result = vector_open(&call.graph, X);
-        trsm(&call.graph, LEFT, t.uplo, t.diag, 1, through(t.trans, A), result);
-        vector_close(&call.graph, result, X);
+    const struct triangle t = check_triangle(call, 1, uplo, trans, diag);
+    check_size(call, 4, "n", n);
+    call_tiles(call, n, n, 1, gpus_of(a));
+    const struct view A = call_array(call, 5, "a", a, n, n, lda, READ);
+    const struct vector X = call_vector(call, 7, "x", x, n, incx, READ_WRITE);
+    call_triangle(call, t.stored, t.diag, A);
+    if (call_start(call)) {
+        const struct view result = vector_open(&call->graph, X);
+        trsm(&call->graph, LEFT, t.uplo, t.diag, 1, through(t.trans, A), result);
+        vector_close(&call->graph, result, X);
     }
-    return call_close(&call);
+    return call_close(call);
 }
 
 int tegula_trmm(tegula_sequence *seq, tegula_side side, tegula_uplo uplo, tegula_trans trans,
@@ -116,46 +112,16 @@ int tegula_latrs(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans, teg
     return run_latrs(&call, t, a, shift, x, 8, scale);
 }
 
-static int array_latrs(enum precision precision, tegula_uplo uplo, tegula_trans trans,
-                       tegula_diag diag, int64_t n, int64_t nrhs, const void *a, int64_t lda,
-                       double complex shift, void *x, int64_t ldx, void *scale)
+int array_latrs(struct call *call, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
+                int64_t n, int64_t nrhs, const void *a, int64_t lda, double complex shift, void *x,
+                int64_t ldx, void *scale)
 {
-    struct call call;
-    call_open_array(&call, precision, "latrs");
-    const struct triangle t = check_triangle(&call, 1, uplo, trans, diag);
-    check_size(&call, 4, "n", n);
-    check_size(&call, 5, "nrhs", nrhs);
-    call_tiles(&call, SQUARE, n, max64(n, nrhs), lies_on_gpu(a));
-    const struct view A = call_array(&call, 6, "a", a, n, n, lda, READ),
-                      X = call_array(&call, 9, "x", x, n, nrhs, ldx, READ_WRITE);
-    call_triangle(&call, t.stored, t.diag, A);
-    return run_latrs(&call, t, A, shift, X, 11, scale);
+    const struct triangle t = check_triangle(call, 1, uplo, trans, diag);
+    check_size(call, 4, "n", n);
+    check_size(call, 5, "nrhs", nrhs);
+    call_tiles(call, n, n, nrhs, gpus_of(a));
+    const struct view A = call_array(call, 6, "a", a, n, n, lda, READ),
+                      X = call_array(call, 9, "x", x, n, nrhs, ldx, READ_WRITE);
+    call_triangle(call, t.stored, t.diag, A);
+    return run_latrs(call, t, A, shift, X, 11, scale);
 }
-
-// NOLINTBEGIN(bugprone-macro-parentheses): T and R are types
-#define DEFINE_TRMM(function, name, P, T, R, operate)                                              \
-    int function(tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,         \
-                 int64_t m, int64_t n, T alpha, const T *a, int64_t lda, T *b, int64_t ldb)        \
-    {                                                                                              \
-        return array_triangle(name, operate, P, side, uplo, trans, diag, m, n, alpha, a, lda, b,   \
-                              ldb);                                                                \
-    }
-IN_ALL_PRECISIONS(DEFINE_TRMM, trmm, trmm)
-IN_ALL_PRECISIONS(DEFINE_TRMM, trsm, trsm)
-
-#define DEFINE_TRSV(function, name, P, T, R)                                                       \
-    int function(tegula_uplo uplo, tegula_trans trans, tegula_diag diag, int64_t n, const T *a,    \
-                 int64_t lda, T *x, int64_t incx)                                                  \
-    {                                                                                              \
-        return array_trsv(P, uplo, trans, diag, n, a, lda, x, incx);                               \
-    }
-IN_ALL_PRECISIONS(DEFINE_TRSV, trsv)
-
-#define DEFINE_LATRS(function, name, P, T, R)                                                      \
-    int function(tegula_uplo uplo, tegula_trans trans, tegula_diag diag, int64_t n, int64_t nrhs,  \
-                 const T *a, int64_t lda, T shift, T *x, int64_t ldx, R *scale)                    \
-    {                                                                                              \
-        return array_latrs(P, uplo, trans, diag, n, nrhs, a, lda, shift, x, ldx, scale);           \
-    }
-IN_ALL_PRECISIONS(DEFINE_LATRS, latrs)
-// NOLINTEND(bugprone-macro-parentheses)

@@ -4,6 +4,7 @@
 
 #include "bench/bench.h"
 #include "bench/times.h"
+#include "cli/ranks.h"
 
 struct contest {
     const struct routine *routine;

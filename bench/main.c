@@ -2,7 +2,7 @@
 #include "bench/contest.h"
 #include "bench/gpu.h"
 #include "bench/sparse/contest.h"
-#include "cli/ranks.h"
+#include "cli/run.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -10,9 +10,9 @@
     X(getrf, p##getrf_) X(getrf2, p##getrf2_) X(geqrt3, p##geqrt3_) X(larfg, p##larfg_) \
     X(larf, p##larf_) X(larfy, p##larfy_)
 #define REAL(X, p) COMMON(X, p) X(hemv, p##symv_) X(herk, p##syrk_) X(syevd, p##syevd_) \
-    X(signed_lu, p##laorhr_col_getrfnp2_) X(lasq1, p##lasq1_)
+    X(signed_lu, p##laorhr_col_getrfnp2_) X(real_gesdd, p##gesdd_) X(lasq1, p##lasq1_)
 #define COMPLEX(X, p) COMMON(X, p) X(hemv, p##hemv_) X(herk, p##herk_) X(heevd, p##heevd_) \
-    X(signed_lu, p##launhr_col_getrfnp2_)
+    X(complex_gesdd, p##gesdd_) X(signed_lu, p##launhr_col_getrfnp2_)
 
 REAL(DECLARE, s) REAL(DECLARE, d) COMPLEX(DECLARE, c) COMPLEX(DECLARE, z)
 

@@ -38,6 +38,13 @@ struct routines {
     void (*larf)(letter, number_in, number_in, in, number_in, in, void *, number_in, void *,
                  size_t);
     void (*larfy)(letter, number_in, in, number_in, in, void *, number_in, void *, size_t);
+    union { /* the complex ones have rwork too */
+        void (*real_gesdd)(letter, number_in, number_in, void *, number_in, void *, void *,
+                           number_in, void *, number_in, void *, number_in, void *, int *, size_t);
+        void (*complex_gesdd)(letter, number_in, number_in, void *, number_in, void *, void *,
+                              number_in, void *, number_in, void *, number_in, void *, void *,
+                              int *, size_t);
+    };
     void (*lasq1)(number_in, void *, void *, void *, int *); /* real only */
     union {                                                  /* these differ in their workspace */
         void (*syevd)(letter, letter, number_in, void *, number_in, void *, void *, number_in,

@@ -4,7 +4,7 @@
 
 char *secure_getenv(const char *name);
 
-/* It would otherwise share each call among all cores. */
+/* It would otherwise start a thread for each core when it is loaded. */
 char *getenv(const char *name)
 {
     static char one[] = "1";
@@ -14,6 +14,13 @@ char *getenv(const char *name)
 /* Newer ones take a buffer here even for one thread, and end the process if there is no room. */
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 int __wrap_blas_thread_init(void)
+{
+    return 0;
+}
+
+/* It would join its threads at every fork, and hang if another thread were using them. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+int __wrap_blas_thread_shutdown_(void)
 {
     return 0;
 }

@@ -12,7 +12,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static double room = -1;
+/* Memory that is not touched yet still counts as available, so we keep count of it ourselves. */
+static double room;
+static int64_t reservations;
 
 bool refuse(struct problem *problem, int status, const char *format, ...)
 {
@@ -22,11 +24,6 @@ bool refuse(struct problem *problem, int status, const char *format, ...)
     va_end(arguments);
     problem->status = status;
     return false;
-}
-
-void reserve_at_most(double bytes)
-{
-    room = bytes;
 }
 
 void ask_for_huge_pages(void *memory, size_t bytes)
@@ -39,9 +36,10 @@ void ask_for_huge_pages(void *memory, size_t bytes)
 void *reserve(int64_t rows, int64_t cols, size_t entry_size, struct problem *problem)
 {
     const double bytes = (double)rows * (double)cols * (double)entry_size;
-    if (room < 0)
+    if (reservations == 0)
         room = available_memory();
     void *memory = bytes <= room ? calloc((size_t)(rows * cols) + 1, entry_size) : NULL;
+    reservations += memory != NULL;
     if (memory)
         room -= bytes;
     else
@@ -55,6 +53,7 @@ void *reserve(int64_t rows, int64_t cols, size_t entry_size, struct problem *pro
 
 void unreserve(void *memory, int64_t rows, int64_t cols, size_t entry_size)
 {
+    reservations -= memory != NULL;
     if (memory)
         room += (double)rows * (double)cols * (double)entry_size;
     free(memory);

@@ -34,9 +34,6 @@ void unreserve(void *memory, int64_t rows, int64_t cols, size_t entry_size);
 /* Large arrays fill much faster in huge pages. */
 void ask_for_huge_pages(void *memory, size_t bytes);
 
-/* For tests: pretends that the machine has only this much. */
-void reserve_at_most(double bytes);
-
 /* Gives a matrix whose sizes and field are set its entries, all zero. */
 bool dense_allocate(struct dense *a, struct problem *problem);
 void dense_free(struct dense *a);

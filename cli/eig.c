@@ -3,7 +3,7 @@
 #include "cli/eigenproblem.h"
 #include "cli/formats.h"
 #include "cli/progress.h"
-#include "cli/ranks.h"
+#include "cli/run.h"
 
 #include <float.h>
 #include <inttypes.h>

@@ -2,6 +2,7 @@
 #ifndef TEGULA_CLI_EIGENPROBLEM_H
 #define TEGULA_CLI_EIGENPROBLEM_H
 
+#include "cli/ranks.h"
 #include "cli/report.h"
 
 #include <tegula.h>

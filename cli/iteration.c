@@ -63,17 +63,16 @@ bool dense_solve_is_slow(const struct sparse *header)
 {
     enum { ALWAYS_QUICK = 4096, DENSE_PART = 8, LONGEST_SECONDS = 15 };
     const double n = (double)header->rows, bytes_per_second = 1e9; /* of the command's own passes */
-    char rate[32] = "";
+    tegula_plan plan;
     if (header->rows != header->cols)
         return false;
     if (!dense_solve_fits(header))
         return true;
     if (n <= ALWAYS_QUICK || (double)header->count > n * n / DENSE_PART ||
-        tegula_get("gflops", rate, sizeof rate))
+        tegula_estimate("solve", header->is_complex ? 'Z' : 'D', header->rows, header->cols, 1,
+                        NULL, &plan))
         return false;
-    return n * n * n / 1.5 * (header->is_complex ? 4 : 1) /
-                   (1e9 * strtod(rate, NULL) * ranks_count()) +
-               2 * dense_bytes(header) / bytes_per_second >
+    return plan.seconds / ranks_count() + 2 * dense_bytes(header) / bytes_per_second >
            LONGEST_SECONDS;
 }
 

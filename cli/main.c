@@ -1,8 +1,8 @@
 /* The `tegula` command. */
 #include "cli/commands.h"
 #include "cli/formats.h"
-#include "cli/ranks.h"
 #include "cli/report.h"
+#include "cli/run.h"
 
 #include <signal.h>
 #include <stdio.h>

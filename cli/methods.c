@@ -33,14 +33,15 @@ static bool is_least_squares(enum method method)
 
 static double flops_of(enum method method, const struct system *s)
 {
-    const double m = fmax((double)s->a.rows, (double)s->a.cols),
-                 n = fmin((double)s->a.rows, (double)s->a.cols);
-    const bool orthogonal = is_least_squares(method);
-    const double factoring =
-        orthogonal ? 2 * n * n * (m - n / 3) : n * n * n / (method == CHOLESKY ? 3 : 1.5);
-    const double solving = (orthogonal ? 4 * m - n : 2 * n) * n * (double)s->b.cols;
-    return (factoring + solving + (method == SVD ? 16 * n * n * n / 3 : 0)) *
-           (s->a.is_complex ? 4 : 1);
+    const bool is_tall = s->a.rows >= s->a.cols;
+    const char *routine = method == CHOLESKY ? "posv"
+                          : method == SVD    ? "gelsd"
+                          : method == QR     ? "gels"
+                                             : "gesv";
+    tegula_plan plan = {0};
+    tegula_estimate(routine, s->a.is_complex ? 'Z' : 'D', is_tall ? s->a.rows : s->a.cols,
+                    is_tall ? s->a.cols : s->a.rows, s->b.cols, NULL, &plan);
+    return plan.flops;
 }
 
 /* Singular values below this part of the largest may be rounding alone. */

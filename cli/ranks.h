@@ -6,6 +6,12 @@
 
 #include <tegula.h>
 
+/* All zeros is automatic. */
+struct grid {
+    int p, q;
+    bool weighted;
+};
+
 /* Starts MPI only if a launcher has started several copies of the program. */
 void ranks_start(void);
 int ranks_count(void);

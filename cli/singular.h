@@ -2,6 +2,7 @@
 #ifndef TEGULA_CLI_SINGULAR_H
 #define TEGULA_CLI_SINGULAR_H
 
+#include "cli/ranks.h"
 #include "cli/report.h"
 
 struct singular_problem {

@@ -3,7 +3,7 @@
 #include "cli/formats.h"
 #include "cli/iteration.h"
 #include "cli/progress.h"
-#include "cli/ranks.h"
+#include "cli/run.h"
 
 #include <float.h>
 #include <inttypes.h>

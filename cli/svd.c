@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/formats.h"
 #include "cli/progress.h"
-#include "cli/ranks.h"
+#include "cli/run.h"
 #include "cli/singular.h"
 
 enum { VALUES, LEFT, RIGHT, OUTPUTS };

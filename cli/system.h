@@ -2,6 +2,7 @@
 #ifndef TEGULA_CLI_SYSTEM_H
 #define TEGULA_CLI_SYSTEM_H
 
+#include "cli/ranks.h"
 #include "cli/report.h"
 #include "cli/sparse.h"
 

@@ -3,6 +3,7 @@
 #define TEGULA_CLI_WORKING_COPY_H
 
 #include "cli/dense.h"
+#include "cli/ranks.h"
 
 #include <tegula.h>
 

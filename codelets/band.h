@@ -14,8 +14,9 @@
 #define TEGULA_CODELETS_BAND_H
 
 #include "codelets/block.h"
+#include "scheduler/model/blocking.h"
 
-enum { BAND = 64, BAND_ROWS = 2 * BAND, TWO_SIDED_ROWS = 3 * BAND };
+enum { BAND_ROWS = 2 * BAND, TWO_SIDED_ROWS = 3 * BAND };
 
 /* Some waves of some sweeps, all counted from the first of those. */
 struct chase {

@@ -175,7 +175,7 @@ struct task_position position_of(const struct graph *graph, int64_t step, struct
                                   whole.cols,
                                   entry_size(precision_of(out)),
                                   min64(whole.cols, cols_of(whole).grid[0].period),
-                                  graph->on_triangle,
+                                  graph->hints.on_triangle,
                                   graph->distributed,
                                   out.storage->needs_its_gpu,
                                   out.row / rows_of(out).grid[0].period};
@@ -231,8 +231,8 @@ void submit_task(struct graph *graph, const struct task *task)
                       .flops = task->flops * (is_complex(precision_of(out)) ? 4 : 1) /
                                (double)max64(1, out.cyclic.stride),
                       .serial_steps = task->serial_steps,
-                      .position =
-                          graph->position ? *graph->position : position_of(graph, task->step, out)};
+                      .position = graph->hints.position ? *graph->hints.position
+                                                        : position_of(graph, task->step, out)};
     payload->flops = (int64_t)job.flops;
     bool writes_wrapped = false;
     for (int k = 0; k < task->operand_count; k++) {
@@ -241,7 +241,7 @@ void submit_task(struct graph *graph, const struct task *task)
         writes_wrapped |= task->operands[k].access & WRITE && a.storage->wraps &&
                           precision_of(a) != INTEGER64; /* a count, which is no array */
     }
-    if ((task->at_output || graph->at_output) && job.use_count > 0 &&
+    if ((task->at_output || graph->hints.at_output) && job.use_count > 0 &&
         uses[job.main_use].datum->owner >= 0)
         job.rank = &uses[job.main_use].datum->owner;
     if (task->args)

@@ -11,16 +11,15 @@ static void run(const struct device *dev, const void *args, const struct block b
     blas_potrf(dev, b[0], x->offset);
 }
 
-// clang-format off
-#define KERNEL(message) {{.name = "potrf", .class = PANEL, .lane = URGENT, .failure = (message)}, .run = run}
-// clang-format on
-
-void task_potrf(struct graph *graph, bool of_pencil, struct view a, int64_t offset)
+void task_potrf(struct graph *graph, struct view a, int64_t offset)
 {
-    static struct kernel potrf[] = {
-        KERNEL("the leading minor of order %lld is not positive definite"),
-        KERNEL("B is not positive definite (info %lld: n plus the order of the leading minor)")};
-    submit_task(graph, &(struct task){.kernel = &potrf[of_pencil],
+    static struct kernel potrf = {
+        {.name = "potrf",
+         .class = PANEL,
+         .lane = URGENT,
+         .failure = "the leading minor of order %lld is not positive definite"},
+        .run = run};
+    submit_task(graph, &(struct task){.kernel = &potrf,
                                       ARGS(potrf, offset),
                                       .flops = volume(a.rows, a.rows, a.rows) / 3,
                                       .serial_steps = (double)a.rows,

@@ -11,6 +11,7 @@
 #define TEGULA_CODELETS_SECULAR_H
 
 #include "codelets/entry.h"
+#include "scheduler/model/blocking.h"
 
 /* The columns of a spectrum, which has a row per value: eigenvalues ascend, and singular values
  * descend. FIRST and LAST are those entries of its (right) vector, and all that the next merge
@@ -86,8 +87,6 @@ struct leaves {
     struct block spectrum;   /* their rows of the columns up to LAST */
     struct block vectors[2]; /* right and left, leaf beside leaf; no data if not wanted */
 };
-
-enum { LARGEST_LEAF = 256 }; /* in order */
 
 ANYWHERE int64_t leaf_work(int64_t order)
 {

@@ -76,4 +76,8 @@ void task_bisect(struct graph *graph, bool single, struct view t, struct view va
  * the vectors or is destroyed. It may fail. */
 void task_heevd(struct graph *graph, bool vectors, struct view a, struct view w);
 
+/* A = U diag(s) VT for plain square tiles, and A is destroyed. U and VT may both be without
+ * storage. */
+void task_gesdd(struct graph *graph, struct view a, struct view s, struct view u, struct view vt);
+
 #endif

@@ -29,7 +29,7 @@ void task_latrs(struct graph *graph, struct guarded_solve solve, struct view a, 
                 struct view factors, struct view x);
 
 /* A = L L^H. Info counts from `offset`. The B of a generalized eigenproblem has its own message. */
-void task_potrf(struct graph *graph, bool of_pencil, struct view a, int64_t offset);
+void task_potrf(struct graph *graph, struct view a, int64_t offset);
 
 /* B = alpha A B */
 void task_trmm(struct graph *graph, enum uplo uplo, enum diag diag, double complex alpha,

@@ -125,8 +125,7 @@ int tegula_set(const char *key, const char *value);
  *   cpu_gflops    the cores' part of that
  *   host_memory   the MiB that the machine, or this process's container, has
  *   host_room     the MiB of that which the process can still take, also within `ulimit -v`
- *   threads       how many may work on the host now
- *   gpu_room      the MiB of matrices that each GPU in use can take now, or 0; starts the runtime
+ *   gpu_room      the MiB of matrices that each GPU in use can take now, or 0
  *   trace_folder  where the current or last trace goes */
 int tegula_get(const char *key, char *value, size_t size);
 
@@ -146,6 +145,25 @@ int tegula_statistic(const char *name, int64_t *value);
  * with TEGULA_ERROR_CANCELLED. Another thread or a signal handler may set it. It must last until
  * their wait. NULL is no flag. Calls across ranks ignore it. */
 void tegula_set_cancel_flag(const volatile int *flag);
+
+/* What Tegula would do with a call, and what it would cost. Times are right to a factor of about 2.
+ */
+typedef struct {
+    double seconds;
+    double lapack_seconds; /* that a threaded LAPACK would take on the cores */
+    double flops;
+    int64_t workspace; /* bytes, beyond the arguments */
+    int64_t tile_rows, tile_cols;
+    int gpus;      /* that would do most of the work; 0 if the cores would */
+    int fits_gpus; /* 1 if those can hold all of it at once */
+} tegula_plan;
+
+/* Plans a call of the array level, such as "getrf", on an m x n matrix that lies where `a` points;
+ * NULL is host memory. k counts the right-hand sides, the columns of a product's second factor or
+ * the vectors that are wanted; it is 0 if there are none. Nothing is computed, and nothing is
+ * started. */
+int tegula_estimate(const char *routine, tegula_precision precision, int64_t m, int64_t n,
+                    int64_t k, const void *a, tegula_plan *plan);
 
 /* ---- Sequences
  *

@@ -3,6 +3,8 @@ AC_DEFUN([TEGULA_CUDA], [
   AC_ARG_WITH([cuda], [AS_HELP_STRING([--without-cuda], [use CPU cores only])])
   AC_ARG_WITH([cuda-arch], [AS_HELP_STRING([--with-cuda-arch="80 90"],
     [compute capabilities to build for, in rising order; the last also as PTX (default: all that nvcc knows)])])
+  AC_ARG_ENABLE([cuda-stand-in], [AS_HELP_STRING([--enable-cuda-stand-in],
+    [for tests only: run the GPU's paths on the host, without a GPU])])
   AC_ARG_VAR([NVCC], [the CUDA compiler])
   AC_PATH_PROG([NVCC], [nvcc], [no], [$PATH$PATH_SEPARATOR${CUDA_HOME:-/usr/local/cuda}/bin])
 
@@ -44,6 +46,21 @@ set NVCC to a newer one, or configure --without-cuda])])
     # StarPU still counts the GPUs, and so must we.
     CUDA_LIBS="$CUDA_LDFLAGS -lcudart_static -lrt"
   ], [CUDA_CFLAGS=])
+  AS_IF([test "$enable_cuda_stand_in" = yes], [
+    test $with_cuda = yes || AC_MSG_ERROR([the stand-in for CUDA needs CUDA's headers])
+    tegula_save_CPPFLAGS=$CPPFLAGS
+    CPPFLAGS="$CPPFLAGS $CUDA_CFLAGS"
+    AC_COMPUTE_INT([CUBLAS_MAJOR], [CUBLAS_VER_MAJOR], [#include <cusolverDn.h>])
+    AC_COMPUTE_INT([CUSOLVER_MAJOR], [CUSOLVER_VER_MAJOR], [#include <cusolverDn.h>])
+    CPPFLAGS=$tegula_save_CPPFLAGS
+    AC_SUBST([CUBLAS_MAJOR])
+    AC_SUBST([CUSOLVER_MAJOR])
+    AC_DEFINE([HAVE_CUDA_STAND_IN], [1], [Define if the tests' stand-in takes CUDA's place.])
+    LDFLAGS="$LDFLAGS -Wl,--no-as-needed" # Tegula takes the libraries that are loaded
+    CUDA_LIBS='$(STAND_IN)' cuda_version=stand-in
+  ])
+  AM_CONDITIONAL([STAND_IN], [test "$enable_cuda_stand_in" = yes])
+  AM_CONDITIONAL([NVCC], [test $with_cuda = yes && test "$enable_cuda_stand_in" != yes])
   AC_SUBST([CUDA_CFLAGS])
   AC_SUBST([CUDA_LIBS])
   AC_SUBST([NVCC_ARCHITECTURES])

@@ -121,6 +121,7 @@ def gather(built: Path, stage: Path, is_portable: bool) -> None:
     cached = [path.parent.parent for path in needed.values() if is_from_bootstrap(path)]
     for name, path in files.items():
         relocate(path, stage / name, [Path("/")] if is_portable else [built, starpu, *cached])
+    shutil.copy(built.parent / "signatures.txt", stage / "lib")
     if is_portable:
         replace_mpi([stage / name for name in files], needed[OPEN_MPI], stage / "lib")
         folders = ":".join({str(path / "lib") for path in cached})

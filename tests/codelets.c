@@ -115,7 +115,7 @@ static void potrf_kernel(void)
                 spoil_other_triangle(out, uplo);
                 const struct array original = copy_of(out);
                 const struct tally before = tasks_so_far();
-                task_potrf(begin_tasks(), false, tile(trans, out), 0);
+                task_potrf(begin_tasks(), tile(trans, out), 0);
                 assert_success(finish_tasks());
                 assert_tasks(before, 1);
                 const struct array l = op(trans, triangle(uplo, 'N', out));

@@ -1,10 +1,10 @@
 /* CUDA's libraries, several GPUs, and GPUs that fail. */
 #include "scheduler/machine/gpu.h"
-#include "scheduler/runtime/policy.h"
 #include "scheduler/runtime/runtime.h"
 #include "tests/support/memories.h"
 #include "tests/support/processes.h"
 #include "tests/support/simulated_gpus.h"
+#include "tests/support/steering.h"
 
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
@@ -35,14 +35,9 @@ static int64_t gpu_tasks(void)
     return tasks_so_far().gpu;
 }
 
-static int takes_turns(int64_t serial)
-{
-    return 1 + (int)(serial % runtime_hardware()->gpus);
-}
-
 static int uses_two_gpus(void)
 {
-    policy_override(NULL, takes_turns);
+    steer(ON_GPU);
     for (int tile = 63; tile <= 64; tile++) {
         set_number("tile", tile);
         REQUIRE(solves_a_system(400));
@@ -112,16 +107,11 @@ static bool is_refused_for(int status, const char *cause)
     return status == TEGULA_ERROR_DEVICE && strstr(tegula_last_error(), cause);
 }
 
-static int on_first_gpu(int64_t serial)
-{
-    return (void)serial, 1;
-}
-
 static int resets_the_device(void)
 {
     const struct array a = identity('D', 600);
     tegula_matrix *kept = NULL;
-    policy_override(NULL, on_first_gpu);
+    steer(ON_GPU);
     REQUIRE(cudaSetDevice(0) == cudaSuccess);
     REQUIRE(solves_a_system(600) &&
             tegula_matrix_wrap(&kept, 'D', 600, 600, 200, 200, a.data, a.ld) == 0);

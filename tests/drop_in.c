@@ -97,7 +97,8 @@ static void check_eigenproblems(const char *precisions, const char *settings)
                           "sg; "
                           "for i in sep sg; do OPENBLAS_NUM_THREADS=1 TEGULA_LAPACK_MIN=0 "
                           "TEGULA_VERBOSE=1 %s " PRELOADED
-                          "$T/xeigtst%c <$i 2>&1 >$i.out | sed -n 's/\\([eg]v.\\) n=.*=/\\1 /p' | "
+                          "$T/xeigtst%c <$i 2>&1 >$i.out | sed -n 's/\\([eg]v.\\) "
+                          "n=.*executor=\\([a-z]*\\).*/\\1 \\2/p' | "
                           "sort -u >&2; "
                           "grep -q 'End of tests' $i.out || exit; done; ! grep -i fail *.out >&2",
             p, settings, p);
@@ -128,7 +129,8 @@ static void check_svd(const char *precisions, const char *settings)
             IN_FOLDER("lapack") "sed '/test the LAPACK routines/s/^T/F/; 2s/^[0-9]*/12/; "
                                 "5s/^[0-9]*/1/' $T/svd.in | OPENBLAS_NUM_THREADS=1 "
                                 "TEGULA_LAPACK_MIN=0 TEGULA_VERBOSE=1 %s " PRELOADED
-                                "$T/xeigtst%c 2>&1 >out | sed -n 's/\\(ges.d\\) .*=/\\1 /p' | sort "
+                                "$T/xeigtst%c 2>&1 >out | sed -n 's/\\(ges.d\\) "
+                                ".*executor=\\([a-z]*\\).*/\\1 \\2/p' | sort "
                                 "-u >&2; grep -q 'End of tests' out && ! grep -i fail out >&2",
             settings, p);
         assert_exits(r, 0);
@@ -329,22 +331,27 @@ void *function_of_tegula(const char *name)
                                                  : (void *)tegula_last_error;
 }
 
-static int write_and_fail(enum prefix p, void *const x[])
+static int write_and_fail(enum prefix p, struct arguments *x)
 {
     (void)p;
-    return tegula_dlaset('G', 1, 1, 0, 0, x[3], 1) ? 0 : TEGULA_ERROR_DEVICE;
+    return tegula_dlaset('G', 1, 1, 0, 0, x->c, 1) ? 0 : TEGULA_ERROR_DEVICE;
 }
 
-/* A routine with a triangle for its output, and an info. */
+static struct sizes order_two(const struct arguments *x)
+{
+    return (struct sizes){*x->n, *x->n, 0};
+}
+
+/* A routine of the BLAS, with a triangle for its output; and then the same with an info. */
 static int loses_its_output(void)
 {
-    static const struct routine routine = {write_and_fail, {2, 2, 2}, .info = 5,
-                                           .output = 3,    .rows = 2, .cols = 2};
-    struct symbol symbol = {"dpotrf_", D, &routine, {0}};
-    double a[] = {4, 0, 7, 4};
+    static const struct routine routine = {"syrk", PRODUCT, order_two, .call = write_and_fail};
+    const struct symbol symbol = {"dsyrk_", D, .routine = &routine};
+    double c[] = {4, 0, 7, 4};
     int n = 2, info = 0;
-    dispatch(&symbol, (void * [1 + MOST_ARGUMENTS]){NULL, "L", &n, a, &n, &info});
-    REQUIRE(info == TEGULA_ERROR_DEVICE && isnan(a[0]) && isnan(a[1]) && a[2] == 7 && isnan(a[3]));
+    dispatch(&symbol, &(struct arguments){.uplo = "L", .n = &n, .c = c, .ldc = &n});
+    dispatch(&symbol, &(struct arguments){.n = &n, .c = &(double){1}, .info = &info});
+    REQUIRE(info == TEGULA_ERROR_DEVICE && isnan(c[0]) && isnan(c[1]) && c[2] == 7 && isnan(c[3]));
     return 0;
 }
 
@@ -352,7 +359,7 @@ static void a_failure_after_writing_is_loud(void)
 {
     const struct result r = shell("TEGULA_LAPACK_MIN=0 scenario loses_its_output");
     assert_exits(r, 0);
-    assert_contains(r.err, "dpotrf_ failed, and its output is lost");
+    assert_contains(r.err, "dsyrk_ failed, and its output is lost");
 }
 
 static void what_is_left_to_the_system(void)

@@ -3,6 +3,7 @@
 #include "scheduler/machine/gpu.h"
 #include "tests/support/memories.h"
 #include "tests/support/processes.h"
+#include "tests/support/wrappers.h"
 
 #include <starpu.h>
 
@@ -17,7 +18,7 @@ static void assert_executor(const char *settings, int n, const char *executor)
 static void the_choice_on_cores(void)
 {
     assert_executor("TEGULA_GPUS=0", 100, "executor=inline");
-    assert_executor("TEGULA_GPUS=0", 500, "executor=starpu");
+    assert_executor("TEGULA_GPUS=0", 2500, "executor=starpu");
     assert_executor("TEGULA_GPUS=0 TEGULA_TILE=100", 100, "executor=starpu");
 }
 
@@ -70,15 +71,33 @@ static void cholesky_in_whole_columns(void)
     }
 }
 
+/* One record or wait fails after so many have not, unless that is negative. */
+static _Atomic int sound_event_calls = -1;
+
+static bool is_to_fail(void)
+{
+    return sound_event_calls >= 0 && sound_event_calls-- == 0;
+}
+
+WRAPPER(const char *, gpu_event_record, void *event, void *stream)
+{
+    return is_to_fail() ? "it was asked to" : ORIGINAL(gpu_event_record)(event, stream);
+}
+
+WRAPPER(const char *, gpu_stream_wait_event, void *stream, void *event)
+{
+    return is_to_fail() ? "it was asked to" : ORIGINAL(gpu_stream_wait_event)(stream, event);
+}
+
 static void a_failed_event_is_an_error(void)
 {
     const struct array a = random_positive_definite('D', 64);
     set_number("tile", 16);
     for (int after = 0; after < 12; after++) {
         const struct array f = copy_of(a);
-        gpu_fail_event_call(after);
+        sound_event_calls = after;
         const int status = tegula_dpotrf('L', a.rows, f.data, f.ld);
-        gpu_fail_event_call(-1);
+        sound_event_calls = -1;
         assert_refused(status, TEGULA_ERROR_DEVICE, "a GPU failed");
     }
     assert_true(solves_a_system(64));

@@ -159,7 +159,7 @@ static void a_call_with_too_many_operands_is_refused(void)
 {
     const struct array a = identity('D', 2);
     struct call call;
-    call_open_array(&call, DOUBLE, "test");
+    call_open_array(&call, DOUBLE, &(struct routine){.name = "test"});
     for (int k = 0; k <= MAX_CALL_OPERANDS; k++)
         call_array(&call, 1, "a", a.data, 2, 2, a.ld, READ);
     assert_false(call_start(&call));
@@ -235,7 +235,24 @@ static void workspace_on_a_gpu_takes_no_host_memory(void)
     }
 }
 
+static void hints_nest_and_end_with_their_scope(void)
+{
+    struct graph *graph = begin_tasks();
+    {
+        HINT(graph, .stays_native = true, .blame = {"outer %lld", 10});
+        {
+            HINT(graph, .on_triangle = true);
+            assert_true(graph->hints.stays_native && graph->hints.on_triangle);
+            assert_int_equal(graph->hints.blame.offset, 10);
+        }
+        assert_true(graph->hints.stays_native && !graph->hints.on_triangle);
+    }
+    assert_true(!graph->hints.stays_native && !graph->hints.blame.failure);
+    assert_success(finish_tasks());
+}
+
 static const struct test tests[] = {
+    INLINE_TEST(hints_nest_and_end_with_their_scope),
     EVERYWHERE(fetch_reads_every_type),
     EVERYWHERE(scalars_steer_an_iteration),
     EVERYWHERE(gates_nest_in_branches),

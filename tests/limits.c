@@ -1,17 +1,18 @@
 /* Too little memory, too few cores, too slow a GPU and too many tasks. */
 #include "scheduler/graph/sequence.h"
 #include "scheduler/machine/host.h"
-#include "scheduler/runtime/policy.h"
+#include "scheduler/runtime/group.h"
 #include "scheduler/runtime/runtime.h"
 #include "tests/support/memories.h"
 #include "tests/support/processes.h"
+#include "tests/support/steering.h"
 
 #include <sys/resource.h>
 #include <unistd.h>
 
 static void a_small_gpu_memory_cap(void)
 {
-    policy_override(NULL, NULL);
+    place_by_policy();
     set_number("gpu_memory", 8);
     set_number("tile", 256); /* the triangle takes 18 MiB */
     struct tally before = tasks_so_far();
@@ -25,7 +26,7 @@ static void a_small_gpu_memory_cap(void)
 
 static void a_full_gpu(void)
 {
-    policy_override(NULL, NULL);
+    place_by_policy();
     for (int restart = 0; restart < 2; restart++) {
         if (restart)
             assert_success(tegula_finalize());
@@ -187,18 +188,11 @@ static void a_matrix_beyond_the_cap_goes_band_by_band(void)
         assert_below((double)(uploads() - before) / (double)bytes_of(a), 5);
 }
 
-static void slow_the_gpu(struct machine *machine)
-{
-    for (int d = 1; d < machine->devices; d++)
-        for (int single = 0; single < 2; single++)
-            machine->device[d].rate[single] = 3 * machine->device[HOST].rate[single];
-}
-
 static void a_slow_gpu_shares_the_updates_with_the_cores(void)
 {
     const struct array a = random_array('D', 2048, 1024), c = filled('D', 2048, 2048, NAN);
     assert_success(tegula_set("emulation", "auto")); /* cores are far slower in integers */
-    policy_override(slow_the_gpu, NULL);
+    place_for_slow_gpus();
     set_number("tile", 256);
     const struct tally before = tasks_so_far();
     assert_success(tegula_dgemm('N', 'T', c.rows, c.cols, a.cols, 1, a.data, a.ld, a.data, a.ld, 0,

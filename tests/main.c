@@ -8,7 +8,8 @@ extern const struct suite codelets_suite, cholesky_suite, arguments_suite, matri
     stress_suite, drop_in_suite, plasma_suite, other_blas_suite, extremes_suite, cluster_suite,
     graph_suite, threads_suite, executors_suite, devices_suite, eigen_suite, tridiagonal_suite,
     latrs_suite, svd_suite, sparse_suite, krylov_suite, sparse_commands_suite, data_files_suite,
-    emulation_suite, emulation_errors_suite, bounds_suite, checked_suite, hard_inputs_suite;
+    emulation_suite, emulation_errors_suite, bounds_suite, checked_suite, hard_inputs_suite,
+    faults_suite, planner_suite;
 
 static const struct suite *const suites[] = {
     &codelets_suite,        &cholesky_suite,    &lu_suite,        &qr_suite,
@@ -20,9 +21,12 @@ static const struct suite *const suites[] = {
     &threads_suite,         &executors_suite,   &eigen_suite,     &tridiagonal_suite,
     &latrs_suite,           &svd_suite,         &sparse_suite,    &krylov_suite,
     &sparse_commands_suite, &data_files_suite,  &emulation_suite, &emulation_errors_suite,
-    &bounds_suite,          &hard_inputs_suite,
+    &bounds_suite,          &hard_inputs_suite, &planner_suite,
 #ifdef HAVE_CUDA
     &devices_suite,
+#endif
+#ifdef HAVE_CUDA_STAND_IN
+    &faults_suite,
 #endif
 #ifdef HAVE_MPI
     &cluster_suite,

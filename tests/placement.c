@@ -1,10 +1,10 @@
-/* The placement rule and the tile size on modelled machines, and the queue that serves them. */
+/* The placement rule on modelled machines, and the queue that serves them. */
+#include "scheduler/model/placement.h"
 #include "scheduler/machine/share.h"
 #include "scheduler/model/order.h"
 #include "scheduler/runtime/fair_queue.h"
 #include "tests/support/harness.h"
 #include "tiles/distribution.h"
-#include "tiles/tiling.h"
 
 static const double IDLE[MAX_DEVICES];
 
@@ -35,8 +35,6 @@ static void without_a_gpu(void)
     const struct machine m = modelled(16, 0, 0);
     const struct demand d = gemm_on(HOST, 2048);
     assert_int_equal(place(&m, &d, IDLE), HOST);
-    assert_in_range(tiling_for(&m, (struct problem){DOUBLE, 12288, 12288, SQUARE, false}).nb, 256,
-                    768);
 }
 
 static void with_a_strong_gpu(void)
@@ -50,8 +48,6 @@ static void with_a_strong_gpu(void)
     assert_int_equal(place(&m, &d, IDLE), HOST);
     d = gemm_on(HOST, 16);
     assert_int_equal(place(&m, &d, IDLE), HOST);
-    assert_int_equal(tiling_for(&m, (struct problem){DOUBLE, 32768, 32768, SQUARE, false}).nb,
-                     2048);
 }
 
 static void with_a_weak_gpu(void)
@@ -62,7 +58,6 @@ static void with_a_weak_gpu(void)
     assert_int_equal(place(&m, &d, IDLE), 1);
     assert_false(should_steal(&m, &d, few, 1, HOST));
     assert_true(should_steal(&m, &d, many, 1, HOST));
-    assert_true(tiling_for(&m, (struct problem){DOUBLE, 32768, 32768, SQUARE, false}).nb <= 768);
 }
 
 static void with_four_gpus(void)
@@ -95,8 +90,6 @@ static void what_no_gpu_can_hold_goes_to_a_core(void)
     d = gemm_on(HOST, 30000);
     assert_int_equal(place(&m, &d, IDLE), HOST);
     assert_false(should_steal(&m, &d, (const double[]){1e9, 0}, HOST, 1));
-    m.device[1].capacity = 100 * MEBIBYTE;
-    assert_true(tiling_for(&m, (struct problem){DOUBLE, 32768, 32768, SQUARE, false}).nb <= 1024);
 }
 
 static void bands_begin_where_the_gpu_is_full(void)
@@ -119,7 +112,6 @@ static void a_matrix_in_gpu_memory_needs_no_room_there(void)
     m.device[1].capacity = 0;
     d.at_home[1] = d.footprint;
     assert_int_equal(place(&m, &d, IDLE), 1);
-    assert_int_equal(tiling_for(&m, (struct problem){DOUBLE, 75000, 75000, SQUARE, true}).nb, 2048);
     m.device[1].capacity = 30000 * MEBIBYTE;
     const struct task_position p = {2048, 73728, 75000, 75000, 8, 2048, .on_gpu = true};
     assert_int_equal(order_of(&m, &p).band, 0);
@@ -132,20 +124,6 @@ static void a_scalar_stays_on_its_device(void)
         const struct demand d = gemm_on(device, 1);
         assert_int_equal(place(&m, &d, IDLE), device);
     }
-}
-
-static void streams_take_what_is_short(void)
-{
-    const struct machine none = modelled(16, 0, 0), one = modelled(16, 1, 50e12),
-                         four = modelled(64, 4, 50e12), weak = modelled(16, 1, 150e9);
-    const double work = 0x1p42; /* n = 16384 */
-    assert_false(suits_streams(&none, DOUBLE, 1e6, 0));
-    assert_true(suits_streams(&one, DOUBLE, work, 0));
-    assert_false(suits_streams(&one, DOUBLE, work, 0x1p31));
-    assert_false(suits_streams(&one, DOUBLE, 8 * work, 0));
-    assert_false(suits_streams(&four, DOUBLE, work, 0));
-    assert_true(suits_streams(&weak, DOUBLE, 1e9, 0));
-    assert_false(suits_streams(&weak, DOUBLE, 1e9, 8e6));
 }
 
 /* The second sequence comes late, and its tasks take three times as long. */
@@ -242,7 +220,6 @@ static const struct test tests[] = {
     TEST(bands_begin_where_the_gpu_is_full),
     TEST(a_matrix_in_gpu_memory_needs_no_room_there),
     TEST(a_scalar_stays_on_its_device),
-    TEST(streams_take_what_is_short),
     TEST(sequences_get_equal_time),
     TEST(ranks_share_a_node),
     TEST(tiles_are_dealt_by_speed),

@@ -482,31 +482,28 @@ static void lu_without_pivoting(void)
     assert_int_equal(PLASMA_dgetrf_nopiv(ORDER, ORDER, LD(singular)), 101);
 }
 
-static void both_lists_of_arguments(void)
+static void routines_with_unusual_arguments(void)
 {
     const struct array a = random_dominant('D', N), b = random_array('D', N, NRHS);
-    PLASMA_desc *A = in_tiles(a), *L = NULL, W, *X[4], *inverses[] = {in_tiles(a), in_tiles(a)};
+    PLASMA_desc *A = in_tiles(a), *L = NULL, W, *X[] = {in_tiles(b), in_tiles(b)},
+                *inverses[] = {in_tiles(a), in_tiles(a)};
     PLASMA_sequence *s = NULL;
     PLASMA_request r = PLASMA_REQUEST_INITIALIZER;
     int *ipiv = NULL, *more = NULL;
-    for (int k = 0; k < 4; k++)
-        X[k] = in_tiles(b);
     assert_success(PLASMA_Alloc_Workspace_dgetrf_incpiv_Tile(N, &L, &ipiv));
     assert_success(PLASMA_Alloc_Workspace_dgetrf_tntpiv_Tile(A, &W, &more));
     assert_success(PLASMA_Sequence_Create(&s));
     assert_success(PLASMA_dgetrf_incpiv_Tile(A, L, ipiv));
     assert_success(PLASMA_dgetrs_incpiv_Tile(A, L, ipiv, X[0]));
-    assert_success(PLASMA_dgetrs_incpiv_Tile(PlasmaTrans, A, L, ipiv, X[1]));
-    PLASMA_dgetrs_incpiv_Tile_Async(A, L, ipiv, X[2], s, &r);
-    PLASMA_dgetrs_incpiv_Tile_Async(PlasmaTrans, A, L, ipiv, X[3], s, &r);
+    PLASMA_dgetrs_incpiv_Tile_Async(A, L, ipiv, X[1], s, &r);
     PLASMA_dgetrf_tntpiv_Tile_Async(inverses[0], ipiv, &W, more, s, &r);
     PLASMA_dgetri_Tile_Async(inverses[0], ipiv, &W, s, &r);
     PLASMA_dgetrf_Tile_Async(inverses[1], ipiv, s, &r);
-    PLASMA_dgetri_Tile_Async(inverses[1], ipiv, s, &r);
+    PLASMA_dgetri_Tile_Async(inverses[1], ipiv, &W, s, &r);
     assert_success(PLASMA_Sequence_Wait(s) || s->status || PLASMA_Sequence_Destroy(s));
-    for (int k = 0; k < 4; k++) {
-        assert_solves(k % 2 ? op('T', a) : a, from_tiles(X[k]), b);
-        assert_solves(a, from_tiles(inverses[k % 2]), identity('D', N));
+    for (int k = 0; k < 2; k++) {
+        assert_solves(a, from_tiles(X[k]), b);
+        assert_solves(a, from_tiles(inverses[k]), identity('D', N));
     }
     free(W.mat);
     free(more);
@@ -538,7 +535,7 @@ static const struct test tests[] = {
     TEST(sums_scaling_and_triangles),
     TEST(columns_are_interchanged_as_rows_are),
     TEST(lu_without_pivoting),
-    TEST(both_lists_of_arguments),
+    TEST(routines_with_unusual_arguments),
     TEST(formats_change_in_place),
     TEST(tile_layout),
     TEST(solvers_on_arrays),

@@ -243,7 +243,8 @@ static int threads_now(void)
 static int stays_small(void)
 {
     const int threads = threads_now();
-    REQUIRE(solves_a_system(100) && threads_now() == threads && !starpu_is_initialized());
+    REQUIRE(solves_a_system(40) && threads_now() == threads);
+    REQUIRE(solves_a_system(300) && !starpu_is_initialized());
     return 0;
 }
 

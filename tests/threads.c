@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static tegula_matrix *view_of(tegula_matrix *parent, int64_t row, int64_t rows)
@@ -213,7 +214,53 @@ static void threads_share_the_executors(void)
     assert_success(finalized);
 }
 
+/* Large enough for OpenBLAS's threads and the movers, but not for a graph. */
+static void *factor_and_copy(void *is_right)
+{
+    enum { N = 900 };
+    double *a = calloc((size_t)2 * N * N, sizeof *a), *copy = a + (size_t)N * N;
+    int pivots[N];
+    *(bool *)is_right = a && tegula_dlaset('G', N, N, 1, N + 1, a, N) == 0 &&
+                        tegula_dlacpy('G', N, N, a, N, copy, N) == 0 &&
+                        tegula_dgetrf(N, N, copy, N, pivots) == 0 && copy[1] == 1.0 / (N + 1) &&
+                        pivots[N - 1] == N && solves_a_system(N);
+    free(a);
+    return NULL;
+}
+
+static int shares_work_from_odd_places(void)
+{
+    bool right[4] = {false};
+    pthread_attr_t shallow;
+    pthread_t threads[2];
+    int status = 1;
+    factor_and_copy(&right[0]);
+    REQUIRE(right[0] && pthread_attr_init(&shallow) == 0 &&
+            pthread_attr_setstacksize(&shallow, MEBIBYTE) == 0);
+    for (int k = 0; k < 2; k++)
+        REQUIRE(pthread_create(&threads[k], k ? &shallow : NULL, factor_and_copy, &right[1 + k]) ==
+                0);
+    for (int k = 0; k < 2; k++)
+        REQUIRE(pthread_join(threads[k], NULL) == 0 && right[1 + k]);
+#ifdef __SANITIZE_THREAD__ /* which lets no child of several threads start more */
+    return 0;
+#endif
+    const pid_t child = fork();
+    if (child == 0) {
+        factor_and_copy(&right[3]);
+        _exit(!right[3]);
+    }
+    REQUIRE(waitpid(child, &status, 0) == child);
+    return status;
+}
+
+static void helpers_serve_threads_shallow_stacks_and_children(void)
+{
+    assert_exits(shell("TEGULA_GPUS=0 scenario shares_work_from_odd_places"), 0);
+}
+
 static const struct test tests[] = {
+    TEST(helpers_serve_threads_shallow_stacks_and_children),
     TEST(both_acquirers_of_a_tile_wait_for_its_tasks),
     TEST(destroying_waits_for_readers_while_a_view_lives),
     ON_EACH_DEVICE(destroying_hands_the_memory_back),
@@ -225,6 +272,7 @@ static const struct test tests[] = {
 };
 
 static const struct scenario scenarios[] = {
+    {"shares_work_from_odd_places", shares_work_from_odd_places},
     {"calls_beside_a_long_sequence", calls_beside_a_long_sequence},
     {"exits_before_its_tasks", exits_before_its_tasks},
     {0}};

@@ -3,6 +3,7 @@
 #include "tests/support/arrays.h"
 #include "tests/support/processes.h"
 
+#include <sys/wait.h>
 #include <unistd.h>
 
 static void need_fxt(void)
@@ -196,7 +197,49 @@ static void the_picture_stays_small_and_names_stay_text(void)
     assert_contains(svg, "&#60;script&#62;&#38;");
 }
 
+/* A small call runs inline, and the tiled one under StarPU. */
+static int mixes_executors(void)
+{
+    REQUIRE(solves_a_system(50) && solves_a_system(900));
+    const pid_t child = fork();
+    if (child == 0)
+        exit(0);
+    REQUIRE(waitpid(child, NULL, 0) == child);
+    REQUIRE(tegula_set("tile", "64") == 0 && solves_a_system(128));
+    return 0;
+}
+
+/* Each task lies within its call, to 50 microseconds. */
+#define CHECK_NESTING                                                                              \
+    "pj_dump t/paje.trace | awk -F', ' '$1 != \"State\" { next } $2 ~ /^calls/ { s[++n] = $4; "    \
+    "e[n] = $5 } $8 == \"potrf\" { a[++m] = $4; b[m] = $5 } END { for (i in a) { in_call = 0; "    \
+    "for (k in s) in_call += a[i] > s[k] - 0.05 && b[i] < e[k] + 0.05; if (!in_call) exit 1 } "    \
+    "print n, (m >= 4) }'"
+
+static void a_trace_shows_the_run_as_it_was(void)
+{
+    need_fxt();
+    const struct result r = shell("TEGULA_VERBOSE=1 TEGULA_TRACE=t scenario mixes_executors");
+    assert_exits(r, 0);
+    assert_contains(r.err, "executor=inline");
+    const char *picture = read_bytes("t/timeline.svg", NULL);
+    assert_contains(picture, ">calls of 0<");
+    assert_contains(picture, ">thread 0<");
+    assert_contains(picture, "<title>call 2, posv");
+    if (gpu_is_present()) {
+        assert_contains(r.err, "executor=streams");
+        assert_contains(picture, ">GPU 0 critical 2<");
+        assert_contains(picture, ">to GPU 0<");
+    }
+    assert_exits(shell("grep -c '^Line: 1$' t/tasks.rec | grep -x 3"), 0);
+    if (shell("command -v pj_dump && command -v dot && command -v xmllint").status != 0)
+        return;
+    assert_exits(shell("dot -Tsvg t/dag.dot | xmllint --noout - t/timeline.svg"), 0);
+    assert_string_equal(shell(CHECK_NESTING).out, "3 1\n");
+}
+
 static const struct test tests[] = {
+    TEST(a_trace_shows_the_run_as_it_was),
     TEST(the_graph_of_a_cholesky),
     TEST(other_tools_accept_the_files),
     TEST(a_task_tells_its_name_call_and_tile),
@@ -207,7 +250,9 @@ static const struct test tests[] = {
     TEST(the_picture_stays_small_and_names_stay_text),
     {0},
 };
-static const struct scenario scenarios[] = {
-    {"maps_under_a_name", maps_under_a_name}, {"factors_four_by_four", factors_four_by_four}, {0}};
+static const struct scenario scenarios[] = {{"mixes_executors", mixes_executors},
+                                            {"maps_under_a_name", maps_under_a_name},
+                                            {"factors_four_by_four", factors_four_by_four},
+                                            {0}};
 
 const struct suite traces_suite = {"traces", tests, scenarios};

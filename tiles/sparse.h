@@ -31,18 +31,6 @@ struct sparse {
     pthread_mutex_t lock; /* for making the transposes */
 };
 
-/* How a matrix is to be cut, on this rank, and where it is to be multiplied. */
-struct sparse_plan {
-    int blocks;
-    enum executor_kind executor;
-    int ordinal;
-};
-
-/* sparse_plan.c. `on_gpu` says where the caller's arrays lie. It may enter the runtime, as
- * choose_tiling does. */
-int plan_sparse(const struct csr *a, bool on_gpu, bool distributed, struct sparse_plan *plan,
-                bool *entered);
-
 /* A distributed matrix has each rank's rows in turn, and the call is collective; its links' places
  * are still to be copied from `wanted`. Returns a status. */
 int sparse_create(struct sparse **made, const struct csr *given, struct sparse_plan plan,

@@ -171,9 +171,10 @@ struct storage *storage_create_workspace(struct graph *graph, const struct layou
 {
     struct storage *storage =
         create(layout, graph->distributed ? &(struct distribution){unclaimed, NULL} : NULL,
-               graph->kind == STREAMS, status);
+               graph->plan->executor == STREAMS, status);
     if (!storage)
         return NULL;
+    storage->layout.tiling.executor = graph->plan->executor; /* for later calls, if it is kept */
     for (int64_t t = 0; t < storage->mt * storage->nt; t++)
         storage->tiles[t].blank = true;
     if (graph->distributed) {

@@ -4,7 +4,6 @@
 
 #include "scheduler/data/datum.h"
 #include "scheduler/graph/graph.h"
-#include "tiles/tiling.h"
 
 struct layout {
     enum precision precision;

@@ -118,6 +118,11 @@ struct span first_half(const struct axis *axis, struct span range);
 #define FOR_SPANS_BACKWARD(s, axis)                                                                \
     for (struct span s = span_before(&(axis), (axis).length, 0); s.start < s.end;                  \
          s = span_before(&(axis), s.start, 0))
+/* Takes steps off a range of that length, each along an axis that may depend on the `rest`. */
+#define FOR_STEPS(step, rest, length, axis_for_rest)                                               \
+    for (struct span step, rest = span(0, length);                                                 \
+         length_of(rest) > 0 &&                                                                    \
+         (step = take_span((const struct axis[]){axis_for_rest}, false, &rest), true);)
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* The tile under the view's first entry, and that entry's place in it as the tile is stored. */

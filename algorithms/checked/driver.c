@@ -48,11 +48,11 @@ static void solve_and_measure(struct driver *d, struct gate factored)
     gate_close(d->graph, &factored);
 }
 
-/* Streams have the original at hand, and look at it while the last panels leave the GPU idle.
+/* If the original stays at hand, it is looked at while the last panels leave the GPU idle.
  * Pivoting may neglect the small equations, so if there are any it is judged again with weights. */
 static void try_as_given(struct driver *d)
 {
-    const bool looks_late = d->graph->kind == STREAMS;
+    const bool looks_late = d->graph->plan->keeps_inputs;
     const struct factorization seen = {d->s, .f = looks_late ? d->s->a : d->f.f};
     const struct structured m = loaded_matrix(&seen);
     const struct gate early = looks_late ? factor_matrix(d->graph, &d->f) : NO_GATE;
@@ -234,3 +234,8 @@ tegula_solve_report solve_checked(struct graph *graph, const struct square_syste
     d.report.backward_error = d.m.error;
     return d.report;
 }
+
+FAMILY(checked_solve, "solve", TALL_LU, .flops = n * n * (2 * n / 3 + 2 * k), .steps = 8 * n,
+       .workspace = n * (n + k));
+FAMILY(checked_inverse, "invert", TALL_LU, .flops = 2 * n * n * n, .steps = 10 * n,
+       .workspace = n * n, .results = n * n);

@@ -114,7 +114,7 @@ static int iterate(struct run *r, enum verdict *verdict)
 {
     const struct method *method = &methods[r->how.method];
     struct passes *p = &r->system.passes;
-    const bool looks_are_cheap = p->graph->kind == INLINE || !p->a->sparse.matrix ||
+    const bool looks_are_cheap = p->graph->plan->fetch_is_free || !p->a->sparse.matrix ||
                                  r->system.kind == CALLBACK_PRECONDITIONER || r->system.observer;
     double earlier = INFINITY, last = 0;
     *verdict = UNFINISHED;

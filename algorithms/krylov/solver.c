@@ -4,7 +4,7 @@
 #include "algorithms/vectors.h"
 
 /* Attempts of one kind, in the order of their promise. */
-struct plan {
+struct agenda {
     int count;
     struct attempt attempts[5];
 };
@@ -88,15 +88,15 @@ preconditioner_for(struct graph *graph, struct krylov_solver *solver, enum preco
     return is_abandoned(graph) ? NULL : m;
 }
 
-static void add(struct plan *plan, enum method_kind method, enum preconditioner_kind kind)
+static void add(struct agenda *agenda, enum method_kind method, enum preconditioner_kind kind)
 {
-    plan->attempts[plan->count++] = (struct attempt){method, kind, false};
+    agenda->attempts[agenda->count++] = (struct attempt){method, kind, false};
 }
 
 /* Jacobi costs next to nothing, and so wins on time unless it stalls. Then come the incomplete
- * factorizations, which may well be worse than none. The first plan is CG's. */
-static void make_plans(const struct krylov_solver *solver, enum preconditioner_kind cheap,
-                       struct plan plans[2])
+ * factorizations, which may well be worse than none. The first agenda is CG's. */
+static void make_agendas(const struct krylov_solver *solver, enum preconditioner_kind cheap,
+                         struct agenda agendas[2])
 {
     const struct krylov_options *o = &solver->options;
     const bool is_auto = o->method == AUTO_METHOD,
@@ -105,22 +105,22 @@ static void make_plans(const struct krylov_solver *solver, enum preconditioner_k
     const enum preconditioner_kind last = chooses ? UNPRECONDITIONED : cheap;
     const enum method_kind method = is_auto ? IDR : o->method;
     if (o->method == CG || (is_auto && solver->is_hermitian)) {
-        add(&plans[0], CG, cheap);
+        add(&agendas[0], CG, cheap);
         if (factors)
-            add(&plans[0], CG, IC0);
+            add(&agendas[0], CG, IC0);
         if (o->method == CG)
             return;
     }
     if (is_auto || cheap != last || factors)
-        add(&plans[1], is_auto ? BICGSTAB : method, cheap);
+        add(&agendas[1], is_auto ? BICGSTAB : method, cheap);
     if (factors)
-        add(&plans[1], method, ILU0);
+        add(&agendas[1], method, ILU0);
     if (is_auto || cheap != last || !factors)
-        add(&plans[1], method, last);
+        add(&agendas[1], method, last);
     if (is_auto && factors)
-        add(&plans[1], GMRES, ILU0);
+        add(&agendas[1], GMRES, ILU0);
     if (is_auto)
-        add(&plans[1], GMRES, cheap);
+        add(&agendas[1], GMRES, cheap);
 }
 
 /* A method that the caller names is tried on any matrix. If it fails, the matrix is to blame. */
@@ -154,12 +154,12 @@ static enum preconditioner_kind cheap_preconditioner(struct graph *graph,
 /* Each attempt is first left as soon as it stalls. If none converges, those come again, with
  * patience. After several failures, the reason is that of the attempt that got furthest. Returns
  * whether the solve has ended. */
-static bool follow_plan(struct krylov_solver *solver, struct krylov_problem *problem,
-                        struct plan plan, struct krylov_report *report)
+static bool follow_agenda(struct krylov_solver *solver, struct krylov_problem *problem,
+                          struct agenda agenda, struct krylov_report *report)
 {
     for (int round = 0; round < 2; round++) {
-        const struct plan now = plan;
-        plan.count = 0;
+        const struct agenda now = agenda;
+        agenda.count = 0;
         for (int k = 0; k < now.count; k++) {
             struct attempt how = now.attempts[k];
             const double before = problem->residual;
@@ -172,7 +172,7 @@ static bool follow_plan(struct krylov_solver *solver, struct krylov_problem *pro
             if (ends || next.verdict == INDEFINITE)
                 return ends;
             if (!how.is_patient && (next.verdict == STAGNATION || next.verdict == NOT_HERMITIAN))
-                add(&plan, how.method, how.preconditioner);
+                add(&agenda, how.method, how.preconditioner);
         }
     }
     return false;
@@ -181,12 +181,12 @@ static bool follow_plan(struct krylov_solver *solver, struct krylov_problem *pro
 static struct krylov_report try_in_turn(struct krylov_solver *solver,
                                         struct krylov_problem *problem)
 {
-    struct plan plans[2] = {0};
+    struct agenda agendas[2] = {0};
     struct krylov_report report = {0};
-    make_plans(solver, cheap_preconditioner(problem->graph, solver), plans);
+    make_agendas(solver, cheap_preconditioner(problem->graph, solver), agendas);
     problem->is_hermitian = solver->is_hermitian;
-    if (!follow_plan(solver, problem, plans[0], &report))
-        follow_plan(solver, problem, plans[1], &report);
+    if (!follow_agenda(solver, problem, agendas[0], &report))
+        follow_agenda(solver, problem, agendas[1], &report);
     return report;
 }
 

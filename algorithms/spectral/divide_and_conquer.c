@@ -73,7 +73,7 @@ static struct spectrum find_values(struct graph *graph, enum precision precision
                                    struct sides sides, enum deflation deflation, struct view t)
 {
     enum { ALIGNMENT = 8 };
-    const struct blocking blocking = blocking_for(graph, precision, t.rows);
+    const struct blocking blocking = blocking_for(graph->plan, precision, t.rows);
     const int64_t leaf = min64(
                       blocking.leaf,
                       round_up(divide_up(t.rows, divide_up(t.rows, blocking.leaf)), ALIGNMENT)),

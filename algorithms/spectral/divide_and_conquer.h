@@ -2,7 +2,7 @@
 #ifndef TEGULA_ALGORITHMS_SPECTRAL_DIVIDE_AND_CONQUER_H
 #define TEGULA_ALGORITHMS_SPECTRAL_DIVIDE_AND_CONQUER_H
 
-#include "algorithms/spectral/blocking.h"
+#include "codelets/spectral.h"
 
 /* It lives in the scope that it was made in. */
 struct spectrum {

@@ -171,15 +171,16 @@ void ge2gb(struct graph *graph, enum uplo uplo, struct view a, struct view facto
            const struct two_stage_q *q, const struct two_stage_q *p)
 {
     const enum precision precision = precision_of(a);
-    const struct blocking blocking = blocking_for(graph, precision, a.rows);
-    const int64_t n = round_up(a.rows, BAND), width = graph->kind == STARPU ? blocking.column : n;
+    const struct blocking blocking = blocking_for(graph->plan, precision, a.rows);
+    const int64_t n = round_up(a.rows, BAND), width = blocking.general_column;
     const struct scope scope = scope_open(graph);
     struct reducer r = {
         graph,
         dealt(graph, workspace(graph, precision, n, n, n, width), 0, 0, 1),
         regular(n, width),
         width,
-        make_sums(graph, precision, span(0, n), blocking.accumulators, divide_up(n, width), 0),
+        make_sums(graph, precision, span(0, n), graph->plan->parallel_tasks, divide_up(n, width),
+                  0),
         dealt(graph, workspace(graph, precision, n, BAND + BAND, width, BAND + BAND), 0, 1, 0),
         band,
         q,
@@ -190,9 +191,8 @@ void ge2gb(struct graph *graph, enum uplo uplo, struct view a, struct view facto
     lacpy(graph, uplo, a, copy);
     apply(graph, ENTRY_MULTIPLY, factor, copy);
     r.position = position_of(graph, 0, r.a);
-    graph->position = &r.position;
+    HINT(graph, .position = &r.position);
     FOR_SPANS(block, blocks)
         reduce_block(&r, block);
-    graph->position = NULL;
     scope_close(graph, scope);
 }

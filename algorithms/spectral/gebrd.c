@@ -18,28 +18,28 @@ struct bidiagonal_factors make_bidiagonal_factors(struct graph *graph, struct vi
 }
 
 /* The chase works on the adjoint, so its reflectors from the left are P's. */
-struct view gebrd_square(struct graph *graph, enum uplo uplo, struct view a, struct view factor,
+struct view gebrd_square(struct graph *graph, struct scaled_square a,
                          const struct bidiagonal_factors *f)
 {
-    const int64_t n = a.cols;
+    const int64_t n = a.view.cols;
 
     const struct view t = dealt(graph, workspace(graph, DOUBLE, n + 1, 2, n + 1, 2), 0, 0, 0);
     const struct scope scope = scope_open(graph);
-    const struct view band = band_workspace(graph, precision_of(a), n, TWO_SIDED_ROWS);
-    ge2gb(graph, uplo, a, factor, band, &f->q.square, &f->p.square);
+    const struct view band = band_workspace(graph, precision_of(a.view), n, TWO_SIDED_ROWS);
+    ge2gb(graph, a.uplo, a.view, a.factor, band, &f->q.square, &f->p.square);
     chase_band(graph, band, f->p.square.sweeps, f->q.square.sweeps, t);
     scope_close(graph, scope);
     return t;
 }
 
-struct view gebrd_scaled(struct graph *graph, struct view a, struct view factor,
-                         const struct bidiagonal_factors *f)
+struct scaled_square square_of_matrix(struct graph *graph, struct view a, struct view factor,
+                                      const struct bidiagonal_q *q)
 {
     if (a.rows == a.cols)
-        return gebrd_square(graph, GENERAL, a, factor, f);
+        return (struct scaled_square){GENERAL, a, factor};
     apply(graph, ENTRY_MULTIPLY, factor, a);
-    geqrf_into(graph, a, &f->q.qr);
-    return gebrd_square(graph, UPPER, rows_at(a, span(0, a.cols)), constant(graph, DOUBLE, 1), f);
+    geqrf_into(graph, a, &q->qr);
+    return (struct scaled_square){UPPER, rows_at(a, span(0, a.cols)), constant(graph, DOUBLE, 1)};
 }
 
 struct bidiagonal_factors gebrd(struct graph *graph, struct view a, struct view d, struct view e,
@@ -54,7 +54,8 @@ struct bidiagonal_factors gebrd(struct graph *graph, struct view a, struct view 
     struct gate finite = if_regular(graph, NOT_FINITE, factor);
     put_back(graph, a, copy);
 
-    deliver_diagonals(graph, gebrd_scaled(graph, copy, factor, &f), factor, d, e);
+    deliver_diagonals(graph, gebrd_square(graph, square_of_matrix(graph, copy, factor, &f.q), &f),
+                      factor, d, e);
     gate_close(graph, &finite);
     return f;
 }
@@ -76,7 +77,8 @@ void complete_vectors(struct graph *graph, const struct bidiagonal_q *q, struct 
 {
     const struct span top = span(0, z.rows), below = span(z.rows, c.rows), first = span(0, z.cols),
                       later = span(z.cols, c.cols);
-    apply_two_stage_q(graph, false, &q->square, z);
+    if (q->square.sweeps.storage)
+        apply_two_stage_q(graph, false, &q->square, z);
     lacpy(graph, GENERAL, z, at(c, top, first));
     laset(graph, GENERAL, 0, 0, at(c, below, first));
     laset(graph, GENERAL, 0, 0, at(c, top, later));

@@ -22,11 +22,18 @@ struct bidiagonal_factors {
 struct bidiagonal_factors make_bidiagonal_factors(struct graph *graph, struct view a,
                                                   struct sides wanted);
 
-/* Of A times `factor`, a scalar that brings its norm near 1. Returns B as bidiagonal_values takes
- * it. The second is for the part `uplo` of a square, which it only reads. */
-struct view gebrd_scaled(struct graph *graph, struct view a, struct view factor,
-                         const struct bidiagonal_factors *f);
-struct view gebrd_square(struct graph *graph, enum uplo uplo, struct view a, struct view factor,
+/* What is left to reduce of A times `factor`: the part `uplo` of a square, times a scalar. A tall A
+ * gets its QR factorization for that. */
+struct scaled_square {
+    enum uplo uplo;
+    struct view view, factor;
+};
+struct scaled_square square_of_matrix(struct graph *graph, struct view a, struct view factor,
+                                      const struct bidiagonal_q *q);
+
+/* Of such a square, whose norm is near 1 and which it only reads. Returns B as bidiagonal_values
+ * takes it. */
+struct view gebrd_square(struct graph *graph, struct scaled_square a,
                          const struct bidiagonal_factors *f);
 
 /* Of A as it is, which is only read. Fails if that is not finite. */

@@ -48,8 +48,9 @@ static int64_t solve_by_svd(struct graph *graph, struct view r, bool is_wide, do
     const struct view one = constant(graph, DOUBLE, 1);
     const struct sides both = {c.cols > 0, c.cols > 0};
     const struct bidiagonal_factors f = make_bidiagonal_factors(graph, r, both);
-    const struct spectrum spectrum = bidiagonal_values(graph, precision_of(r), both, FOR_SMALL_ONES,
-                                                       gebrd_square(graph, UPPER, r, one, &f));
+    const struct spectrum spectrum =
+        bidiagonal_values(graph, precision_of(r), both, FOR_SMALL_ONES,
+                          gebrd_square(graph, (struct scaled_square){UPPER, r, one}, &f));
     if (s.storage)
         lacpy(graph, GENERAL, unscaled_values(graph, precision_of(s), &spectrum, factor), s);
     const struct span kept = span(0, find_rank(graph, r, spectrum.values, rcond));
@@ -70,6 +71,25 @@ static int64_t solve_by_svd(struct graph *graph, struct view r, bool is_wide, do
     return kept.end;
 }
 
+/* Values alone are cheap in one stage, and then enough if they show that R has full rank. */
+static bool shows_full_rank(struct graph *graph, struct view r, double rcond, struct view factor,
+                            struct view s)
+{
+    if (!s.storage)
+        return has_full_rank(graph, r, rcond);
+    if (!blocking_for(graph->plan, precision_of(r), r.cols).has_one_stage_svd)
+        return false;
+    struct gate attempt = gate_open(graph, FORGIVING);
+    const struct view values =
+        svd_in_one_stage(graph, (struct scaled_square){UPPER, r, NO_INPUT}, false).values;
+    gate_branch(graph, &attempt, IF_PASSED);
+    const bool is_full = find_rank(graph, r, values, rcond) == r.cols;
+    apply(graph, ENTRY_DIVIDE, factor, values);
+    lacpy(graph, GENERAL, values, s);
+    gate_close(graph, &attempt);
+    return is_full;
+}
+
 /* For A and B that have been multiplied by their factors. */
 static int64_t solve_scaled(struct graph *graph, struct view a, const struct qr *qr, double rcond,
                             struct view a_factor, struct view s, struct view b)
@@ -80,7 +100,7 @@ static int64_t solve_scaled(struct graph *graph, struct view a, const struct qr 
     geqrf_into(graph, t, qr);
     if (!is_wide)
         unmqr(graph, LEFT, true, t, qr, b);
-    const int64_t rank = !s.storage && has_full_rank(graph, r, rcond)
+    const int64_t rank = shows_full_rank(graph, r, rcond, a_factor, s)
                              ? t.cols
                              : solve_by_svd(graph, r, is_wide, rcond, a_factor, s, top);
     if (rank == t.cols)

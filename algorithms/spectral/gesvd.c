@@ -1,6 +1,7 @@
 /* A = Q B P^H and B = X S Y^T, so U = Q X and V = P Y. */
 #include "algorithms/spectral/svd.h"
 
+#include "algorithms/families.h"
 #include "algorithms/norms.h"
 #include "algorithms/spectral/gebrd.h"
 #include "algorithms/workspace.h"
@@ -24,8 +25,8 @@ static void deliver_side(struct graph *graph, const struct spectrum *spectrum, b
     scope_close(graph, scope);
 }
 
-/* StarPU would make both sides at once, in twice the workspace. So they share their Z, and the
- * second merges wait behind a check of the first, which cannot fail. */
+/* The sides share their Z, and the second merges wait behind a check of the first, which cannot
+ * fail. */
 static void deliver_in_turn(struct graph *graph, const struct spectrum *spectrum,
                             const struct bidiagonal_factors *f, struct view u, struct view v)
 {
@@ -42,6 +43,69 @@ static void deliver_in_turn(struct graph *graph, const struct spectrum *spectrum
     gate_close(graph, &merged);
 }
 
+static void solve_in_two_stages(struct graph *graph, struct scaled_square a, struct view factor,
+                                const struct bidiagonal_factors *f, struct view s, struct view u,
+                                struct view v)
+{
+    const enum precision precision = precision_of(a.view);
+    const struct spectrum spectrum =
+        bidiagonal_values(graph, precision, (struct sides){v.storage, u.storage}, AT_ROUNDING,
+                          gebrd_square(graph, a, f));
+    lacpy(graph, GENERAL, unscaled_values(graph, precision_of(s), &spectrum, factor), s);
+    /* V comes last, as it may overwrite U's reflectors. */
+    if (u.storage && v.storage &&
+        blocking_for(graph->plan, precision, a.view.cols).sides_take_turns) {
+        deliver_in_turn(graph, &spectrum, f, u, v);
+    } else {
+        deliver_side(graph, &spectrum, true, &f->q, u);
+        deliver_side(graph, &spectrum, false, &f->p, v);
+    }
+}
+
+struct decomposition svd_in_one_stage(struct graph *graph, struct scaled_square a,
+                                      bool with_vectors)
+{
+    const enum precision precision = precision_of(a.view);
+    const int64_t n = a.view.cols, width = (with_vectors ? 3 : 1) * n;
+    const struct view squares = workspace(graph, precision, n, width, n, width),
+                      copy = cols_at(squares, span(0, n));
+    const struct decomposition d = {workspace(graph, real_precision(precision), n, 1, n, 1),
+                                    with_vectors ? cols_at(squares, span(n, 2 * n)) : NO_INPUT,
+                                    with_vectors ? cols_at(squares, span(2 * n, 3 * n)) : NO_INPUT};
+    lacpy(graph, a.uplo, a.view, copy);
+    if (a.factor.storage)
+        apply(graph, ENTRY_MULTIPLY, a.factor, copy);
+    task_gesdd(graph, copy, d.values, d.u, d.vt);
+    return d;
+}
+
+/* If LAPACK's iteration should not converge, two stages take over. */
+static void try_one_stage(struct graph *graph, struct view a, struct view factor, struct view s,
+                          struct view u, struct view v)
+{
+    struct bidiagonal_q q = {0};
+    if (a.rows > a.cols)
+        q = (struct bidiagonal_q){a, .qr = make_qr(graph, a, choose_tree(graph, a))};
+    const struct scaled_square square = square_of_matrix(graph, a, factor, &q);
+    struct gate attempt = gate_open(graph, FORGIVING);
+    const struct decomposition d = svd_in_one_stage(graph, square, u.storage || v.storage);
+    gate_branch(graph, &attempt, IF_PASSED);
+    apply(graph, ENTRY_DIVIDE, factor, d.values);
+    lacpy(graph, GENERAL, d.values, s);
+    if (u.storage)
+        deliver(graph, &q, d.u, u);
+    if (v.storage)
+        lacpy(graph, GENERAL, adjoint(d.vt), v);
+    gate_branch(graph, &attempt, IF_FAILED);
+    if (!is_skipping(graph)) {
+        struct bidiagonal_factors f =
+            make_bidiagonal_factors(graph, square.view, (struct sides){v.storage, u.storage});
+        f.q.reflectors = q.reflectors, f.q.qr = q.qr;
+        solve_in_two_stages(graph, square, factor, &f, s, u, v);
+    }
+    gate_close(graph, &attempt);
+}
+
 void gesvd(struct graph *graph, struct view a, struct view s, struct view u, struct view v)
 {
     if (a.rows < a.cols) {
@@ -53,24 +117,38 @@ void gesvd(struct graph *graph, struct view a, struct view s, struct view u, str
             laset(graph, GENERAL, 0, 1, u);
         return;
     }
-    const struct sides sides = {v.storage, u.storage};
-    struct bidiagonal_factors f = make_bidiagonal_factors(graph, a, sides);
-    if (u.storage && !views_overlap(u, a))
-        keep_panels_in(graph, &f.q.square, u);
-    if (v.storage && !views_overlap(v, a))
-        keep_panels_in(graph, &f.p.square, v);
+    const bool in_one_stage = blocking_for(graph->plan, precision_of(a), a.cols).has_one_stage_svd;
+    struct bidiagonal_factors f = {0};
+    if (!in_one_stage) {
+        f = make_bidiagonal_factors(graph, a, (struct sides){v.storage, u.storage});
+        if (u.storage && !views_overlap(u, a))
+            keep_panels_in(graph, &f.q.square, u);
+        if (v.storage && !views_overlap(v, a))
+            keep_panels_in(graph, &f.p.square, v);
+    }
     const struct view factor = unit_factor_of(graph, whole_matrix(a));
     struct gate finite = if_regular(graph, NOT_FINITE, factor);
-
-    const struct spectrum spectrum = bidiagonal_values(graph, precision_of(a), sides, AT_ROUNDING,
-                                                       gebrd_scaled(graph, a, factor, &f));
-    lacpy(graph, GENERAL, unscaled_values(graph, precision_of(s), &spectrum, factor), s);
-    /* V comes last, as it may overwrite U's reflectors. */
-    if (u.storage && v.storage && graph->kind == STARPU) {
-        deliver_in_turn(graph, &spectrum, &f, u, v);
-    } else {
-        deliver_side(graph, &spectrum, true, &f.q, u);
-        deliver_side(graph, &spectrum, false, &f.p, v);
-    }
+    if (in_one_stage)
+        try_one_stage(graph, a, factor, s, u, v);
+    else
+        solve_in_two_stages(graph, square_of_matrix(graph, a, factor, &f.q), factor, &f, s, u, v);
     gate_close(graph, &finite);
 }
+
+/* Its tiles are tall, as the QR that comes first sees them, unless the rest is most of the work. */
+static struct cost cost_of_svd(const struct request *r)
+{
+    const int64_t rows = max64(r->m, r->n), cols = min64(r->m, r->n);
+    const double m = (double)rows, n = (double)cols, k = (double)r->k, qr = m > n ? 2 * m - n : 0;
+    const bool is_tall = rows / 4 >= cols;
+    return (struct cost){is_tall ? TALL_QR : SPECTRAL,
+                         n * n * (qr + 8 * n / 3) + n * k * (2 * qr + 11 * n),
+                         .steps = 80 * n,
+                         .workspace = 4 * n * (is_tall ? n : m),
+                         .results = 2 * m * n,
+                         .lapack_passes = 64,
+                         rows,
+                         cols};
+}
+
+const struct family svd_family = {"gesvd gesdd gelsd gebrd", cost_of_svd};

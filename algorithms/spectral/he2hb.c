@@ -61,7 +61,7 @@ static struct view multiply(struct reducer *r, int64_t start, struct view y)
 
 static void update_rest(struct reducer *r, int64_t start, struct view pairs)
 {
-    r->graph->at_output = true;
+    HINT(r->graph, .at_output = true);
     FOR_SPANS_IN(j, r->axis, start, r->order) {
         const struct view column = enter_columns(r, j, r->order),
                           below = rows_at(pairs, span(j.start - start, pairs.rows)),
@@ -69,7 +69,6 @@ static void update_rest(struct reducer *r, int64_t start, struct view pairs)
         task_exchange_pairs(r->graph, rows_at(below, span(0, column.cols)), exchanged);
         update(r->graph, -1, below, adjoint(exchanged), 1, column);
     }
-    r->graph->at_output = false;
 }
 
 static void reduce_block(struct reducer *r, struct span block, struct view tau)
@@ -125,7 +124,7 @@ void he2hb(struct graph *graph, const struct blocking *blocking, struct view a, 
         n,
         regular(n, width),
         scope_memory(graph, divide_up(n, width), sizeof *r.columns),
-        make_sums(graph, p, span(0, n), blocking->accumulators, divide_up(n, width), width),
+        make_sums(graph, p, span(0, n), graph->plan->parallel_tasks, divide_up(n, width), width),
         dealt(graph, workspace(graph, p, n, 2 * blocking->deferred, width, 2 * blocking->deferred),
               0, 1, 0),
         {.rows = n,
@@ -142,7 +141,7 @@ void he2hb(struct graph *graph, const struct blocking *blocking, struct view a, 
         r.columns[j.start / width].view = dealt(
             graph, workspace(graph, p, rows, length_of(j), rows, width), j.start / width, 0, 0);
     }
-    graph->position = &r.position;
+    HINT(graph, .position = &r.position);
     load(&r, a, factor);
     const struct axis blocks = regular(n, blocking->deferred);
     FOR_SPANS(j, r.axis) {
@@ -153,6 +152,5 @@ void he2hb(struct graph *graph, const struct blocking *blocking, struct view a, 
         store(&r, j, band, panels);
         scope_close(graph, r.columns[j.start / width].scope);
     }
-    graph->position = NULL;
     scope_close(graph, scope);
 }

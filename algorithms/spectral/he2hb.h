@@ -2,7 +2,7 @@
 #ifndef TEGULA_ALGORITHMS_SPECTRAL_HE2HB_H
 #define TEGULA_ALGORITHMS_SPECTRAL_HE2HB_H
 
-#include "algorithms/spectral/blocking.h"
+#include "codelets/spectral.h"
 
 /* Sets the band of A's lower triangle times `factor`, and the panels' reflectors unless those have
  * no storage. */

@@ -2,13 +2,11 @@
  * by a power of two, so that nothing on the way overflows or vanishes. */
 #include "algorithms/spectral/eigen.h"
 
+#include "algorithms/families.h"
 #include "algorithms/scalars.h"
 #include "algorithms/scaling.h"
 #include "algorithms/spectral/divide_and_conquer.h"
 #include "algorithms/spectral/hetrd.h"
-
-/* Beyond this order two stages are faster than LAPACK's or cuSOLVER's one. */
-enum { LARGEST_IN_ONE_STAGE = 2048 };
 
 void report_found(struct graph *graph, const struct eigenpairs *pairs, int64_t count)
 {
@@ -32,8 +30,8 @@ static void solve_in_two_stages(struct graph *graph, struct view a, struct view 
     const enum precision precision = precision_of(a);
     struct two_stage_q q = make_two_stage_q(graph, precision, a.rows, BAND, pairs->with_vectors);
     /* A call on host memory writes nothing before the end, so the drop-in can hand it back. */
-    if (graph->kind == STREAMS && pairs->with_vectors && !pairs->make_room &&
-        pairs->vectors.cols == a.rows)
+    if (pairs->with_vectors && !pairs->make_room && pairs->vectors.cols == a.rows &&
+        pairs->vectors.storage->needs_its_gpu)
         keep_panels_in(graph, &q, pairs->vectors);
     const struct view t = hetrd_scaled(graph, a, factor, &q);
     const struct spectrum spectrum = tridiagonal_values(graph, precision, pairs->with_vectors, t);
@@ -50,12 +48,11 @@ static void solve_in_two_stages(struct graph *graph, struct view a, struct view 
     }
 }
 
-/* cuSOLVER waits for the GPU, which only the caller's thread may. */
-static bool suits_one_stage(const struct graph *graph, struct view a)
+static bool suits_one_stage(struct blocking blocking, struct view a)
 {
     const struct axis tiles = diagonal_of(a);
-    return a.rows > BAND && a.rows <= LARGEST_IN_ONE_STAGE && count_spans(&tiles) == 1 &&
-           (graph->kind == INLINE || (graph->kind == STREAMS && can_use_cusolver(precision_of(a))));
+    return blocking.is_in_one_stage && count_spans(&tiles) == 1 &&
+           (!blocking.by_cusolver || can_use_cusolver(precision_of(a)));
 }
 
 static void load_scaled(struct graph *graph, struct view a, struct view factor, struct view copy)
@@ -104,7 +101,7 @@ static void check_pairs(struct graph *graph, struct view a, struct view factor, 
     scope_close(graph, scope);
 }
 
-static void try_one_stage(struct graph *graph, struct view a, struct view factor,
+static void try_one_stage(struct graph *graph, bool is_checked, struct view a, struct view factor,
                           struct selection all, struct eigenpairs *pairs)
 {
     const int64_t n = a.rows;
@@ -113,7 +110,7 @@ static void try_one_stage(struct graph *graph, struct view a, struct view factor
     load_scaled(graph, a, factor, copy);
     struct gate attempt = gate_open(graph, FORGIVING);
     task_heevd(graph, pairs->with_vectors, copy, values);
-    if (pairs->with_vectors && graph->kind == STREAMS)
+    if (pairs->with_vectors && is_checked)
         check_pairs(graph, a, factor, values, copy);
     gate_branch(graph, &attempt, IF_PASSED);
     apply(graph, ENTRY_DIVIDE, factor, values);
@@ -135,8 +132,9 @@ void heevx(struct graph *graph, struct view a, struct selection selection, struc
     const struct scope scope = scope_open(graph);
     const struct view factor = unit_factor_of(graph, hermitian_matrix(a));
     struct gate finite = if_regular(graph, NOT_FINITE, factor);
-    if (suits_one_stage(graph, a) && !selection.by_value && length_of(selection.indices) == n)
-        try_one_stage(graph, a, factor, selection, pairs);
+    const struct blocking blocking = blocking_for(graph->plan, precision_of(a), n);
+    if (suits_one_stage(blocking, a) && !selection.by_value && length_of(selection.indices) == n)
+        try_one_stage(graph, blocking.by_cusolver, a, factor, selection, pairs);
     else
         solve_in_two_stages(graph, a, factor, selection, pairs);
     gate_close(graph, &finite);
@@ -167,3 +165,7 @@ void stedc(struct graph *graph, enum precision precision, struct view d, struct 
     lacpy(graph, GENERAL, values, d);
     gate_close(graph, &finite);
 }
+
+FAMILY(eigen, "syevd heevd syevx heevx sygvd hegvd sygvx hegvx stedc hetrd", SPECTRAL,
+       .flops = n * n * (4 * n / 3 + (k > 0) * n + 4.5 * k), .steps = 40 * n,
+       .workspace = 3 * n * n, .lapack_passes = 64);

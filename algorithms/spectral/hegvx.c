@@ -3,6 +3,7 @@
  * again after it, makes that update symmetric, and so halves the work. */
 #include "algorithms/spectral/eigen.h"
 
+#include "algorithms/families.h"
 #include "algorithms/norms.h"
 #include "algorithms/update.h"
 #include "algorithms/workspace.h"
@@ -66,6 +67,14 @@ void hegst(struct graph *graph, enum pencil type, struct view a, struct view l)
         finish_dividing(graph, a, l, k);
 }
 
+static void factor_b(struct graph *graph, struct view b)
+{
+    HINT(graph,
+         .blame = {"B is not positive definite (info %lld: n plus the order of the leading minor)",
+                   b.rows});
+    potrf(graph, b);
+}
+
 void hegvx(struct graph *graph, enum pencil type, struct view a, struct view b,
            struct selection selection, struct eigenpairs *pairs)
 {
@@ -75,7 +84,7 @@ void hegvx(struct graph *graph, enum pencil type, struct view a, struct view b,
     check_diagonal(graph, NOT_FINITE, unit_factor_of(graph, hermitian_matrix(a)));
     check_diagonal(graph, NOT_FINITE, unit_factor_of(graph, hermitian_matrix(b)));
     gate_branch(graph, &finite, IF_PASSED);
-    potrf_of_pencil(graph, b);
+    factor_b(graph, b);
     gate_close(graph, &finite);
     gate_branch(graph, &factored, IF_PASSED);
     hegst(graph, type, a, b);
@@ -88,3 +97,5 @@ void hegvx(struct graph *graph, enum pencil type, struct view a, struct view b,
         trsm(graph, LEFT, UPPER, NON_UNIT, 1, adjoint(b), pairs->vectors);
     gate_close(graph, &solved);
 }
+
+FAMILY(pencil, "sygst hegst", SPECTRAL, .flops = n * n * n, .steps = 2 * n, .results = n * n);

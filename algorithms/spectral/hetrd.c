@@ -9,7 +9,7 @@ struct view hetrd_scaled(struct graph *graph, struct view a, struct view factor,
                          const struct two_stage_q *q)
 {
     const int64_t n = a.rows;
-    const struct blocking b = blocking_for(graph, precision_of(a), n);
+    const struct blocking b = blocking_for(graph->plan, precision_of(a), n);
     const struct view t = dealt(graph, workspace(graph, DOUBLE, n, 2, n, 2), 0, 0, 0);
     const struct scope scope = scope_open(graph);
     const struct view band = band_workspace(graph, precision_of(a), n, BAND_ROWS);

@@ -8,7 +8,7 @@
 struct two_stage_q make_two_stage_q(struct graph *graph, enum precision precision, int64_t order,
                                     int64_t offset, bool wanted)
 {
-    const struct blocking b = blocking_for(graph, precision, order);
+    const struct blocking b = blocking_for(graph->plan, precision, order);
     const int64_t below = max64(0, order - offset),
                   height = graph->distributed ? 4 * b.height : b.height;
     struct two_stage_q q = {
@@ -24,8 +24,8 @@ struct two_stage_q make_two_stage_q(struct graph *graph, enum precision precisio
 
 void keep_panels_in(const struct graph *graph, struct two_stage_q *q, struct view vectors)
 {
-    if (graph->distributed || (prefers_gpus(graph, precision_of(vectors)) &&
-                               (graph->kind != STREAMS || !vectors.storage->needs_its_gpu)))
+    const struct blocking b = blocking_for(graph->plan, precision_of(vectors), vectors.cols);
+    if (!b.results_lend_room[vectors.storage->needs_its_gpu])
         return;
     const struct span all = span(0, q->panels.rows);
     const struct view stored = at(vectors.transposed ? adjoint(vectors) : vectors, all, all);
@@ -41,7 +41,7 @@ struct view band_workspace(struct graph *graph, enum precision precision, int64_
 {
     return dealt(graph,
                  workspace(graph, precision, rows, order + BAND, rows,
-                           blocking_for(graph, precision, order).band),
+                           blocking_for(graph->plan, precision, order).band),
                  0, 0, 0);
 }
 
@@ -72,7 +72,7 @@ static struct view in_one_tile(struct graph *graph, struct view band)
 void chase_band(struct graph *graph, struct view band, struct view v, struct view u, struct view t)
 {
     const int64_t n = band.cols - BAND, diagonal = band.rows - BAND_ROWS;
-    const struct blocking b = blocking_for(graph, precision_of(band), n);
+    const struct blocking b = blocking_for(graph->plan, precision_of(band), n);
     const struct axis axis = regular(n - 1, b.reflectors);
     band = graph->distributed ? in_one_tile(graph, band) : band;
     FOR_SPANS(j, axis) {
@@ -86,11 +86,10 @@ void chase_band(struct graph *graph, struct view band, struct view v, struct vie
         chase_sweeps(graph, &b, cols_at(band, span(j.start, band.cols)), made);
         const struct task_position first =
             position_of(graph, 0, made[0]); /* or else they would pile up */
-        graph->position = &first;
+        HINT(graph, .position = &first);
         for (int side = 0; side < 2; side++)
             if ((side ? u : v).storage)
                 lacpy(graph, GENERAL, made[side], at(side ? u : v, span(j.start, n), j));
-        graph->position = NULL;
         scope_close(graph, scope);
     }
     lacpy(graph, GENERAL, transpose(at(band, span(diagonal, diagonal + 2), span(0, n))),
@@ -123,10 +122,9 @@ static void apply_panels(struct graph *graph, bool adjoint_q, const struct two_s
         return;
     const struct scope scope = scope_open(graph);
     const struct qr qr = qr_from_tau(graph, q->panels, rows_at(q->tau, span(0, q->panels.cols)));
-    graph->stays_native = !is_worth_its_planes(graph, c);
+    HINT(graph, .stays_native = !is_worth_its_planes(graph, c));
     unmqr(graph, LEFT, adjoint_q, q->panels, &qr,
           rows_at(c, span(c.rows - q->panels.rows, c.rows)));
-    graph->stays_native = false;
     scope_close(graph, scope);
 }
 

@@ -3,7 +3,7 @@
 #ifndef TEGULA_ALGORITHMS_SPECTRAL_TWO_STAGES_H
 #define TEGULA_ALGORITHMS_SPECTRAL_TWO_STAGES_H
 
-#include "algorithms/spectral/blocking.h"
+#include "codelets/spectral.h"
 
 /* The panels' reflectors in LAPACK's format, which act on its last rows; and then the sweeps'.
  * Without storage it stands for a Q that is not wanted. */

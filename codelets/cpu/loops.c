@@ -1,11 +1,24 @@
 #include "codelets/cpu/loops.h"
 
 #include "codelets/stack.h"
+#include "scheduler/data/movers.h"
 
 #include <string.h>
 
 /* Lines of memory that a transposing loop works on at once, to use each cache line fully. */
 enum { STRIP = 16 };
+
+/* As many threads as have enough to do. Short lines that lie far apart each cost a miss. */
+static int sharers(const struct device *dev, struct block a)
+{
+    enum { LINE = 64, LEAST_LINES = 256, LEAST_BYTES = 512 << 10 };
+    const int64_t line = stored(a).rows * entry_size(a.precision), lines = stored(a).cols;
+    return dev->worker->threads < 2
+               ? 1
+               : (int)min64(dev->worker->threads, line < LINE && a.ld > LINE
+                                                      ? lines / LEAST_LINES
+                                                      : lines * line / LEAST_BYTES);
+}
 
 static bool sets_zeros(const struct entry_rule *r)
 {
@@ -106,13 +119,39 @@ static void apply_to_each(const struct entrywise e, bool crossed)
                 entrywise_apply(&e, e.out.transposed ? line : k, e.out.transposed ? k : line);
 }
 
-void cpu_entrywise(const struct device *dev, const struct entrywise *operation)
+/* With a constant size the copies become single moves. */
+static inline void copy_entries(struct block in, struct block out, size_t size)
 {
-    (void)dev;
-    const struct entrywise e = *operation; /* a copy that the stores cannot alias */
+    enum { HEIGHT = 128 };
+    const int64_t down = row_stride(in), across = col_stride(in);
+    for (int64_t top = 0; top < out.rows; top += HEIGHT)
+        for (int64_t j = 0; j < out.cols; j++)
+            for (int64_t i = top; i < min64(top + HEIGHT, out.rows); i++)
+                memcpy(out.data + j * col_stride(out) + (size_t)i * size,
+                       in.data + i * down + j * across, size);
+}
+
+/* All of a block, whose lines are short or run across the output's. */
+static void copy_scattered(struct block in, struct block out)
+{
+    in = out.transposed ? transposed(in) : in;
+    if (entry_size(out.precision) == sizeof(float))
+        copy_entries(in, stored(out), sizeof(float));
+    else if (entry_size(out.precision) == sizeof(double))
+        copy_entries(in, stored(out), sizeof(double));
+    else
+        copy_entries(in, stored(out), sizeof(double complex));
+}
+
+static void apply_rule(const struct entrywise e)
+{
     const bool crossed = e.in.rows > 0 && e.in.transposed != e.out.transposed;
     const bool whole =
         e.rule.region.uplo == GENERAL && e.rule.region.diagonal == WITH_DIAGONAL && !e.flag;
+    if (whole && is_plain_copy(&e) && (crossed || stored(e.out).rows < STRIP / 2)) {
+        copy_scattered(e.in, e.out);
+        return;
+    }
     if (!crossed && !e.flag && e.rule.region.diagonal != ONLY_DIAGONAL &&
         (is_plain_copy(&e) || (sets_zeros(&e.rule) && !e.out.conjugated))) {
         fill_lines(&e);
@@ -130,6 +169,33 @@ void cpu_entrywise(const struct device *dev, const struct entrywise *operation)
         return;
     }
     apply_to_each(e, crossed);
+}
+
+/* A share of the longer side, if the other is short; otherwise of the lines. */
+static void apply_to_share(void *operation, int share, int shares)
+{
+    struct entrywise e = *(const struct entrywise *)operation;
+    const bool by_rows = e.out.transposed != (stored(e.out).cols < shares);
+    const int64_t length = by_rows ? e.out.rows : e.out.cols, first = length * share / shares,
+                  end = length * (share + 1) / shares;
+    *(by_rows ? &e.rule.region.row : &e.rule.region.col) += first;
+    e.out = (by_rows ? row_part : col_part)(e.out, first, end);
+    e.in = e.in.data ? (by_rows ? row_part : col_part)(e.in, first, end) : e.in;
+    if (first < end)
+        apply_rule(e);
+}
+
+/* Only rules whose input, if any, is like their output can be cut anywhere. */
+void cpu_entrywise(const struct device *dev, const struct entrywise *operation)
+{
+    struct entrywise e = *operation;
+    const bool is_alike = !e.flag && (!e.in.data || e.rule.operation <= ENTRY_ADD);
+    const int threads =
+        is_alike ? (int)max64(sharers(dev, e.out), e.in.data ? sharers(dev, e.in) : 1) : 1;
+    if (threads > 1)
+        movers_share(threads, apply_to_share, &e);
+    else
+        apply_rule(e);
 }
 
 void cpu_entrywise_batch(const struct device *dev, const struct entrywise *first,
@@ -183,7 +249,7 @@ static void reduce_sizes(const struct reduction *r)
             struct accumulator sum = accumulator(0, 0, 0);
             for (int64_t k = c; k < lanes; k += cols)
                 sum = combined(SIZES, sum, accumulator(largest[k], sums[k], 0));
-            accumulate(r, j + c, sum);
+            accumulate(r, j + c, r->kind == SUM ? accumulator(sum.word[1], 0, 0) : sum);
         }
     }
 }
@@ -196,11 +262,16 @@ static bool takes_all(const struct region *r, struct block a)
            (r->diagonal == WITH_DIAGONAL || !meets_diagonal);
 }
 
-void cpu_reduce(const struct device *dev, const struct reduction *reduction)
+static void reduce_share(void *reduction, int share, int shares)
 {
-    (void)dev;
-    const struct reduction r = *reduction;
-    if (r.kind == SIZES && !r.merges && takes_all(&r.region, r.in) &&
+    struct reduction r = *(const struct reduction *)reduction;
+    if (shares > 1) {
+        const int64_t first = r.in.cols * share / shares, end = r.in.cols * (share + 1) / shares;
+        r.region.col += first;
+        r.in = col_part(r.in, first, end);
+        r.out = col_part(r.out, first, end);
+    }
+    if ((r.kind == SIZES || r.kind == SUM) && !r.merges && takes_all(&r.region, r.in) &&
         (r.in.precision == FLOAT || r.in.precision == DOUBLE)) {
         reduce_sizes(&r);
         return;
@@ -214,6 +285,13 @@ void cpu_reduce(const struct device *dev, const struct reduction *reduction)
             accumulate(&r, j, sum);
         }
     }
+}
+
+void cpu_reduce(const struct device *dev, const struct reduction *reduction)
+{
+    struct reduction r = *reduction;
+    movers_share(r.merges || r.other.data ? 1 : (int)min64(sharers(dev, r.in), r.in.cols),
+                 reduce_share, &r);
 }
 
 struct row_pair {

@@ -11,7 +11,7 @@
 #include "codelets/cuda/sparse.h"
 #include "codelets/cuda/spectral.h"
 #include "codelets/stack.h"
-#include "tiles/tiling.h"
+#include "scheduler/model/request.h"
 
 static cublasOperation_t operation(struct block a)
 {

@@ -1,13 +1,35 @@
 #include "compat/lapack/dispatch.h"
 
-#include "compat/lapack/cost.h"
+#include "compat/lapack/cases.h"
+#include "compat/lapack/workspace.h"
 
-#include <limits.h>
-#include <math.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Tegula is loaded for the work of this order, or for so many entries in LAPACK's slow passes. */
+static const double USUAL_ORDER = 2048, MANY_ENTRIES = 1e8;
+
+/* TEGULA_LAPACK_MIN takes the place of those and of the estimate. A call is then too thin if one of
+ * its sizes is this many times below it. */
+enum { THINNEST_PART = 8, UNSET = -1 };
+static long least_order = UNSET;
+
+static void read_least_order(void)
+{
+    const char *text = getenv("TEGULA_LAPACK_MIN");
+    char *end = NULL;
+    const long value = text && *text ? strtol(text, &end, 10) : UNSET;
+    if (end && (value < 0 || *end))
+        fprintf(stderr,
+                "tegula: TEGULA_LAPACK_MIN is \"%.64s\", but must be a whole number from 0; it is "
+                "ignored\n",
+                text);
+    else
+        least_order = value;
+}
 
 static bool is_verbose(void)
 {
@@ -15,96 +37,30 @@ static bool is_verbose(void)
     return text && strcmp(text, "1") == 0;
 }
 
-/* The pointers beyond the arguments stand for the letters' lengths, which are all 1. */
-static void call_system(const struct symbol *symbol, void *const given[])
+static bool only_reads(enum kind kind)
 {
-    typedef void *a;
-    typedef void function(a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a,
-                          a, a);
-    void *x[1 + MOST_ARGUMENTS];
-    int count = MOST_ARGUMENTS;
-    while (!given[count])
-        count--;
-    for (int k = 1; k <= MOST_ARGUMENTS; k++)
-        x[k] = k <= count ? given[k] : (void *)1; // NOLINT(performance-no-int-to-ptr)
-    ((function *)symbol->system.function)(
-        x[1], x[2], x[3], x[4], x[5], x[6], x[7], x[8], x[9], x[10], x[11], x[12], x[13], x[14],
-        x[15], x[16], x[17], x[18], x[19], x[20], x[21], x[22], x[23], x[24], x[25], x[26], x[27]);
+    return kind == NORM || kind == ESTIMATE;
 }
 
-static int64_t writes_so_far(void)
+/* Its work is m n times this. */
+static int64_t depth_of(const struct routine *r, const struct arguments *x, struct sizes s)
 {
-    int64_t writes = 0;
-    TEGULA(tegula_statistic)("thread_writes", &writes);
-    return writes;
+    return r->kind != PRODUCT ? MIN(s.m, s.n) : x->k && !x->m ? s.m : s.k;
 }
 
-/* The caller may not look at info, and the BLAS has none, so it must not look like a result. */
-static void report_loss(const struct symbol *symbol, void *const x[])
+static bool is_large(const struct routine *r, const struct arguments *x, struct sizes s)
 {
-    const struct routine *r = symbol->routine;
-    const size_t size = bytes_in_entry(symbol->precision);
-    fprintf(stderr, "tegula: %s failed, and its output is lost: %s\n", symbol->name,
-            TEGULA(tegula_last_error)());
-    for (size_t j = 0; r->output && j < (size_t)INT(r->cols); j++) {
-        const bool triangle = r->rows == r->cols, lower = LETTER(1) == 'L' || LETTER(1) == 'l';
-        const size_t first = triangle && lower ? j : 0,
-                     end = triangle && !lower ? j + 1 : (size_t)INT(r->rows);
-        memset((char *)x[r->output] + (first + j * (size_t)INT(r->output + 1)) * size, 0xFF,
-               (end - first) * size); /* NaN */
-    }
-}
-
-/* Leaves the best size of the workspace in it, as LAPACK does. */
-static void query_workspace(const struct symbol *symbol, void *x[])
-{
-    integer query = -1;
-    x[symbol->routine->lwork] = &query;
-    call_system(symbol, x);
-}
-
-/* For a size that single precision must hold too. */
-static double rounded_up(int64_t size)
-{
-    const float nearest = (float)size;
-    return (int64_t)nearest >= size ? nearest : nextafterf(nearest, INFINITY);
-}
-
-/* We use none of it. But where an int can count what LAPACK needs, we ask for that, so that the
- * system can still get the call. */
-static bool system_can_work(const struct workspace *w)
-{
-    return sizeof(integer) > sizeof(int) ||
-           (rounded_up(w->least[0]) <= INT_MAX && rounded_up(w->least[1]) <= INT_MAX);
-}
-
-static void report_sizes(enum prefix p, const struct workspace *w, void *const x[])
-{
-    for (int k = 0; k < 3; k++) {
-        const int64_t size = system_can_work(w) ? w->least[k] : 1;
-        void *first = w->position[k] ? x[w->position[k] - 1] : NULL;
-        const size_t parts = k == 0 && has_two_parts(p) ? 2 : 1;
-        if (first && k == 2)
-            *(integer *)first = (integer)size;
-        else if (first && (p == S || p == C))
-            memcpy(first, (float[]){(float)rounded_up(size), 0}, parts * sizeof(float));
-        else if (first)
-            memcpy(first, (double[]){(double)size, 0}, parts * sizeof(double));
-    }
-}
-
-enum offer { ENOUGH, TOO_LITTLE, QUERY };
-
-static enum offer judge_offer(const struct workspace *w, void *const x[])
-{
-    enum offer offer = ENOUGH;
-    for (int k = 0; k < 3; k++) {
-        if (w->position[k] && INT(w->position[k]) == -1)
-            return QUERY;
-        if (w->position[k] && system_can_work(w) && INT(w->position[k]) < w->least[k])
-            offer = TOO_LITTLE;
-    }
-    return offer;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_least_order);
+    const double order = least_order == UNSET ? USUAL_ORDER : (double)least_order,
+                 entries = (double)s.m * (double)s.n;
+    if (s.m < 0 || s.n < 0 || s.k < 0)
+        return false;
+    if (least_order == UNSET && r->kind * entries >= MANY_ENTRIES)
+        return true;
+    if (only_reads(r->kind))
+        return least_order != UNSET && entries >= order * order;
+    return entries * (double)depth_of(r, x, s) >= order * order * order;
 }
 
 static bool can_take(const struct symbol *symbol)
@@ -129,59 +85,106 @@ static bool decline(const struct symbol *symbol, const char *reason)
 }
 
 /* The spectral drivers take their workspace as they go, some of it after they have written. */
-static bool lacks_room(const struct symbol *symbol, const struct work *work)
+static bool lacks_room(const tegula_plan *plan)
 {
-    enum { SQUARES = 5, OTHER_MIB = 256 };
-    const double order = fmin(work->sizes[0], work->sizes[1]);
+    enum { OTHER_MIB = 256 };
     char room[24];
-    return symbol->routine->passes == SPECTRAL_PASSES &&
-           TEGULA(tegula_get)("host_room", room, sizeof room) == 0 &&
-           strtod(room, NULL) < OTHER_MIB + SQUARES * order * order *
-                                                (double)bytes_in_entry(symbol->precision) * 0x1p-20;
+    return TEGULA(tegula_get)("host_room", room, sizeof room) == 0 &&
+           strtod(room, NULL) < OTHER_MIB + 1.5 * (double)plan->workspace * 0x1p-20;
+}
+
+/* `can_decline` is false if the system has no room to work, or need only answer a query. */
+static bool is_worth_taking(const struct symbol *symbol, const struct arguments *x, struct sizes s,
+                            bool can_decline)
+{
+    const struct routine *r = symbol->routine;
+    char reason[128];
+    tegula_plan plan = {0};
+    if ((least_order == UNSET || r->kind == SPECTRUM) &&
+        TEGULA(tegula_estimate)(r->name, "SDCZ"[symbol->precision], s.m, s.n, s.k, NULL, &plan))
+        return decline(symbol, TEGULA(tegula_last_error)());
+    if (least_order != UNSET && THINNEST_PART * MIN(MIN(s.m, s.n), depth_of(r, x, s)) < least_order)
+        return decline(symbol, "one of its sizes is under an eighth of TEGULA_LAPACK_MIN");
+    if (least_order == UNSET && plan.seconds > plan.lapack_seconds) {
+        snprintf(reason, sizeof reason,
+                 "it is too thin to pay for moving its data (about %.2g s, against %.2g s)",
+                 plan.seconds, plan.lapack_seconds);
+        return decline(symbol, reason);
+    }
+    return r->kind != SPECTRUM || !can_decline || !lacks_room(&plan) ||
+           decline(symbol, "there may be no memory for the workspace");
+}
+
+static int64_t writes_so_far(void)
+{
+    int64_t writes = 0;
+    TEGULA(tegula_statistic)("thread_writes", &writes);
+    return writes;
+}
+
+/* The BLAS has no info, so its output must not look like a result. */
+static void report_loss(const struct symbol *symbol, const struct arguments *x)
+{
+    const size_t size = bytes_in_entry(symbol->precision);
+    fprintf(stderr, "tegula: %s failed, and its output is lost: %s\n", symbol->name,
+            TEGULA(tegula_last_error)());
+    for (size_t j = 0; !x->info && j < (size_t)*x->n; j++) {
+        const bool is_lower = !x->m && is_letter(x->uplo, 'L');
+        const size_t first = is_lower ? j : 0,
+                     end = x->m       ? (size_t)*x->m
+                           : is_lower ? (size_t)*x->n
+                                      : j + 1,
+                     ld = (size_t)(x->ldc ? *x->ldc : *x->ldb);
+        memset((char *)(x->ldc ? x->c : x->b) + (first + j * ld) * size, 0xFF,
+               (end - first) * size); /* NaN */
+    }
+}
+
+/* Leaves the best size of the workspace in it, as LAPACK does. */
+static void conclude(const struct symbol *symbol, struct arguments x, const struct workspace *w,
+                     int status)
+{
+    integer query = -1;
+    if (status < 0)
+        report_loss(symbol, &x);
+    if (symbol->routine->workspace) {
+        report_sizes(symbol->precision, w, &x);
+    } else if (x.lwork) {
+        x.lwork = &query;
+        symbol->pass(symbol->system.function, &x);
+    }
+    if (x.info)
+        *x.info = status;
 }
 
 /* The system's library answers most queries, and reports bad arguments through xerbla in its own
  * words. */
-bool take(const struct symbol *symbol, void *x[1 + MOST_ARGUMENTS])
+bool take(const struct symbol *symbol, struct arguments *x)
 {
     const struct routine *r = symbol->routine;
-    const struct work work = {{(double)INT(r->sizes[0]), (double)INT(r->sizes[1]),
-                               r->sizes[2] ? (double)INT(r->sizes[2]) : 0},
-                              !r->sizes[2],
-                              r->passes};
-    char reason[OBJECTION_SIZE];
-    if (!is_large(&work) || !can_take(symbol) || (r->lwork && INT(r->lwork) < 1))
+    const struct sizes sizes = r->sizes(x);
+    if (!is_large(r, x, sizes) || !can_take(symbol) || (x->lwork && !r->workspace && *x->lwork < 1))
         return false;
-    if (!is_worth_taking(&work, reason))
-        return decline(symbol, reason);
     const struct workspace w =
         r->workspace ? r->workspace(symbol->precision, x) : (struct workspace){0};
     const enum offer offer = judge_offer(&w, x);
-    if (offer == ENOUGH && system_can_work(&w) && lacks_room(symbol, &work))
-        return decline(symbol, "there may be no memory for the workspace");
+    if (!is_worth_taking(symbol, x, sizes, offer == ENOUGH && system_can_work(&w)))
+        return false;
     const int64_t writes = writes_so_far();
-    const int status = offer == ENOUGH  ? r->call(symbol->precision, x)
-                       : offer == QUERY ? 0
-                                        : REFUSED;
+    const int status = offer == ENOUGH ? call_translated(symbol, *x) : offer == QUERY ? 0 : REFUSED;
     const bool lacks_resources = status <= TEGULA_ERROR_MEMORY;
-    if (status < 0 && (work.only_reads || writes_so_far() == writes) &&
+    if (status < 0 && (only_reads(r->kind) || writes_so_far() == writes) &&
         (!lacks_resources || system_can_work(&w)))
         return decline(symbol, status == REFUSED ? "it is a case that only the system handles"
                                                  : TEGULA(tegula_last_error)());
-    if (status == 1 && r->passes == SPECTRAL_PASSES && system_can_work(&w))
+    if (status == 1 && r->kind == SPECTRUM && system_can_work(&w))
         return decline(symbol, TEGULA(tegula_last_error)()); /* NaN, found before any writing */
-    if (status < 0)
-        report_loss(symbol, x);
-    if (r->lwork)
-        query_workspace(symbol, x);
-    report_sizes(symbol->precision, &w, x);
-    if (r->info)
-        *(integer *)x[r->info] = status;
+    conclude(symbol, *x, &w, status);
     return true;
 }
 
-void dispatch(const struct symbol *symbol, void *x[1 + MOST_ARGUMENTS])
+void dispatch(const struct symbol *symbol, struct arguments *x)
 {
     if (!take(symbol, x))
-        call_system(symbol, x);
+        symbol->pass(symbol->system.function, x);
 }

@@ -23,11 +23,11 @@
 
 /* Defines the blocking and the asynchronous form of `call`, which is on the sequence `s`. */
 #define TILE_FORMS(blocking, asynchronous, call, ...)                                              \
-    int(asynchronous)(__VA_ARGS__, PLASMA_sequence * s, PLASMA_request * request)                  \
+    int asynchronous(__VA_ARGS__, PLASMA_sequence *s, PLASMA_request *request)                     \
     {                                                                                              \
         return SUBMIT(call);                                                                       \
     }                                                                                              \
-    int(blocking)(__VA_ARGS__)                                                                     \
+    int blocking(__VA_ARGS__)                                                                      \
     {                                                                                              \
         PLASMA_sequence *s = open_sequence();                                                      \
         return BLOCK(call);                                                                        \

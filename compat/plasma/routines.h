@@ -60,15 +60,16 @@ int PLASMA_NAME(getri)(int N, PLASMA_S *A, int LDA, int *IPIV)
 {
     return ON_ARRAYS(TEGULA(getri)(N, A, LDA, IPIV));
 }
-TILE_FORMS(PLASMA_NAME(getri_Tile), PLASMA_NAME(getri_Tile_Async),
-           tegula_getri(queue_of(s), matrix_of(s, A), pivots_of(s, A, IPIV)), PLASMA_desc *A,
-           int *IPIV)
-
-int PLASMA_NAME(getri_Workspace_Tile_Async)(PLASMA_desc *A, int *IPIV, PLASMA_desc *W,
-                                            PLASMA_sequence *s, PLASMA_request *request)
+int PLASMA_NAME(getri_Tile_Async)(PLASMA_desc *A, int *IPIV, PLASMA_desc *W, PLASMA_sequence *s,
+                                  PLASMA_request *request)
 {
     (void)W;
-    return PLASMA_NAME(getri_Tile_Async)(A, IPIV, s, request);
+    return SUBMIT(tegula_getri(queue_of(s), matrix_of(s, A), pivots_of(s, A, IPIV)));
+}
+int PLASMA_NAME(getri_Tile)(PLASMA_desc *A, int *IPIV)
+{
+    PLASMA_sequence *s = open_sequence();
+    return BLOCK(tegula_getri(queue_of(s), matrix_of(s, A), pivots_of(s, A, IPIV)));
 }
 
 /* It needs no memory, and programs free its `mat`. */
@@ -135,14 +136,13 @@ TILE_FORMS(PLASMA_NAME(trsmpl_Tile), PLASMA_NAME(trsmpl_Tile_Async),
 int PLASMA_NAME(getrs_incpiv)(PLASMA_enum trans, int N, int NRHS, PLASMA_S *A, int LDA,
                               PLASMA_desc *L, int *IPIV, PLASMA_S *B, int LDB)
 {
-    return PLASMA_NAME(getrs_incpiv_Tile)(trans, ARRAY(A, N, N, LDA), L, IPIV,
-                                          ARRAY(B, N, NRHS, LDB));
+    PLASMA_desc *factors = ARRAY(A, N, N, LDA), *sides = ARRAY(B, N, NRHS, LDB);
+    PLASMA_sequence *s = open_sequence();
+    (void)IPIV;
+    return BLOCK(tegula_getrs_incpiv(queue_of(s), flag(trans), matrix_of(s, factors), lu_of(L),
+                                     matrix_of(s, sides)));
 }
 TILE_FORMS(PLASMA_NAME(getrs_incpiv_Tile), PLASMA_NAME(getrs_incpiv_Tile_Async),
-           ((void)IPIV, tegula_getrs_incpiv(queue_of(s), flag(trans), matrix_of(s, A), lu_of(L),
-                                            matrix_of(s, B))),
-           PLASMA_enum trans, PLASMA_desc *A, PLASMA_desc *L, int *IPIV, PLASMA_desc *B)
-TILE_FORMS(PLASMA_NAME(getrs_incpiv_NoTrans_Tile), PLASMA_NAME(getrs_incpiv_NoTrans_Tile_Async),
            ((void)IPIV,
             tegula_getrs_incpiv(queue_of(s), 'N', matrix_of(s, A), lu_of(L), matrix_of(s, B))),
            PLASMA_desc *A, PLASMA_desc *L, int *IPIV, PLASMA_desc *B)

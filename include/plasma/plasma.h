@@ -153,7 +153,6 @@ int PLASMA_Tile_to_Lapack(PLASMA_desc *A, void *a, int LDA);
 #define PLASMA_EACH "plasma_spectral.h"
 #include "plasma_precisions.h"
 #define PLASMA_EACH "plasma_auxiliary.h"
-#include "plasma_overloads.h"
 #include "plasma_precisions.h"
 
 #ifdef __GNUC__

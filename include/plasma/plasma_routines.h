@@ -42,10 +42,8 @@ int PLASMA_NAME(getrf_Tile_Async)(PLASMA_desc *A, int *IPIV, PLASMA_sequence *se
 
 int PLASMA_NAME(getri)(int N, PLASMA_S *A, int LDA, int *IPIV);
 int PLASMA_NAME(getri_Tile)(PLASMA_desc *A, int *IPIV);
-int PLASMA_NAME(getri_Tile_Async)(PLASMA_desc *A, int *IPIV, PLASMA_sequence *sequence,
-                                  PLASMA_request *request);
-int PLASMA_NAME(getri_Workspace_Tile_Async)(PLASMA_desc *A, int *IPIV, PLASMA_desc *W,
-                                            PLASMA_sequence *sequence, PLASMA_request *request);
+int PLASMA_NAME(getri_Tile_Async)(PLASMA_desc *A, int *IPIV, PLASMA_desc *W,
+                                  PLASMA_sequence *sequence, PLASMA_request *request);
 int PLASMA_WORKSPACE(getri_Tile_Async)(PLASMA_desc *A, PLASMA_desc *W);
 
 int PLASMA_NAME(gesv)(int N, int NRHS, PLASMA_S *A, int LDA, int *IPIV, PLASMA_S *B, int LDB);
@@ -83,16 +81,9 @@ int PLASMA_NAME(trsmpl_Tile_Async)(PLASMA_desc *A, PLASMA_desc *L, int *IPIV, PL
 
 int PLASMA_NAME(getrs_incpiv)(PLASMA_enum trans, int N, int NRHS, PLASMA_S *A, int LDA,
                               PLASMA_desc *L, int *IPIV, PLASMA_S *B, int LDB);
-int PLASMA_NAME(getrs_incpiv_Tile)(PLASMA_enum trans, PLASMA_desc *A, PLASMA_desc *L, int *IPIV,
-                                   PLASMA_desc *B);
-int PLASMA_NAME(getrs_incpiv_Tile_Async)(PLASMA_enum trans, PLASMA_desc *A, PLASMA_desc *L,
-                                         int *IPIV, PLASMA_desc *B, PLASMA_sequence *sequence,
-                                         PLASMA_request *request);
-int PLASMA_NAME(getrs_incpiv_NoTrans_Tile)(PLASMA_desc *A, PLASMA_desc *L, int *IPIV,
-                                           PLASMA_desc *B);
-int PLASMA_NAME(getrs_incpiv_NoTrans_Tile_Async)(PLASMA_desc *A, PLASMA_desc *L, int *IPIV,
-                                                 PLASMA_desc *B, PLASMA_sequence *sequence,
-                                                 PLASMA_request *request);
+int PLASMA_NAME(getrs_incpiv_Tile)(PLASMA_desc *A, PLASMA_desc *L, int *IPIV, PLASMA_desc *B);
+int PLASMA_NAME(getrs_incpiv_Tile_Async)(PLASMA_desc *A, PLASMA_desc *L, int *IPIV, PLASMA_desc *B,
+                                         PLASMA_sequence *sequence, PLASMA_request *request);
 
 int PLASMA_NAME(geqrf)(int M, int N, PLASMA_S *A, int LDA, PLASMA_desc *T);
 int PLASMA_NAME(geqrf_Tile)(PLASMA_desc *A, PLASMA_desc *T);

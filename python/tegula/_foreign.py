@@ -15,8 +15,7 @@ import numpy as np
 
 from ._dlpack import DeviceArray, settled
 from ._host import Host
-from ._library import call, function
-from ._memory import CONJ_TRANS, GENERAL, MAX_NORM, TRANS, Array, Memory, leading_dimension
+from ._memory import CONJ_TRANS, MAX_NORM, Array, Memory, leading_dimension
 
 
 class Owner:
@@ -63,11 +62,6 @@ class Device(Memory):
         super().__init__(dtype, is_large)
         self.owner = owner
 
-    def call(self, name: str, *arguments: Any) -> None:
-        """A pass over GPU memory is too short to need a thread for Ctrl-C."""
-        run = call if name in ("geadd", "lacpy", "lange", "laset") else self.run
-        run(function(name, self.prefix), *arguments)
-
     def take(self, x: Any) -> DeviceArray:
         """In our precision, and with each matrix in one of the two orders."""
         x = self.owner.make("asarray", settled(x), self.dtype)
@@ -87,10 +81,7 @@ class Device(Memory):
     def copy(self, source: Array, target: Array) -> None:
         if isinstance(source, np.ndarray):
             source = np.asfortranarray(source, self.dtype)
-        if leading_dimension(source):
-            self.call("lacpy", GENERAL, *target.shape, *self.at(source), *self.at(target))
-        else:
-            self.call("geadd", TRANS, *target.shape, 1, *self.at(source.T), 0, *self.at(target))
+        super().copy(source, target)
 
     def is_usable(self, a: Array, writes: bool) -> bool:
         return isinstance(a, DeviceArray) and (a.writeable or not writes)

@@ -1,7 +1,7 @@
-"""Ctrl-C, and any other exception from a signal handler, while threads work on our arrays.
+"""Ctrl-C, and any other exception from a signal handler, while the library works on our arrays.
 
 Python raises such an exception between any two steps of the main thread, but never during a call
-of C. So long work goes to other threads, and the exception is held back until they have ended.
+of C. So long work goes to another thread, and the exception is held back until that has ended.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ import ctypes
 import importlib
 import signal
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 _signal = importlib.import_module("_signal")  # whose functions are many times quicker
@@ -40,36 +40,32 @@ def is_interruptible() -> bool:
     return threading.get_ident() == threading.main_thread().ident
 
 
-def _run(works: Iterable[Callable[[], object]], errors: list[BaseException]) -> None:
-    def keep_error(work: Callable[[], object]) -> None:
+def _run(work: Callable[[], object], errors: list[BaseException]) -> None:
+    def keep_error() -> None:
         try:
             work()
         except BaseException as error:
             errors.append(error)
 
-    started = []
-    for work in works:
-        thread = threading.Thread(target=keep_error, args=(work,), name="tegula")
-        try:
-            thread.start()
-            started.append(thread)
-        except RuntimeError:  # there is no room for a thread, or Python is shutting down
-            keep_error(work)
-    for thread in started:
-        thread.join()
+    thread = threading.Thread(target=keep_error, name="tegula")
+    try:
+        thread.start()
+    except RuntimeError:  # there is no room for a thread, or Python is shutting down
+        return keep_error()
+    thread.join()
 
 
-def run_on_threads(works: Iterable[Callable[[], object]], flag: ctypes.c_int) -> None:
-    """Waits for them all, and raises the first exception. One of a signal also sets the flag."""
+def run_on_thread(work: Callable[[], object], flag: ctypes.c_int) -> None:
+    """Waits for it, and raises the first exception. One of a signal also sets the flag."""
     errors: list[BaseException] = []
     is_active = [True]
     guards: dict[int, _Guard] = {}
     try:
-        for number in _NUMBERS if is_interruptible() else ():
+        for number in _NUMBERS:
             if callable(handler := _signal.getsignal(number)):
                 guards[number] = _Guard(handler, flag, errors, is_active)
                 _signal.signal(number, guards[number])
-        _run(works, errors)
+        _run(work, errors)
     finally:
         try:
             for number, guard in guards.items():

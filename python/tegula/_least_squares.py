@@ -11,7 +11,7 @@ from ._arguments import choose, each, require_matrix, right_hand_sides
 from ._library import function
 from ._matrix import wrapped
 from ._memory import Array, Memory, triangle
-from ._spectral import gesdd, is_tiny
+from ._spectral import gesdd
 
 _MODES = {mode: mode for mode in ("full", "r", "economic", "raw")} | {"qr": "full"}
 
@@ -81,26 +81,20 @@ def lstsq(
         rows, cols = require_matrix(a)
         sides = right_hand_sides(a, b)
         rcond = memory.epsilon if cond is None else cond
-        if is_tiny(memory, a, b):
-            a, sides = a.astype(memory.dtype, copy=False), sides.astype(memory.dtype, copy=False)
-            x, squares, rank, s = np.linalg.lstsq(a, sides, rcond)
-        else:
-            x, s = (
-                memory.empty(max(rows, cols), sides.shape[1]),
-                np.empty(min(rows, cols), memory.real),
-            )
-            memory.copy(sides, x[:rows])
-            memory.fill(x[rows:])
-            found = np.zeros(1, np.int64)
-            if len(s):
-                m = memory.columns(a, own and overwrite_a)
-                operands = (*memory.at(m), *memory.at(x), s.ctypes.data)
-                memory.call("gelsd", rows, cols, x.shape[1], *operands, rcond, found.ctypes.data)
-            rank = found[0]
-            below = memory.to_host(x[cols:])
-            parts = (below.real, below.imag) if memory.is_complex else (below,)
-            squares = sum(np.einsum("ij,ij->j", p, p, dtype="d") for p in parts).astype(memory.real)
-            x = memory.columns(x[:cols], rows <= cols)
+        x = memory.empty(max(rows, cols), sides.shape[1])
+        s = np.empty(min(rows, cols), memory.real)
+        memory.copy(sides, x[:rows])
+        memory.fill(x[rows:])
+        found = np.zeros(1, np.int64)
+        if len(s):
+            m = memory.columns(a, own and overwrite_a)
+            operands = (*memory.at(m), *memory.at(x), s.ctypes.data)
+            memory.call("gelsd", rows, cols, x.shape[1], *operands, rcond, found.ctypes.data)
+        rank = found[0]
+        below = memory.to_host(x[cols:])
+        parts = (below.real, below.imag) if memory.is_complex else (below,)
+        squares = sum(np.einsum("ij,ij->j", p, p, dtype="d") for p in parts).astype(memory.real)
+        x = memory.columns(x[:cols], rows <= cols)
         residues = np.empty(0, memory.real)
         if rows > cols:
             squares = squares if rank == cols else np.full(x.shape[1], np.nan, memory.real)

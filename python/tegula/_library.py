@@ -13,83 +13,11 @@ from typing import Any
 from numpy.linalg import LinAlgError
 
 from ._files import LIBRARIES, cuda_path
-from ._interrupts import is_interruptible, run_on_threads
+from ._interrupts import is_interruptible, run_on_thread
 
 Function = Callable[..., int]
 
 _ERROR_MEMORY = -100
-
-# A letter for each argument: a flag, an integer, a pointer, an array with its leading dimension
-# (m), a real number, and a scalar of the routine's type, which is double complex at the tile level.
-_ARRAY_LEVEL = {
-    "geadd": "fiismsm",
-    "gelqf": "iimp",
-    "gelsd": "iiimmprp",
-    "gemm": "ffiiismmsm",
-    "geqrf": "iimp",
-    "gesdd": "fiimpmm",
-    "gesv": "iimpm",
-    "getrf": "iimp",
-    "getrs": "fiimpm",
-    "heevd": "ffimp",
-    "heevx": "fffimrriippm",
-    "hegvd": "iffimmp",
-    "hegvx": "ifffimmrriippm",
-    "invert": "fffimmp",
-    "lacpy": "fiimm",
-    "lange": "fiimp",
-    "laset": "fiissm",
-    "potrf": "fim",
-    "potrs": "fiimm",
-    "solve": "ffffiimmmp",
-    "trsm": "ffffiismm",
-    "unglq": "iiimp",
-    "ungqr": "iiimp",
-}
-_UNTYPED = {
-    "copy_to_array": "ppm",
-    "finalize": "",
-    "gemm": "pffsppsp",
-    "get": "ppi",
-    "getrf": "ppp",
-    "getrs": "pfppp",
-    "init": "",
-    "lacpy": "pfpp",
-    "lange": "pfpp",
-    "lu_destroy": "p",
-    "matrix_destroy": "p",
-    "matrix_wrap": "pfiiiim",
-    "potrf": "pfp",
-    "potrs": "pfpp",
-    "scale_columns": "ppp",
-    "sequence_create": "p",
-    "sequence_destroy": "p",
-    "sequence_wait": "p",
-    "set": "pp",
-    "set_cancel_flag": "p",
-    "solver_create": "ppp",
-    "solver_create_dense": "ppp",
-    "solver_create_operator": "pfipppp",
-    "solver_destroy": "p",
-    "solver_get": "pppi",
-    "solver_set": "ppp",
-    "solver_set_observer": "ppp",
-    "solver_set_preconditioner": "pppp",
-    "solver_set_progress": "ppp",
-    "solver_solve": "ppp",
-    "sparse_destroy": "p",
-    "sparse_from_csr": "pfiifppp",
-    "statistic": "pp",
-    "trsm": "pffffspp",
-}
-_REAL_NAMES = {
-    "heevd": "syevd",
-    "heevx": "syevx",
-    "hegvd": "sygvd",
-    "hegvx": "sygvx",
-    "unglq": "orglq",
-    "ungqr": "orgqr",
-}
 
 
 def _complex_of(real: Any) -> type:
@@ -101,6 +29,19 @@ def _complex_of(real: Any) -> type:
             return cls(value.real, value.imag)
 
     return Complex
+
+
+_TYPES = {
+    "int": ctypes.c_int,
+    "int64_t": ctypes.c_int64,
+    "uint64_t": ctypes.c_uint64,
+    "size_t": ctypes.c_size_t,
+    "pointer": ctypes.c_void_p,
+    "float": ctypes.c_float,
+    "double": ctypes.c_double,
+    "tegula_complex_float": _complex_of(ctypes.c_float),
+    "tegula_complex_double": _complex_of(ctypes.c_double),
+}
 
 
 @functools.cache
@@ -117,21 +58,27 @@ def _load() -> ctypes.CDLL:
 
 
 @functools.cache
+def _signatures() -> dict[str, str]:
+    """As the build has taken them from the header."""
+    with open(os.path.join(LIBRARIES, "signatures.txt"), encoding="ascii") as file:
+        return dict(line.split(" ", 1) for line in file)
+
+
+@functools.cache
 def function(name: str, prefix: str = "") -> Function:
     """tegula_NAME, or with a precision's letter its form at the array level."""
-    is_real = prefix in ("s", "d")
-    real: Any = ctypes.c_float if prefix in ("s", "c") else ctypes.c_double
-    types = {
-        "f": ctypes.c_int,
-        "i": ctypes.c_int64,
-        "p": ctypes.c_void_p,
-        "r": real,
-        "s": real if is_real else _complex_of(real),
-    }
-    letters = (_ARRAY_LEVEL if prefix else _UNTYPED)[name].replace("m", "pi")
-    found = _load()["tegula_" + prefix + (_REAL_NAMES.get(name, name) if is_real else name)]
-    found.argtypes = [types[letter] for letter in letters]
+    symbol, *types = _signatures()[prefix + name].split()
+    found = _load()["tegula_" + symbol]
+    found.argtypes = [_TYPES[kind] for kind in types]
     return found
+
+
+@functools.cache
+def structure_of(name: str) -> Any:
+    """The class of the struct tegula_NAME."""
+    members = (member.split(":") for member in _signatures()[name].split())
+    fields = [(member, _TYPES[kind]) for member, kind in members]
+    return type(name, (ctypes.Structure,), {"_fields_": fields})
 
 
 def error_for(status: int) -> Exception:
@@ -164,7 +111,7 @@ def call_long(routine: Function, *arguments: Any, flag: ctypes.c_int | None = No
         finally:
             function("set_cancel_flag")(None)
 
-    run_on_threads([work], cancelled)
+    run_on_thread(work, cancelled)
 
 
 class Handle:

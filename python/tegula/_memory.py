@@ -15,7 +15,7 @@ Array = Any
 LOWER, UPPER, GENERAL = b"LUG"
 NO_TRANS, TRANS, CONJ_TRANS = b"NTC"
 LEFT, UNIT, NON_UNIT = b"LUN"
-MAX_NORM, FROBENIUS_NORM = b"MF"
+MAX_NORM, ONE_NORM, FROBENIUS_NORM = b"MOF"
 
 _PREFIXES = {"f": "s", "d": "d", "F": "c", "D": "z"}
 
@@ -70,9 +70,12 @@ class Memory(ABC):
         """Such a matrix, or None if the library had better use its own memory."""
         return None
 
-    @abstractmethod
     def copy(self, source: Array, target: Array) -> None:
         """To a column-major matrix, from one of any order, or from one of NumPy's."""
+        if leading_dimension(source):
+            self.call("lacpy", GENERAL, *target.shape, *self.at(source), *self.at(target))
+        else:
+            self.call("geadd", TRANS, *target.shape, 1, *self.at(source.T), 0, *self.at(target))
 
     @abstractmethod
     def is_usable(self, a: Array, writes: bool) -> bool:
@@ -97,8 +100,9 @@ class Memory(ABC):
         """Of that kind."""
 
     def call(self, name: str, *arguments: Any) -> None:
-        """A routine of the array level."""
-        self.run(_library.function(name, self.prefix), *arguments)
+        """A routine of the array level. One pass is too short to need a thread for Ctrl-C."""
+        run = _library.call if name in ("geadd", "lacpy", "lange", "laset") else self.run
+        run(_library.function(name, self.prefix), *arguments)
 
     @staticmethod
     def at(a: Array) -> tuple[int, int]:

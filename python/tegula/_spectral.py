@@ -3,24 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from ._arguments import choose, each, require_matrix, require_square
 from ._memory import Array, Memory, triangle
-
-_TINY = 32 * 32
-
-
-def is_tiny(memory: Memory, *arrays: Array) -> bool:
-    """Whether NumPy's LAPACK is quicker than the set-up of our two stages.
-
-    NaN and Inf are left to the library, which names them.
-    """
-    return all(
-        type(a) is np.ndarray and 0 < a.size <= _TINY and memory.is_finite(a) for a in arrays
-    )
 
 
 def _subset(n: int, by_index: Any, by_value: Any) -> tuple[int, float, float, int, int]:
@@ -72,10 +60,6 @@ def eigh(
         n = require_square(a)
         if b is not None and b.shape != a.shape:
             raise ValueError(f"b has the shape {b.shape}, but a has {a.shape}")
-        if b is None and not is_partial and is_tiny(memory, a):
-            a = a.astype(memory.dtype, copy=False)
-            side: Literal["L", "U"] = "L" if lower else "U"
-            return np.linalg.eigvalsh(a, side) if eigvals_only else tuple(np.linalg.eigh(a, side))
         subset = _subset(n, subset_by_index, subset_by_value) if is_partial and n else None
         m, transposed = memory.either(a, own and overwrite_a)
         name, first, operands = "heev", [job], [*memory.at(m)]
@@ -133,11 +117,6 @@ def eigvalsh(
 def gesdd(memory: Memory, a: Array, job: str, in_place: object) -> Any:
     """(u, s, vh), or for the job "N" only s."""
     require_matrix(a)
-    if is_tiny(memory, a):
-        a = a.astype(memory.dtype, copy=False)
-        return (
-            np.linalg.svd(a, compute_uv=False) if job == "N" else (*np.linalg.svd(a, job == "A"),)
-        )
     m, transposed = memory.either(a, in_place)
     rows, cols = m.shape
     s = np.empty(min(rows, cols), memory.real)

@@ -12,8 +12,8 @@ from numpy.linalg import LinAlgError
 from ._arguments import choose, each, require_finite, require_square, right_hand_sides
 from ._conditioning import judge
 from ._factors import as_matrix, diagonal_of, getrf
+from ._library import call, function, structure_of
 from ._memory import GENERAL, LOWER, NO_TRANS, TRANS, UPPER, Array, Memory, triangle
-from ._runtime import get_option
 
 
 class _Structure(NamedTuple):
@@ -36,15 +36,6 @@ _STRUCTURES = {
 _LEAST_KEPT = 8192  # the order from which factors that must come back from a GPU take long
 
 
-class _Report(ctypes.Structure):
-    _fields_ = (
-        ("method", ctypes.c_int),
-        ("refinements", ctypes.c_int),
-        ("backward_error", ctypes.c_double),
-        ("rcond", ctypes.c_double),
-    )
-
-
 def _prepare(
     memory: Memory, a: Array, structure: _Structure, lower: bool, check_finite: bool
 ) -> tuple[Array, bool, tuple[int, int]]:
@@ -63,7 +54,7 @@ def _prepare(
 def _run_checked(
     memory: Memory, name: str, result: Array, check_finite: bool, *arguments: Any
 ) -> None:
-    report = _Report()
+    report = structure_of("solve_report")()
     try:
         memory.call(name, *arguments, *memory.at(result), ctypes.byref(report))
     except LinAlgError as error:
@@ -76,13 +67,14 @@ def _run_checked(
     judge(memory, report.rcond)
 
 
-def _has_room_on_gpu(a: Array) -> bool:
-    return (
-        isinstance(a, np.ndarray)
-        and len(a) >= _LEAST_KEPT
-        and float(get_option("gflops")) > float(get_option("cpu_gflops"))
-        and 2 * a.nbytes <= int(get_option("gpu_room")) << 20
-    )
+def _is_better_kept(memory: Memory, a: Array) -> bool:
+    """Whether factors that overwrite it would only have to come back from a GPU."""
+    if not isinstance(a, np.ndarray) or len(a) < _LEAST_KEPT:
+        return False
+    plan = structure_of("plan")()
+    precision = ord(memory.prefix)
+    call(function("estimate"), b"solve", precision, *a.shape, 1, None, ctypes.byref(plan))
+    return bool(plan.fits_gpus)
 
 
 def solve(
@@ -111,8 +103,8 @@ def solve(
         if check_finite:
             require_finite(memory, sides)
         x = memory.columns(sides, own and overwrite_b)
-        overwrites = own and overwrite_a and memory.is_usable(m, True) and not _has_room_on_gpu(m)
-        f = m if overwrites else memory.workspace(*m.shape)
+        overwrites = own and overwrite_a and memory.is_usable(m, True) 
+        f = m if overwrites and not _is_better_kept(memory, m) else memory.workspace(*m.shape)
         flags = (*kind, TRANS if flipped != bool(transposed) else NO_TRANS, 0)
         matrices = (*memory.at(m), *((None, 1) if f is None else memory.at(f)))
         _run_checked(memory, "solve", x, check_finite, *flags, *x.shape, *matrices)

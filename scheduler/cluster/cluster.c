@@ -137,11 +137,11 @@ static void find_fastest(void)
 {
     const struct machine *machines = answers;
     double best = -1;
-    transport->gather(policy_machine(), answers, sizeof *machines);
+    runtime_survey(&fastest, INT64_MAX);
+    transport->gather(&fastest, answers, sizeof *machines);
     for (int rank = 0; rank < transport->size; rank++) {
-        double rate = 0;
-        for (int d = 0; d < machines[rank].devices; d++)
-            rate += machines[rank].device[d].workers * machines[rank].device[d].rate[0];
+        const double rate =
+            rate_of_cores(&machines[rank], false) + rate_of_gpus(&machines[rank], false);
         if (rate > best) {
             best = rate;
             fastest = machines[rank];

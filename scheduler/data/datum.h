@@ -25,6 +25,7 @@ struct datum {
     int owner;
     struct copies *copies;     /* route.c's */
     struct streamed *streamed; /* the streams executor's, during one call */
+    int64_t last_writer;       /* the journal's */
 
     /* handle.c's, while StarPU knows it. */
     void *_Atomic handle;

@@ -15,9 +15,7 @@ struct transfer {
 /* As copy_buffer. */
 const char *gpu_transfer(const struct transfer *transfer, void *stream);
 
-/* Says that someone is about to wait for copies of pageable memory, or no longer does. */
-void gpu_transfers_hurry(bool hurry);
-/* Takes part in those copies, for as long as the hurry lasts. */
+/* Takes part in the copies of pageable memory, for as long as the movers are in a hurry. */
 void gpu_transfers_help(void);
 
 /* After a lasting fault, waits until no thread touches the arrays of the copies that it has ended.

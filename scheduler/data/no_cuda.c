@@ -12,8 +12,3 @@ void gpu_transfers_abandon(void) {}
 void gpu_transfers_close(void) {}
 
 void gpu_transfers_help(void) {}
-
-void gpu_transfers_hurry(bool hurry)
-{
-    (void)hurry;
-}

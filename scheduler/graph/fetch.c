@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-struct request {
+struct wanted {
     int64_t row, col, count;
     void *entries;
     bool *fetched;
@@ -13,7 +13,7 @@ struct request {
 static void copy_entries(struct worker *worker, const void *payload, struct buffer *const buffers[])
 {
     (void)worker;
-    const struct request *r = payload;
+    const struct wanted *r = payload;
     const struct buffer *tile = buffers[0];
     memcpy(r->entries, tile->data + (r->row + r->col * tile->ld) * tile->entry_size,
            (size_t)(r->count * tile->entry_size));
@@ -25,12 +25,12 @@ bool fetch_entries(struct graph *graph, struct datum *datum, int64_t row, int64_
 {
     static struct kernel_type type = {.name = "fetch", .class = HOST_ONLY, .only_reports = true};
     bool fetched = false;
-    const struct request request = {row, col, count, entries, &fetched};
+    const struct wanted wanted = {row, col, count, entries, &fetched};
     for (int rank = 0; rank < (graph->distributed ? cluster()->size : 1); rank++)
         submit(graph, &(struct job){.type = &type,
                                     .body = copy_entries,
-                                    .payload = &request,
-                                    .payload_size = sizeof request,
+                                    .payload = &wanted,
+                                    .payload_size = sizeof wanted,
                                     .uses = &(struct use){datum, READ},
                                     .use_count = 1,
                                     .rank = &rank,

@@ -76,5 +76,5 @@ void gate_close(struct graph *graph, struct gate *gate)
 
 bool is_skipping(const struct graph *graph)
 {
-    return graph->kind != STARPU && !job_is_wanted(&graph->context);
+    return graph->plan->executor != STARPU && !job_is_wanted(&graph->context);
 }

@@ -2,9 +2,6 @@
 
 #include "scheduler/cluster/cluster.h"
 #include "scheduler/cluster/route.h"
-#include "scheduler/data/nodes.h"
-#include "scheduler/runtime/policy.h"
-#include "scheduler/runtime/runtime.h"
 
 #include <stdlib.h>
 
@@ -26,18 +23,41 @@ void graph_open(struct graph *graph, tegula_sequence *seq)
     *graph = (struct graph){.seq = seq,
                             .context = {&seq->group, sequence_begin_call(seq),
                                         .call_serial = ++calls, .cancel_flag = cancel_flag},
-                            .kind = INLINE,
                             .executor = &inline_executor};
 }
 
-int graph_start(struct graph *graph, enum executor_kind kind, int device)
+int graph_start(struct graph *graph, const struct plan *plan, const struct machine *machine)
 {
-    if (kind == STREAMS && !(graph->context.streams = streams_begin(device)))
+    struct context *context = &graph->context;
+    if (plan->executor == STREAMS && !(context->streams = streams_begin(gpu_of_plan(plan))))
         return set_error(TEGULA_ERROR_DEVICE, "a GPU's streams could not be created");
-    graph->kind = kind;
-    graph->device = device;
-    graph->executor = executor_of(kind);
+    graph->plan = plan;
+    graph->executor = executor_of(plan->executor);
+    context->machine = plan->ranks ? machine : &plan->machine;
+    context->threads = plan->threads;
+    FOR_GPUS(d, machine)
+        context->barred |= (unsigned)(context->machine->device[d].workers == 0) << d;
     return 0;
+}
+
+struct hinted hints_begin(struct graph *graph, struct hints hints)
+{
+    const struct hints before = graph->hints;
+    graph->hints =
+        (struct hints){before.on_triangle || hints.on_triangle,
+                       before.stays_native || hints.stays_native,
+                       before.at_output || hints.at_output,
+                       before.stays_on_gpu || (hints.stays_on_gpu && graph->plan->on_gpus),
+                       .position = before.position ? before.position : hints.position,
+                       .blame = before.blame.failure ? before.blame : hints.blame};
+    return (struct hinted){graph, before, hints.are_awaited ? graph->bytes_of_planes : -1};
+}
+
+void hints_end(const struct hinted *hinted)
+{
+    hinted->graph->hints = hinted->before;
+    if (hinted->bytes_of_planes >= 0)
+        hinted->graph->bytes_of_planes = hinted->bytes_of_planes;
 }
 
 void graph_close(struct graph *graph)
@@ -61,6 +81,8 @@ void submit(struct graph *graph, const struct job *job)
     struct context context = graph->context;
     context.call = job->despite_failure ? 0 : context.call;
     context.collector = job->type->failure ? context.collector : NULL;
+    context.stays_on_gpu |= graph->hints.stays_on_gpu;
+    context.blame = graph->hints.blame;
     if (graph->distributed) {
         const int rank = route(&context, job);
         outcome_expect(context.collector, rank == EVERY_RANK ? 0 : rank);
@@ -75,64 +97,10 @@ void end_step(struct graph *graph)
         route_end_step(&graph->context);
 }
 
-/* The machine that the graph runs on, as all ranks agree to see it. NULL if it runs inline. */
-static const struct machine *graph_machine(const struct graph *graph)
-{
-    return graph->distributed       ? cluster_machine()
-           : graph->kind == STARPU  ? policy_machine()
-           : graph->kind == STREAMS ? runtime_machine()
-                                    : NULL;
-}
-
-bool gains_by_emulation(const struct graph *graph, struct product_shape shape)
-{
-    return prefers_gpus(graph, shape.precision) && emulation_pays(graph_machine(graph), shape);
-}
-
-bool gains_much_by_emulation(const struct graph *graph, struct product_shape shape)
-{
-    return prefers_gpus(graph, shape.precision) && emulation_pays_well(graph_machine(graph), shape);
-}
-
-int64_t depth_for_emulation(const struct graph *graph, struct product_shape shape)
-{
-    return prefers_gpus(graph, shape.precision) ? paying_depth(graph_machine(graph), shape) : 0;
-}
-
-int64_t room_on_gpu(struct graph *graph)
-{
-    if (graph->room == 0)
-        graph->room = graph->kind == STREAMS ? gpu_memory_room(ordinal_of_device(graph->device),
-                                                               runtime_gpu_cap(graph->device))
-                                             : least_capacity(graph_machine(graph));
-    return graph->room;
-}
-
-bool prefers_gpus(const struct graph *graph, enum precision precision)
-{
-    return graph->kind == STREAMS ||
-           (graph->kind == STARPU && gpus_lead(graph_machine(graph), precision));
-}
-
 bool is_resident(const struct graph *graph, const struct task_position *position)
 {
     return !graph->distributed &&
-           (graph->kind != STARPU || stays_in_place(policy_machine(), position));
-}
-
-int parallel_tasks(const struct graph *graph)
-{
-    const struct machine *machine = graph_machine(graph);
-    if (graph->kind != STARPU)
-        return graph->kind == STREAMS ? STREAMS_PER_LANE : 1;
-    return (graph->distributed ? cluster()->size : 1) *
-           (machine->devices > 1 ? (machine->devices - 1) * STREAMS_PER_LANE
-                                 : machine->device[HOST].workers);
-}
-
-int64_t largest_tile(const struct graph *graph)
-{
-    return graph->kind == STARPU ? tile_room(graph_machine(graph)) : INT64_MAX;
+           (graph->plan->executor != STARPU || stays_in_place(&graph->plan->machine, position));
 }
 
 void graph_deal(struct graph *graph, struct datum *datum, int64_t turn)

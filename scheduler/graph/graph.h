@@ -4,32 +4,47 @@
 #define TEGULA_SCHEDULER_GRAPH_GRAPH_H
 
 #include "scheduler/graph/sequence.h"
-#include "scheduler/model/emulation.h"
-#include "scheduler/model/executor.h"
+#include "scheduler/model/plan.h"
 #include "scheduler/runtime/executor.h"
+
+/* What an algorithm may say of the tasks that it is about to submit. */
+struct hints {
+    bool on_triangle;  /* they write only a lower triangle */
+    bool stays_native; /* their products are not to be emulated */
+    bool at_output; /* they run on their output's rank, since each rank gets their inputs anyway */
+    bool stays_on_gpu; /* if the plan works there, however light they are */
+    bool are_awaited;  /* by all that follows, which can so have the room of their planes */
+    const struct task_position *position; /* of a larger task that they are parts of */
+    struct blame blame;
+};
 
 struct graph {
     tegula_sequence *seq;
     struct context context;
-    enum executor_kind kind;
+    const struct plan *plan;
     const struct executor *executor;
-    bool distributed;  /* all ranks are submitting it */
-    bool may_block;    /* the caller waits for it anyway, so a fetch holds nothing up */
-    bool on_triangle;  /* its tasks write only a lower triangle */
-    bool stays_native; /* its products are not emulated */
-    bool at_output;    /* all tasks run on their output's rank, since each rank gets their inputs
-                          anyway */
-
-    const struct task_position
-        *position;              /* NULL, or that of a larger task that the next ones are parts of */
+    bool distributed; /* all ranks are submitting it */
+    struct hints hints;
     struct resource *resources; /* those of the open scopes, the latest first */
-
-    int device;              /* of the streams */
-    int64_t room;            /* what room_on_gpu has said, or 0 */
-    int64_t bytes_of_planes; /* that its emulated products have taken of that */
+    int64_t bytes_of_planes;    /* that its emulated products may hold at once */
 };
 
-/* Begins a call of the sequence. Its tasks run inline unless graph_start says otherwise. */
+/* Adds hints until the end of the enclosing block. Those that are in force stay so, and so
+ * algorithms nest. */
+#define HINT(graph, ...)                                                                           \
+    const struct hinted hinted_ __attribute__((cleanup(hints_end), unused)) =                      \
+        hints_begin(graph, (struct hints){__VA_ARGS__})
+
+struct hinted {
+    struct graph *graph;
+    struct hints before;
+    int64_t bytes_of_planes; /* or -1 if they are not given back */
+};
+
+struct hinted hints_begin(struct graph *graph, struct hints hints);
+void hints_end(const struct hinted *hinted);
+
+/* Begins a call of the sequence. */
 void graph_open(struct graph *graph, tegula_sequence *seq);
 
 /* For the graphs that this thread opens from now on. */
@@ -38,8 +53,9 @@ void graph_set_cancel_flag(const volatile int *flag);
 /* For long work outside tasks: 0, or the error of a call whose flag has been set. */
 int check_cancel_flag(const struct context *call);
 
-/* The tiles and the runtime must be as runtime/executor.h says. `device` is the GPU for STREAMS. */
-int graph_start(struct graph *graph, enum executor_kind kind, int device);
+/* Before the first task. The tiles and the runtime must be as runtime/executor.h says. `machine` is
+ * this rank's. It and the plan must last as long as the graph. */
+int graph_start(struct graph *graph, const struct plan *plan, const struct machine *machine);
 
 /* Closes the scopes. After it, only graph_release may be called. */
 void graph_close(struct graph *graph);
@@ -50,25 +66,8 @@ void submit(struct graph *graph, const struct job *job);
 /* The tiles that other ranks have sent so far are not needed again soon. */
 void end_step(struct graph *graph);
 
-/* model/emulation.h, for the GPUs that it runs on. */
-bool gains_by_emulation(const struct graph *graph, struct product_shape shape);
-bool gains_much_by_emulation(const struct graph *graph, struct product_shape shape);
-int64_t depth_for_emulation(const struct graph *graph, struct product_shape shape);
-
-/* The bytes of tiles that each of its GPUs can hold. */
-int64_t room_on_gpu(struct graph *graph);
-
-/* Whether most tasks in this precision will run on GPUs. */
-bool prefers_gpus(const struct graph *graph, enum precision precision);
-
 /* Whether the matrix that a task writes stays where it is computed on, for the whole call. */
 bool is_resident(const struct graph *graph, const struct task_position *position);
-
-/* How many tasks can run at once. */
-int parallel_tasks(const struct graph *graph);
-
-/* The bytes that a tile may have, if a GPU is to hold enough of them. */
-int64_t largest_tile(const struct graph *graph);
 
 /* Gives a new tile of workspace to the rank whose turn it is, if the graph is distributed. */
 void graph_deal(struct graph *graph, struct datum *datum, int64_t turn);

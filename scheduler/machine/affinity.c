@@ -1,6 +1,7 @@
 #include "scheduler/machine/affinity.h"
 
 #include <dlfcn.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -138,4 +139,15 @@ cpu_set_t bind_to_part(int index, int count)
             CPU_SET(cpu, &part);
     bind_to(part);
     return before;
+}
+
+void start_helpers(void (*start)(int count), int count)
+{
+    sigset_t all, own;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &own);
+    const cpu_set_t callers_cpus = bind_to_job();
+    start(count);
+    bind_to(callers_cpus);
+    pthread_sigmask(SIG_SETMASK, &own, NULL);
 }

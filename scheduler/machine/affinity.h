@@ -15,4 +15,8 @@ cpu_set_t bind_to_job(void);
 cpu_set_t bind_to_part(int index, int count);
 void bind_to(cpu_set_t cpus);
 
+/* Runs a function that starts threads, so that those get the job's cores and none of its signals.
+ */
+void start_helpers(void (*start)(int count), int count);
+
 #endif

@@ -48,14 +48,13 @@ void gpu_memory_close(int ordinal);
 /* Reports a lasting fault if the device has been reset since the pool was opened. */
 void gpu_memory_check(int ordinal);
 
-/* Looks at what is free now, and returns how many bytes of tiles the GPU may hold, within `cap`.
- * Returns -1 for a GPU that has stopped working, or has no room for the libraries' own needs. */
-int64_t gpu_memory_room(int ordinal, int64_t cap);
+/* How many bytes of tiles the GPU may hold, within `cap`; or -1 if it has stopped working, or has
+ * no room for the libraries' own needs. Looking at what is free costs too much for a short call, so
+ * the last answer stands if the pool already has the bytes that are `needed`. Should that be out of
+ * date, tiles overflow into pinned memory. */
+int64_t gpu_memory_room_for(int ordinal, int64_t cap, int64_t needed);
 
-/* Its last answer; 0 before the first. */
-int64_t gpu_memory_last_room(int ordinal);
-
-/* Looks too, and makes that the limit of gpu_tile_allocate. */
+/* Always looks, and makes the answer the limit of gpu_tile_allocate. */
 int64_t gpu_memory_budget(int ordinal, int64_t cap);
 
 /* The budget, or less once something else has taken the memory; and the bytes of tiles held. */
@@ -101,16 +100,16 @@ void *gpu_stream_create(int urgency);
 void gpu_stream_destroy(void *stream);
 const char *gpu_stream_synchronize(void *stream);
 
-void *gpu_event_create(void);
+void *gpu_event_create(bool is_timed);
 void gpu_event_destroy(void *event);
 const char *gpu_event_record(void *event, void *stream);
 const char *gpu_event_synchronize(void *event);
 
+/* Waits for two timed events. 0 if the GPU has failed. */
+double gpu_seconds_between(void *first, void *second);
+
 /* What is queued on the stream from now on runs after the event's last record. */
 const char *gpu_stream_wait_event(void *stream, void *event);
-
-/* For tests: one record or wait fails, after this many have not. A negative count undoes that. */
-void gpu_fail_event_call(int after);
 
 const char *gpu_clear(void *memory, int64_t bytes, void *stream);
 

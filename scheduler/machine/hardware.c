@@ -86,7 +86,8 @@ void hardware_probe(struct hardware *hardware, struct share share)
 struct machine hardware_model(const struct hardware *hardware)
 {
     const double rate = host_core_rate();
-    struct machine machine = {.devices = 1 + hardware->gpus};
+    struct machine machine = {.devices = 1 + hardware->gpus,
+                              .blas_threads = tegula_blas_most_threads()};
     machine.device[HOST] = (struct device_model){.workers = hardware->cpus,
                                                  .rate = {rate, 2 * rate},
                                                  .bandwidth = 5e9,

@@ -81,6 +81,8 @@ void host_share_cpus(double part)
     own_part = part;
 }
 
+static _Atomic int known_cpus;
+
 int host_cpus(void)
 {
     const cpu_set_t mask = job_cpus();
@@ -91,7 +93,12 @@ int host_cpus(void)
     if (isfinite(quota))
         cpus = fmin(cpus, quota / own_limit("cpu", "cpu.cfs_period_us"));
     cpus = fmin(floor(ceil(cpus) * own_part + 1e-6), slurm_limit("SLURM_CPUS_PER_TASK"));
-    return (int)fmax(1, fmin(cpus, MAX_CPUS));
+    return known_cpus = (int)fmax(1, fmin(cpus, MAX_CPUS));
+}
+
+int host_cpus_as_known(void)
+{
+    return known_cpus ? known_cpus : host_cpus();
 }
 
 int64_t host_memory(void)

@@ -8,6 +8,9 @@
  * job's. */
 int host_cpus(void);
 
+/* Its last answer, since it reads files. */
+int host_cpus_as_known(void);
+
 /* Makes that only a part of them, the rest being other ranks'. */
 void host_share_cpus(double part);
 

@@ -72,7 +72,7 @@ void *gpu_scratch_allocate(int ordinal, int64_t bytes, void *stream)
     return NULL;
 }
 void gpu_scratch_free(void *scratch, void *stream) {}
-int64_t gpu_memory_room(int ordinal, int64_t cap)
+int64_t gpu_memory_room_for(int ordinal, int64_t cap, int64_t needed)
 {
     return -1;
 }
@@ -109,7 +109,7 @@ const char *gpu_stream_synchronize(void *stream)
 {
     return WHY;
 }
-void *gpu_event_create(void)
+void *gpu_event_create(bool is_timed)
 {
     return NULL;
 }
@@ -122,11 +122,14 @@ const char *gpu_event_synchronize(void *event)
 {
     return WHY;
 }
+double gpu_seconds_between(void *first, void *second)
+{
+    return 0;
+}
 const char *gpu_stream_wait_event(void *stream, void *event)
 {
     return WHY;
 }
-void gpu_fail_event_call(int after) {}
 const char *gpu_clear(void *memory, int64_t bytes, void *stream)
 {
     return WHY;

@@ -123,3 +123,9 @@ int within_thread_limits(int threads)
     pthread_mutex_unlock(&lock);
     return within_variables(threads);
 }
+
+int host_threads(void)
+{
+    return setting(SETTING_CPUS) > 0 ? (int)setting(SETTING_CPUS)
+                                     : within_thread_limits(host_cpus_as_known());
+}

@@ -9,4 +9,7 @@ int within_variables(int threads);
  * sets. */
 int within_thread_limits(int threads);
 
+/* How many may work on the host now, without the runtime. */
+int host_threads(void);
+
 #endif

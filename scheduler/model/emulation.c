@@ -1,59 +1,51 @@
 #include "scheduler/model/emulation.h"
 
+#include "scheduler/machine/cards.h"
+
 #include <math.h>
 
-/* Seconds by which a guard holds up the launches of the next column. */
-static const double WAIT = 1.5e-3;
-
-/* Fitted on an H100. Guarded products serve longer chains of kernels. */
-static const struct overheads {
-    double margin;      /* of the time in floating point, which the estimate must stay below */
-    double set_up;      /* seconds of a product */
-    double delay;       /* seconds that a deep step keeps the updates waiting, for each term */
-    double within_step; /* how much slower than an update the work there is */
-} overheads[] = {{0.95, 1.5e-4, 1.4e-6, 0.05}, {0.77, 3e-4, 1.3e-6, 0.16}};
-
-/* A block of threads computes so much of C, and the tasks of three streams must fill the GPU. */
-enum { BLOCK_ROWS = 128, BLOCK_COLS = 256, FILLING_TILE = 1400000 };
+/* A block of threads computes so much of C. */
+enum { BLOCK_ROWS = 128, BLOCK_COLS = 256 };
 
 enum { SHALLOWEST = 256, DEEPEST = 8192 };
 
-static double native_time(const struct device_model *gpu, struct product_shape s)
+static double native_time(double rate, struct product_shape s)
 {
     return (is_complex(s.precision) ? 8 : 2) * (double)s.rows * (double)s.cols * (double)s.terms /
-           gpu->rate[0];
+           rate;
 }
 
 /* As a share of that. The conversion reads each entry twice, and once more for a guard. */
-static double emulated_time(const struct device_model *gpu, struct product_shape s)
+static double emulated_time(const struct fit *fit, const struct device_model *gpu,
+                            struct product_shape s)
 {
     const int planes = is_complex(s.precision) ? 30 + 2 * s.is_guarded : 14 + s.is_guarded;
     const double entries =
                      (double)round_up(s.rows, BLOCK_ROWS) * (double)round_up(s.cols, BLOCK_COLS),
-                 filled = fmin(1, (double)s.tile / FILLING_TILE),
+                 filled = fmin(1, (double)s.tile / (double)fit->filling_tile),
                  product = entries * planes *
                            (2 * (double)s.terms / gpu->integer_rate + gpu->residue_time),
                  conversion = (double)(s.rows + s.cols) * (double)s.terms *
                               (double)((2 + s.is_guarded) * entry_size(s.precision) + planes) /
                               gpu->bandwidth;
-    return (overheads[s.is_guarded].set_up + WAIT * (double)s.waits +
+    return (fit->emulation[s.is_guarded].set_up + fit->guard_wait * (double)s.waits +
             (double)s.arriving / gpu->link + conversion + product / filled) /
-           native_time(gpu, s);
+           native_time(gpu->rate[0], s);
 }
 
 static double worst_time(const struct machine *machine, struct product_shape s)
 {
-    double worst = machine->devices > 1 ? 0 : INFINITY;
-    for (int d = 1; d < machine->devices; d++)
-        worst =
-            fmax(worst, machine->device[d].integer_rate > 0 ? emulated_time(&machine->device[d], s)
-                                                            : INFINITY);
+    double worst = count_gpus(machine) > 0 ? 0 : INFINITY;
+    FOR_GPUS(d, machine)
+        worst = fmax(worst, machine->device[d].integer_rate > 0
+                                ? emulated_time(fit_of(machine), &machine->device[d], s)
+                                : INFINITY);
     return worst;
 }
 
 bool emulation_pays(const struct machine *machine, struct product_shape shape)
 {
-    return worst_time(machine, shape) < overheads[shape.is_guarded].margin;
+    return worst_time(machine, shape) < fit_of(machine)->emulation[shape.is_guarded].margin;
 }
 
 bool emulation_pays_well(const struct machine *machine, struct product_shape shape)
@@ -65,7 +57,7 @@ bool emulation_pays_well(const struct machine *machine, struct product_shape sha
  * longer side of C adds as much to the work within as it does to the gain. */
 int64_t paying_depth(const struct machine *machine, struct product_shape shape)
 {
-    const struct overheads *o = &overheads[shape.is_guarded];
+    const struct overheads *o = &fit_of(machine)->emulation[shape.is_guarded];
     int64_t best = 0;
     shape.rows = shape.cols = min64(shape.rows, shape.cols);
     double most = o->delay, gain = 0, before = 1;
@@ -77,7 +69,8 @@ int64_t paying_depth(const struct machine *machine, struct product_shape shape)
         gain += (1 - within) * (before - time);
         before = time;
         const double saved =
-            (gain - o->within_step * within) * native_time(&machine->device[1], shape) / depth;
+            (gain - o->within_step * within) *
+            native_time(rate_of_gpus(machine, false) / count_gpus(machine), shape) / depth;
         if (saved > most) {
             best = shape.terms;
             most = saved;

@@ -22,7 +22,7 @@ static double bytes_before(const struct task_position *p, int64_t column)
 static double capacity_of(const struct machine *machine)
 {
     double capacity = 0;
-    for (int d = 1; d < machine->devices; d++)
+    FOR_GPUS(d, machine)
         capacity += (double)machine->device[d].capacity;
     return capacity;
 }

@@ -31,8 +31,9 @@ static double transfer_time(const struct machine *machine, const struct demand *
 bool can_run(const struct machine *machine, const struct demand *demand, int device)
 {
     const struct device_model *d = &machine->device[device];
-    return d->workers > 0 && (device == HOST || (demand->class != HOST_ONLY &&
-                                                 room_needed(demand, device) <= d->capacity));
+    return d->workers > 0 && !(demand->barred >> device & 1) &&
+           (device == HOST ||
+            (demand->class != HOST_ONLY && room_needed(demand, device) <= d->capacity));
 }
 
 static bool avoids_cores(const struct demand *demand)

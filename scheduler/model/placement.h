@@ -19,6 +19,7 @@ struct demand {
     enum kernel_class class;
     bool single;
     bool stays_on_gpu; /* a core takes it only if no GPU can */
+    unsigned barred;   /* a bit for each device that its plan leaves out */
     double flops, serial_steps;
     int64_t touched;              /* bytes that the kernel reads or writes */
     int64_t footprint;            /* bytes of its tiles */

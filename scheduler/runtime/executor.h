@@ -3,7 +3,7 @@
 #define TEGULA_SCHEDULER_RUNTIME_EXECUTOR_H
 
 #include "scheduler/data/release.h"
-#include "scheduler/model/executor.h"
+#include "scheduler/model/request.h"
 #include "scheduler/runtime/job.h"
 
 /* All but the first two may be NULL. */
@@ -38,9 +38,6 @@ extern const struct executor inline_executor;
  * a GPU, which are the calling thread's until `finish`. NULL if the GPU cannot give them. */
 extern const struct executor streams_executor;
 struct streams *streams_begin(int device);
-
-/* Whether the GPU has room for a call with so many bytes in host memory, and so many there. */
-bool streams_have_room(int device, int64_t copied, int64_t resident);
 
 /* Needs the runtime awake. */
 extern const struct executor starpu_executor;

@@ -1,25 +1,48 @@
 /* Runs each job at once, on the caller's thread. */
+#include "blas/library.h"
+#include "scheduler/machine/affinity.h"
 #include "scheduler/runtime/executor.h"
+#include "scheduler/runtime/journal.h"
 
 #include <stdlib.h>
 
-static bool submit(const struct context *context, const struct job *job)
+/* Less than this OpenBLAS would not share. */
+static const double FEWEST_SHARED_FLOPS = 1e5;
+
+static void run(const struct context *context, const struct job *job, struct buffer *buffers[])
 {
-    if (!job_is_wanted(context))
-        return true;
-    struct buffer **buffers = malloc((size_t)job->use_count * sizeof(struct buffer *));
-    if (!buffers)
-        return false;
+    const int threads = job->flops < FEWEST_SHARED_FLOPS ? 1 : context->threads;
+    int64_t info = 0;
     for (int u = 0; u < job->use_count; u++) {
         buffers[u] = &job->uses[u].datum->home;
-
-        job->uses[u].datum->blank = false;
+        atomic_store_explicit(&job->uses[u].datum->blank, false, memory_order_relaxed);
     }
-    int64_t info = 0;
-    job_run(context, job->type, job->body, &(struct worker){.id = -1, .ordinal = -1, .info = &info},
+    if (threads > 1 && min64(threads, tegula_blas_most_threads()) > tegula_blas_started_threads())
+        start_helpers(tegula_blas_start_threads, threads);
+    if (threads > 1)
+        tegula_blas_allow_threads(threads);
+    struct journal_entry *entry =
+        context->is_traced ? journal_begin(TASK_ENTRY, context, job) : NULL;
+    job_run(context, job->type, job->body,
+            &(struct worker){.id = -1, .ordinal = -1, .threads = context->threads, .info = &info},
             job->payload, buffers);
+    journal_end(entry);
+    if (threads > 1)
+        tegula_blas_allow_threads(1);
     job_report(context, job->type, info);
-    free(buffers);
+}
+
+static bool submit(const struct context *context, const struct job *job)
+{
+    struct buffer *usual[8], **buffers = usual;
+    if (!job_is_wanted(context))
+        return true;
+    if (job->use_count > COUNT_OF(usual) &&
+        !(buffers = malloc((size_t)job->use_count * sizeof(struct buffer *))))
+        return false;
+    run(context, job, buffers);
+    if (buffers != usual)
+        free(buffers);
     return true;
 }
 

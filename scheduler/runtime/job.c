@@ -55,7 +55,9 @@ void job_report(const struct context *context, const struct kernel_type *type, i
     if (info == 0 || !type->failure || outcome_report(context->collector))
         return;
     char message[MESSAGE_SIZE];
-    snprintf(message, sizeof message, type->failure, (long long)info);
+    info += context->blame.offset;
+    snprintf(message, sizeof message,
+             context->blame.failure ? context->blame.failure : type->failure, (long long)info);
     group_fail(context->group, context->call, (int)min64(info, INT32_MAX), message,
                context->call + type->finishes_anyway);
 }

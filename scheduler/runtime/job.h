@@ -24,6 +24,12 @@ struct job {
     struct task_position position;
 };
 
+/* How a caller tells the failures of an algorithm that it uses from its own. */
+struct blame {
+    const char *failure; /* in the place of the kernel's, unless it is NULL */
+    int64_t offset;      /* of the info */
+};
+
 /* The call that a job belongs to, and its place among that call's gates. */
 struct context {
     struct group *group;
@@ -34,7 +40,11 @@ struct context {
     struct outcome *collector;       /* which hears of its info */
     struct streams *streams;         /* the streams executor's */
     const volatile int *cancel_flag; /* the caller's, or NULL */
-    bool stays_on_gpu; /* its arrays lie there. Cores round otherwise, so it would not repeat */
+    const struct machine *machine;   /* this rank's as the call found it; only while it submits */
+    unsigned barred;                 /* as in a demand */
+    bool stays_on_gpu, is_traced;
+    int threads; /* that a body may take on the caller's thread */
+    struct blame blame;
 };
 
 static inline bool is_cancelled(const struct context *context)

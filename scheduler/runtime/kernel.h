@@ -7,7 +7,6 @@
 /* A kernel's priority. Each GPU has streams of both kinds: bulk ones keep it full of products, and
  * urgent ones slip the chains of small kernels in between. */
 enum lane { BULK, URGENT, LANES };
-enum { STREAMS_PER_LANE = 3 };
 
 struct kernel_type {
     const char *name;
@@ -31,6 +30,7 @@ struct worker {
     int id;        /* -1 on the caller's thread */
     int thread;    /* an id too: workers that one thread drives have the same */
     int ordinal;   /* of its GPU, or -1 */
+    int threads;   /* that it may share its work among, if they are more than 1 */
     void *stream;  /* for all that it launches */
     int64_t *info; /* LAPACK's info goes here, zero at first; a GPU writes it in its own time */
     int status;    /* any other failure, with its message set by set_error */

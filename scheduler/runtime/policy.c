@@ -20,7 +20,7 @@ static const double SPIN_SECONDS = 200e-6, NAP_SECONDS = 0.2;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t work_for_cpu = PTHREAD_COND_INITIALIZER, woken = PTHREAD_COND_INITIALIZER;
-static struct machine machine;
+static struct machine machine; /* whose capacities may shrink, under the lock */
 static struct fair_queue queues[MAX_DEVICES][LANES];
 static struct ready_queue running[MAX_DEVICES];
 static double backlog[MAX_DEVICES];
@@ -36,9 +36,6 @@ static atomic_bool awake, stopping;
 /* Tasks of an application that joined our StarPU. We cannot tell when it is done with it. */
 static struct starpu_task_list foreign;
 static atomic_bool has_foreign_tasks;
-
-static void (*adjust_machine)(struct machine *);
-static int (*choose_device)(int64_t);
 
 static struct queued_job *job_at(struct queue_node *node)
 {
@@ -95,16 +92,13 @@ static void choose_queue(struct queued_job *job)
 {
     for (int d = 0; d < machine.devices && machine.devices > 1; d++)
         job->demand.missing[d] = missing_bytes(job->task, d);
-    const bool chosen = choose_device && job->demand.class != HOST_ONLY;
-    job->device = chosen ? choose_device(job->node.key.serial) : HOST;
-    if (!chosen || (job->device != HOST && !can_run(&machine, &job->demand, job->device)))
-        job->device = place(&machine, &job->demand, backlog);
+    job->device = place(&machine, &job->demand, backlog);
     job->run_time = run_time(&machine, &job->demand, job->device);
 }
 
 static bool may_steal(struct queued_job *job, int thief)
 {
-    if (choose_device || job->prefetched || job->device == thief)
+    if (job->prefetched || job->device == thief)
         return false;
     job->demand.missing[thief] = missing_bytes(job->task, thief);
     return should_steal(&machine, &job->demand, backlog, job->device, thief);
@@ -376,8 +370,6 @@ void policy_wake(const struct machine *model)
     if (model->device[HOST].workers < machine.device[HOST].workers)
         pthread_cond_broadcast(&work_for_cpu); /* or one that is now spare might take a signal */
     machine = *model;
-    if (adjust_machine)
-        adjust_machine(&machine);
     bytes_sent_ahead = 0;
     awake = true;
     pthread_cond_broadcast(&woken);
@@ -387,11 +379,6 @@ void policy_wake(const struct machine *model)
 void policy_rest(void)
 {
     awake = false;
-}
-
-const struct machine *policy_machine(void)
-{
-    return &machine;
 }
 
 bool policy_cores_are_busy(void)
@@ -412,15 +399,14 @@ void policy_rouse_all(void)
 }
 
 /* A small problem cannot hide the first fetch of each tile behind other work. */
-void policy_anticipate(const struct queued_job *job, const struct use *uses)
+void policy_anticipate(const struct machine *found, const struct queued_job *job,
+                       const struct use *uses)
 {
-    if (machine.devices != 2 || choose_device || workers_are_shared() ||
-        place(&machine, &job->demand, (double[2]){0}) == HOST)
+    if (found->devices != 2 || found->is_shared ||
+        place(found, &job->demand, (double[2]){0}) == HOST)
         return;
-    for (int u = 0;
-         u < job->claim_count &&
-         bytes_sent_ahead < min64(PREFETCH_BYTES, machine.device[1].capacity / PREFETCH_PART);
-         u++) {
+    const int64_t most = min64(PREFETCH_BYTES, found->device[1].capacity / PREFETCH_PART);
+    for (int u = 0; u < job->claim_count && bytes_sent_ahead < most; u++) {
         struct datum *datum = uses[u].datum;
         if (!datum->handle && !datum->blank && uses[u].access & READ &&
             datum->home.memory.kind != GPU_MEMORY) {
@@ -436,12 +422,4 @@ bool policy_place_alone(struct queued_job *job)
     choose_queue(job);
     pthread_mutex_unlock(&lock);
     return job->device != HOST || starpu_cpu_worker_get_count() > 0;
-}
-
-void policy_override(void (*adjust)(struct machine *), int (*choose)(int64_t serial))
-{
-    pthread_mutex_lock(&lock);
-    adjust_machine = adjust;
-    choose_device = choose;
-    pthread_mutex_unlock(&lock);
 }

@@ -11,9 +11,6 @@ struct starpu_sched_policy *policy_for_starpu(void);
 void policy_wake(const struct machine *model);
 void policy_rest(void);
 
-/* The model that tasks are being placed by. The runtime must be awake. */
-const struct machine *policy_machine(void);
-
 bool policy_cores_are_busy(void);
 
 /* Ends the CPU workers' sleep, so that they notice a shutdown at once. */
@@ -27,12 +24,9 @@ bool policy_place_alone(struct queued_job *job);
 int policy_allows(unsigned worker, struct starpu_task *task, unsigned implementation);
 
 /* Has the tiles of a job that is not ready yet sent ahead, if it is clear where it will run. */
-void policy_anticipate(const struct queued_job *job, const struct use *uses);
+void policy_anticipate(const struct machine *found, const struct queued_job *job,
+                       const struct use *uses);
 
 void policy_retire(struct queued_job *job);
-
-/* For tests: `adjust` edits the machine model at each wake, and `choose` overrules the placement
- * rule and stops all stealing. Either may be NULL. */
-void policy_override(void (*adjust)(struct machine *), int (*choose)(int64_t serial));
 
 #endif

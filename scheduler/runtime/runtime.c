@@ -6,9 +6,11 @@
 #include "scheduler/base/process.h"
 #include "scheduler/base/settings.h"
 #include "scheduler/data/handle.h"
+#include "scheduler/data/movers.h"
 #include "scheduler/machine/affinity.h"
 #include "scheduler/machine/thread_limit.h"
 #include "scheduler/runtime/policy.h"
+#include "scheduler/runtime/roles.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -20,10 +22,11 @@ static const int64_t IDLE_POOL = 128 * MEBIBYTE;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t resting = PTHREAD_COND_INITIALIZER;
 static struct hardware hardware;
-static struct machine machine;
+static struct machine machine; /* as the workers found it when they woke */
 static struct share share = WHOLE_NODE;
 static void (*stop_dependent)(void);
-static bool running, awake, has_trimmer;
+static atomic_bool running;
+static bool awake, has_trimmer;
 static int users;
 static int64_t rests;
 static const struct tracer *tracer;
@@ -31,26 +34,37 @@ static _Atomic(void (*)(void)) release_workers;
 static _Thread_local int depth;
 static _Thread_local void *callers_context;
 
-int64_t runtime_gpu_cap(int device)
+/* As the limits are now. */
+static void limit(struct machine *m, const struct hardware *h)
 {
-    const struct gpu *gpu = &hardware.gpu[device - 1];
-    const int64_t cap = setting(SETTING_GPU_MEMORY),
-                  fair = gpu->ranks > 1 ? (gpu->memory - gpu->memory / 10) / gpu->ranks : INT64_MAX;
-    return cap == AUTOMATIC ? fair : min64(fair, cap * MEBIBYTE);
+    const int64_t cap = setting(SETTING_GPU_MEMORY);
+    m->device[HOST].workers = within_thread_limits(m->device[HOST].workers);
+    for (int d = 1; d < m->devices; d++) {
+        const struct gpu *gpu = &h->gpu[d - 1];
+        const int64_t fair =
+            gpu->ranks > 1 ? (gpu->memory - gpu->memory / 10) / gpu->ranks : gpu->memory;
+        m->device[d].limit = cap == AUTOMATIC ? fair : min64(fair, cap * MEBIBYTE);
+        m->device[d].capacity = min64(m->device[d].capacity, m->device[d].limit);
+    }
+}
+
+static void set_room(struct device_model *gpu, int64_t room)
+{
+    gpu->capacity = max64(0, room);
+    gpu->workers = room >= 0;
+    gpu->held = gpu_memory_held(gpu->ordinal);
 }
 
 static void wake(void)
 {
     if (awake)
         return;
-    struct machine now = machine;
-    now.device[HOST].workers = within_thread_limits(now.device[HOST].workers);
-    for (int d = 1; d < now.devices; d++) {
-        const int64_t room = gpu_memory_budget(hardware.gpu[d - 1].ordinal, runtime_gpu_cap(d));
-        now.device[d].capacity = max64(0, room);
-        now.device[d].workers = room >= 0;
-    }
-    policy_wake(&now);
+    machine = hardware_model(&hardware);
+    limit(&machine, &hardware);
+    for (struct device_model *gpu = machine.device + 1; gpu < machine.device + machine.devices;
+         gpu++)
+        set_room(gpu, gpu_memory_budget(gpu->ordinal, gpu->limit));
+    policy_wake(&machine);
     awake = true;
 }
 
@@ -104,8 +118,10 @@ static void rest(void)
 {
     bool holds_much = false;
     put_to_sleep();
-    for (int d = 1; d < machine.devices; d++)
-        holds_much |= gpu_memory_rest(hardware.gpu[d - 1].ordinal, runtime_gpu_cap(d)) > IDLE_POOL;
+    const int64_t cap = setting(SETTING_GPU_MEMORY);
+    for (int g = 0; g < hardware.gpus; g++)
+        holds_much |= gpu_memory_rest(hardware.gpu[g].ordinal,
+                                      cap == AUTOMATIC ? INT64_MAX : cap * MEBIBYTE) > IDLE_POOL;
     rests++;
     pthread_t trimmer = 0;
     if (holds_much && !has_trimmer && pthread_create(&trimmer, NULL, trim_when_idle, NULL) == 0)
@@ -182,7 +198,6 @@ static int start(void)
     const cpu_set_t callers_cpus = bind_to_job(); /* which new threads inherit */
     status = workers_start(&hardware, tracer);
     bind_to(callers_cpus);
-    machine = hardware_model(&hardware);
     restore_context(context);
     pthread_once(&hooks, install_hooks);
     running = !status;
@@ -269,6 +284,7 @@ static int finalize(bool with_dependent)
         pthread_cond_wait(&resting, &lock);
     if (!status) {
         status = running ? stop() : 0;
+        movers_stop();
         settings_freeze(false);
         fault_forget();
     }
@@ -310,9 +326,32 @@ const struct hardware *runtime_hardware(void)
     return &hardware;
 }
 
-const struct machine *runtime_machine(void)
+void runtime_survey(struct machine *found, int64_t needed)
 {
-    return &machine;
+    pthread_mutex_lock(&lock);
+    const bool is_budgeted = awake;
+    *found = is_budgeted ? machine : hardware_model(&hardware);
+    pthread_mutex_unlock(&lock);
+    found->is_shared = workers_are_shared();
+    limit(found, &hardware);
+    FOR_GPUS(d, found) {
+        struct device_model *gpu = &found->device[d];
+        set_room(gpu, is_budgeted ? min64(gpu->capacity, gpu_memory_capacity(gpu->ordinal))
+                                  : gpu_memory_room_for(gpu->ordinal, gpu->limit, needed));
+    }
+}
+
+void runtime_foresee(struct machine *found)
+{
+    struct hardware probed;
+    if (running && runtime_enter() == 0) {
+        runtime_survey(found, INT64_MAX);
+        runtime_leave();
+    } else {
+        runtime_describe(&probed);
+        *found = hardware_model(&probed);
+        limit(found, &probed);
+    }
 }
 
 void runtime_describe(struct hardware *description)

@@ -31,13 +31,15 @@ void runtime_set_share(struct share own);
  * directly on the calling thread. */
 bool runtime_is_reachable(void);
 
-/* These three are valid inside the runtime. The machine has the GPUs' whole memory as their
- * capacity. */
+/* Valid inside the runtime. */
 const struct hardware *runtime_hardware(void);
-const struct machine *runtime_machine(void);
 
-/* The bytes of a GPU that the settings and the other ranks leave us. */
-int64_t runtime_gpu_cap(int device);
+/* Inside it too: the machine within the present limits, and with the room that its GPUs have for a
+ * call that needs so many bytes there. gpu_memory_room_for says how recent that is. */
+void runtime_survey(struct machine *found, int64_t needed);
+
+/* The same from outside, without starting the runtime. */
+void runtime_foresee(struct machine *found);
 
 /* What the runtime uses, or would use if it started now. */
 void runtime_describe(struct hardware *description);

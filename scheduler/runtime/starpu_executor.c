@@ -2,6 +2,7 @@
 #include "scheduler/data/handle.h"
 #include "scheduler/data/nodes.h"
 #include "scheduler/runtime/executor.h"
+#include "scheduler/runtime/journal.h"
 #include "scheduler/runtime/policy.h"
 #include "scheduler/runtime/roles.h"
 #include "scheduler/runtime/runtime.h"
@@ -153,6 +154,7 @@ static struct demand demand_of(const struct context *context, const struct job *
     struct demand demand = {.class = job->type->class,
                             .single = job->single,
                             .stays_on_gpu = context->stays_on_gpu,
+                            .barred = context->barred,
                             .flops = job->flops,
                             .serial_steps = job->serial_steps,
                             .touched = job->touched};
@@ -167,13 +169,13 @@ static struct demand demand_of(const struct context *context, const struct job *
 static struct starpu_job *starpu_job_of(const struct context *context, const struct job *job)
 {
     static _Atomic int64_t serial;
-    const int claims = policy_machine()->devices > 1 ? job->use_count : 0;
+    const int claims = context->machine->devices > 1 ? job->use_count : 0;
     struct starpu_job *q =
         malloc(sizeof *q + job->payload_size + (size_t)claims * sizeof(struct claim));
     if (!q)
         return NULL;
     *q = (struct starpu_job){.body = job->body, .context = *context};
-    q->queued = (struct queued_job){.node.key = order_of(policy_machine(), &job->position),
+    q->queued = (struct queued_job){.node.key = order_of(context->machine, &job->position),
                                     .type = job->type,
                                     .ready = context->group->ready,
                                     .demand = demand_of(context, job),
@@ -229,7 +231,7 @@ static bool submit(const struct context *context, const struct job *job)
     struct starpu_job *q = codelet ? starpu_job_of(context, job) : NULL;
     if (!q)
         return false;
-    policy_anticipate(&q->queued, job->uses);
+    policy_anticipate(context->machine, &q->queued, job->uses);
 
     struct starpu_task *task = q->queued.task = starpu_task_create();
     task->cl = codelet;
@@ -253,6 +255,7 @@ static bool submit(const struct context *context, const struct job *job)
     group_add_task(context->group);
     if (q->queued.claim_count > 0)
         residency_claim(q->queued.claims, q->queued.claim_count);
+    journal_note_submission();
     /* It refuses only for want of a worker, ruled out above. Its macro would set the file. */
     return (starpu_task_submit)(task) == 0;
 }

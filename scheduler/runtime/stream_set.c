@@ -1,6 +1,7 @@
 #include "scheduler/runtime/stream_set.h"
 
 #include "scheduler/data/nodes.h"
+#include "scheduler/runtime/stopwatch.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -36,10 +37,18 @@ struct stream_set *stream_set_take(int device)
     struct stream_set *set = &sets[device - 1];
     pthread_mutex_lock(&locks[device - 1]);
     gpu_select(ordinal_of_device(device));
-    if (set->pinned || open_set(set))
-        return set;
-    pthread_mutex_unlock(&locks[device - 1]);
-    return NULL;
+    if (!set->pinned && !open_set(set)) {
+        pthread_mutex_unlock(&locks[device - 1]);
+        return NULL;
+    }
+    if (journal_is_open())
+        stopwatch_start(device, set->streams[DOWNLOADS]);
+    return set;
+}
+
+static int device_of(const struct stream_set *set)
+{
+    return 1 + (int)(set - sets);
 }
 
 void stream_set_give_back(struct stream_set *set)
@@ -59,6 +68,7 @@ void stream_sets_close(void)
             gpu_stream_destroy(set->streams[s]);
         }
         gpu_pinned_free(set->pinned);
+        stopwatch_close(device_of(set));
         memset(set, 0, sizeof *set);
     }
 }
@@ -83,7 +93,7 @@ void stream_set_mark(struct stream_set *set)
     if (!set->run_is_open)
         return;
     void **event = &set->events[set->current][++set->closed[set->current] % EVENTS];
-    *event = *event ? *event : gpu_event_create();
+    *event = *event ? *event : gpu_event_create(false);
     if (stream_set_check(set, gpu_event_record(*event, set->streams[set->current])))
         stream_set_drain(set); /* so that nothing is freed while it is in use */
     set->run_is_open = false;
@@ -102,6 +112,13 @@ struct ticket stream_set_ticket(struct stream_set *set)
 {
     set->run_is_open = true;
     return (struct ticket){set->current, set->closed[set->current] + 1};
+}
+
+void stream_set_time(struct stream_set *set, struct journal_entry *entry)
+{
+    if (entry)
+        stopwatch_lap(device_of(set), entry, set->streams[set->current], stream_set_ticket(set),
+                      set->followed[set->current]);
 }
 
 static void *event_of(const struct stream_set *set, struct ticket ticket)
@@ -131,6 +148,7 @@ void stream_set_wait(struct stream_set *set, struct ticket ticket)
 /* The current one is likely to end last. */
 void stream_set_drain(struct stream_set *set)
 {
+    stopwatch_read(device_of(set));
     for (int k = 1; k <= STREAMS_IN_SET; k++) {
         const int s = (set->current + k) % STREAMS_IN_SET;
         if (set->used[s])

@@ -5,7 +5,7 @@
 #define TEGULA_SCHEDULER_RUNTIME_STREAM_SET_H
 
 #include "scheduler/machine/gpu.h"
-#include "scheduler/runtime/kernel.h"
+#include "scheduler/runtime/journal.h"
 
 /* Those for kernels come first, the least urgent lowest. */
 enum {
@@ -45,6 +45,10 @@ void *stream_set_use(struct stream_set *set, int stream);
  * next, it moves on with what follows there. */
 struct ticket stream_set_ticket(struct stream_set *set);
 void stream_set_mark(struct stream_set *set);
+
+/* Ends an entry of the journal, unless it is NULL, when what has been queued on the current stream
+ * has ended. */
+void stream_set_time(struct stream_set *set, struct journal_entry *entry);
 
 /* The current stream waits for a point; the thread does; the thread waits for all work. */
 void stream_set_follow(struct stream_set *set, struct ticket ticket);

@@ -1,6 +1,7 @@
 #include "scheduler/runtime/streamed.h"
 
 #include "scheduler/data/gpu_transfer.h"
+#include "scheduler/data/movers.h"
 #include "scheduler/data/transfer.h"
 #include "scheduler/machine/gpu.h"
 
@@ -38,7 +39,11 @@ static bool is_copied_to_gpu(const struct streamed *s)
 static void copy(struct streamed_tiles *tiles, const struct buffer *from, const struct buffer *to,
                  void *stream)
 {
+    struct journal_entry *entry = stream ? journal_begin(COPY_ENTRY, NULL, NULL) : NULL;
+    if (entry)
+        entry->amount = (double)buffer_bytes(from);
     stream_set_check(tiles->set, copy_buffer(from, to, stream));
+    stream_set_time(tiles->set, entry);
 }
 
 /* Where the GPU's copy of a tile comes from and goes to. */
@@ -62,7 +67,7 @@ static bool make_copy(struct streamed_tiles *tiles, struct streamed *s, enum acc
     void *stream = stream_set_use(tiles->set, uploads ? UPLOADS : used_on);
     const int64_t bytes = compact_bytes(&s->copy);
     if (!tiles->staged && s->copy.memory.kind == PAGEABLE && bytes > LARGEST_BOUNCE && uploads)
-        gpu_transfers_hurry(tiles->staged = true);
+        movers_hurry(tiles->staged = true);
     s->copy.ld = compact_ld(&s->copy);
     s->copy.memory = (struct memory){GPU_MEMORY, tiles->ordinal};
     if (!(s->copy.data = gpu_scratch_allocate(tiles->ordinal, bytes, stream))) {
@@ -190,7 +195,7 @@ void streamed_finish(struct streamed_tiles *tiles)
 {
     struct streamed *s = NULL;
     if (tiles->staged)
-        gpu_transfers_hurry(true);
+        movers_hurry(true);
     for (s = TAILQ_FIRST(&tiles->list); s; s = TAILQ_NEXT(s, link))
         if (is_copied_to_gpu(s) && s->dirty)
             download(tiles, s);
@@ -206,7 +211,7 @@ void streamed_finish(struct streamed_tiles *tiles)
     }
     stream_set_drain(tiles->set);
     if (tiles->staged)
-        gpu_transfers_hurry(false);
+        movers_hurry(false);
     for (struct streamed *next = TAILQ_FIRST(&tiles->list); (s = next);) {
         next = TAILQ_NEXT(s, link);
         if (s->copy.memory.kind != GPU_MEMORY)

@@ -44,19 +44,6 @@ struct streams *streams_begin(int device)
     return streams;
 }
 
-/* Asking costs too much for a short call, once the answer has been yes and the pool holds enough.
- * Should that be out of date, tiles overflow into pinned memory. */
-bool streams_have_room(int device, int64_t copied, int64_t resident)
-{
-    const int ordinal = ordinal_of_device(device);
-    const int64_t cap = runtime_gpu_cap(device), needed = 2 * copied + gpu_memory_held(ordinal);
-    if (needed + resident > cap) /* workspace may be as large as the operands */
-        return false;
-    const bool likely = gpu_memory_last_room(ordinal) > needed &&
-                        (copied <= MEBIBYTE || gpu_memory_cached(ordinal) >= copied);
-    return likely || gpu_memory_room(ordinal, cap) >= needed;
-}
-
 static void read_reports(struct streams *streams)
 {
     struct stream_set *set = streams->tiles.set;
@@ -102,11 +89,12 @@ static int stream_for(const struct job *job)
            (int)((p->tile_row + p->column / max64(1, p->tile_cols)) % STREAMS_PER_LANE);
 }
 
-static void keep_pace(struct streams *streams, const struct job *job)
+static void keep_pace(const struct context *context, const struct job *job)
 {
+    struct streams *streams = context->streams;
     struct stream_set *set = streams->tiles.set;
     streams->flops += job->flops;
-    if (streams->flops < STRETCH * runtime_machine()->device[streams->device].rate[job->single])
+    if (streams->flops < STRETCH * context->machine->device[streams->device].rate[job->single])
         return;
     const struct ticket earlier = streams->last_stretch;
     streams->flops = 0;
@@ -133,7 +121,9 @@ static bool launch(const struct context *context, const struct job *job, struct 
         return true;
     if (job->type->failure)
         expect_report(context, job->type);
+    struct journal_entry *entry = journal_begin(TASK_ENTRY, context, job);
     job_run(context, job->type, job->body, &streams->worker, job->payload, buffers);
+    stream_set_time(tiles->set, entry);
     if (streams->worker.on_final_info)
         streams->reports[streams->report_count - 1].final = stream_set_ticket(tiles->set);
     for (int u = 0; u < job->use_count; u++)
@@ -141,7 +131,7 @@ static bool launch(const struct context *context, const struct job *job, struct 
     if (job->flops > LONG_JOB || job->type->class == PANEL)
         stream_set_mark(tiles->set);
     if (context->cancel_flag)
-        keep_pace(streams, job);
+        keep_pace(context, job);
     return true;
 }
 

@@ -27,8 +27,8 @@ bool worker_stream_open(int worker, int ordinal, enum lane lane)
     struct stream *s = &streams[worker];
     gpu_select(ordinal);
     return (s->info = gpu_pinned_allocate(INFO_WORDS * sizeof *s->info)) &&
-           (lane == BULK ||
-            ((s->urgent = gpu_stream_create(URGENCIES - 1)) && (s->done = gpu_event_create())));
+           (lane == BULK || ((s->urgent = gpu_stream_create(URGENCIES - 1)) &&
+                             (s->done = gpu_event_create(false))));
 }
 
 void worker_stream_close(int worker)

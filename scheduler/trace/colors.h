@@ -5,4 +5,6 @@
 /* As 0xRRGGBB. Names take the colours in the order in which they first come. */
 unsigned kernel_color(const char *name);
 
+enum { GREY = 0x6C757D }; /* of transfers and calls */
+
 #endif

@@ -16,16 +16,8 @@ struct node {
     double duration, path; /* path is negative until known */
 };
 
-struct reader {
-    struct record *record;
-    struct node *nodes;
-    int64_t *edges;
-    int64_t node_count, edge_count;
-    bool failed;
-};
-
 /* Makes room for one more item, by doubling whenever the count is a power of two. */
-static void *append(struct reader *r, void *array_address, int64_t *count, size_t size)
+static void *append(struct record *r, void *array_address, int64_t *count, size_t size)
 {
     char *items = NULL;
     memcpy(&items, array_address, sizeof items);
@@ -40,44 +32,53 @@ static void *append(struct reader *r, void *array_address, int64_t *count, size_
     return items + (size_t)(*count)++ * size;
 }
 
-static void add_activity(struct reader *r, struct activity activity)
+void record_add(struct record *r, struct activity activity)
 {
-    struct activity *slot = append(r, &r->record->activities, &r->record->count, sizeof activity);
+    struct activity *slot = append(r, &r->activities, &r->count, sizeof activity);
     if (slot)
         *slot = activity;
 }
 
-static void name_ranks(struct record *record)
+int record_lane(struct record *r, struct trace_lane lane)
 {
-    record->workers = (int)min64(record->ranks, MAX_LANES / 2);
-    for (int l = 0; l < 2 * record->workers; l++) {
-        struct trace_lane *lane = &record->lanes[record->lane_count++];
-        lane->is_link = l >= record->workers;
-        snprintf(lane->name, sizeof lane->name, "%srank %d", lane->is_link ? "from " : "",
-                 l % record->workers);
-    }
+    int l = 0;
+    while (l < r->lane_count && l < MAX_LANES - 1 && strcmp(r->lanes[l].name, lane.name) != 0)
+        l++;
+    if (l == r->lane_count)
+        r->lanes[r->lane_count++] = lane;
+    return l;
 }
 
-static void name_lanes(struct record *record)
+struct trace_lane link_lane(int device, bool is_download)
 {
-    record->workers = worker_count();
-    int seen[MAX_DEVICES] = {0}, devices = 1;
-    for (int worker = 0; worker < worker_count(); worker++) {
+    struct trace_lane lane = {.device = device, .kind = LINK, .order = is_download};
+    snprintf(lane.name, sizeof lane.name, "%s GPU %d", is_download ? "from" : "to",
+             ordinal_of_device(device));
+    return lane;
+}
+
+struct trace_lane rank_lane(int rank, enum lane_kind kind)
+{
+    struct trace_lane lane = {.kind = kind, .order = rank};
+    snprintf(lane.name, sizeof lane.name, "%srank %d", kind == LINK ? "from " : "", rank);
+    return lane;
+}
+
+/* Once StarPU has run a task, all its workers are shown, each in the lane of its number. */
+static void name_workers(struct record *r)
+{
+    int seen[MAX_DEVICES] = {0};
+    for (int rank = 0; rank < r->ranks && r->ranks > 1; rank++)
+        record_lane(r, rank_lane(rank, TASKS));
+    for (int worker = 0; worker < worker_count() && r->ranks < 2; worker++) {
         const struct worker_role role = worker_role(worker);
-        struct trace_lane *lane = &record->lanes[record->lane_count++];
-        lane->device = role.device;
-        devices = (int)max64(devices, role.device + 1);
+        struct trace_lane lane = {.device = role.device, .kind = TASKS, .order = worker};
         if (role.device == HOST)
-            snprintf(lane->name, sizeof lane->name, "CPU %d", seen[HOST]++);
+            snprintf(lane.name, sizeof lane.name, "CPU %d", seen[HOST]++);
         else
-            snprintf(lane->name, sizeof lane->name, "GPU %d.%d %s", ordinal_of_device(role.device),
+            snprintf(lane.name, sizeof lane.name, "GPU %d.%d %s", ordinal_of_device(role.device),
                      seen[role.device]++, role.lane == URGENT ? "urgent" : "bulk");
-    }
-    for (int link = 2; link < 2 * devices; link++) {
-        struct trace_lane *lane = &record->lanes[record->lane_count++];
-        *lane = (struct trace_lane){.device = link / 2, .is_link = true};
-        snprintf(lane->name, sizeof lane->name, "%s GPU %d", link % 2 ? "from" : "to",
-                 ordinal_of_device(link / 2));
+        record_lane(r, lane);
     }
 }
 
@@ -93,7 +94,7 @@ int index_of_name(struct names *names, const char *name)
     return k;
 }
 
-static void read_edges(struct reader *r, struct node *node, char *list)
+static void read_edges(struct record *r, struct node *node, char *list)
 {
     node->first_edge = r->edge_count;
     for (int64_t id = 0, *edge = NULL; (id = strtoll(list, &list, 10)) > 0 &&
@@ -106,6 +107,7 @@ static void read_edges(struct reader *r, struct node *node, char *list)
 struct entry {
     struct node node;
     struct activity activity;
+    double submitted;
     char name[32], routine[32];
     char *tiles; /* each as tile_I_J_SIZE */
 };
@@ -126,7 +128,7 @@ static void find_output(struct entry *e, char *modes)
     }
 }
 
-static void read_field(struct reader *r, struct entry *e, const char *key, char *value)
+static void read_field(struct record *r, struct entry *e, const char *key, char *value)
 {
     if (strcmp(key, "Name") == 0)
         snprintf(e->name, sizeof e->name, "%s", value);
@@ -140,10 +142,12 @@ static void read_field(struct reader *r, struct entry *e, const char *key, char 
         find_output(e, value);
     else if (strcmp(key, "JobId") == 0)
         e->node.id = strtoll(value, NULL, 10); /* with several ranks, the rank and then "_" */
-    else if (strcmp(key, "DependsOn") == 0 && r->record->ranks < 2)
+    else if (strcmp(key, "DependsOn") == 0 && r->ranks < 2)
         read_edges(r, &e->node, value);
-    else if (strcmp(key, "WorkerId") == 0)
+    else if (strcmp(key, "WorkerId") == 0 || strcmp(key, "Lane") == 0)
         e->activity.lane = (int)strtol(value, NULL, 10);
+    else if (strcmp(key, "SubmitTime") == 0)
+        e->submitted = 1e-3 * strtod(value, NULL);
     else if (strcmp(key, "StartTime") == 0)
         e->activity.start = 1e-3 * strtod(value, NULL);
     else if (strcmp(key, "EndTime") == 0)
@@ -152,14 +156,19 @@ static void read_field(struct reader *r, struct entry *e, const char *key, char 
         e->activity.amount = 1e9 * strtod(value, NULL);
 }
 
-static void end_entry(struct reader *r, struct entry *e)
+static void end_entry(struct record *r, struct entry *e)
 {
-    e->activity.lane = r->record->ranks > 1 ? (int)e->node.id : e->activity.lane;
-    if (e->activity.end > 0 && e->activity.lane >= 0 && e->activity.lane < r->record->workers) {
-        e->activity.kernel = index_of_name(&r->record->kernels, e->name);
-        e->activity.routine = index_of_name(&r->record->routines, e->routine);
+    const int rank = r->ranks > 1 ? (int)e->node.id : 0;
+    if (e->activity.end > 0 && e->activity.lane >= 0) {
+        double *first = &r->first_submissions[rank];
+        if (r->lane_count == 0)
+            name_workers(r);
+        *first = *first > 0 ? fmin(*first, e->submitted) : e->submitted;
+        e->activity.lane = r->ranks > 1 ? record_lane(r, rank_lane(rank, TASKS)) : e->activity.lane;
+        e->activity.kernel = index_of_name(&r->kernels, e->name);
+        e->activity.routine = index_of_name(&r->routines, e->routine);
         e->node.duration = e->activity.end - e->activity.start;
-        add_activity(r, e->activity);
+        record_add(r, e->activity);
     }
     e->node.path = -1;
     struct node *node = append(r, &r->nodes, &r->node_count, sizeof *node);
@@ -169,7 +178,7 @@ static void end_entry(struct reader *r, struct entry *e)
     *e = (struct entry){0};
 }
 
-static void read_tasks(struct reader *r, FILE *file)
+void record_read_tasks(struct record *r, FILE *file)
 {
     struct entry entry = {0};
     char *line = NULL;
@@ -189,25 +198,25 @@ static void read_tasks(struct reader *r, FILE *file)
 
 /* The lane of a link into or out of a memory node named "mmN", or out of a rank named "N_mpict"; -1
  * for the others. */
-static int link_lane(const struct record *record, const char *container, bool outgoing)
+static int lane_of_link(struct record *r, const char *container, bool outgoing)
 {
-    if (record->ranks > 1) {
-        const long rank = strtol(container, NULL, 10);
-        return outgoing && rank < record->workers ? record->workers + (int)rank : -1;
-    }
+    if (r->ranks > 1)
+        return outgoing ? record_lane(r, rank_lane((int)strtol(container, NULL, 10), LINK)) : -1;
     const unsigned long node = strtoul(container + 2, NULL, 10);
-    for (int lane = record->workers; lane < record->lane_count; lane += 2)
-        if (memory_node_of_device(record->lanes[lane].device) == node)
-            return lane + outgoing;
+    for (int worker = 0; worker < worker_count(); worker++) {
+        const int device = worker_role(worker).device;
+        if (device > HOST && memory_node_of_device(device) == node)
+            return record_lane(r, link_lane(device, outgoing));
+    }
     return -1;
 }
 
 /* Paje's events 24, or 23 for a message, and 19 start and end a link: time, type, container, bytes,
  * place, and "com_N" or "mpicom_N". */
-static void read_transfers(struct reader *r, FILE *file)
+void record_read_transfers(struct record *r, FILE *file)
 {
     enum { IN_FLIGHT = 1024 };
-    const bool messages = r->record->ranks > 1;
+    const bool messages = r->ranks > 1;
     const char *prefix = messages ? "mpicom_" : "com_";
     struct activity open[IN_FLIGHT] = {{0}};
     char *line = NULL, time[32], bytes[32], node[32], key[32];
@@ -218,18 +227,18 @@ static void read_transfers(struct reader *r, FILE *file)
             strncmp(key, prefix, strlen(prefix)) != 0)
             continue;
         struct activity *a = &open[strtoul(key + strlen(prefix), NULL, 10) % IN_FLIGHT];
-        const int lane = link_lane(r->record, node, starts);
+        const int lane = lane_of_link(r, node, starts);
         if (starts) {
             *a = (struct activity){.start = 1e-3 * strtod(time, NULL),
                                    .amount = strtod(bytes, NULL),
                                    .lane = lane,
-                                   .kernel = -1};
+                                   .kernel = TRANSFER};
             continue;
         }
         a->end = 1e-3 * strtod(time, NULL);
         a->lane = lane >= 0 ? lane : a->lane;
         if (a->lane >= 0 && a->kernel < 0)
-            add_activity(r, *a);
+            record_add(r, *a);
     }
     free(line);
 }
@@ -247,7 +256,7 @@ static int by_start(const void *a, const void *b)
 }
 
 /* Jobs are numbered nearly in the order of their dependencies, so the recursion stays shallow. */
-static double path_to(const struct reader *r, struct node *node)
+static double path_to(const struct record *r, struct node *node)
 {
     if (node->path >= 0)
         return node->path;
@@ -278,27 +287,49 @@ static void close_pauses(struct record *record)
     }
 }
 
-bool record_read(struct record *record, FILE *tasks, FILE *paje)
+static bool is_above(const struct trace_lane *a, const struct trace_lane *b)
 {
-    struct reader r = {.record = record};
-    (record->ranks > 1 ? name_ranks : name_lanes)(record);
-    read_tasks(&r, tasks);
-    read_transfers(&r, paje);
-    if (r.nodes && record->activities) {
-        qsort(r.nodes, (size_t)r.node_count, sizeof *r.nodes, by_id);
-        for (int64_t n = 0; n < r.node_count; n++)
-            record->critical_path = fmax(record->critical_path, path_to(&r, &r.nodes[n]));
-        qsort(record->activities, (size_t)record->count, sizeof *record->activities, by_start);
-        close_pauses(record);
-    }
-    free(r.nodes);
-    free(r.edges);
-    return !r.failed;
+    return a->kind != b->kind       ? a->kind < b->kind
+           : a->device != b->device ? a->device < b->device
+           : a->order != b->order   ? a->order < b->order
+                                    : a < b;
 }
 
-void record_free(struct record *record)
+static void order_lanes(struct record *r)
 {
-    free(record->activities);
+    struct trace_lane ordered[MAX_LANES];
+    int place[MAX_LANES] = {0};
+    for (int l = 0; l < r->lane_count; l++) {
+        for (int other = 0; other < r->lane_count; other++)
+            place[l] += is_above(&r->lanes[other], &r->lanes[l]);
+        ordered[place[l]] = r->lanes[l];
+    }
+    memcpy(r->lanes, ordered, (size_t)r->lane_count * sizeof *ordered);
+    for (int64_t k = 0; k < r->count; k++)
+        r->activities[k].lane = place[r->activities[k].lane];
+}
+
+bool record_finish(struct record *r)
+{
+    if (r->nodes && r->activities) {
+        qsort(r->nodes, (size_t)r->node_count, sizeof *r->nodes, by_id);
+        for (int64_t n = 0; n < r->node_count; n++)
+            r->critical_path = fmax(r->critical_path, path_to(r, &r->nodes[n]));
+    }
+    if (r->activities) {
+        qsort(r->activities, (size_t)r->count, sizeof *r->activities, by_start);
+        close_pauses(r);
+    }
+    order_lanes(r);
+    return !r->failed;
+}
+
+void record_free(struct record *r)
+{
+    free(r->activities);
+    free(r->first_submissions);
+    free(r->nodes);
+    free(r->edges);
 }
 
 double busy_share(const struct record *record, int device, int lane)

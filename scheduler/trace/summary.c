@@ -60,20 +60,24 @@ void print_summary(FILE *file, const struct record *record)
         }
     }
     fputs("\nworker             tasks    busy\n", file);
-    for (int l = 0; l < record->workers; l++) {
-        const int device = record->lanes[l].device;
-        fprintf(file, "%-15s %8" PRId64 " %6.1f%%\n", record->lanes[l].name, lanes[l].count,
-                100 * busy_share(record, device, l));
-        if (device != HOST && (l + 1 == record->workers || record->lanes[l + 1].device != device)) {
-            print_device(file, record, device);
-            fprintf(file, "%-17s %6.1f%%\n", "(any stream)", 100 * busy_share(record, device, -1));
+    const struct trace_lane *end = record->lanes + record->lane_count;
+    for (const struct trace_lane *lane = record->lanes; lane < end; lane++) {
+        const int l = (int)(lane - record->lanes);
+        const bool is_last = lane + 1 == end || lane[1].kind != lane->kind;
+        if (lane->kind == CALLS)
+            continue;
+        if (lane->kind == LINK && (l == 0 || lane[-1].kind != LINK))
+            fputs("\ntransfers         copies    busy   bytes moved\n", file);
+        fprintf(file, "%-16s %7" PRId64 " %6.1f%%", lane->name, lanes[l].count,
+                100 * busy_share(record, lane->device, l));
+        fprintf(file, lane->kind == LINK ? " %13.0f\n" : "\n", lanes[l].amount);
+        if (lane->kind == TASKS && lane->device != HOST &&
+            (is_last || lane[1].device != lane->device)) {
+            print_device(file, record, lane->device);
+            fprintf(file, "%-17s %6.1f%%\n", "(any stream)",
+                    100 * busy_share(record, lane->device, -1));
         }
     }
-    fputs(record->lane_count > record->workers
-              ? "\ntransfers         copies    busy   bytes moved\n"
-              : "\nbytes moved: 0\n",
-          file);
-    for (int l = record->workers; l < record->lane_count; l++)
-        fprintf(file, "%-15s %8" PRId64 " %6.1f%% %13.0f\n", record->lanes[l].name, lanes[l].count,
-                100 * busy_share(record, HOST, l), lanes[l].amount);
+    if (!has_links(record))
+        fputs("\nbytes moved: 0\n", file);
 }

@@ -15,7 +15,7 @@ enum {
     PITCH = 18,
     BAR = 14,
     LEGEND_COLUMN = 110,
-    TRANSFER = MAX_NAMES
+    LETTER = 7 /* pixels */
 };
 
 /* An activity at least this wide gets a gap at its end, to be told from the next. */
@@ -23,13 +23,13 @@ static const double DISTINCT_PIXELS = 4;
 
 struct pixel {
     double busy, longest; /* shares of the pixel */
-    int paint;            /* the kernel that covers most of it, or TRANSFER */
+    int paint;            /* the kernel of the activity that covers most of it */
     const struct activity *activity;
 };
 
 static unsigned color_of(const struct record *record, int paint)
 {
-    return paint == TRANSFER ? 0x6C757D : kernel_color(record->kernels.texts[paint]);
+    return paint < 0 ? GREY : kernel_color(record->kernels.texts[paint]);
 }
 
 static void print_escaped(FILE *file, const char *text)
@@ -55,8 +55,7 @@ static void rasterize(const struct record *record, int lane, struct pixel pixels
             const double share = fmin(end, x + 1) - fmax(start, x);
             pixels[x].busy += share;
             if (share > pixels[x].longest)
-                pixels[x] =
-                    (struct pixel){pixels[x].busy, share, a->kernel < 0 ? TRANSFER : a->kernel, a};
+                pixels[x] = (struct pixel){pixels[x].busy, share, a->kernel, a};
         }
     }
 }
@@ -90,11 +89,11 @@ static void print_runs(FILE *file, const struct pixel pixels[PIXELS], int y, int
 
 static void describe(FILE *file, const struct record *record, const struct activity *a)
 {
-    if (a->kernel < 0) {
+    if (a->kernel == TRANSFER) {
         fprintf(file, "transfer of %.3g MB", 1e-6 * a->amount);
     } else {
-        print_escaped(file, record->kernels.texts[a->kernel]);
-        fprintf(file, " of call %d, ", a->call);
+        print_escaped(file, a->kernel < 0 ? "" : record->kernels.texts[a->kernel]);
+        fprintf(file, "%scall %d, ", a->kernel < 0 ? "" : " of ", a->call);
         print_escaped(file, record->routines.texts[a->routine]);
     }
     if (a->rows == 1)
@@ -117,6 +116,10 @@ static void print_titles(FILE *file, const struct record *record, const struct p
             end++;
         if (!a)
             continue;
+        const char *routine = record->routines.texts[a->routine];
+        if (a->kernel == PUBLIC_CALL && end - x > 6 + LETTER * (int)strlen(routine))
+            fprintf(file, "<text x=\"%d\" y=\"%d\" fill=\"white\">%s</text>\n", LEFT + x + 3, y + 4,
+                    routine);
         fprintf(file, "<path d=\"M%d %dh%d\"><title>", LEFT + x, y, end - x);
         describe(file, record, a);
         fputs("</title></path>\n", file);
@@ -134,8 +137,8 @@ static void print_lane(FILE *file, const struct record *record, int lane)
             record->lanes[lane].name);
     fprintf(file, "<text x=\"%d\" y=\"%d\" text-anchor=\"end\">%.0f%%</text>\n",
             LEFT + PIXELS + RIGHT - 12, y + 4, 100 * busy_share(record, HOST, lane));
-    for (int paint = 0; paint <= TRANSFER; paint++)
-        for (int thin = 0; thin < 2 && (paint < record->kernels.count || paint == TRANSFER); thin++)
+    for (int paint = PUBLIC_CALL; paint < record->kernels.count; paint++)
+        for (int thin = 0; thin < 2; thin++)
             print_runs(file, pixels, y, paint, color_of(record, paint), thin);
     fprintf(file, "<g stroke=\"#000\" stroke-opacity=\"0\" stroke-width=\"%d\">\n", BAR);
     print_titles(file, record, pixels, y);
@@ -166,10 +169,10 @@ void print_timeline(FILE *file, const struct record *record)
     enum { WIDTH = LEFT + PIXELS + RIGHT };
     int column = LEGEND_COLUMN;
     for (int k = 0; k < record->kernels.count; k++)
-        column = (int)max64(column, 26 + 7 * (int64_t)strlen(record->kernels.texts[k]));
+        column = (int)max64(column, 26 + LETTER * (int64_t)strlen(record->kernels.texts[k]));
     const int per_row = PIXELS / column;
     const int axis = TOP + record->lane_count * PITCH + 4, legend = axis + 40;
-    const int keys = record->kernels.count + record->lanes[record->lane_count - 1].is_link;
+    const int keys = record->kernels.count + has_links(record);
     const int height = legend + (int)divide_up(keys, per_row) * PITCH;
     fprintf(file,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" viewBox=\"0 0 %d "

@@ -2,9 +2,10 @@
 
 #include "scheduler/base/error.h"
 #include "scheduler/base/settings.h"
+#include "scheduler/runtime/journal.h"
 #include "scheduler/runtime/runtime.h"
 #include "scheduler/trace/colors.h"
-#include "scheduler/trace/record.h"
+#include "scheduler/trace/replay.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -30,6 +31,7 @@ enum { LONGEST_FOLDER = 900 }; /* StarPU keeps the raw file's path in 1024 bytes
 static char folder[PATH_MAX], tool[PATH_MAX];
 static int descriptor = -1; /* of the folder, locked while we record into it */
 static int ranks;           /* 0 outside a cluster, and -1 on all ranks but the first */
+static int own_rank;
 static struct timespec loaded;
 
 /* StarPU appends the rank. */
@@ -38,6 +40,24 @@ static const char *raw_file(int rank)
     static char name[32];
     snprintf(name, sizeof name, RAW_NAME "_%d", rank);
     return name;
+}
+
+static FILE *open_file(const char *name, const char *mode)
+{
+    const int flags = *mode == 'w' ? O_WRONLY | O_CREAT | O_TRUNC : O_RDWR;
+    const int file = openat(descriptor, name, flags | O_CLOEXEC, DEFFILEMODE);
+    return file < 0 ? NULL : fdopen(file, mode);
+}
+
+/* One that has been read is not needed again. */
+static FILE *open_journal(int rank, const char *mode)
+{
+    char name[32];
+    snprintf(name, sizeof name, "journal_%d", rank);
+    FILE *file = open_file(name, mode);
+    if (*mode == 'r')
+        unlinkat(descriptor, name, 0);
+    return file;
 }
 
 static bool try_tool(const char *directory, int length, const char *rest)
@@ -156,6 +176,7 @@ int trace_follow(const char *shared_folder, int rank)
                                    : openat(descriptor, raw_file(rank),
                                             O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE);
     ranks = -1;
+    own_rank = rank;
     return raw >= 0 && close(raw) == 0
                ? 0
                : set_error(TEGULA_ERROR_SETTING,
@@ -170,6 +191,8 @@ int trace_begin(struct environment *environment)
     const int status = *wanted && !ranks ? open_folder(wanted) : 0;
     if (status || !*wanted)
         return status;
+    if (!journal_is_open())
+        journal_open(open_journal(own_rank, "w"));
     environment_override(environment, "STARPU_FXT_PREFIX", folder);
     environment_override(environment, "STARPU_FXT_SUFFIX", RAW_NAME);
     environment_override(environment, "STARPU_FXT_EVENTS",
@@ -225,43 +248,57 @@ static bool convert(void)
     return converted;
 }
 
-static FILE *open_file(const char *name, bool writing)
+static bool close_file(FILE *file)
 {
-    const int file =
-        openat(descriptor, name, (writing ? O_WRONLY | O_CREAT | O_TRUNC : O_RDONLY) | O_CLOEXEC,
-               DEFFILEMODE);
-    return file < 0 ? NULL : fdopen(file, writing ? "w" : "r");
+    const bool failed = !file || ferror(file);
+    return file && fclose(file) == 0 && !failed;
 }
 
 static bool write_file(const char *name, void (*print)(FILE *, const struct record *),
                        const struct record *record)
 {
-    FILE *file = open_file(name, true);
-    if (!file)
-        return false;
-    print(file, record);
-    const bool failed = ferror(file);
-    return fclose(file) == 0 && !failed;
+    FILE *file = open_file(name, "w");
+    if (file)
+        print(file, record);
+    return close_file(file);
+}
+
+static bool read_record(struct record *record, struct trace_files files)
+{
+    record_read_tasks(record, files.tasks);
+    record_read_transfers(record, files.paje);
+    const long converted = ftell(files.tasks);
+    fseek(files.graph, -2, SEEK_END); /* its closing brace */
+    for (int rank = 0; rank < max64(1, ranks); rank++) {
+        FILE *journal = open_journal(rank, "r");
+        if (journal)
+            replay_journal(record, journal, rank, files);
+        record->failed |= !close_file(journal);
+    }
+    fputs("}\n", files.graph);
+    fseek(files.tasks, converted, SEEK_SET);
+    record_read_tasks(record, files.tasks);
+    return record_finish(record);
 }
 
 static bool digest(void)
 {
-    struct record record = {.ranks = ranks};
-    FILE *tasks = open_file("tasks.rec", false), *paje = open_file("paje.trace", false);
+    struct record record = {.ranks = ranks,
+                            .first_submissions = calloc((size_t)ranks + 1, sizeof(double))};
+    const struct trace_files files = {open_file("tasks.rec", "r+"), open_file("paje.trace", "r+"),
+                                      open_file("dag.dot", "r+")};
     /* Both the converter's numbers and ours have a decimal point, whatever the application's
      * locale. */
     const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), before = uselocale(plain);
-    const bool done = tasks && paje && record_read(&record, tasks, paje) &&
-                      write_file("summary.txt", print_summary, &record) &&
-                      write_file("timeline.svg", print_timeline, &record);
+    bool done = record.first_submissions && files.tasks && files.paje && files.graph &&
+                read_record(&record, files) && write_file("summary.txt", print_summary, &record) &&
+                write_file("timeline.svg", print_timeline, &record);
     uselocale(before);
     freelocale(plain);
     record_free(&record);
-    if (tasks)
-        fclose(tasks);
-    if (paje)
-        fclose(paje);
-    return done;
+    done &= close_file(files.tasks);
+    done &= close_file(files.paje);
+    return close_file(files.graph) && done;
 }
 
 /* FxT and its converter go on as if nothing had happened. Sets errno. */
@@ -299,7 +336,7 @@ static int write_files(bool ran)
             set_error(TEGULA_ERROR_SYSTEM, "the trace's summary could not be written to %.300s: %s",
                       folder, strerror(errno));
     else
-        remove_files((const char *[]){LOG, ran ? NULL : raw_file(0), NULL});
+        remove_files((const char *[]){LOG, ran ? NULL : raw_file(0), "journal_0", NULL});
     let_go_of_folder();
     return status;
 }
@@ -309,14 +346,19 @@ static bool has_run;
 static int trace_end(bool ran)
 {
     has_run = ran && ranks;
-    return trace_is_on() && !ranks ? write_files(ran) : 0;
+    const bool is_whole = journal_close();
+    const int cause = errno, status = trace_is_on() && !ranks ? write_files(ran) : 0;
+    return status || is_whole
+               ? status
+               : set_error(TEGULA_ERROR_SYSTEM, "the trace could not be written to %.300s: %s",
+                           folder, strerror(cause));
 }
 
 int trace_merge(void)
 {
     const int status = ranks > 0 ? write_files(has_run) : 0;
     let_go_of_folder();
-    ranks = 0;
+    ranks = own_rank = 0;
     has_run = false;
     return status;
 }

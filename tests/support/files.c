@@ -1,5 +1,7 @@
 #include "tests/support/files.h"
 
+#include "tests/support/wrappers.h"
+
 void assert_reads(const char *path, int64_t rows, int64_t cols, const double complex expected[])
 {
     struct dense a;
@@ -49,13 +51,20 @@ static size_t mutate(char *bytes, size_t count, size_t capacity)
     return count + length - removed;
 }
 
+/* With so little, a size that has mutated costs no time. */
+static bool is_fuzzing;
+WRAPPER(double, available_memory, void)
+{
+    return is_fuzzing ? 1e6 : ORIGINAL(available_memory)();
+}
+
 void fuzz(const char *name, const char *seed, size_t size, long rounds)
 {
     const char *wanted = getenv("TEGULA_FUZZ_ROUNDS"), *path = scratch_path(name);
     char *bytes = test_memory(size + 128);
     long refused = 0;
     rounds = wanted ? strtol(wanted, NULL, 10) : rounds;
-    reserve_at_most(1e6);
+    is_fuzzing = true;
     for (long round = 0; round < rounds; round++) {
         size_t count = size;
         memcpy(bytes, seed, size);
@@ -73,6 +82,6 @@ void fuzz(const char *name, const char *seed, size_t size, long rounds)
         refused += !read;
         matrix_free(&a);
     }
-    reserve_at_most(available_memory());
+    is_fuzzing = false;
     assert_in_range(refused, rounds / 100, rounds);
 }

@@ -1,9 +1,8 @@
 #include "tests/support/harness.h"
 
-#include "api/executor.h"
 #include "scheduler/base/settings.h"
-#include "scheduler/runtime/policy.h"
 #include "scheduler/runtime/runtime.h"
+#include "tests/support/steering.h"
 
 #include <unistd.h>
 
@@ -44,14 +43,6 @@ bool placement_has_gpu(void)
     return needs_gpu(placement);
 }
 
-/* Two of three tasks go to the GPU, so that every kernel meets both devices' output. */
-static int choose_device(int64_t serial)
-{
-    return placement == ON_CPU || (placement == MIXED && serial % 3 == 0)
-               ? HOST
-               : 1 + (int)(serial / 2 % max64(1, runtime_hardware()->gpus));
-}
-
 void on_test_end(void (*clean_up)(void *), void *argument)
 {
     struct clean_up *next = malloc(sizeof *next);
@@ -79,10 +70,7 @@ static void run_placed(void **state)
     if (needs_gpu(test->where) && !gpu_is_present())
         skip();
     placement = test->where != WHERE_POSSIBLE ? test->where : gpu_is_present() ? MIXED : ON_CPU;
-    policy_override(NULL, placement == UNPLACED || placement == BY_POLICY ? NULL : choose_device);
-    force_executor(placement == ON_STREAMS                           ? STREAMS
-                   : placement == UNPLACED || placement == BY_POLICY ? INLINE
-                                                                     : STARPU);
+    steer(placement);
     test->body();
 }
 
@@ -108,8 +96,7 @@ static int end_test(void **state)
 {
     (void)state;
     clean_up_to(NULL);
-    policy_override(NULL, NULL);
-    force_executor(INLINE);
+    steer(UNPLACED);
     return tegula_set("tile", NULL) || tegula_set("gpu_memory", NULL) ||
            tegula_set("verbose", NULL) || tegula_set("emulation", NULL);
 }

@@ -1,6 +1,7 @@
 #include "tests/support/simulated_gpus.h"
 
 #include "scheduler/base/common.h"
+#include "tests/support/wrappers.h"
 
 #include <cuda.h>
 #include <cuda_runtime_api.h>
@@ -104,12 +105,7 @@ static bool are_on_two_gpus(const void *a, const void *b)
 
 /* ---- CUDA's calls */
 
-#define WRAP(name, ...) WRAP_EXPANDED(name, __VA_ARGS__)
-#define WRAP_EXPANDED(name, ...)                                                                   \
-    cudaError_t __real_##name(__VA_ARGS__);                                                        \
-    cudaError_t __wrap_##name(__VA_ARGS__)
-#define REAL(name) REAL_EXPANDED(name)
-#define REAL_EXPANDED(name) __real_##name
+#define WRAP(name, ...) WRAPPER(cudaError_t, name, __VA_ARGS__)
 #define IN_CONTEXT(name) (use_current(), __real_##name)
 
 static int card(int ordinal)
@@ -119,7 +115,7 @@ static int card(int ordinal)
 
 WRAP(cudaGetDeviceCount, int *found)
 {
-    const cudaError_t error = REAL(cudaGetDeviceCount)(found);
+    const cudaError_t error = ORIGINAL(cudaGetDeviceCount)(found);
     *found = count && !error ? count : *found;
     return error;
 }
@@ -127,13 +123,13 @@ WRAP(cudaGetDeviceCount, int *found)
 WRAP(cudaSetDevice, int ordinal)
 {
     has_context[current = ordinal] = true;
-    return REAL(cudaSetDevice)(card(ordinal));
+    return ORIGINAL(cudaSetDevice)(card(ordinal));
 }
 
 WRAP(cudaGetDevice, int *ordinal)
 {
     *ordinal = (int)max64(0, current);
-    return count ? cudaSuccess : REAL(cudaGetDevice)(ordinal);
+    return count ? cudaSuccess : ORIGINAL(cudaGetDevice)(ordinal);
 }
 
 static CUresult get_context(CUcontext *context)
@@ -152,7 +148,7 @@ WRAP(cudaGetDriverEntryPointByVersion, const char *name, void **function, unsign
      unsigned long long flags, void *status)
 {
     const cudaError_t error =
-        REAL(cudaGetDriverEntryPointByVersion)(name, function, version, flags, status);
+        ORIGINAL(cudaGetDriverEntryPointByVersion)(name, function, version, flags, status);
     if (count && strncmp(name, "cuCtx", 5) == 0)
         *function =
             strcmp(name, "cuCtxGetCurrent") == 0 ? (void *)get_context : (void *)set_context;
@@ -161,7 +157,7 @@ WRAP(cudaGetDriverEntryPointByVersion, const char *name, void **function, unsign
 
 WRAP(cudaGetDeviceProperties, struct cudaDeviceProp *properties, int ordinal)
 {
-    return REAL(cudaGetDeviceProperties)(properties, card(ordinal));
+    return ORIGINAL(cudaGetDeviceProperties)(properties, card(ordinal));
 }
 
 WRAP(cudaDeviceGetAttribute, int *value, enum cudaDeviceAttr which, int ordinal)
@@ -169,26 +165,26 @@ WRAP(cudaDeviceGetAttribute, int *value, enum cudaDeviceAttr which, int ordinal)
     *value = 0;
     return count && which == cudaDevAttrConcurrentManagedAccess
                ? cudaSuccess
-               : REAL(cudaDeviceGetAttribute)(value, which, card(ordinal));
+               : ORIGINAL(cudaDeviceGetAttribute)(value, which, card(ordinal));
 }
 
 WRAP(cudaDeviceCanAccessPeer, int *can, int ordinal, int peer)
 {
     *can = 1;
-    return count ? cudaSuccess : REAL(cudaDeviceCanAccessPeer)(can, ordinal, peer);
+    return count ? cudaSuccess : ORIGINAL(cudaDeviceCanAccessPeer)(can, ordinal, peer);
 }
 
 WRAP(cudaDeviceEnablePeerAccess, int peer, unsigned flags)
 {
     has_context[peer] = true;
-    return count ? cudaSuccess : REAL(cudaDeviceEnablePeerAccess)(peer, flags);
+    return count ? cudaSuccess : ORIGINAL(cudaDeviceEnablePeerAccess)(peer, flags);
 }
 
 WRAP(cudaMemPoolCreate, void **pool, const struct cudaMemPoolProps *given)
 {
     struct cudaMemPoolProps properties = *given;
     properties.location.id = card(given->location.id);
-    return note(REAL(cudaMemPoolCreate)(pool, &properties), pool, 1, given->location.id);
+    return note(ORIGINAL(cudaMemPoolCreate)(pool, &properties), pool, 1, given->location.id);
 }
 
 WRAP(cudaMallocFromPoolAsync, void **memory, size_t bytes, void *pool, void *stream)
@@ -207,18 +203,18 @@ WRAP(cudaFreeAsync, void *memory, void *stream)
 
 WRAP(cudaStreamCreateWithFlags, void **stream, unsigned flags)
 {
-    return note(REAL(cudaStreamCreateWithFlags)(stream, flags), stream, 1, use_current());
+    return note(ORIGINAL(cudaStreamCreateWithFlags)(stream, flags), stream, 1, use_current());
 }
 
 WRAP(cudaStreamCreateWithPriority, void **stream, unsigned flags, int priority)
 {
-    return note(REAL(cudaStreamCreateWithPriority)(stream, flags, priority), stream, 1,
+    return note(ORIGINAL(cudaStreamCreateWithPriority)(stream, flags, priority), stream, 1,
                 use_current());
 }
 
 WRAP(cudaEventCreateWithFlags, void **event, unsigned flags)
 {
-    return note(REAL(cudaEventCreateWithFlags)(event, flags), event, 1, use_current());
+    return note(ORIGINAL(cudaEventCreateWithFlags)(event, flags), event, 1, use_current());
 }
 
 WRAP(cudaEventRecord, void *event, void *stream)
@@ -230,7 +226,7 @@ WRAP(cudaEventRecord, void *event, void *stream)
 WRAP(cudaLaunchKernelExC, const cudaLaunchConfig_t *config, const void *kernel, void **arguments)
 {
     return belongs_to(config->stream, use_current())
-               ? REAL(cudaLaunchKernelExC)(config, kernel, arguments)
+               ? ORIGINAL(cudaLaunchKernelExC)(config, kernel, arguments)
                : cudaErrorInvalidResourceHandle;
 }
 

@@ -1,11 +1,9 @@
 #include "scheduler/data/cuda/staging.h"
 
 #include "scheduler/data/cuda/copy_runs.h"
+#include "scheduler/data/movers.h"
 #include "scheduler/data/stream_copy.h"
-#include "scheduler/machine/affinity.h"
 #include "scheduler/machine/cuda/complaint.h"
-#include "scheduler/machine/host.h"
-#include "scheduler/machine/thread_limit.h"
 
 #include <cuda.h>
 #include <pthread.h>
@@ -21,13 +19,8 @@ enum {
     PARTS = 16, /* of a chunk, unless they would be smaller than */
     LEAST_PART = 64 << 10,
     BACKLOG = 1024,
-    MOST_MOVERS = 12,
     HUGE_PAGE = 2 << 20
 };
-
-/* A short call cannot wait for the movers to wake, so they poll for this long. */
-static const double HURRY_SECONDS = 5e-3;
-static const double SHORT_SLEEP = 20e-3;
 
 struct chunk {
     char *host;
@@ -59,13 +52,8 @@ typedef CUresult stream_operation(CUstream, CUdeviceptr, cuuint32_t, unsigned);
  * them. */
 static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
                        queueing = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t work = PTHREAD_COND_INITIALIZER;
 static struct ring *_Atomic rings[4 * MAX_GPUS]; /* two executors, two directions */
-static pthread_t movers[MOST_MOVERS];
-static int mover_count;
-static bool stopping, unavailable;
-static uint64_t chunks_queued;
-static _Atomic double hurried_until;
+static bool unavailable;
 static stream_operation *wait_value, *write_value;
 
 static char *slot_of(const struct ring *ring, uint32_t number)
@@ -132,56 +120,17 @@ static struct ring *ready_ring(bool *waiting)
     return ready;
 }
 
-/* After a long sleep, the kernel of a virtual machine wakes all the movers on the caller's core,
- * where they wait for milliseconds. So they take such a sleep on cores of their own. */
-static void sleep_until_work(int index)
+/* The movers' errand. */
+static bool move_any_part(bool *waiting)
 {
-    const uint64_t seen = chunks_queued;
-    const struct timespec soon = deadline_in(SHORT_SLEEP);
-    if (pthread_cond_timedwait(&work, &lock, &soon) == 0)
-        return;
-    pthread_mutex_unlock(&lock);
-    const cpu_set_t allowed = bind_to_part(index, MOST_MOVERS);
+    if (!ready_ring(waiting))
+        return false;
     pthread_mutex_lock(&lock);
-    if (chunks_queued == seen && !stopping)
-        pthread_cond_wait(&work, &lock);
+    struct ring *ready = ready_ring(waiting);
+    if (ready)
+        move_part(ready);
     pthread_mutex_unlock(&lock);
-    bind_to(allowed);
-    pthread_mutex_lock(&lock);
-}
-
-static void *mover(void *unused)
-{
-    static int started;
-    bind_to_job();
-    pthread_mutex_lock(&lock);
-    const int index = started++ % MOST_MOVERS;
-    while (!stopping) {
-        bool waiting = false;
-        struct ring *ready = ready_ring(&waiting);
-        if (ready) {
-            move_part(ready);
-        } else if (seconds_now() < hurried_until) {
-            pthread_mutex_unlock(&lock);
-            while (!ready_ring(&waiting) && seconds_now() < hurried_until)
-                sched_yield();
-            pthread_mutex_lock(&lock);
-        } else if (waiting) {
-            const struct timespec soon = deadline_in(10e-6);
-            pthread_cond_timedwait(&work, &lock, &soon);
-        } else {
-            sleep_until_work(index);
-        }
-    }
-    pthread_mutex_unlock(&lock);
-    return unused;
-}
-
-void staging_hurry(bool hurry)
-{
-    hurried_until = hurry ? seconds_now() + HURRY_SECONDS : 0;
-    if (hurry)
-        pthread_cond_broadcast(&work);
+    return true;
 }
 
 static bool has_unmoved_chunks(void)
@@ -196,16 +145,9 @@ static bool has_unmoved_chunks(void)
 void staging_help(void)
 {
     bool waiting = false;
-    while (hurried_until > 0 && seconds_now() < hurried_until && has_unmoved_chunks()) {
-        if (ready_ring(&waiting) && pthread_mutex_trylock(&lock) == 0) {
-            struct ring *ready = ready_ring(&waiting);
-            if (ready)
-                move_part(ready);
-            pthread_mutex_unlock(&lock);
-        } else {
+    while (movers_are_hurried() && has_unmoved_chunks())
+        if (!move_any_part(&waiting))
             sched_yield();
-        }
-    }
 }
 
 void staging_abandon(void)
@@ -218,13 +160,7 @@ static bool start_movers(void)
 {
     wait_value = (stream_operation *)driver_function("cuStreamWaitValue32");
     write_value = (stream_operation *)driver_function("cuStreamWriteValue32");
-    if (!wait_value || !write_value)
-        return false;
-    const int64_t wanted =
-        within_variables((int)min64(divide_up(3 * (int64_t)host_cpus(), 4), MOST_MOVERS));
-    while (mover_count < wanted && pthread_create(&movers[mover_count], NULL, mover, NULL) == 0)
-        mover_count++;
-    return mover_count > 0;
+    return wait_value && write_value && movers_employ(move_any_part);
 }
 
 /* Pinning huge pages of our own is many times faster than cudaHostAlloc. */
@@ -266,7 +202,7 @@ static struct ring *ring_for(bool upload, cudaStream_t stream)
     if (index == COUNT_OF(rings))
         return NULL;
     if (!rings[index] && !unavailable) {
-        struct ring *ring = mover_count > 0 || start_movers() ? make_ring(upload, stream) : NULL;
+        struct ring *ring = start_movers() ? make_ring(upload, stream) : NULL;
         unavailable = !ring;
         cudaGetLastError();
         pthread_mutex_lock(&lock);
@@ -299,9 +235,8 @@ static bool queue_chunk(struct ring *ring, struct transfer t, cudaStream_t strea
                        .width = t.width,
                        .bytes = t.width * t.count};
     ring->queued++;
-    chunks_queued++;
     pthread_mutex_unlock(&lock);
-    (t.width * t.count > LEAST_PART ? pthread_cond_broadcast : pthread_cond_signal)(&work);
+    movers_wake(t.width * t.count > LEAST_PART);
     if (ring->upload)
         t.from = slot_of(ring, number);
     else
@@ -338,12 +273,7 @@ bool staging_transfer(const struct transfer *t, cudaStream_t stream, cudaError_t
 
 void staging_close(void)
 {
-    pthread_mutex_lock(&lock);
-    stopping = true;
-    pthread_cond_broadcast(&work);
-    pthread_mutex_unlock(&lock);
-    while (mover_count > 0)
-        pthread_join(movers[--mover_count], NULL);
+    movers_stop();
     for (int r = 0; r < COUNT_OF(rings); r++) {
         if (rings[r]) {
             COMPLAINT(cudaHostUnregister(rings[r]->slots));
@@ -352,5 +282,5 @@ void staging_close(void)
         free(rings[r]);
         rings[r] = NULL;
     }
-    stopping = unavailable = false;
+    unavailable = false;
 }

@@ -1,5 +1,5 @@
 /* Copies between a GPU and pageable memory. CUDA's own are slow and block the calling thread, so
- * helper threads pass the data through a small ring of pinned buffers instead. */
+ * the movers pass the data through a small ring of pinned buffers instead. */
 #ifndef TEGULA_SCHEDULER_DATA_CUDA_STAGING_H
 #define TEGULA_SCHEDULER_DATA_CUDA_STAGING_H
 
@@ -11,7 +11,6 @@
  * few should be used. */
 bool staging_transfer(const struct transfer *transfer, cudaStream_t stream, cudaError_t *error);
 
-void staging_hurry(bool hurry);
 void staging_help(void);
 void staging_abandon(void);
 void staging_close(void);

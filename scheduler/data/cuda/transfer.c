@@ -39,8 +39,3 @@ void gpu_transfers_help(void)
 {
     staging_help();
 }
-
-void gpu_transfers_hurry(bool hurry)
-{
-    staging_hurry(hurry);
-}

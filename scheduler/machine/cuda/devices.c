@@ -1,5 +1,6 @@
 #include "scheduler/machine/gpu.h"
 
+#include "scheduler/machine/cards.h"
 #include "scheduler/machine/cuda/complaint.h"
 
 #include "scheduler/machine/cuda/libraries.h"
@@ -56,61 +57,21 @@ uint64_t gpu_fingerprint(void)
     return hash;
 }
 
-static double attribute(enum cudaDeviceAttr which, int ordinal)
+static int attribute(enum cudaDeviceAttr which, int ordinal)
 {
     int value = 0;
     COMPLAINT(cudaDeviceGetAttribute(&value, which, ordinal));
     return value > 0 ? value : 1;
 }
 
-/* The tensor cores' operations on 8-bit integers, per multiprocessor and cycle. */
-static double integer_operations(int capability)
-{
-    switch (capability) {
-    case 80:
-        return 4096;
-    case 90:
-        return 8192;
-    case 100:
-        return 16384;
-    case 103: /* which has given most of them up */
-        return 0;
-    default:
-        return capability >= 75 ? 2048 : 0;
-    }
-}
-
-/* Placement needs rates only to within a small factor, which the data sheet gives for free. */
-static struct device_model model_of(int ordinal, int capability)
-{
-    const double cycles = attribute(cudaDevAttrMultiProcessorCount, ordinal) * 1e3 *
-                          attribute(cudaDevAttrClockRate, ordinal);
-    const double single = 0.7 * 2 * 128 * cycles;
-    const double ratio = attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, ordinal);
-    const bool double_tensor_cores = ratio <= 2 && capability >= 80;
-    const double bus_bytes = attribute(cudaDevAttrGlobalMemoryBusWidth, ordinal) / 8,
-                 bandwidth =
-                     0.7 * 2 * bus_bytes * 1e3 * attribute(cudaDevAttrMemoryClockRate, ordinal);
-    const bool fuses = capability == 90; /* elsewhere the sums pass through memory */
-    return (struct device_model){
-        .workers = 1,
-        .rate = {double_tensor_cores ? single : single / ratio, single},
-        .integer_rate = (fuses ? 0.7 : 0.5) * integer_operations(capability) * cycles,
-        .residue_time = fuses ? 0.35 / cycles : 8 / bandwidth + 8 * ratio / single,
-        .bandwidth = bandwidth,
-        .link = 25e9,
-        .overhead = 15e-6,
-        .step_latency = 0.3e-6,
-    };
-}
-
-static const char *try_device(int ordinal)
+static const char *try_device(int ordinal, int64_t *room)
 {
     size_t free_bytes = 0, total = 0;
     const char *problem = COMPLAINT(cudaSetDevice(ordinal));
     if (!problem)
         problem = COMPLAINT(cudaMemGetInfo(&free_bytes, &total));
-    if (!problem && (int64_t)free_bytes < LEAST_FREE_MEMORY)
+    *room = (int64_t)free_bytes;
+    if (!problem && *room < LEAST_FREE_MEMORY)
         problem = "its memory is full (nvidia-smi shows who has it)";
     if (!problem && COMPLAINT(probe_architecture()))
         problem = "this build has no code for its architecture (see configure --with-cuda-arch)";
@@ -128,13 +89,17 @@ const char *gpu_probe(int ordinal, struct gpu *gpu)
     gpu->multiprocessors = properties.multiProcessorCount;
     gpu->shared_bytes = (int)properties.sharedMemPerBlockOptin;
     gpu->memory = (int64_t)properties.totalGlobalMem;
-    gpu->model = model_of(ordinal, 10 * properties.major + properties.minor);
-    gpu->model.capacity = gpu->memory;
-
+    gpu->model = gpu_model((struct data_sheet){
+        10 * properties.major + properties.minor, gpu->multiprocessors,
+        1e3 * attribute(cudaDevAttrClockRate, ordinal),
+        1e3 * attribute(cudaDevAttrMemoryClockRate, ordinal),
+        attribute(cudaDevAttrGlobalMemoryBusWidth, ordinal),
+        attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, ordinal), gpu->memory});
+    gpu->model.ordinal = ordinal;
     if (!properties.memoryPoolsSupported)
         return "its driver has no stream-ordered allocator";
     void *context = gpu_context();
-    problem = try_device(ordinal);
+    problem = try_device(ordinal, &gpu->model.capacity);
     gpu_restore(context);
     return problem;
 }

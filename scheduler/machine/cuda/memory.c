@@ -79,7 +79,7 @@ int64_t gpu_memory_cached(int ordinal)
     return (int64_t)bytes;
 }
 
-int64_t gpu_memory_room(int ordinal, int64_t cap)
+static int64_t look_at_room(int ordinal, int64_t cap)
 {
     struct pool *p = &pools[ordinal];
     size_t free_bytes = 0, total = 0;
@@ -96,14 +96,18 @@ int64_t gpu_memory_room(int ordinal, int64_t cap)
     return room;
 }
 
-int64_t gpu_memory_last_room(int ordinal)
+int64_t gpu_memory_room_for(int ordinal, int64_t cap, int64_t needed)
 {
-    return pools[ordinal].room;
+    const struct pool *p = &pools[ordinal];
+    const int64_t last = min64(p->room, cap - cap / WORKSPACE_PART);
+    return needed <= max64(MEBIBYTE, p->cached) && last > 2 * needed + p->held
+               ? last
+               : look_at_room(ordinal, cap);
 }
 
 int64_t gpu_memory_budget(int ordinal, int64_t cap)
 {
-    const int64_t room = gpu_memory_room(ordinal, cap);
+    const int64_t room = look_at_room(ordinal, cap);
     pools[ordinal].budget = pools[ordinal].capacity = max64(0, room);
     return room;
 }

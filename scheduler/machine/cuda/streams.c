@@ -23,10 +23,11 @@ const char *gpu_stream_synchronize(void *stream)
     return COMPLAINT(cudaStreamSynchronize(stream));
 }
 
-void *gpu_event_create(void)
+void *gpu_event_create(bool is_timed)
 {
     cudaEvent_t event = NULL;
-    return COMPLAINT(cudaEventCreateWithFlags(&event, cudaEventDisableTiming)) ? NULL : event;
+    const unsigned flags = is_timed ? cudaEventDefault : cudaEventDisableTiming;
+    return COMPLAINT(cudaEventCreateWithFlags(&event, flags)) ? NULL : event;
 }
 
 void gpu_event_destroy(void *event)
@@ -35,21 +36,9 @@ void gpu_event_destroy(void *event)
         COMPLAINT(cudaEventDestroy(event));
 }
 
-static _Atomic int calls_until_failure = -1;
-
-void gpu_fail_event_call(int after)
-{
-    calls_until_failure = after;
-}
-
-static bool is_to_fail(void)
-{
-    return calls_until_failure >= 0 && calls_until_failure-- == 0;
-}
-
 const char *gpu_event_record(void *event, void *stream)
 {
-    return COMPLAINT(is_to_fail() ? cudaErrorUnknown : cudaEventRecord(event, stream));
+    return COMPLAINT(cudaEventRecord(event, stream));
 }
 
 const char *gpu_event_synchronize(void *event)
@@ -57,9 +46,17 @@ const char *gpu_event_synchronize(void *event)
     return COMPLAINT(cudaEventSynchronize(event));
 }
 
+double gpu_seconds_between(void *first, void *second)
+{
+    float milliseconds = 0;
+    const bool failed = gpu_event_synchronize(second) || gpu_event_synchronize(first) ||
+                        COMPLAINT(cudaEventElapsedTime(&milliseconds, first, second));
+    return failed ? 0 : 1e-3 * milliseconds;
+}
+
 const char *gpu_stream_wait_event(void *stream, void *event)
 {
-    return COMPLAINT(is_to_fail() ? cudaErrorUnknown : cudaStreamWaitEvent(stream, event, 0));
+    return COMPLAINT(cudaStreamWaitEvent(stream, event, 0));
 }
 
 const char *gpu_clear(void *memory, int64_t bytes, void *stream)

@@ -1,0 +1,105 @@
+#include "compat/lapack/cases.h"
+
+#include <float.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The system names a zero on the diagonal. */
+int adapt_trtrs(enum prefix p, struct arguments *x)
+{
+    const int64_t n = *x->n, lda = *x->lda;
+    if (lda < n)
+        return REFUSED;
+    for (int64_t k = 0; k < n && is_letter(x->diag, 'N'); k++)
+        if (scalar_at(p, (char *)x->a + (size_t)(k * lda + k) * bytes_in_entry(p)) == 0)
+            return REFUSED;
+    return TYPED(trsm, trsm, TEGULA_LEFT, *x->uplo, *x->trans, *x->diag, n, *x->nrhs, 1, x->a, lda,
+                 x->b, *x->ldb);
+}
+
+/* LAPACK's latdf, which has orders up to 8, reads what its own gecon leaves in the workspace. Its
+ * info is 1 if the factors hold NaN. */
+int adapt_gecon(enum prefix p, struct arguments *x)
+{
+    if (*x->n <= 8 || !has_plain_norm(p, x))
+        return REFUSED;
+    int status =
+        TYPED(gecon, gecon, *x->norm, *x->n, x->a, *x->lda, real_at(p, x->anorm), x->rcond);
+    if (status || real_at(p, x->rcond) > 0 ||
+        (status = TYPED(lange, lange, 'M', *x->n, *x->n, x->a, *x->lda, x->rcond)))
+        return status;
+    if (isnan(real_at(p, x->rcond)))
+        return 1;
+    memset(x->rcond, 0, bytes_in_entry(p) / (1 + has_two_parts(p)));
+    return 0;
+}
+
+/* It also leaves the right singular vectors in A, and takes an rcond of 0 as it is. */
+int adapt_gelss(enum prefix p, struct arguments *x)
+{
+    const int64_t m = *x->m, n = *x->n, ld = MAX(1, m);
+    const double given = real_at(p, x->rcond),
+                 epsilon = p == S || p == C ? FLT_EPSILON : DBL_EPSILON,
+                 rcond = given < 0   ? epsilon
+                         : given > 0 ? given
+                                     : FLT_MIN;
+    if (m < 0 || n < 0 || *x->lda < ld || *x->ldb < MAX(ld, n) || *x->nrhs < 0 || !(given < 1))
+        return REFUSED;
+    void *copy = malloc((size_t)(ld * n + 1) * bytes_in_entry(p));
+    for (size_t j = 0, size = bytes_in_entry(p); j < (size_t)n && copy; j++)
+        memcpy((char *)copy + j * (size_t)ld * size, (char *)x->a + j * (size_t)*x->lda * size,
+               (size_t)m * size);
+    const int status =
+        copy ? TYPED(gelsd, gelsd, m, n, *x->nrhs, copy, ld, x->b, *x->ldb, x->s, rcond, &x->count)
+             : REFUSED;
+    free(copy);
+    return status ? status
+                  : TYPED(gesvd, gesvd, TEGULA_NO_VECTORS, TEGULA_OVERWRITING_VECTORS, m, n, x->a,
+                          *x->lda, x->s, NULL, 1, NULL, 1);
+}
+
+/* As for vectors that have converged and are full. LAPACK sets isuppz only if all are asked for,
+ * and SciPy has no room for it otherwise. */
+static void describe_vectors(const struct arguments *x)
+{
+    const bool has_supports = x->isuppz && !is_letter(x->range, 'V') && x->count == *x->n;
+    for (int64_t k = 0; k < x->count && x->ifail; k++)
+        x->ifail[k] = 0;
+    for (int64_t k = 0; k < 2 * x->count && has_supports; k++)
+        x->isuppz[k] = k % 2 ? *x->n : 1;
+}
+
+/* Tegula's pivots are ints. Only getrs and getri read theirs. */
+static int call_with_pivots(const struct symbol *symbol, struct arguments *x)
+{
+    const int64_t count = MAX(0, x->m ? MIN(*x->m, *x->n) : *x->n);
+    const bool are_read = x->trans || x->work;
+    if (!(x->pivots = calloc((size_t)count + 1, sizeof *x->pivots)))
+        return REFUSED;
+    for (int64_t k = 0; k < count && are_read; k++)
+        x->pivots[k] = (int)x->ipiv[k];
+    const int status = symbol->routine->call(symbol->precision, x);
+    for (int64_t k = 0; k < count && !are_read && status >= 0; k++)
+        x->ipiv[k] = x->pivots[k];
+    free(x->pivots);
+    return status;
+}
+
+/* LAPACK does not read the bounds that the range does not use, so they may be anything. */
+int call_translated(const struct symbol *symbol, struct arguments x)
+{
+    if (x.ipiv)
+        return call_with_pivots(symbol, &x);
+    double no_value = 0;
+    integer no_index = 0, *count = x.found ? x.found : x.rank;
+    if (x.range && !is_letter(x.range, 'V'))
+        x.vl = x.vu = &no_value;
+    if (x.range && !is_letter(x.range, 'I'))
+        x.il = x.iu = &no_index;
+    const int status = symbol->routine->call(symbol->precision, &x);
+    if (count && status >= 0)
+        *count = (integer)x.count;
+    if (x.range && status == 0 && is_letter(x.job, 'V'))
+        describe_vectors(&x);
+    return status;
+}

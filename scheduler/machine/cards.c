@@ -1,0 +1,87 @@
+#include "scheduler/machine/cards.h"
+
+static const struct fit hopper = {
+    .share_of_peak = 0.7,
+    .overhead = 15e-6,
+    .step_latency = 0.3e-6,
+    .link = 25e9,
+    .longest_work = 0.15,
+    .longest_copy = 0.01,
+    .square = {{{0, 512}, {3072, 1024}, {12288, 2048}}},
+    .large = {{{0, 1024}, {3072, 2048}, {12288, 4096}, {24576, 8192}}},
+    .tall = {{{0, 512}, {3072, 1024}}},
+    .very_tall = {{{0, 512}, {12288, 1024}}},
+    .deep_order = 24576,
+    .streamed_cholesky = {{{0, 512}, {1537, 1024}}},
+    .streamed_tall = {{{0, 256}, {1025, 512}, {12289, 1024}}},
+    .cholesky_in_one_tile = 8192,
+    .emulated_cholesky = 2048,
+    .streamed_spectral = 2048,
+    .column = {{{0, 4096}, {6145, 2048}}},
+    .deferred = {{{0, 256}, {6145, 512}}},
+    .reflectors = {{{0, 512}, {6145, 1024}}},
+    .leaf = {{{0, 128}, {6145, 256}}},
+    .one_stage = 2048,
+    .emulation = {{0.95, 1.5e-4, 1.4e-6, 0.05}, {0.77, 3e-4, 1.3e-6, 0.16}},
+    .guard_wait = 1.5e-3,
+    .filling_tile = 1400000,
+};
+
+/* Each holds from its capability on. Only Hopper has been measured, so the others borrow its fit.
+ */
+static const struct architecture {
+    int capability;
+    int integer_operations; /* of the tensor cores on 8 bits, per multiprocessor and cycle */
+    bool fuses; /* our emulated product is one kernel; elsewhere sums pass through memory */
+    const struct fit *fit;
+} architectures[] = {
+    {0, 0, false, &hopper},      {75, 2048, false, &hopper}, {80, 4096, false, &hopper},
+    {81, 2048, false, &hopper},  {90, 8192, true, &hopper},  {100, 16384, false, &hopper},
+    {103, 0, false, &hopper}, /* which has given most of them up */
+    {104, 2048, false, &hopper},
+};
+
+static const struct architecture *architecture_of(int capability)
+{
+    int k = COUNT_OF(architectures) - 1;
+    while (architectures[k].capability > capability)
+        k--;
+    return &architectures[k];
+}
+
+int64_t climb(const struct ladder *ladder, int64_t order)
+{
+    int k = COUNT_OF(ladder->rungs) - 1;
+    while (k > 0 && (ladder->rungs[k].size == 0 || ladder->rungs[k].order > order))
+        k--;
+    return ladder->rungs[k].size;
+}
+
+const struct fit *fit_of(const struct machine *machine)
+{
+    FOR_GPUS(d, machine)
+        return architecture_of(machine->device[d].capability)->fit;
+    return architectures->fit;
+}
+
+struct device_model gpu_model(struct data_sheet sheet)
+{
+    const struct architecture *a = architecture_of(sheet.capability);
+    const double cycles = sheet.multiprocessors * sheet.clock, share = a->fit->share_of_peak,
+                 single = share * 2 * 128 * cycles, slowdown = sheet.double_slowdown,
+                 bandwidth = share * 2 * sheet.bus_bits / 8 * sheet.memory_clock;
+    const bool has_double_tensor_cores = slowdown <= 2 && sheet.capability >= 80;
+    return (struct device_model){
+        .workers = 1,
+        .rate = {has_double_tensor_cores ? single : single / slowdown, single},
+        .integer_rate = (a->fuses ? share : 0.5) * a->integer_operations * cycles,
+        .residue_time = a->fuses ? 0.35 / cycles : 8 / bandwidth + 8 * slowdown / single,
+        .bandwidth = bandwidth,
+        .link = a->fit->link,
+        .overhead = a->fit->overhead,
+        .step_latency = a->fit->step_latency,
+        .capability = sheet.capability,
+        .capacity = sheet.memory,
+        .limit = sheet.memory,
+    };
+}

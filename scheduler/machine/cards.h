@@ -1,0 +1,61 @@
+/* All that we know of GPUs by their architecture: what the makers publish, and what has been fitted
+ * to measurements. */
+#ifndef TEGULA_SCHEDULER_MACHINE_CARDS_H
+#define TEGULA_SCHEDULER_MACHINE_CARDS_H
+
+#include "scheduler/machine/rates.h"
+
+/* A size that depends on a matrix's order. Each rung holds from its order on. */
+struct ladder {
+    struct {
+        int64_t order, size;
+    } rungs[4];
+};
+
+int64_t climb(const struct ladder *ladder, int64_t order);
+
+struct fit {
+    double share_of_peak;          /* that products and copies reach */
+    double overhead, step_latency; /* as in a device_model */
+    double link;
+
+    /* Seconds beyond which StarPU beats the streams. Longer work gains from a deeper look-ahead and
+     * from the other devices, and longer copies from an order that follows the tiles' arrival. */
+    double longest_work, longest_copy;
+
+    /* The sides of tiles, named after the shapes of model/request.h. */
+    struct ladder square, large, tall, very_tall;
+    int64_t deep_order; /* from which products take tiles of twice the side */
+    struct ladder streamed_cholesky, streamed_tall;
+    int64_t cholesky_in_one_tile, emulated_cholesky, streamed_spectral;
+
+    /* Members of model/blocking.h's struct. */
+    struct ladder column, deferred, reflectors, leaf;
+    int64_t one_stage;
+
+    /* Emulated products, without and with a guard. Guarded ones serve longer chains of kernels. */
+    struct overheads {
+        double margin;      /* of the time in floating point, which the estimate must stay below */
+        double set_up;      /* seconds of a product */
+        double delay;       /* seconds that a deep step keeps the updates waiting, for each term */
+        double within_step; /* how much slower than an update the work there is */
+    } emulation[2];
+    double guard_wait;    /* seconds by which a guard holds up the launches of the next column */
+    int64_t filling_tile; /* entries of C with which the tasks of three streams fill the GPU */
+};
+
+/* For the first of a machine's GPUs that takes work, or for any if none does. */
+const struct fit *fit_of(const struct machine *machine);
+
+/* What CUDA says of a card. */
+struct data_sheet {
+    int capability, multiprocessors;
+    double clock, memory_clock; /* Hz */
+    int bus_bits, double_slowdown;
+    int64_t memory;
+};
+
+/* Placement needs rates only to within a small factor, so nothing is calibrated. */
+struct device_model gpu_model(struct data_sheet sheet);
+
+#endif

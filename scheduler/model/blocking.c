@@ -1,0 +1,83 @@
+#include "scheduler/model/blocking.h"
+
+#include "scheduler/machine/cards.h"
+#include "scheduler/model/plan.h"
+
+enum { WHOLE = 1 << 30 };
+
+/* The most columns of this order that a tile may have. */
+static int64_t widest(const struct plan *plan, enum precision precision, int64_t order)
+{
+    const int64_t room = plan->executor == STARPU ? tile_room(&plan->machine) : INT64_MAX;
+    return max64(BAND, min64(room / entry_size(precision) / max64(1, order), WHOLE) / BAND * BAND);
+}
+
+/* A product with k = BAND runs at a quarter of a GPU's rate, and one kernel chases many sweeps. */
+static struct blocking on_gpus(const struct plan *plan, enum precision precision, int64_t order)
+{
+    const struct fit *fit = fit_of(&plan->machine);
+    const int64_t most = widest(plan, precision, order),
+                  reflectors = min64(climb(&fit->reflectors, order), most);
+    return (struct blocking){.column = min64(climb(&fit->column, order), most),
+                             .deferred = climb(&fit->deferred, order),
+                             .reflectors = reflectors,
+                             .height = 2 * reflectors,
+                             .sweeps = reflectors,
+                             .waves = WHOLE,
+                             .band = WHOLE,
+                             .leaf = climb(&fit->leaf, order),
+                             .leaves = WHOLE / LARGEST_LEAF,
+                             .roots = WHOLE};
+}
+
+/* A task of the chase spans BAND columns for each of its sweeps and waves, and tasks run side by
+ * side only where those do not meet. */
+static struct blocking on_cores(const struct plan *plan, int64_t order)
+{
+    const int64_t workers = plan->parallel_tasks, spacing = order / BAND / workers;
+    const int64_t sweeps = spacing >= 16 || plan->ranks ? 8 : 4;
+    return (struct blocking){.column = order >= 1024 * workers ? 256 : 128,
+                             .deferred = BAND,
+                             .reflectors = order >= 1024 ? 256 : 128,
+                             .height = 256,
+                             .sweeps = sweeps,
+                             .waves = sweeps + 2,
+                             .band = 256,
+                             .leaf = LARGEST_LEAF / 4,
+                             .leaves = 2,
+                             .roots = max64(256, divide_up(order, 2 * workers))};
+}
+
+/* cuSOLVER waits for the GPU, which only the caller's thread may. */
+struct blocking blocking_for(const struct plan *plan, enum precision precision, int64_t order)
+{
+    const int64_t tile = plan->settings.tile, wide = round_up(min64(tile, WHOLE), BAND);
+    struct blocking b = plan->on_gpus ? on_gpus(plan, precision, order) : on_cores(plan, order);
+    if (tile != AUTOMATIC)
+        b = (struct blocking){
+            wide, wide, wide, wide, tile, tile, wide, min64(tile, LARGEST_LEAF), 2, .roots = wide};
+    b.general_column = plan->executor == STARPU ? b.column : round_up(order, BAND);
+    b.by_cusolver = plan->executor == STREAMS;
+    b.is_in_one_stage = b.by_cusolver ? order > BAND && order <= fit_of(&plan->machine)->one_stage
+                                      : plan->executor == INLINE && order <= 2048;
+    b.has_one_stage_svd = b.is_in_one_stage && !b.by_cusolver;
+    b.sides_take_turns = plan->executor == STARPU;
+    b.results_lend_room[0] = !plan->on_gpus && !plan->ranks;
+    b.results_lend_room[1] = plan->executor == STREAMS;
+    return b;
+}
+
+int64_t vectors_in_tile(const struct plan *plan, enum precision precision, int64_t order,
+                        int64_t of_all)
+{
+    const int64_t workers = plan->parallel_tasks;
+    if (plan->settings.tile != AUTOMATIC)
+        return plan->settings.tile;
+    if (plan->executor != STARPU)
+        return WHOLE;
+    if (plan->on_gpus)
+        return max64(1, min64(round_up(divide_up(of_all, workers), 512),
+                              min64(4096, widest(plan, precision, order))));
+    return max64(
+        32, round_up(divide_up(of_all, workers * divide_up(max64(1, of_all), workers * 768)), 8));
+}

@@ -1,0 +1,37 @@
+/* The planner's sizes for the spectral routines. They work on copies whose tiles are whole columns:
+ * then each task is a few large products, and ranks take the columns in turn. This header is C and
+ * CUDA C++. */
+#ifndef TEGULA_SCHEDULER_MODEL_BLOCKING_H
+#define TEGULA_SCHEDULER_MODEL_BLOCKING_H
+
+#include "scheduler/base/common.h"
+
+/* The diagonals between the two stages, and the order of a leaf of divide and conquer at most. */
+enum { BAND = 64, LARGEST_LEAF = 256 };
+
+struct blocking {
+    int64_t column;         /* of a Hermitian matrix on its way to a band */
+    int64_t deferred;       /* the columns whose two-sided updates are made together */
+    int64_t reflectors;     /* in a tile that is kept, of either stage */
+    int64_t height;         /* of such a tile */
+    int64_t sweeps, waves;  /* in a task of the chase */
+    int64_t band;           /* the columns in a tile of the band */
+    int64_t leaf, leaves;   /* the order of a leaf at most; the leaves in a task */
+    int64_t roots;          /* in a task of a merge */
+    int64_t general_column; /* as `column`, for any other matrix */
+
+    bool is_in_one_stage;      /* at this order LAPACK's or cuSOLVER's method is the faster */
+    bool by_cusolver;          /* which must be installed, and whose results must be checked */
+    bool has_one_stage_svd;    /* the same for the SVD, which cuSOLVER's never is */
+    bool sides_take_turns;     /* or else both sets of singular vectors would be made at once */
+    bool results_lend_room[2]; /* to the reflectors, if they lie in host memory, or in GPU memory */
+};
+
+struct plan;
+struct blocking blocking_for(const struct plan *plan, enum precision precision, int64_t order);
+
+/* The vectors of this order in a tile, if the workers share so many. */
+int64_t vectors_in_tile(const struct plan *plan, enum precision precision, int64_t order,
+                        int64_t of_all);
+
+#endif

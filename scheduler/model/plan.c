@@ -1,0 +1,165 @@
+#include "scheduler/model/plan.h"
+
+#include <math.h>
+
+/* Streams keep no tile on the GPU between calls. A tile-level matrix up to this size is copied
+ * again in about the time that StarPU would add. */
+static const int64_t LARGEST_RECOPIED = 32 * MEBIBYTE;
+
+/* What LAPACK reaches of the cores' rate, and what emulation gains on a whole call. */
+static const double LAPACK_SHARE = 0.9, EMULATION_GAIN = 1.3;
+
+/* Seconds for an entry: in one of LAPACK's passes on one core, and in handing it to StarPU. */
+static const double PASS = 1e-9, HANDOVER = 0.05e-9;
+
+/* The one that the tiles were chosen for. Only StarPU can return before the work is done. A
+ * confined call that cannot run inline goes there to be told why. */
+static enum executor_kind wanted_executor(const struct request *r, struct tiling tiles)
+{
+    if (r->is_confined)
+        return r->gpus || !r->blocks || r->is_lent ? STARPU : INLINE;
+    if (!r->blocks || r->ranks || r->is_lent)
+        return STARPU;
+    return tiles.executor == INLINE && r->gpus ? STREAMS : tiles.executor;
+}
+
+bool needs_machine(struct settings settings, const struct request *request)
+{
+    if (request->tiles.nb)
+        return wanted_executor(request, request->tiles) != INLINE;
+    return settings.tile == AUTOMATIC && !request->is_confined &&
+           (settings.spares_cores || !is_small(request));
+}
+
+/* HOST if no GPU's streams can take it. Workspace may be as large as the operands. */
+static int gpu_for_streams(const struct plan *plan, const struct request *r)
+{
+    const int gpu = roomy_gpu(&plan->machine, 2 * (double)r->copied);
+    const struct device_model *model = &plan->machine.device[gpu];
+    const bool is_allowed = !plan->machine.is_shared && !r->needs_workers &&
+                            plan->settings.tile == AUTOMATIC &&
+                            r->largest_kept <= LARGEST_RECOPIED && __builtin_popcount(r->gpus) <= 1;
+    return is_allowed && 2 * r->copied + model->held + r->resident <= model->limit ? gpu : HOST;
+}
+
+static void choose_executor(struct plan *plan, const struct request *r)
+{
+    plan->executor = wanted_executor(r, plan->tiles);
+    const int gpu = plan->executor == STREAMS ? gpu_for_streams(plan, r) : HOST;
+    if (plan->executor == STREAMS && gpu == HOST)
+        plan->executor = STARPU;
+    FOR_GPUS(d, &plan->machine)
+        plan->machine.device[d].workers = plan->executor == STARPU || d == gpu;
+    plan->on_gpus = count_gpus(&plan->machine) > 0 && (gpu != HOST || gpus_lead(&plan->machine, r));
+}
+
+static void guide_algorithms(struct plan *plan, const struct request *r)
+{
+    enum { FEW_TILES = 32, NARROWEST_CHOLESKY_QR = 16, WIDE_PANEL = 1024 };
+    const int gpus = count_gpus(&plan->machine),
+              cores = (int)max64(1, plan->machine.device[HOST].workers);
+    plan->threads = plan->executor == INLINE && !r->is_confined ? cores : 1;
+    plan->parallel_tasks =
+        plan->executor == INLINE
+            ? 1
+            : (int)max64(1, r->ranks) * (gpus > 0 ? gpus * STREAMS_PER_LANE : cores);
+    plan->may_block = r->blocks && !r->ranks;
+    plan->fetch_is_free = plan->executor == INLINE;
+    plan->keeps_inputs = plan->executor == STREAMS;
+    plan->joined_tiles = r->ranks ? 0 : plan->on_gpus ? 1 : FEW_TILES;
+    plan->cholesky_qr = plan->on_gpus ? NARROWEST_CHOLESKY_QR : INT64_MAX;
+    plan->wide_panel = WIDE_PANEL;
+    plan->most_domains = plan->on_gpus ? 1 : plan->parallel_tasks;
+}
+
+/* Planes are twice the size of their tiles, so ranks do not send them. */
+static void choose_emulation(struct plan *plan, const struct request *r, struct cost cost)
+{
+    plan->emulation =
+        r->ranks || is_single(r->precision) ? EMULATE_NEVER : plan->settings.emulation;
+    if (plan->emulation != EMULATE_IF_FASTER || !plan->on_gpus || cost.tiles <= ONE_PASS ||
+        cost.tiles == SPECTRAL)
+        return;
+    const struct product_shape first = {r->precision, cost.tiles != CHOLESKY, cost.rows, cost.cols,
+                                        .tile = min64(cost.rows, plan->tiles.mb) *
+                                                min64(cost.cols, plan->tiles.nb)};
+    plan->emulation_depth =
+        has_room_for_planes(plan, 2 * r->copied) ? paying_depth(&plan->machine, first) : 0;
+}
+
+/* Copies overlap the work, but for those before the first task and after the last. */
+static void estimate_time(struct plan *plan, const struct request *r, struct cost cost)
+{
+    const struct machine *m = &plan->machine;
+    const struct device_model *host = &m->device[HOST], *gpu = &m->device[gpu_of_plan(plan)];
+    const bool single = is_single(r->precision);
+    const double entries = (double)cost.rows * (double)cost.cols, ranks = fmax(1, r->ranks),
+                 cores = fmax(1, host->workers), bytes = (double)(r->copied + r->resident) / ranks;
+    plan->flops = cost.flops * (is_complex(r->precision) ? 4 : 1);
+    const double arithmetic = plan->flops / (ranks * cores * host->rate[single]),
+                 traffic = bytes / (cores * host->bandwidth),
+                 passes = entries * cost.lapack_passes * PASS;
+    plan->lapack_seconds = fmax(arithmetic / LAPACK_SHARE, traffic) + passes;
+    if (plan->executor == INLINE)
+        plan->seconds = cost.tiles == ENTRYWISE ? traffic : plan->lapack_seconds;
+    else
+        plan->seconds = fmax(arithmetic, traffic) + (entries * HANDOVER + passes / 2) / ranks;
+    if (!plan->on_gpus)
+        return;
+    const double rate = ranks * rate_of_gpus(m, single) *
+                        (plan->emulation_depth > 0 ? EMULATION_GAIN : 1),
+                 work = fmax(plan->flops / rate, bytes / gpu->bandwidth) +
+                        cost.steps * gpu->step_latency,
+                 copies = 2 * (double)r->copied / ranks / gpu->link;
+    plan->seconds = gpu->overhead + fmax(work, copies) + fmin(work, copies) / 4;
+}
+
+struct plan plan_for(const struct machine *machine, struct settings settings,
+                     const struct request *request)
+{
+    const struct cost cost = cost_of(request);
+    const double size = (double)entry_size(request->precision), most = 0x1p60;
+    struct request r = *request;
+    if (!r.tiles.nb) {
+        r.tiles = tiles_for(machine, settings, request);
+        *(r.gpus ? &r.resident : &r.copied) =
+            (int64_t)fmin(most, ((double)cost.rows * (double)cost.cols + cost.results) * size);
+    }
+    struct plan plan = {.machine = machine_for(machine, &r),
+                        .tiles = r.tiles,
+                        .settings = settings,
+                        .ranks = r.ranks,
+                        .workspace = (int64_t)fmin(most, cost.workspace * size)};
+    plan.gpu_bytes = plan.workspace + r.copied;
+    choose_executor(&plan, &r);
+    guide_algorithms(&plan, &r);
+    choose_emulation(&plan, &r, cost);
+    estimate_time(&plan, &r, cost);
+    return plan;
+}
+
+static struct product_shape as_run(const struct plan *plan, struct product_shape shape)
+{
+    shape.waits = plan->executor == STREAMS && shape.is_guarded ? shape.waits : 0;
+    return shape;
+}
+
+bool gains_by_emulation(const struct plan *plan, struct product_shape shape)
+{
+    return plan->on_gpus && emulation_pays(&plan->machine, as_run(plan, shape));
+}
+
+bool gains_much_by_emulation(const struct plan *plan, struct product_shape shape)
+{
+    return plan->on_gpus && emulation_pays_well(&plan->machine, as_run(plan, shape));
+}
+
+int64_t depth_for_emulation(const struct plan *plan, struct product_shape shape)
+{
+    return plan->on_gpus ? paying_depth(&plan->machine, as_run(plan, shape)) : 0;
+}
+
+bool has_room_for_planes(const struct plan *plan, int64_t bytes)
+{
+    return bytes <= least_capacity(&plan->machine) / 10 * 9;
+}

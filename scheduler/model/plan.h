@@ -1,0 +1,59 @@
+/* The planner. All that is decided about a call is decided here, by pure functions of the machine,
+ * the settings and the request. */
+#ifndef TEGULA_SCHEDULER_MODEL_PLAN_H
+#define TEGULA_SCHEDULER_MODEL_PLAN_H
+
+#include "scheduler/model/emulation.h"
+#include "scheduler/model/tiles.h"
+
+struct plan {
+    enum executor_kind executor;
+    struct machine machine; /* with workers only on the devices that take part */
+    bool on_gpus;           /* they do most of the work */
+    int ranks;              /* as in the request */
+    int threads;            /* that an inline task may take */
+    struct tiling tiles;
+    struct settings settings;
+
+    double flops, seconds;
+    double lapack_seconds; /* that a threaded LAPACK would take on the cores */
+    int64_t workspace;     /* bytes */
+    int64_t gpu_bytes;     /* that the GPUs would need to hold all of the call at once */
+    enum emulation emulation;
+    int64_t emulation_depth; /* the terms of the first step, or 0 if it is in floating point */
+
+    /* What algorithms go by. */
+    int parallel_tasks;   /* that can run at once */
+    bool may_block;       /* the caller waits anyway, so a fetch holds nothing up */
+    bool fetch_is_free;   /* not even the tasks before it */
+    bool keeps_inputs;    /* all that is read stays beside the kernels until the end */
+    int64_t joined_tiles; /* that a column may have, if a kernel is to take it where it lies */
+    int64_t cholesky_qr;  /* the width from which a panel tries that before reflectors */
+    int64_t wide_panel;   /* the width from which reflectors are applied as separate products */
+    int most_domains;     /* that a panel of QR is cut into */
+};
+
+/* False if the plan is the same on any machine, but for its threads. */
+bool needs_machine(struct settings settings, const struct request *request);
+
+struct plan plan_for(const struct machine *machine, struct settings settings,
+                     const struct request *request);
+
+/* The first GPU that takes part, which is the only one on streams; or HOST. */
+static inline int gpu_of_plan(const struct plan *plan)
+{
+    FOR_GPUS(d, &plan->machine)
+        return d;
+    return HOST;
+}
+
+/* Whether products are to be emulated, as emulation.h says for the plan's GPUs. The shape's `waits`
+ * are those that streams would have. */
+bool gains_by_emulation(const struct plan *plan, struct product_shape shape);
+bool gains_much_by_emulation(const struct plan *plan, struct product_shape shape);
+int64_t depth_for_emulation(const struct plan *plan, struct product_shape shape);
+
+/* Whether each GPU can hold so many bytes of tiles and planes. */
+bool has_room_for_planes(const struct plan *plan, int64_t bytes);
+
+#endif

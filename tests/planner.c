@@ -1,0 +1,162 @@
+/* The planner as a table, on machines that we do not have; and tegula_estimate. */
+#include "algorithms/families.h"
+#include "scheduler/machine/cards.h"
+#include "scheduler/model/plan.h"
+#include "tests/support/processes.h"
+
+#include <starpu.h>
+
+enum { LAPTOP, CORES_128, CONSUMER, H100, EIGHT_H100, FULL_AND_FREE, MACHINES };
+
+static struct machine machine_named(int name)
+{
+    static const int cores[MACHINES] = {2, 128, 8, 15, 56, 14}, gpus[MACHINES] = {0, 0, 1, 1, 8, 2};
+    const struct data_sheet rtx_4090 = {89, 128, 2.52e9, 10.5e9, 384, 64, 24576 * MEBIBYTE},
+                            h100 = {90, 132, 1.98e9, 2.619e9, 5120, 2, 81920 * MEBIBYTE};
+    struct machine m = {.devices = 1 + gpus[name], .blas_threads = 64};
+    m.device[HOST] = (struct device_model){
+        .workers = cores[name], .rate = {4e10, 8e10}, .bandwidth = 5e9, .link = 25e9};
+    for (int g = 0; g < gpus[name]; g++) {
+        m.device[1 + g] = gpu_model(name == CONSUMER ? rtx_4090 : h100);
+        m.device[1 + g].ordinal = g;
+    }
+    if (name == FULL_AND_FREE)
+        m.device[1].capacity = 32 * MEBIBYTE;
+    return m;
+}
+
+static const struct row {
+    struct {
+        int machine;
+        const char *routine;
+        enum precision precision;
+        int64_t m, n, k;
+        unsigned memory; /* a bit for each GPU that holds an operand */
+    } given;
+    struct {
+        enum executor_kind executor;
+        unsigned gpus;
+        int64_t tile_cols;
+        bool emulates;
+    } planned;
+} table[] = {
+    {{LAPTOP, "gesv", DOUBLE, 10, 10, 1, 0}, {INLINE, 0, 10, false}},
+    {{LAPTOP, "potrf", DOUBLE, 1000, 1000, 0, 0}, {INLINE, 0, 1000, false}},
+    {{LAPTOP, "potrf", DOUBLE, 8000, 8000, 0, 0}, {STARPU, 0, 768, false}},
+    {{LAPTOP, "lacpy", DOUBLE, 8000, 8000, 0, 0}, {INLINE, 0, 8000, false}},
+
+    /* One call of OpenBLAS cannot use so many cores, and tiles shrink to keep them busy. */
+    {{CORES_128, "potrf", DOUBLE, 1000, 1000, 0, 0}, {STARPU, 0, 128, false}},
+    {{CORES_128, "potrf", DOUBLE, 8000, 8000, 0, 0}, {STARPU, 0, 192, false}},
+    {{CORES_128, "getrf", DOUBLE, 40000, 40000, 0, 0}, {STARPU, 0, 320, false}},
+
+    /* Its double precision is so slow that integers pay early. */
+    {{CONSUMER, "gesv", DOUBLE, 300, 300, 1, 0}, {INLINE, 0, 300, false}},
+    {{CONSUMER, "gemm", DOUBLE, 2048, 2048, 2048, 1}, {STREAMS, 1, 2048, true}},
+    {{CONSUMER, "getrf", FLOAT, 8192, 8192, 0, 1}, {STREAMS, 1, 512, false}},
+    {{CONSUMER, "getrf", DOUBLE, 16384, 16384, 0, 0}, {STARPU, 1, 1024, true}},
+    {{CONSUMER, "syevd", DOUBLE, 60000, 60000, 60000, 0}, {STARPU, 1, 2048, false}},
+
+    {{H100, "gesv", DOUBLE, 300, 300, 1, 1}, {STREAMS, 1, 300, false}},
+    {{H100, "gemm", DOUBLE, 2048, 2048, 2048, 1}, {STREAMS, 1, 2048, false}},
+    {{H100, "getrf", DOUBLE, 4096, 4096, 0, 0}, {STREAMS, 1, 512, false}},
+    {{H100, "getrf", DOUBLE, 32768, 32768, 0, 0}, {STARPU, 1, 1024, true}},
+    {{H100, "potrf", DOUBLE, 32768, 32768, 0, 1}, {STREAMS, 1, 2048, true}},
+    {{H100, "potrf", FLOAT, 32768, 32768, 0, 1}, {STARPU, 1, 2048, false}},
+    {{H100, "syevd", DOUBLE, 16384, 16384, 16384, 0}, {STREAMS, 1, 2048, false}},
+
+    /* A short call takes one GPU, a long one all, and any call those that hold its data. */
+    {{EIGHT_H100, "getrf", DOUBLE, 2048, 2048, 0, 0}, {STREAMS, 1, 512, false}},
+    {{EIGHT_H100, "getrf", FLOAT, 32768, 32768, 0, 0}, {STARPU, 255, 1024, false}},
+    {{EIGHT_H100, "getrf", DOUBLE, 4096, 4096, 0, 32}, {STREAMS, 32, 512, false}},
+    {{EIGHT_H100, "getrf", FLOAT, 32768, 32768, 0, 32}, {STARPU, 32, 1024, false}},
+    {{EIGHT_H100, "gemm", FLOAT, 1024, 1024, 1024, 6}, {STARPU, 6, 1024, false}},
+    {{FULL_AND_FREE, "getrf", DOUBLE, 4096, 4096, 0, 0}, {STREAMS, 2, 512, false}},
+    {{FULL_AND_FREE, "syevd", DOUBLE, 4096, 4096, 4096, 0}, {STREAMS, 2, 2048, false}},
+};
+
+static const struct settings DEFAULTS = {AUTOMATIC, EMULATE_IF_FASTER, false};
+
+static struct request request_of(const struct row *row)
+{
+    return (struct request){family_of(row->given.routine),
+                            row->given.precision,
+                            row->given.m,
+                            row->given.n,
+                            row->given.k,
+                            row->given.memory,
+                            .blocks = true};
+}
+
+static void plans_are_as_in_the_table(void)
+{
+    int wrong = 0;
+    for (const struct row *row = table; row < table + COUNT_OF(table); row++) {
+        const struct machine machine = machine_named(row->given.machine);
+        const struct request request = request_of(row);
+        const struct plan plan = plan_for(&machine, DEFAULTS, &request);
+        unsigned gpus = 0;
+        FOR_GPUS(d, &plan.machine)
+            gpus |= 1U << plan.machine.device[d].ordinal;
+        if (plan.executor == row->planned.executor && gpus == row->planned.gpus &&
+            plan.tiles.nb == row->planned.tile_cols &&
+            (plan.emulation_depth > 0) == row->planned.emulates && plan.seconds > 0)
+            continue;
+        wrong++;
+        print_error("row %d has executor %d, GPUs %u, tiles of %d and integers from %d\n",
+                    (int)(row - table), plan.executor, gpus, (int)plan.tiles.nb,
+                    (int)plan.emulation_depth);
+    }
+    assert_int_equal(wrong, 0);
+}
+
+static void settings_and_callers_overrule_the_table(void)
+{
+    for (const struct row *row = table; row < table + COUNT_OF(table); row++) {
+        const struct machine machine = machine_named(row->given.machine);
+        struct request r = request_of(row);
+        const struct plan forced =
+            plan_for(&machine, (struct settings){100, EMULATE_NEVER, false}, &r);
+        assert_true(forced.executor == STARPU && forced.tiles.nb == 100 && !forced.emulation_depth);
+        r.blocks = false;
+        assert_int_equal(plan_for(&machine, DEFAULTS, &r).executor, STARPU);
+        r.blocks = r.is_confined = true;
+        assert_int_equal(plan_for(&machine, DEFAULTS, &r).executor, r.gpus ? STARPU : INLINE);
+    }
+}
+
+static int estimates_without_starting(void)
+{
+    tegula_plan small, large, complex_plan, spectrum;
+    REQUIRE(tegula_estimate("potrf", 'D', 3000, 3000, 0, NULL, &small) == 0 &&
+            tegula_estimate("potrf", 'D', 30000, 30000, 0, NULL, &large) == 0 &&
+            tegula_estimate("potrf", 'Z', 3000, 3000, 0, NULL, &complex_plan) == 0 &&
+            tegula_estimate("syevd", 'D', 3000, 3000, 3000, NULL, &spectrum) == 0);
+    REQUIRE(small.flops == 9e9 && complex_plan.flops == 4 * small.flops);
+    REQUIRE(small.seconds > 0 && large.seconds > 10 * small.seconds);
+    REQUIRE(small.workspace == 0 && spectrum.workspace >= 8L * 3000 * 3000);
+    REQUIRE(!starpu_is_initialized());
+    return 0;
+}
+
+static void an_estimate_is_the_plan(void)
+{
+    tegula_plan plan;
+    assert_exits(shell("scenario estimates_without_starting"), 0);
+    assert_refused(tegula_estimate("potr", 'D', 1, 1, 0, NULL, &plan), -1, "no estimate for");
+    assert_refused(tegula_estimate("potrf", 'D', 1, -1, 0, NULL, &plan), -4, "n is -1");
+    assert_refused(tegula_estimate("potrf", 'D', 1, 1, 0, NULL, NULL), -7, "plan is NULL");
+    assert_success(tegula_estimate("gesdd", 'Z', INT64_MAX, INT64_MAX, INT64_MAX, NULL, &plan));
+    assert_true(plan.workspace > 0 && plan.seconds > 1e9);
+}
+
+static const struct test tests[] = {
+    TEST(plans_are_as_in_the_table),
+    TEST(settings_and_callers_overrule_the_table),
+    TEST(an_estimate_is_the_plan),
+    {0},
+};
+static const struct scenario scenarios[] = {
+    {"estimates_without_starting", estimates_without_starting}, {0}};
+
+const struct suite planner_suite = {"planner", tests, scenarios};
