@@ -8,7 +8,7 @@ include_HEADERS = include/tegula.h include/tegula_sparse.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = tegula.pc
 EXTRA_DIST = bootstrap build-aux/build-library.sh build-aux/conda.sh build-aux/dependencies.sh \
-	build-aux/fetch-source.sh build-aux/packages.sh build-aux/sources.txt build-aux/starpu bench/rates.sh \
+	build-aux/fetch-source.sh build-aux/packages.sh build-aux/sources.txt build-aux/starpu bench/cores.sh bench/rates.sh \
 	bench/drop_in bench/python.py pyproject.toml python .clang-format .clang-tidy
 AM_DISTCHECK_CONFIGURE_FLAGS = PKG_CONFIG_PATH="$(PKG_CONFIG_PATH)"
 
@@ -531,7 +531,7 @@ if STAND_IN
 STAND_IN = libcublas.la libcusolver.la libcuda.la
 noinst_LTLIBRARIES += $(STAND_IN)
 EXTRA_libinside_la_DEPENDENCIES = $(STAND_IN)
-libinside_la_SOURCES += tests/stand_in/kernels.c
+libinside_la_SOURCES += tests/stand_in/kernels.c tests/stand_in/starpu.c
 libcuda_la_SOURCES = tests/stand_in/devices.c tests/stand_in/inside.h tests/stand_in/memory.c \
 	tests/stand_in/stand_in.h tests/stand_in/streams.c
 libcuda_la_LDFLAGS = -rpath $(abs_builddir)/.libs -version-number 1
@@ -555,7 +555,8 @@ TESTS_ENVIRONMENT = CFLAGS="$(CFLAGS)" TEGULA_DROP_IN="$(abs_builddir)/.libs/lib
 	PATH="$(abs_builddir):$(abs_builddir)/examples:$$PATH"
 tests_tegula_tests_LDADD = libcommands.la $(INSIDE_MPI) libdispatch.la libplasmainside.la libinside.la \
 	$(LAPACKE_LIBS) $(OPENBLAS_LIBS) $(CMOCKA_LIBS)
-WRAPPED = available_memory gpu_event_record gpu_stream_wait_event needs_machine place plan_for should_steal
+WRAPPED = available_memory gpu_event_record gpu_stream_wait_event hardware_model needs_machine place plan_for \
+	should_steal
 tests_tegula_tests_LDFLAGS = $(WRAPPED:%=-Wl,--wrap=%)
 tests_tegula_tests_SOURCES = \
 	tests/arguments.c \

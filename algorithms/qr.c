@@ -166,7 +166,7 @@ struct qr make_qr(struct graph *graph, struct view a, struct reduction_tree tree
 {
     const int64_t tile = cols_of(a).grid[0].period;
     struct qr qr = {tree,
-                    max64(1, min64(tile, min64(a.rows, a.cols))),
+                    max64(1, min64(min64(tile, graph->plan->widest_panel), min64(a.rows, a.cols))),
                     min64(tree.domain, INT32_MAX) * tile,
                     {0}};
     qr.t = workspace(graph, precision_of(a), count_eliminations(&qr, a.rows) * qr.nb,

@@ -33,6 +33,7 @@ struct routines {
     void (*getrf)(number_in, number_in, void *, number_in, int *, int *);
     void (*getrf2)(number_in, number_in, void *, number_in, int *, int *);
     void (*geqrt3)(number_in, number_in, void *, number_in, void *, number_in, int *);
+    void (*geqrt2)(number_in, number_in, void *, number_in, void *, number_in, int *);
     void (*signed_lu)(number_in, number_in, void *, number_in, void *, int *);
     void (*larfg)(number_in, void *, void *, number_in, void *);
     void (*larf)(letter, number_in, number_in, in, number_in, in, void *, number_in, void *,

@@ -84,6 +84,11 @@ ANYWHERE struct number scaled(struct number alpha, struct number x)
 
 ANYWHERE double modulus(struct number z)
 {
+#ifndef __CUDA_ARCH__ /* a core's hypot takes ten times as long */
+    const double square = z.re * z.re + z.im * z.im;
+    if (z.im != 0 && square > 0x1p-900 && square < 0x1p900)
+        return sqrt(square);
+#endif
     return z.im == 0 ? fabs(z.re) : z.re != z.re || z.im != z.im ? z.re + z.im : hypot(z.re, z.im);
 }
 

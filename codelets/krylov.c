@@ -60,10 +60,10 @@ static double flops_of(const struct pass_task *p)
 
 void task_pass(struct graph *graph, const struct pass_task *p)
 {
-    static struct kernel spmv = {{.name = "spmv_dot", .class = STREAM},
+    static struct kernel spmv = {{.name = "spmv_dot", .class = STREAM, .is_chained = true},
                                  .run = run_pass,
                                  .converts = true},
-                         axpy = {{.name = "axpy_dot", .class = STREAM},
+                         axpy = {{.name = "axpy_dot", .class = STREAM, .is_chained = true},
                                  .run = run_pass,
                                  .converts = true};
     const bool sums = p->program->sum_count > 0, apart = sums && p->sums.storage;

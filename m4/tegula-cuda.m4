@@ -56,7 +56,8 @@ set NVCC to a newer one, or configure --without-cuda])])
     AC_SUBST([CUBLAS_MAJOR])
     AC_SUBST([CUSOLVER_MAJOR])
     AC_DEFINE([HAVE_CUDA_STAND_IN], [1], [Define if the tests' stand-in takes CUDA's place.])
-    LDFLAGS="$LDFLAGS -Wl,--no-as-needed" # Tegula takes the libraries that are loaded
+    # Tegula takes the libraries that are loaded. tests/stand_in/starpu.c has the wrapper.
+    LDFLAGS="$LDFLAGS -Wl,--no-as-needed -Wl,--wrap=job_run"
     CUDA_LIBS='$(STAND_IN)' cuda_version=stand-in
   ])
   AM_CONDITIONAL([STAND_IN], [test "$enable_cuda_stand_in" = yes])

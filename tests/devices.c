@@ -22,6 +22,7 @@ static void need_our_starpu(void)
 
 static void cuda_loads_only_for_a_gpu(void)
 {
+    need_real_cuda();
     need_our_starpu();
     const struct result r =
         shell("LD_DEBUG=files TEGULA_GPUS=0 TEGULA_TILE=32 scenario solve 2>log && grep -q "
@@ -154,6 +155,7 @@ static int rests(void)
 
 static void an_idle_library_gives_its_memory_back(void)
 {
+    need_real_cuda();
     assert_exits(shell("unset TEGULA_TEST_GPUS; scenario rests"), 0);
 }
 
@@ -232,6 +234,7 @@ static int keeps_its_digits(void)
 
 static void the_environment_cannot_lower_the_precision(void)
 {
+    need_real_cuda();
     assert_exits(
         shell("TEGULA_CPUS=0 NVIDIA_TF32_OVERRIDE=1 CUBLAS_EMULATE_DOUBLE_PRECISION=1 "
               "CUBLAS_EMULATION_STRATEGY=eager CUBLAS_FIXEDPOINT_EMULATION_MANTISSA_BIT_COUNT=23 "

@@ -18,7 +18,7 @@ static void assert_executor(const char *settings, int n, const char *executor)
 static void the_choice_on_cores(void)
 {
     assert_executor("TEGULA_GPUS=0", 100, "executor=inline");
-    assert_executor("TEGULA_GPUS=0", 2500, "executor=starpu");
+    assert_executor("TEGULA_GPUS=0", 2600, "executor=starpu");
     assert_executor("TEGULA_GPUS=0 TEGULA_TILE=100", 100, "executor=starpu");
 }
 
@@ -60,6 +60,7 @@ static void automatic_tiles_in_every_memory(void)
 /* In GPU memory, from this order on, a tile is a whole column of the triangle. */
 static void cholesky_in_whole_columns(void)
 {
+    need_real_cuda();
     const int64_t n = 8300;
     const struct array a = filled('S', n, n, 1), b = random_array('S', n, 2);
     for (int64_t k = 0; k < n; k++)

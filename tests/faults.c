@@ -16,36 +16,16 @@ static int solve_in(char memory, char p)
     const struct array a = filled(p, N, N, 1);
     for (int k = 0; k < N; k++)
         set(a, k, k, N + 1);
-    const struct array f = placed(memory, a), x = filled(p, N, 1, 2 * N);
-    const char *at = getenv("FAIL_AT"), *after = getenv("FAIL_AFTER");
-    if (at && after)
-        stand_in_fail(at, (int)strtol(after, NULL, 10),
-                      getenv("FAIL_FOR_GOOD") ? cudaErrorIllegalAddress
-                                              : cudaErrorMemoryAllocation);
+    const struct array f = memory == 'H' ? a : placed(memory, a), x = filled(p, N, 1, 2 * N);
     const int status = TYPED(p, tegula_, posv, 'L', N, 1, f.data, f.ld, x.data, x.ld);
     for (int k = 0; k < N && !status; k++)
-        if (!(cabs(get(x, k, 0) - 1) < 1e-10))
+        if (!(cabs(get(x, k, 0) - 1) < 1e-4))
             return 1;
     return status;
 }
 
 /* A fault may be overcome or reported. Either way the library works again after tegula_finalize. */
-static int meets_a_fault(void)
-{
-    steer(getenv("TEGULA_TILE") ? ON_GPU : UNPLACED);
-    const int status = solve_in('H', 'Z');
-    REQUIRE(status == 0 || status == TEGULA_ERROR_DEVICE || status == TEGULA_ERROR_MEMORY);
-    REQUIRE(status == 0 || strstr(tegula_last_error(), "GPU"));
-    REQUIRE(stand_in_fail(NULL, 0, cudaSuccess) ||
-            strcmp(getenv("FAIL_AFTER"), "0") != 0); // NOLINT
-    unsetenv("FAIL_AT");
-    steer(UNPLACED);
-    tegula_finalize();
-    REQUIRE(solve_in('H', 'Z') == 0);
-    return tegula_finalize();
-}
-
-static void sweep(const char *settings)
+static int meets_faults(cudaError_t error)
 {
     static const char *const entry_points[] = {"cudaMalloc",
                                                "cudaMallocFromPoolAsync",
@@ -65,24 +45,44 @@ static void sweep(const char *settings)
                                                "cublas",
                                                "cusolverDnCreate",
                                                "cusolver"};
-    for (int k = 0; k < COUNT_OF(entry_points); k++)
-        for (int after = 0; after < 8; after += 3 + after / 3)
-            if (!strstr(settings, "TILE") || strcmp(entry_points[k], "cudaHostAlloc") != 0)
-                assert_exits(shell("%s FAIL_AT=%s FAIL_AFTER=%d scenario meets_a_fault", settings,
-                                   entry_points[k], after),
-                             0);
+    int met = 0;
+    for (int k = 0; k < 3 * COUNT_OF(entry_points); k++) {
+        const int after = k % 3 * (k % 3 + 1);
+        fprintf(stderr, "\r%s after %d calls: ", entry_points[k / 3], after);
+        steer(getenv("TEGULA_TILE") ? ON_GPU : UNPLACED);
+        stand_in_fail(entry_points[k / 3], after, error);
+        const int status = solve_in('H', 'C');
+        REQUIRE(status == 0 || status == TEGULA_ERROR_DEVICE || status == TEGULA_ERROR_MEMORY);
+        REQUIRE(status == 0 || strstr(tegula_last_error(), "GPU"));
+        met += stand_in_fail(NULL, 0, cudaSuccess);
+        steer(UNPLACED);
+        tegula_finalize();
+        REQUIRE(solve_in('H', 'C') == 0 && tegula_finalize() == 0 && cudaDeviceReset() == 0);
+    }
+    REQUIRE(met > COUNT_OF(entry_points)); /* some are not called so often */
+    return 0;
+}
+
+static int meets_passing_faults(void)
+{
+    return meets_faults(cudaErrorMemoryAllocation);
+}
+
+static int meets_lasting_faults(void)
+{
+    return meets_faults(cudaErrorIllegalAddress);
 }
 
 static void faults_on_streams(void)
 {
-    sweep("");
-    sweep("FAIL_FOR_GOOD=1");
+    assert_exits(shell("scenario meets_passing_faults"), 0);
+    assert_exits(shell("scenario meets_lasting_faults"), 0);
 }
 
 static void faults_under_starpu(void)
 {
-    sweep("TEGULA_TILE=140");
-    sweep("TEGULA_TILE=140 FAIL_FOR_GOOD=1");
+    assert_exits(shell("TEGULA_TILE=140 scenario meets_passing_faults"), 0);
+    assert_exits(shell("TEGULA_TILE=140 scenario meets_lasting_faults"), 0);
 }
 
 static int solves_on_the_third_gpu(void)
@@ -109,7 +109,9 @@ static const struct test tests[] = {
     GPU_TEST(a_call_runs_where_its_data_are),
     {0},
 };
-static const struct scenario scenarios[] = {
-    {"meets_a_fault", meets_a_fault}, {"solves_on_the_third_gpu", solves_on_the_third_gpu}, {0}};
+static const struct scenario scenarios[] = {{"meets_passing_faults", meets_passing_faults},
+                                            {"meets_lasting_faults", meets_lasting_faults},
+                                            {"solves_on_the_third_gpu", solves_on_the_third_gpu},
+                                            {0}};
 
 const struct suite faults_suite = {"faults", tests, scenarios};

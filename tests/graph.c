@@ -219,6 +219,7 @@ static void workspace_goes_back_before_the_wait(void)
 
 static void workspace_on_a_gpu_takes_no_host_memory(void)
 {
+    need_real_cuda();
     enum { N = 8192 };
     double complex value = 0;
     for (int64_t n = 64; n <= N; n *= N / 64) { /* the first round loads the kernels */

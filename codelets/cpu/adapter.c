@@ -199,9 +199,11 @@ static void signed_lu(const struct device *dev, struct block a, struct block sig
 
 static void geqrt(const struct device *dev, double negligible, struct block a, struct block t)
 {
+    enum { SMALL_PANEL = 1 << 14 }; /* for which recursion is all calls */
     (void)dev, (void)negligible;
-    BLAS_CALL(tegula_blas[a.precision].geqrt3(INT(a.rows), INT(a.cols), a.data, INT(a.ld), t.data,
-                                              INT(t.ld), &(int){0}));
+    const struct routines *f = &tegula_blas[a.precision];
+    BLAS_CALL((a.rows * a.cols <= SMALL_PANEL ? f->geqrt2 : f->geqrt3)(
+        INT(a.rows), INT(a.cols), a.data, INT(a.ld), t.data, INT(t.ld), &(int){0}));
 }
 
 static void latrs(const struct device *dev, const struct guarded_solve *given)

@@ -85,6 +85,18 @@ static bool scales_all_by_one(const struct entrywise *e)
     return is_one;
 }
 
+static bool is_power_of_two(double x)
+{
+    return fabs(x) > 0x1p-1000 && fabs(x) < 0x1p1000 && x == ldexp(1, ilogb(x));
+}
+
+static void multiply_line(double factor, double line[], int64_t count)
+{
+#pragma omp simd
+    for (int64_t k = 0; k < count; k++)
+        line[k] *= factor;
+}
+
 /* By real factors in double precision, which are the same along a line of memory or differ. */
 static void scale_lines(const struct entrywise *e)
 {
@@ -95,6 +107,11 @@ static void scale_lines(const struct entrywise *e)
                   across = in.cols > 1 ? col_stride(in) : 0;
     for (int64_t j = 0; j < out.cols; j++) {
         void *line = out.data + j * col_stride(out);
+        const double first = *(const double *)(in.data + j * across);
+        if (!along && !single && first != 0 && (!divides || is_power_of_two(first))) {
+            multiply_line(divides ? 1 / first : first, line, out.rows << paired);
+            continue;
+        }
         for (int64_t k = 0; k < out.rows << paired; k++) {
             const double factor = *(const double *)(in.data + j * across + (k >> paired) * along),
                          x = single ? ((float *)line)[k] : ((double *)line)[k],
@@ -152,8 +169,10 @@ static void apply_rule(const struct entrywise e)
         copy_scattered(e.in, e.out);
         return;
     }
+    struct entrywise off_diagonal = e;
+    off_diagonal.rule.region.diagonal = WITHOUT_DIAGONAL;
     if (!crossed && !e.flag && e.rule.region.diagonal != ONLY_DIAGONAL &&
-        (is_plain_copy(&e) || (sets_zeros(&e.rule) && !e.out.conjugated))) {
+        (is_plain_copy(&off_diagonal) || (sets_zeros(&e.rule) && !e.out.conjugated))) {
         fill_lines(&e);
         return;
     }
@@ -214,8 +233,6 @@ void cpu_check_diagonal(const struct device *dev, const struct diagonal_check *c
             *dev->worker->info = check->offset + k + 1;
 }
 
-enum { LANES_OF_SIZES = 256 };
-
 /* Adds each of some entries that lie side by side to its own lane. */
 // NOLINTBEGIN(bugprone-macro-parentheses): Real is a type
 #define ADD_SIZES(name, Real)                                                                      \
@@ -232,26 +249,49 @@ enum { LANES_OF_SIZES = 256 };
 ADD_SIZES(add_float_sizes, float)
 ADD_SIZES(add_double_sizes, double)
 
-/* Of real entries. A lane takes a column of a transposed block, or else a share of one. */
-static void reduce_sizes(const struct reduction *r)
+/* Of a transposed block of real entries. A lane takes a column. */
+static void reduce_across(const struct reduction *r)
+{
+    enum { WIDTH = 256 };
+    const struct block a = r->in;
+    for (int64_t j = 0; j < a.cols; j += WIDTH) {
+        const int64_t cols = min64(WIDTH, a.cols - j);
+        double largest[WIDTH] = {0}, sums[WIDTH] = {0};
+        for (int64_t i = 0; i < a.rows; i++)
+            (a.precision == FLOAT ? add_float_sizes : add_double_sizes)(part(a, i, j, 1, 1).data,
+                                                                        cols, largest, sums);
+        for (int64_t c = 0; c < cols; c++)
+            accumulate(r, j + c,
+                       r->kind == SUM ? accumulator(sums[c], 0, 0)
+                                      : accumulator(largest[c], sums[c], 0));
+    }
+}
+
+/* Of rows of a plain block of real entries, which the region takes as they are. Those of `rows`
+ * that may still matter are left there. */
+static struct accumulator reduce_down(const struct reduction *r, int64_t j, int64_t rows[2])
 {
     const struct block a = r->in;
-    const int64_t width = a.transposed ? LANES_OF_SIZES : 1, height = a.transposed ? 1 : STRIP;
-    for (int64_t j = 0; j < a.cols; j += width) {
-        const int64_t cols = min64(width, a.cols - j), lanes = cols * min64(height, a.rows);
-        double largest[LANES_OF_SIZES], sums[LANES_OF_SIZES];
-        for (int64_t k = 0; k < max64(lanes, STRIP); k++)
-            largest[k] = sums[k] = 0;
-        for (int64_t i = 0; i < a.rows; i += height)
-            (a.precision == FLOAT ? add_float_sizes : add_double_sizes)(
-                part(a, i, j, 1, 1).data, cols * min64(height, a.rows - i), largest, sums);
-        for (int64_t c = 0; c < cols; c++) {
-            struct accumulator sum = accumulator(0, 0, 0);
-            for (int64_t k = c; k < lanes; k += cols)
-                sum = combined(SIZES, sum, accumulator(largest[k], sums[k], 0));
-            accumulate(r, j + c, r->kind == SUM ? accumulator(sum.word[1], 0, 0) : sum);
-        }
+    const int64_t size = entry_size(a.precision);
+    const char *column = a.data + j * a.ld * size;
+    double largest[STRIP] = {0}, sums[STRIP] = {0}, most = 0, sum = 0;
+    for (int64_t i = rows[0]; i < rows[1]; i += STRIP)
+        (size == sizeof(float) ? add_float_sizes : add_double_sizes)(
+            column + i * size, min64(STRIP, rows[1] - i), largest, sums);
+    for (int k = 0; k < STRIP; k++) {
+        most = most < largest[k] ? largest[k] : most;
+        sum += sums[k];
     }
+    if (r->kind != LARGEST) {
+        rows[1] = rows[0];
+        return r->kind == SUM ? accumulator(sum, 0, 0) : accumulator(most, sum, 0);
+    }
+    while (!isnan(sum) && rows[0] < rows[1] &&
+           fabs(size == sizeof(float) ? ((const float *)column)[rows[0]]
+                                      : ((const double *)column)[rows[0]]) < most)
+        rows[0]++;
+    rows[1] = isnan(sum) ? rows[1] : min64(rows[1], rows[0] + 1);
+    return accumulator(0, 0, 0);
 }
 
 /* Whether the region takes all of a block, and as it is. */
@@ -260,6 +300,25 @@ static bool takes_all(const struct region *r, struct block a)
     const bool meets_diagonal = r->row < r->col + a.cols && r->col < r->row + a.rows;
     return is_in_region(r, a.rows - 1, 0) && is_in_region(r, 0, a.cols - 1) &&
            (r->diagonal == WITH_DIAGONAL || !meets_diagonal);
+}
+
+static void reduce_column(const struct reduction *r, int64_t j)
+{
+    const struct region *region = &r->region;
+    const int64_t m = r->in.rows, k = region->col + j - region->row, above = max64(0, min64(k, m)),
+                  below = max64(0, min64(k + 1, m));
+    const bool is_whole = region->uplo == GENERAL && region->diagonal == WITH_DIAGONAL;
+    int64_t parts[3][2] = {{0, is_whole ? m : above}, {above, below}, {below, m}};
+    struct accumulator sum = accumulator(0, 0, 0);
+    for (int p = 0; p < (is_whole ? 1 : 3); p++) {
+        if (parts[p][0] == parts[p][1] || !is_in_region(region, parts[p][0], j))
+            continue;
+        if (p != 1)
+            sum = combined(r->kind, sum, reduce_down(r, j, parts[p]));
+        for (int64_t i = parts[p][0]; i < parts[p][1]; i++)
+            sum = combined(r->kind, sum, contribution(r, i, j));
+    }
+    accumulate(r, j, sum);
 }
 
 static void reduce_share(void *reduction, int share, int shares)
@@ -271,9 +330,15 @@ static void reduce_share(void *reduction, int share, int shares)
         r.in = col_part(r.in, first, end);
         r.out = col_part(r.out, first, end);
     }
-    if ((r.kind == SIZES || r.kind == SUM) && !r.merges && takes_all(&r.region, r.in) &&
-        (r.in.precision == FLOAT || r.in.precision == DOUBLE)) {
-        reduce_sizes(&r);
+    const bool takes_sizes =
+        r.kind <= SIZES && !r.merges && (r.in.precision == FLOAT || r.in.precision == DOUBLE);
+    if (takes_sizes && !r.in.transposed) {
+        for (int64_t j = 0; j < r.in.cols; j++)
+            reduce_column(&r, j);
+        return;
+    }
+    if (takes_sizes && r.kind != LARGEST && takes_all(&r.region, r.in)) {
+        reduce_across(&r);
         return;
     }
     const int64_t strip = r.in.transposed ? STRIP : r.in.rows;

@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -44,23 +45,24 @@ def test_ctrl_c_at_random_moments():
 
 @pytest.mark.parametrize("variable", ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"])
 def test_thread_limits_are_honoured(variable):
-    show = ("-c", "import tegula; tegula.solve(2, 6); print(tegula.get_option('threads'))")
-    assert python(*show, **{variable: "1"}).strip() == "1"
-    assert python(*show, **{variable: "1"}, TEGULA_CPUS="2").strip() == "2"
+    show = ("-c", "import tegula; tegula.set_option('verbose', 1); tegula.inv([[2, 1], [1, 2]])")
+    assert " cores=1 " in python(*show, **{variable: "1"})
+    assert " cores=2 " in python(*show, **{variable: "1"}, TEGULA_CPUS="2")
 
 
 def test_threadpoolctl_is_honoured():
-    python("-c", """if True:
+    log = python("-c", """if True:
         import numpy, tegula, threadpoolctl
         tegula.set_option("tile", 100)
+        tegula.set_option("verbose", 1)
         a = 2 * numpy.eye(600)
         tegula.inv(a)
-        before = tegula.get_option("threads")
         with threadpoolctl.threadpool_limits(1):
             assert (tegula.inv(a) == a / 4).all()
-            assert tegula.get_option("threads") == "1"
-        assert tegula.get_option("threads") == before
+        tegula.inv(a)
     """)  # fmt: skip
+    before, limited, after = re.findall(r"dinvert .* cores=(\d+)", log)
+    assert (limited, after) == ("1", before)
 
 
 def test_a_thread_that_outlives_the_script():

@@ -59,7 +59,7 @@ struct blocking blocking_for(const struct plan *plan, enum precision precision, 
     b.general_column = plan->executor == STARPU ? b.column : round_up(order, BAND);
     b.by_cusolver = plan->executor == STREAMS;
     b.is_in_one_stage = b.by_cusolver ? order > BAND && order <= fit_of(&plan->machine)->one_stage
-                                      : plan->executor == INLINE && order <= 2048;
+                                      : plan->executor == INLINE && order <= 4096;
     b.has_one_stage_svd = b.is_in_one_stage && !b.by_cusolver;
     b.sides_take_turns = plan->executor == STARPU;
     b.results_lend_room[0] = !plan->on_gpus && !plan->ranks;

@@ -55,7 +55,7 @@ static void choose_executor(struct plan *plan, const struct request *r)
 
 static void guide_algorithms(struct plan *plan, const struct request *r)
 {
-    enum { FEW_TILES = 32, NARROWEST_CHOLESKY_QR = 16, WIDE_PANEL = 1024 };
+    enum { FEW_TILES = 32, NARROWEST_CHOLESKY_QR = 16, WIDE_PANEL = 1024, INLINE_PANEL = 32 };
     const int gpus = count_gpus(&plan->machine),
               cores = (int)max64(1, plan->machine.device[HOST].workers);
     plan->threads = plan->executor == INLINE && !r->is_confined ? cores : 1;
@@ -69,6 +69,9 @@ static void guide_algorithms(struct plan *plan, const struct request *r)
     plan->joined_tiles = r->ranks ? 0 : plan->on_gpus ? 1 : FEW_TILES;
     plan->cholesky_qr = plan->on_gpus ? NARROWEST_CHOLESKY_QR : INT64_MAX;
     plan->wide_panel = WIDE_PANEL;
+    plan->widest_panel = plan->executor == INLINE
+                             ? (min64(r->m, r->n) < 700 ? INLINE_PANEL : 2 * INLINE_PANEL)
+                             : INT64_MAX;
     plan->most_domains = plan->on_gpus ? 1 : plan->parallel_tasks;
 }
 

@@ -30,6 +30,7 @@ struct plan {
     int64_t joined_tiles; /* that a column may have, if a kernel is to take it where it lies */
     int64_t cholesky_qr;  /* the width from which a panel tries that before reflectors */
     int64_t wide_panel;   /* the width from which reflectors are applied as separate products */
+    int64_t widest_panel; /* of QR, however wide the tiles are */
     int most_domains;     /* that a panel of QR is cut into */
 };
 

@@ -66,24 +66,27 @@ static struct tiling tiles_on_cores(const struct problem *p)
     return (struct tiling){nb * max64(4, p->cost.rows / (nb * 4 * cores)), nb, STARPU};
 }
 
-/* Up to some order one tile on OpenBLAS's own threads is quicker than a graph. It cannot be
- * cancelled, so that order is also one that takes no more than about a second. */
+/* Up to some order, which is lower on many cores, one tile on OpenBLAS's own threads is quicker
+ * than a graph. Two stages pay sooner for a spectrum without vectors. */
 static bool suits_one_tile(const struct problem *p)
 {
-    static const double orders[] = {
-        [SQUARE] = 2048,   [CHOLESKY] = 2048, [DEEP] = 2048, [LARGE] = 0,
-        [SPECTRAL] = 1024, [TALL_LU] = 2048,  [TALL_QR] = 0};
-    const struct machine *m = p->machine;
-    return p->longer <= WHOLE && m->blas_threads >= m->device[HOST].workers &&
-           (double)p->longer * (double)p->shorter <= orders[p->cost.tiles] * orders[p->cost.tiles];
+    enum { FEW_CORES = 4, WITHOUT_VECTORS = 1024 };
+    static const int64_t orders[][2] = {
+        [SQUARE] = {2048, 2048},  [CHOLESKY] = {1024, 700}, [DEEP] = {4096, 4096},
+        [SPECTRAL] = {4096, 768}, [TALL_LU] = {2560, 768},  [TALL_QR] = {800, 700}};
+    const int cores = p->machine->device[HOST].workers;
+    int64_t order = orders[p->cost.tiles][cores > FEW_CORES];
+    if (p->cost.tiles == SPECTRAL && p->request->k == 0)
+        order = min64(order, WITHOUT_VECTORS);
+    return p->longer <= WHOLE && p->machine->blas_threads >= cores &&
+           (double)p->longer * (double)p->shorter <= (double)(order * order) &&
+           (p->cost.tiles == DEEP || p->longer <= 8 * order);
 }
 
 static struct tiling one_tile(const struct problem *p, enum executor_kind executor)
 {
-    enum { PANEL_WIDTH = 32 }; /* one panel of QR would waste a third of the work on its T */
     const int64_t side = min64(max64(1, p->longer), WHOLE);
-    const bool has_panels = executor == INLINE && p->cost.tiles == TALL_QR;
-    return (struct tiling){side, has_panels ? min64(side, PANEL_WIDTH) : side, executor};
+    return (struct tiling){side, side, executor};
 }
 
 static int64_t side_on_gpus(const struct problem *p)

@@ -4,14 +4,20 @@
 #include "scheduler/runtime/executor.h"
 #include "scheduler/runtime/journal.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-/* Less than this OpenBLAS would not share. */
-static const double FEWEST_SHARED_FLOPS = 1e5;
+/* Each further thread must save more than it costs. A factorization's threads meet at every step.
+ */
+static int threads_for(const struct context *context, const struct job *job)
+{
+    const double useful = job->type->class == UPDATE ? job->flops / 2.5e5 : sqrt(job->flops / 1e6);
+    return (int)fmax(1, fmin(context->threads, useful));
+}
 
 static void run(const struct context *context, const struct job *job, struct buffer *buffers[])
 {
-    const int threads = job->flops < FEWEST_SHARED_FLOPS ? 1 : context->threads;
+    const int threads = threads_for(context, job);
     int64_t info = 0;
     for (int u = 0; u < job->use_count; u++) {
         buffers[u] = &job->uses[u].datum->home;

@@ -52,6 +52,7 @@ static void describe_job(struct journal_entry *entry, const struct job *job)
     static _Atomic int64_t tasks;
     entry->id = ++tasks;
     entry->amount = job->flops;
+    entry->is_chained = job->type->is_chained;
     strncpy(entry->name, job->type->name, sizeof entry->name - 1);
     for (int u = 0; u < job->use_count; u++) {
         struct datum *datum = job->uses[u].datum;

@@ -13,6 +13,7 @@ enum entry_kind { CALL_ENTRY, TASK_ENTRY, COPY_ENTRY, FIRST_SUBMISSION };
 struct journal_entry {
     enum entry_kind kind;
     int device, lane; /* a GPU's stream, or the number of one of the caller's threads */
+    bool is_chained;
     int64_t id, call, tile_count;
     double start, end, amount; /* seconds since the journal was opened; flops or bytes */
     char name[32], routine[32];

@@ -18,6 +18,8 @@ struct kernel_type {
     bool finishes_anyway;
     /* It brings a result to the caller, and does not count as a task. */
     bool only_reports;
+    /* It begins while the one before it ends, unless an event lies between them. */
+    bool is_chained;
     /* Its own starpu_codelet, made when StarPU first gets one of its tasks. */
     void *_Atomic codelet;
 };

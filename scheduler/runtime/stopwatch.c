@@ -5,14 +5,15 @@
 #include <string.h>
 
 /* More than CUDA queues, so waiting for the oldest lap does not hold the caller up. */
-enum { LAPS = 4096, RUNS = 256 };
+enum { LAPS = 4096, RUNS = 256, LONGEST_CHAIN = 32 };
 
 static struct stopwatch {
-    void *origin;
+    void *origin, *stream; /* that of the last lap */
     double started;
-    int64_t taken, read;
+    int64_t taken, recorded, read;
     struct lap {
         void *event;
+        bool is_recorded;
         struct journal_entry *entry;
         uint32_t runs[STREAMS_IN_SET]; /* its own, and those that it follows */
     } laps[LAPS];
@@ -41,16 +42,30 @@ void stopwatch_start(int device, void *stream)
 
 static void read_oldest(struct stopwatch *w)
 {
-    const struct lap *lap = &w->laps[w->read++ % LAPS];
+    const struct lap *lap = &w->laps[w->read % LAPS], *last = lap;
     struct journal_entry *e = lap->entry;
+    double flops = 1 + e->amount; /* of the rest of its chain */
+    for (int64_t k = ++w->read; !last->is_recorded; flops += 1 + last->entry->amount)
+        last = &w->laps[k++ % LAPS];
     e->start = fmax(e->start, w->last_end[e->lane]);
     for (int s = 0; s < STREAMS_IN_SET; s++)
         if (w->ends[s][lap->runs[s] % RUNS].run == lap->runs[s])
             e->start = fmax(e->start, w->ends[s][lap->runs[s] % RUNS].end);
-    e->end = fmax(e->start, w->started + gpu_seconds_between(w->origin, lap->event));
+    const double end = w->started + gpu_seconds_between(w->origin, last->event);
+    e->end = e->start + fmax(0, end - e->start) * (1 + e->amount) / flops;
     const uint32_t run = lap->runs[e->lane];
     w->ends[e->lane][run % RUNS] = (struct run_end){run, w->last_end[e->lane] = e->end};
     journal_end(e);
+}
+
+void stopwatch_end_chain(int device)
+{
+    struct stopwatch *w = watches[device];
+    if (!w || w->recorded == w->taken)
+        return;
+    struct lap *last = &w->laps[((w->recorded = w->taken) - 1) % LAPS];
+    record(&last->event, w->stream);
+    last->is_recorded = true;
 }
 
 void stopwatch_lap(int device, struct journal_entry *entry, void *stream, struct ticket ticket,
@@ -66,19 +81,22 @@ void stopwatch_lap(int device, struct journal_entry *entry, void *stream, struct
     if (w->taken - w->read == LAPS)
         read_oldest(w);
     struct lap *lap = &w->laps[w->taken++ % LAPS];
-    record(&lap->event, stream);
-    lap->entry = entry;
+    *lap = (struct lap){lap->event, false, .entry = entry};
     memcpy(lap->runs, followed, sizeof lap->runs);
     lap->runs[ticket.stream] = ticket.run;
+    w->stream = stream;
+    if (!entry->is_chained || w->taken - w->recorded == LONGEST_CHAIN)
+        stopwatch_end_chain(device);
 }
 
 void stopwatch_read(int device)
 {
     struct stopwatch *w = watches[device];
+    stopwatch_end_chain(device);
     while (w && w->read < w->taken)
         read_oldest(w);
     if (w) /* so that the next call uses the same events */
-        w->taken = w->read = 0;
+        w->taken = w->recorded = w->read = 0;
 }
 
 void stopwatch_close(int device)

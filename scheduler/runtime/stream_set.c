@@ -92,6 +92,7 @@ void stream_set_mark(struct stream_set *set)
 {
     if (!set->run_is_open)
         return;
+    stopwatch_end_chain(device_of(set));
     void **event = &set->events[set->current][++set->closed[set->current] % EVENTS];
     *event = *event ? *event : gpu_event_create(false);
     if (stream_set_check(set, gpu_event_record(*event, set->streams[set->current])))

@@ -4,6 +4,7 @@
 #include "scheduler/data/nodes.h"
 #include "scheduler/runtime/executor.h"
 #include "scheduler/runtime/runtime.h"
+#include "scheduler/runtime/stopwatch.h"
 #include "scheduler/runtime/streamed.h"
 
 #include <stdlib.h>
@@ -164,6 +165,8 @@ static bool submit(const struct context *context, const struct job *job)
 {
     if (!job_is_wanted(context))
         return true;
+    if (!job->type->is_chained)
+        stopwatch_end_chain(context->streams->device);
     if (job->type->class == HOST_ONLY)
         return run_on_host(context, job);
     struct buffer **buffers = malloc((size_t)job->use_count * sizeof(struct buffer *));

@@ -118,6 +118,9 @@ static enum status launch(const struct handle *handle, struct product p, in alph
 {
     const size_t size =
         (size_t)entry_size(p.kind == HERMITIAN ? real_precision(p.precision) : p.precision);
+    stand_in_check(p.k ? p.a.data : NULL);
+    stand_in_check(p.k ? p.b.data : NULL);
+    stand_in_check(p.c.data);
     memcpy(&p.alpha, alpha, size);
     memcpy(&p.beta, beta, size);
     return !handle || stand_in_enter("cublas") ||

@@ -1,6 +1,7 @@
 /* The stand-in's devices, errors and faults. */
 #include "tests/stand_in/inside.h"
 
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,15 +16,16 @@ static char contexts[MOST_DEVICES];
 static _Atomic cudaError_t lasting, wanted_error;
 static const char *_Atomic wanted_at;
 static atomic_int sound_calls;
+static atomic_bool has_halted;
 
 cudaError_t failure(cudaError_t error)
 {
     return last = error;
 }
 
-cudaError_t lasting_error(void)
+bool is_halted(void)
 {
-    return PEEK(lasting);
+    return PEEK(has_halted);
 }
 
 int current_device(void)
@@ -46,15 +48,20 @@ bool stand_in_fail(const char *entry_point, int after, cudaError_t error)
     return has_happened;
 }
 
+/* A GPU that has failed touches no more memory, so nobody hears of it before its streams rest. */
 cudaError_t stand_in_enter(const char *entry_point)
 {
     const char *wanted = PEEK(wanted_at);
     if (wanted && strcmp(wanted, entry_point) == 0 && sound_calls-- == 0) {
-        if (wanted_error == cudaErrorIllegalAddress)
-            lasting = cudaErrorIllegalAddress;
-        return failure(wanted_error);
+        if (wanted_error != cudaErrorIllegalAddress)
+            return failure(wanted_error);
+        has_halted = true;
+        await_streams(-1);
+        lasting = cudaErrorIllegalAddress;
     }
-    return lasting_error() ? failure(lasting_error()) : cudaSuccess;
+    while (is_halted() && !lasting)
+        sched_yield();
+    return is_halted() ? failure(lasting) : cudaSuccess;
 }
 
 cudaError_t cudaGetLastError(void)
@@ -152,6 +159,7 @@ cudaError_t cudaDeviceReset(void)
 {
     reset_streams(current_device());
     reset_memory(current_device());
+    has_halted = false;
     return lasting = cudaSuccess;
 }
 

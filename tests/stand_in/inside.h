@@ -12,7 +12,9 @@ static const size_t DEVICE_BYTES = (size_t)4 << 30;
 /* Makes it the thread's last error. */
 cudaError_t failure(cudaError_t error);
 
-cudaError_t lasting_error(void);
+/* By a lasting error. Its streams then run no more kernels and copies. */
+bool is_halted(void);
+
 int current_device(void);
 
 /* For what would corrupt memory or crash under CUDA. */

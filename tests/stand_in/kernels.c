@@ -56,6 +56,14 @@ static void run(void *arguments)
         abort();
 }
 
+static int launch(void *stream, const struct launch *x)
+{
+    const struct block blocks[] = {x->a, x->b, x->c};
+    for (int k = 0; k < COUNT_OF(blocks); k++)
+        stand_in_check(blocks[k].rows && blocks[k].cols ? blocks[k].data : NULL);
+    return (int)stand_in_launch(stream, run, x, sizeof *x);
+}
+
 /* A launcher with its parameters, what it keeps of them, and then the body. */
 #define UNWRAP(...) __VA_ARGS__
 #define KERNEL(name, parameters, ...)                                                              \
@@ -63,28 +71,33 @@ static void run(void *arguments)
     int launch_##name(void *stream, UNWRAP parameters)                                             \
     {                                                                                              \
         const struct launch x = {__VA_ARGS__, .body = name##_body};                                \
-        return (int)stand_in_launch(stream, run, &x, sizeof x);                                    \
+        return launch(stream, &x);                                                                 \
     }                                                                                              \
     static void name##_body(const struct device *dev, const struct launch *x)
 
-#define AS_ON_THE_CPU(name, ...)                                                                   \
-    KERNEL(name, (__VA_ARGS__), .name = *given)                                                    \
+/* Two of its blocks are named, to be checked. */
+#define AS_ON_THE_CPU(name, first, second, ...)                                                    \
+    KERNEL(name, (__VA_ARGS__), first, second, .name = *given)                                     \
     {                                                                                              \
         dev->adapter->name(dev, &x->name);                                                         \
     }
 
-AS_ON_THE_CPU(entrywise, const struct entrywise *given)
-AS_ON_THE_CPU(reduce, const struct reduction *given, void *parts)
-AS_ON_THE_CPU(symv, const struct two_sided *given, const struct block sums[2])
-AS_ON_THE_CPU(latrs, const struct guarded_solve *given)
-AS_ON_THE_CPU(chase, int multiprocessors, const struct chase *given, void *counters)
-AS_ON_THE_CPU(solve_leaves, const struct leaves *given, void *work)
-AS_ON_THE_CPU(bisect, const struct bisection *given)
-AS_ON_THE_CPU(spmv, bool early, const struct sparse_product *given, void *carries)
-AS_ON_THE_CPU(copy_indexed, const struct indexed_copy *given)
-AS_ON_THE_CPU(sptrsv, const struct sparse_solve *given, void *counters)
-AS_ON_THE_CPU(vector_pass, int multiprocessors, bool early, const struct vector_pass *given)
-AS_ON_THE_CPU(scalar_work, const struct scalar_work *given)
+AS_ON_THE_CPU(entrywise, given->in, given->out, const struct entrywise *given)
+AS_ON_THE_CPU(reduce, given->in, given->out, const struct reduction *given, void *parts)
+AS_ON_THE_CPU(symv, given->a, given->y[0], const struct two_sided *given,
+              const struct block sums[2])
+AS_ON_THE_CPU(latrs, given->a, given->x, const struct guarded_solve *given)
+AS_ON_THE_CPU(chase, given->band, given->v, int multiprocessors, const struct chase *given,
+              void *counters)
+AS_ON_THE_CPU(solve_leaves, given->t, given->spectrum, const struct leaves *given, void *work)
+AS_ON_THE_CPU(bisect, {0}, {0}, const struct bisection *given)
+AS_ON_THE_CPU(spmv, given->x, given->y, bool early, const struct sparse_product *given,
+              void *carries)
+AS_ON_THE_CPU(copy_indexed, given->whole, given->packed, const struct indexed_copy *given)
+AS_ON_THE_CPU(sptrsv, given->b, given->x, const struct sparse_solve *given, void *counters)
+AS_ON_THE_CPU(vector_pass, given->vectors, given->product.y, int multiprocessors, bool early,
+              const struct vector_pass *given)
+AS_ON_THE_CPU(scalar_work, {0}, {0}, const struct scalar_work *given)
 
 #define ANSWER(type, name, value, ...)                                                             \
     type name(__VA_ARGS__)                                                                         \
@@ -122,8 +135,8 @@ KERNEL(trti2, (enum diag diag, struct block l, struct block inverse), l, inverse
     dev->adapter->trti2(dev, x->diag, x->a, x->b);
 }
 
-KERNEL(check_diagonal, (const struct diagonal_check *check, int64_t *info), .check = *check,
-       .data = info)
+KERNEL(check_diagonal, (const struct diagonal_check *check, int64_t *info), check->a,
+       .check = *check, .data = info)
 {
     dev->adapter->check_diagonal(dev, &x->check);
 }
@@ -176,12 +189,12 @@ static void interchange_body(const struct device *dev, const struct launch *x)
 int launch_interchange(void *stream, const struct interchanges *swaps, struct block stack,
                        int64_t rows, void *moves, void *buffer)
 {
-    const struct launch x = {
-        .swaps = *swaps, .data = copy_of_stack(&stack), .body = interchange_body};
-    const cudaError_t error = stand_in_launch(stream, run, &x, sizeof x);
+    const struct launch x = {stack, swaps->pivots, .swaps = *swaps, .data = copy_of_stack(&stack),
+                             .body = interchange_body};
+    const int error = launch(stream, &x);
     if (error)
         free_stack(x.data);
-    return (int)error; // NOLINT(clang-analyzer-unix.Malloc)
+    return error; // NOLINT(clang-analyzer-unix.Malloc)
 }
 
 KERNEL(lu_strip, (const struct lu_panel *panel, int64_t first, int64_t width), panel->a,

@@ -268,8 +268,12 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr 
 cudaError_t cudaMallocFromPoolAsync(void **ptr, size_t size, cudaMemPool_t memPool,
                                     cudaStream_t stream)
 {
+    static _Atomic long calls;
+    const char *shortage = getenv("STAND_IN_SHORTAGE");
     ENTER();
     (void)stream;
+    if (shortage && ++calls % max64(1, strtol(shortage, NULL, 10)) == 0)
+        return failure(cudaErrorMemoryAllocation);
     return add(ptr, (struct allocation){
                         .bytes = size, .kind = POOLED, .device = memPool->device, .pool = memPool});
 }
@@ -299,7 +303,7 @@ struct copy {
 static void run_copy(void *arguments)
 {
     const struct copy *c = arguments;
-    for (size_t k = 0; k < c->height && !lasting_error(); k++)
+    for (size_t k = 0; k < c->height && !is_halted(); k++)
         if (c->from)
             memcpy(c->to + k * c->to_pitch, c->from + k * c->from_pitch, c->width);
         else
@@ -362,6 +366,13 @@ cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t 
     ENTER();
     return queue_copy((struct copy){devPtr, .width = count, .height = 1, .value = value}, false,
                       stream);
+}
+
+void stand_in_check(const void *address)
+{
+    const struct allocation a = described(address);
+    if (address && (!a.kind || (a.kind < MANAGED && a.device != current_device())))
+        misuse("a kernel on pageable memory, or on another GPU's");
 }
 
 void stand_in_touch(const void *a, int64_t column_bytes, int64_t columns, int64_t pitch,

@@ -3,7 +3,8 @@
  * is host memory, and each stream is a thread that dawdles at random. It orders only what CUDA
  * orders, so a missing event is a race for ThreadSanitizer.
  *
- * STAND_IN_GPUS is the number of devices, 1 by default. */
+ * STAND_IN_GPUS is the number of devices, 1 by default. With STAND_IN_SHORTAGE=N, one in N
+ * allocations from a pool fails, as when another process keeps filling the GPU. */
 #ifndef TEGULA_TESTS_STAND_IN_STAND_IN_H
 #define TEGULA_TESTS_STAND_IN_STAND_IN_H
 
@@ -20,6 +21,13 @@ bool stand_in_fail(const char *entry_point, int after, cudaError_t error);
 typedef void stream_work(void *arguments);
 cudaError_t stand_in_launch(cudaStream_t stream, stream_work *work, const void *arguments,
                             size_t bytes);
+
+/* Ends the process if the current GPU could not reach the address. NULL passes. */
+void stand_in_check(const void *address);
+
+/* StarPU tells a worker that its tiles have arrived under spin locks, which ThreadSanitizer cannot
+ * see. So a thread that finds an event complete calls this, and so does a task when it starts. */
+void stand_in_meet(void);
 
 /* ---- Among the stand-in's files */
 

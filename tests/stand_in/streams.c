@@ -16,6 +16,7 @@
 struct item {
     struct item *next;
     stream_work *work; /* NULL ends the thread */
+    bool is_kernel;
     _Alignas(16) char arguments[];
 };
 
@@ -73,15 +74,18 @@ static void *run_stream(void *given)
             return NULL;
         if (rand_r(&seed) % 32 == 0)
             usleep((useconds_t)rand_r(&seed) % 400);
-        item->work(item->arguments);
+        if (!item->is_kernel || !is_halted())
+            item->work(item->arguments);
         atomic_fetch_sub_explicit(&stream->pending, 1, memory_order_release);
     }
 }
 
-void enqueue(cudaStream_t stream, stream_work *work, const void *arguments, size_t bytes)
+static void add_item(cudaStream_t stream, bool is_kernel, stream_work *work, const void *arguments,
+                     size_t bytes)
 {
     struct item *item = allocated(sizeof *item + bytes);
     item->work = work;
+    item->is_kernel = is_kernel;
     memcpy(item->arguments, arguments, bytes);
     if (is_default(stream)) {
         work(item->arguments);
@@ -98,13 +102,18 @@ void enqueue(cudaStream_t stream, stream_work *work, const void *arguments, size
     pthread_mutex_unlock(&stream->queueing);
 }
 
+void enqueue(cudaStream_t stream, stream_work *work, const void *arguments, size_t bytes)
+{
+    add_item(stream, false, work, arguments, bytes);
+}
+
 cudaError_t stand_in_launch(cudaStream_t stream, stream_work *work, const void *arguments,
                             size_t bytes)
 {
     ENTER();
     if (!is_default(stream) && stream->device != current_device())
         return failure(cudaErrorInvalidResourceHandle);
-    enqueue(stream, work, arguments, bytes);
+    add_item(stream, true, work, arguments, bytes);
     return cudaSuccess;
 }
 
@@ -285,12 +294,20 @@ static struct point *point_of(cudaEvent_t event)
     return point;
 }
 
+void stand_in_meet(void)
+{
+    static atomic_uint meetings;
+    meetings++;
+}
+
 cudaError_t cudaEventQuery(cudaEvent_t event)
 {
     ENTER();
     struct point *point = point_of(event);
     const bool is_reached = !point || point->is_reached;
     let_go(point);
+    if (is_reached)
+        stand_in_meet();
     return is_reached ? cudaSuccess : cudaErrorNotReady;
 }
 
@@ -329,7 +346,7 @@ struct value {
 static void poll_value(void *arguments)
 {
     const struct value *v = arguments;
-    while ((int32_t)(*v->address - v->value) < 0 && !lasting_error())
+    while ((int32_t)(*v->address - v->value) < 0 && !is_halted())
         usleep(20);
 }
 

@@ -27,6 +27,13 @@ bool gpu_is_present(void)
     return present > 0;
 }
 
+void need_real_cuda(void)
+{
+#ifdef HAVE_CUDA_STAND_IN
+    skip();
+#endif
+}
+
 enum where current_placement(void)
 {
     return placement;

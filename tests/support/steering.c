@@ -1,5 +1,6 @@
 #include "tests/support/steering.h"
 
+#include "scheduler/machine/hardware.h"
 #include "scheduler/model/placement.h"
 #include "scheduler/model/plan.h"
 #include "tests/support/wrappers.h"
@@ -54,13 +55,14 @@ WRAPPER(struct plan, plan_for, const struct machine *machine, struct settings se
     return plan;
 }
 
-static struct machine as_seen(const struct machine *machine)
+WRAPPER(struct machine, hardware_model, const struct hardware *hardware)
 {
-    struct machine seen = *machine;
-    FOR_GPUS(d, machine)
-        for (int single = 0; single < 2 && gpus_are_slow; single++)
-            seen.device[d].rate[single] = 3 * machine->device[HOST].rate[single];
-    return seen;
+    struct machine machine = ORIGINAL(hardware_model)(hardware);
+    for (int d = 1; d < machine.devices && gpus_are_slow; d++) {
+        machine.device[d].rate[0] = machine.device[d].rate[1] = 3 * machine.device[HOST].rate[0];
+        machine.device[d].integer_rate = 0;
+    }
+    return machine;
 }
 
 /* In a MIXED test two of three tasks go to a GPU, so that every kernel meets both devices' output.
@@ -73,15 +75,13 @@ WRAPPER(int, place, const struct machine *machine, const struct demand *demand,
     if (devices == ON_CPU || (devices == MIXED && turn % 3 == 0) || machine->devices == 1)
         return HOST;
     const int gpu = 1 + (int)(turn / 2 % (unsigned)(machine->devices - 1));
-    const struct machine seen = as_seen(machine);
     return devices != UNPLACED && can_run(machine, demand, gpu)
                ? gpu
-               : ORIGINAL(place)(&seen, demand, backlog);
+               : ORIGINAL(place)(machine, demand, backlog);
 }
 
 WRAPPER(bool, should_steal, const struct machine *machine, const struct demand *demand,
         const double backlog[], int owner, int thief)
 {
-    const struct machine seen = as_seen(machine);
-    return devices == UNPLACED && ORIGINAL(should_steal)(&seen, demand, backlog, owner, thief);
+    return devices == UNPLACED && ORIGINAL(should_steal)(machine, demand, backlog, owner, thief);
 }
