@@ -31,12 +31,12 @@ $(cmake_DATA): %: cmake/%.in Makefile
 # The header is the one place that has the signatures. All bindings are made from it.
 generate = $(AM_V_GEN)$(CC) -E -P $(srcdir)/include/tegula.h | \
 	$(AWK) $(1) -f $(srcdir)/bindings/prototypes.awk -f $< - $(filter %.in %.txt,$^) >$@
-BUILT_SOURCES = array_level.c array_level.h drop_in.c drop_in.h
+BUILT_SOURCES = entry_points.c entry_points.h drop_in.c drop_in.h
 noinst_DATA = signatures.txt
 nodist_include_HEADERS = tegula.f90
-array_level.c: bindings/array_level.awk
+entry_points.c: bindings/entry_points.awk
 	$(generate)
-array_level.h: bindings/array_level.awk
+entry_points.h: bindings/entry_points.awk
 	$(call generate,-v declare=1)
 drop_in.c: bindings/drop_in.awk compat/lapack/routines.txt
 	$(generate)
@@ -64,8 +64,8 @@ libtegula_blas_la_LDFLAGS = -release $(PACKAGE_VERSION) -no-undefined -Wl,-z,noe
 
 noinst_LTLIBRARIES = libinside.la
 libinside_la_LIBADD = libtegula_blas.la $(STARPU_LIBS) $(CUDA_LIBS)
-nodist_libinside_la_SOURCES = array_level.c
-$(libinside_la_OBJECTS): | array_level.h
+nodist_libinside_la_SOURCES = entry_points.c
+$(libinside_la_OBJECTS): | entry_points.h
 libinside_la_SOURCES = \
 	algorithms/algorithms.h \
 	algorithms/checked/driver.c algorithms/checked/driver.h \
@@ -76,7 +76,7 @@ libinside_la_SOURCES = \
 	algorithms/condition.c \
 	algorithms/emulation.c algorithms/emulation.h \
 	algorithms/entrywise.c \
-	algorithms/families.c algorithms/families.h \
+	algorithms/families.c algorithms/families.h algorithms/family.h \
 	algorithms/inverses.c \
 	algorithms/krylov/attempt.c algorithms/krylov/attempt.h \
 	algorithms/krylov/methods.c algorithms/krylov/methods.h \
@@ -162,13 +162,14 @@ libinside_la_SOURCES = \
 	codelets/cpu/chase.c \
 	codelets/cpu/each_vector_width.h \
 	codelets/cpu/extremes.c codelets/cpu/extremes.h \
-	codelets/cpu/loops.c codelets/cpu/loops.h \
+	codelets/cpu/loops.c \
 	codelets/cpu/low_rank.c codelets/cpu/low_rank.h codelets/cpu/low_rank_kernel.h \
+	codelets/cpu/operations.h \
 	codelets/cpu/reflect.c codelets/cpu/reflect.h codelets/cpu/reflect_kernel.h \
-	codelets/cpu/residues.c codelets/cpu/residues.h \
-	codelets/cpu/sparse.c codelets/cpu/sparse.h \
+	codelets/cpu/residues.c \
+	codelets/cpu/sparse.c \
 	codelets/cpu/sparse_kernels.h \
-	codelets/cpu/spectral.c codelets/cpu/spectral.h \
+	codelets/cpu/spectral.c \
 	codelets/entry.h \
 	codelets/entry_rules.h \
 	codelets/entrywise.c \
@@ -274,9 +275,9 @@ libinside_la_SOURCES = \
 	scheduler/runtime/stream_set.c scheduler/runtime/stream_set.h \
 	scheduler/runtime/streamed.c scheduler/runtime/streamed.h \
 	scheduler/runtime/streams_executor.c \
+	scheduler/runtime/ticket.h \
 	scheduler/runtime/worker_streams.c scheduler/runtime/worker_streams.h \
 	scheduler/runtime/workers.c scheduler/runtime/workers.h \
-	scheduler/trace/colors.c scheduler/trace/colors.h \
 	scheduler/trace/record.c scheduler/trace/record.h \
 	scheduler/trace/replay.c scheduler/trace/replay.h \
 	scheduler/trace/summary.c \
@@ -328,14 +329,15 @@ libinside_la_SOURCES += \
 	codelets/cuda/adapter.c \
 	codelets/cuda/handles.c codelets/cuda/handles.h \
 	codelets/cuda/kernels.h \
-	codelets/cuda/lu.c codelets/cuda/lu.h \
-	codelets/cuda/potrf.c codelets/cuda/potrf.h \
-	codelets/cuda/qr.c codelets/cuda/qr.h \
-	codelets/cuda/residues.c codelets/cuda/residues.h \
+	codelets/cuda/lu.c \
+	codelets/cuda/operations.h \
+	codelets/cuda/potrf.c \
+	codelets/cuda/qr.c \
+	codelets/cuda/residues.c \
 	codelets/cuda/routines.c codelets/cuda/routines.h \
 	codelets/cuda/solver_workspace.c codelets/cuda/solver_workspace.h \
-	codelets/cuda/sparse.c codelets/cuda/sparse.h \
-	codelets/cuda/spectral.c codelets/cuda/spectral.h \
+	codelets/cuda/sparse.c \
+	codelets/cuda/spectral.c \
 	scheduler/data/cuda/copy_runs.h \
 	scheduler/data/cuda/staging.c scheduler/data/cuda/staging.h \
 	scheduler/data/cuda/transfer.c \

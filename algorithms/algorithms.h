@@ -2,7 +2,7 @@
 #ifndef TEGULA_ALGORITHMS_ALGORITHMS_H
 #define TEGULA_ALGORITHMS_ALGORITHMS_H
 
-#include "algorithms/families.h"
+#include "algorithms/family.h"
 #include "codelets/tasks.h"
 #include "scheduler/graph/gate.h"
 

@@ -2,7 +2,7 @@
  * signs, solve with the adjoint, and go on from the unit vector at the largest entry. Once that
  * entry repeats, so does all else: a call that may block stops there, and any other takes all five
  * rounds. If a solve overflows, all is done again with latrs. */
-#include "algorithms/families.h"
+#include "algorithms/family.h"
 #include "algorithms/latrs.h"
 #include "algorithms/norms.h"
 #include "algorithms/scalars.h"

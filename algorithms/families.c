@@ -2,9 +2,10 @@
 
 #include <string.h>
 
+#define ADDRESS(name) &name##_family,
+
 const struct family *family_of(const char *routine)
 {
-#define ADDRESS(name) &name##_family,
     static const struct family *const families[] = {ALL_FAMILIES(ADDRESS)};
     const size_t length = strlen(routine);
     for (int f = 0; f < COUNT_OF(families) && length > 0; f++)

@@ -4,7 +4,7 @@
 #include "algorithms/lu.h"
 
 #include "algorithms/emulation.h"
-#include "algorithms/families.h"
+#include "algorithms/family.h"
 #include "algorithms/update.h"
 #include "algorithms/workspace.h"
 

@@ -2,7 +2,7 @@
  * U with each tile below in turn, pivoting within the pair. No task touches more than two tiles of
  * a column. */
 #include "algorithms/lu_incpiv.h"
-#include "algorithms/families.h"
+#include "algorithms/family.h"
 #include "algorithms/workspace.h"
 
 struct view pivots_at(const struct lu *lu, struct span i, struct span k)

@@ -1,6 +1,6 @@
 /* C = alpha A B + beta C and its symmetric kin: each tile of C sums its products in turn. */
 #include "algorithms/emulation.h"
-#include "algorithms/families.h"
+#include "algorithms/family.h"
 #include "algorithms/update.h"
 #include "algorithms/workspace.h"
 

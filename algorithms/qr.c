@@ -4,7 +4,7 @@
 #include "algorithms/qr.h"
 
 #include "algorithms/emulation.h"
-#include "algorithms/families.h"
+#include "algorithms/family.h"
 #include "algorithms/reflectors.h"
 #include "algorithms/scaling.h"
 #include "algorithms/workspace.h"

@@ -5,7 +5,6 @@
 #include "scheduler/base/settings.h"
 #include "scheduler/base/statistics.h"
 #include "scheduler/cluster/cluster.h"
-#include "scheduler/runtime/journal.h"
 #include "scheduler/runtime/runtime.h"
 #include "tiles/home.h"
 
@@ -38,12 +37,17 @@ void call_open(struct call *call, tegula_sequence *seq, const char *name)
         call->earlier_flops[k] = statistic_now(k ? EMULATED_FLOPS : FLOPS);
 }
 
-void call_open_array(struct call *call, enum precision precision, struct routine *routine)
+void call_open_routine(struct call *call, tegula_sequence *seq, struct routine *routine)
 {
-    call_open(call, NULL, routine->name);
+    call_open(call, seq, routine->name);
     if (!routine->family)
         routine->family = family_or_entrywise(routine->name);
     call->request.family = routine->family;
+}
+
+void call_open_array(struct call *call, enum precision precision, struct routine *routine)
+{
+    call_open_routine(call, NULL, routine);
     call->typed = true;
     call->precision = precision;
 }
@@ -191,7 +195,8 @@ void call_enter(struct call *call)
         return;
     call_adopt(call, runtime_enter());
     call->entered = !call->status;
-    call->mark = call->entered ? journal_begin(CALL_ENTRY, &call->graph.context, NULL) : NULL;
+    if (call->entered)
+        call->mark = journal_begin(CALL_ENTRY, call->graph.context.call_serial, call->name, 0);
     call->graph.context.is_traced = call->mark;
 }
 

@@ -1,11 +1,9 @@
-/* The frame of every computational call:
+/* The frame of every computational call. The public functions are generated from the header. Each
+ * opens a call and passes it, with its arguments, to tile_NAME, or for all precisions to
+ * array_NAME:
  *
- *     struct call call;
- *     call_open(&call, seq, "potrf");          // or call_open_array
  *     ... checks, in the order of the arguments; the first failure stands ...
- *     if (call_start(&call))
- *         potrf(&call.graph, ...);
- *     return call_close(&call);
+ *     return RUN(call, potrf, a);
  */
 #ifndef TEGULA_API_CALL_H
 #define TEGULA_API_CALL_H
@@ -57,13 +55,14 @@ struct call {
     struct plan plan;
 };
 
-/* Of the array level. It remembers its family, which takes longer to find than a small call. */
+/* It remembers its family, which takes longer to find than a small call. */
 struct routine {
     const char *name;
     const struct family *_Atomic family;
 };
 
 void call_open(struct call *call, tegula_sequence *seq, const char *name);
+void call_open_routine(struct call *call, tegula_sequence *seq, struct routine *routine);
 void call_open_array(struct call *call, enum precision precision, struct routine *routine);
 
 /* Has the planner choose the tiles for the arrays that follow. The sizes are those of
@@ -73,10 +72,8 @@ void call_tiles(struct call *call, int64_t m, int64_t n, int64_t k, unsigned gpu
 /* Enters the runtime, unless it has, until the call is closed. */
 void call_enter(struct call *call);
 
-/* The header's typed functions are generated. Each opens a call and passes it, with its arguments,
- * to array_NAME, which serves all precisions. This makes one such function serve a second NAME. */
-#define SAME_ENTRY(name, model)                                                                    \
-    __typeof__(array_##model) array_##name __attribute__((alias("array_" #model)));
+/* Makes one entry serve a second name. */
+#define SAME_ENTRY(name, model) __typeof__(model)(name) __attribute__((alias(#model)));
 
 static inline bool is_named(const struct call *call, const char *name)
 {
@@ -88,6 +85,10 @@ bool call_start(struct call *call);
 
 /* Waits, unless the call belongs to the caller's sequence. */
 int call_close(struct call *call);
+
+/* Both, around an algorithm. Its arguments come after the start, so they may add no operand. */
+#define RUN(call, algorithm, ...)                                                                  \
+    (call_start(call) ? (void)(algorithm)(&(call)->graph, __VA_ARGS__) : (void)0, call_close(call))
 
 /* Unless `holds`, fails the call for its argument at `position`. Returns whether the call is sound.
  */

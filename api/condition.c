@@ -28,18 +28,13 @@ static struct view call_square_array(struct call *call, int position, int64_t n,
 static int run_pocon(struct call *call, struct view l, int position, double anorm, void *rcond)
 {
     const struct view result = call_rcond(call, position, anorm, rcond);
-    if (call_start(call))
-        pocon(&call->graph, l, anorm, result);
-    return call_close(call);
+    return RUN(call, pocon, l, anorm, result);
 }
 
-int tegula_pocon(tegula_sequence *seq, tegula_uplo uplo, tegula_matrix *A, double anorm,
-                 double *rcond)
+int tile_pocon(struct call *call, tegula_uplo uplo, tegula_matrix *A, double anorm, double *rcond)
 {
-    struct call call;
-    call_open(&call, seq, "pocon");
-    const enum uplo triangle = check_uplo(&call, 2, uplo);
-    return run_pocon(&call, as_lower(triangle, call_square(&call, 3, A)), 4, anorm, rcond);
+    const enum uplo triangle = check_uplo(call, 2, uplo);
+    return run_pocon(call, as_lower(triangle, call_square(call, 3, A)), 4, anorm, rcond);
 }
 
 int array_pocon(struct call *call, tegula_uplo uplo, int64_t n, const void *a, int64_t lda,
@@ -55,19 +50,15 @@ static int run_gecon(struct call *call, enum norm which, struct view a, const st
                      double anorm, void *rcond)
 {
     const struct view result = call_rcond(call, 5, anorm, rcond);
-    if (call_start(call))
-        gecon(&call->graph, which, a, lu, anorm, result);
-    return call_close(call);
+    return RUN(call, gecon, which, a, lu, anorm, result);
 }
 
-int tegula_gecon(tegula_sequence *seq, tegula_norm norm, tegula_matrix *A, const tegula_lu *lu,
-                 double anorm, double *rcond)
+int tile_gecon(struct call *call, tegula_norm norm, tegula_matrix *A, const tegula_lu *lu,
+               double anorm, double *rcond)
 {
-    struct call call;
-    call_open(&call, seq, "gecon");
-    const enum norm which = check_norm(&call, 2, norm, true);
-    const struct view a = call_square(&call, 3, A);
-    return run_gecon(&call, which, a, lu ? call_lu(&call, 4, lu, a) : NULL, anorm, rcond);
+    const enum norm which = check_norm(call, 2, norm, true);
+    const struct view a = call_square(call, 3, A);
+    return run_gecon(call, which, a, lu ? call_lu(call, 4, lu, a) : NULL, anorm, rcond);
 }
 
 int array_gecon(struct call *call, tegula_norm norm, int64_t n, const void *a, int64_t lda,
@@ -88,17 +79,13 @@ static int run_trcon(struct call *call, tegula_norm norm, tegula_uplo uplo, tegu
     const struct view t =
         call->typed ? call_square_array(call, 4, n, a, lda) : call_square(call, 5, A);
     const struct view result = call_result(call, call->typed ? 7 : 6, "rcond", rcond);
-    if (call_start(call))
-        trcon(&call->graph, which, triangle, diagonal, t, result);
-    return call_close(call);
+    return RUN(call, trcon, which, triangle, diagonal, t, result);
 }
 
-int tegula_trcon(tegula_sequence *seq, tegula_norm norm, tegula_uplo uplo, tegula_diag diag,
-                 tegula_matrix *A, double *rcond)
+int tile_trcon(struct call *call, tegula_norm norm, tegula_uplo uplo, tegula_diag diag,
+               tegula_matrix *A, double *rcond)
 {
-    struct call call;
-    call_open(&call, seq, "trcon");
-    return run_trcon(&call, norm, uplo, diag, A, 0, NULL, 0, rcond);
+    return run_trcon(call, norm, uplo, diag, A, 0, NULL, 0, rcond);
 }
 
 int array_trcon(struct call *call, tegula_norm norm, tegula_uplo uplo, tegula_diag diag, int64_t n,
@@ -110,16 +97,12 @@ int array_trcon(struct call *call, tegula_norm norm, tegula_uplo uplo, tegula_di
 static int run_pologdet(struct call *call, struct view l, int position, void *logdet)
 {
     const struct view result = call_result(call, position, "logdet", logdet);
-    if (call_start(call))
-        cholesky_log_determinant(&call->graph, l, result);
-    return call_close(call);
+    return RUN(call, cholesky_log_determinant, l, result);
 }
 
-int tegula_pologdet(tegula_sequence *seq, tegula_matrix *A, double *logdet)
+int tile_pologdet(struct call *call, tegula_matrix *A, double *logdet)
 {
-    struct call call;
-    call_open(&call, seq, "pologdet");
-    return run_pologdet(&call, call_square(&call, 2, A), 3, logdet);
+    return run_pologdet(call, call_square(call, 2, A), 3, logdet);
 }
 
 int array_pologdet(struct call *call, int64_t n, const void *a, int64_t lda, void *logdet)
@@ -133,18 +116,14 @@ static int run_gelogdet(struct call *call, struct view a, const struct lu *lu, i
     const struct view result = call_result(call, position, "logdet", logdet);
     const struct view phase = call_host_vector(
         call, position + 1, "sign", call->typed ? call->precision : COMPLEX_DOUBLE, sign, 1, WRITE);
-    if (call_start(call))
-        lu_log_determinant(&call->graph, a, lu, result, phase);
-    return call_close(call);
+    return RUN(call, lu_log_determinant, a, lu, result, phase);
 }
 
-int tegula_gelogdet(tegula_sequence *seq, tegula_matrix *A, const tegula_lu *lu, double *logdet,
-                    tegula_complex_double *sign)
+int tile_gelogdet(struct call *call, tegula_matrix *A, const tegula_lu *lu, double *logdet,
+                  tegula_complex_double *sign)
 {
-    struct call call;
-    call_open(&call, seq, "gelogdet");
-    const struct view a = call_square(&call, 2, A);
-    return run_gelogdet(&call, a, call_lu(&call, 3, lu, a), 4, logdet, sign);
+    const struct view a = call_square(call, 2, A);
+    return run_gelogdet(call, a, call_lu(call, 3, lu, a), 4, logdet, sign);
 }
 
 int array_gelogdet(struct call *call, int64_t n, const void *a, int64_t lda, const int *ipiv,

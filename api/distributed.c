@@ -206,9 +206,7 @@ static int scatter(tegula_sequence *seq, int root, const void *a, int64_t lda, t
     call_open(&call, seq, "mpi_scatter");
     const struct view to = call_matrix(&call, 5, "A", A, WRITE),
                       from = call_root_array(&call, root, 3, a, lda, to, READ);
-    if (call_start(&call))
-        lacpy(&call.graph, GENERAL, from, to);
-    return call_close(&call);
+    return RUN(&call, lacpy, GENERAL, from, to);
 }
 
 static int gather(tegula_sequence *seq, int root, tegula_matrix *A, void *a, int64_t lda)
@@ -217,9 +215,7 @@ static int gather(tegula_sequence *seq, int root, tegula_matrix *A, void *a, int
     call_open(&call, seq, "mpi_gather");
     const struct view from = call_matrix(&call, 3, "A", A, READ),
                       to = call_root_array(&call, root, 4, a, lda, from, WRITE);
-    if (call_start(&call))
-        lacpy(&call.graph, GENERAL, from, to);
-    return call_close(&call);
+    return RUN(&call, lacpy, GENERAL, from, to);
 }
 
 const struct tegula_bridge *tegula_get_bridge(void)

@@ -154,14 +154,7 @@ static int solve(struct driver *d)
     return call_close(call);
 }
 
-static int solve_tiles(tegula_sequence *seq, const char *name, struct eigenproblem problem)
-{
-    struct call call;
-    call_open(&call, seq, name);
-    return solve(&(struct driver){.call = &call, .problem = &problem});
-}
-
-static int solve_arrays(struct call *call, struct eigenproblem problem)
+static int solve_problem(struct call *call, struct eigenproblem problem)
 {
     return solve(&(struct driver){.call = call, .problem = &problem});
 }
@@ -172,34 +165,33 @@ static int solve_arrays(struct call *call, struct eigenproblem problem)
 #define SELECTED                                                                                   \
     .selects = true, .range = range, .vl = vl, .vu = vu, .il = il, .iu = iu, .found = found
 
-int tegula_heevd(tegula_sequence *seq, tegula_job job, tegula_uplo uplo, tegula_matrix *A,
-                 double *w)
+int tile_heevd(struct call *call, tegula_job job, tegula_uplo uplo, tegula_matrix *A, double *w)
 {
-    return solve_tiles(seq, "heevd", (struct eigenproblem){STANDARD, .a.entries = A});
+    return solve_problem(call, (struct eigenproblem){STANDARD, .a.entries = A});
 }
 
-int tegula_heevx(tegula_sequence *seq, tegula_job job, tegula_range range, tegula_uplo uplo,
-                 tegula_matrix *A, double vl, double vu, int64_t il, int64_t iu, int64_t *found,
-                 double *w, tegula_matrix *Z)
+int tile_heevx(struct call *call, tegula_job job, tegula_range range, tegula_uplo uplo,
+               tegula_matrix *A, double vl, double vu, int64_t il, int64_t iu, int64_t *found,
+               double *w, tegula_matrix *Z)
 {
-    return solve_tiles(seq, "heevx",
-                       (struct eigenproblem){STANDARD, SELECTED, .a.entries = A, .z.entries = Z});
+    return solve_problem(call,
+                         (struct eigenproblem){STANDARD, SELECTED, .a.entries = A, .z.entries = Z});
 }
 
-int tegula_hegvd(tegula_sequence *seq, int64_t itype, tegula_job job, tegula_uplo uplo,
-                 tegula_matrix *A, tegula_matrix *B, double *w)
+int tile_hegvd(struct call *call, int64_t itype, tegula_job job, tegula_uplo uplo, tegula_matrix *A,
+               tegula_matrix *B, double *w)
 {
-    return solve_tiles(
-        seq, "hegvd", (struct eigenproblem){STANDARD, GENERALIZED, .a.entries = A, .b.entries = B});
+    return solve_problem(
+        call, (struct eigenproblem){STANDARD, GENERALIZED, .a.entries = A, .b.entries = B});
 }
 
-int tegula_hegvx(tegula_sequence *seq, int64_t itype, tegula_job job, tegula_range range,
-                 tegula_uplo uplo, tegula_matrix *A, tegula_matrix *B, double vl, double vu,
-                 int64_t il, int64_t iu, int64_t *found, double *w, tegula_matrix *Z)
+int tile_hegvx(struct call *call, int64_t itype, tegula_job job, tegula_range range,
+               tegula_uplo uplo, tegula_matrix *A, tegula_matrix *B, double vl, double vu,
+               int64_t il, int64_t iu, int64_t *found, double *w, tegula_matrix *Z)
 {
-    return solve_tiles(seq, "hegvx",
-                       (struct eigenproblem){STANDARD, GENERALIZED, SELECTED, .a.entries = A,
-                                             .b.entries = B, .z.entries = Z});
+    return solve_problem(call,
+                         (struct eigenproblem){STANDARD, GENERALIZED, SELECTED, .a.entries = A,
+                                               .b.entries = B, .z.entries = Z});
 }
 
 static int run_hegst(struct call *call, struct eigenproblem p)
@@ -209,18 +201,14 @@ static int run_hegst(struct call *call, struct eigenproblem p)
     const enum uplo uplo = check_uplo(call, d.next++, p.uplo);
     const struct view a = take_square(&d, true, uplo, READ_WRITE),
                       b = take_square(&d, false, uplo, READ);
-    if (call_start(call))
-        hegst(&call->graph, type, as_lower(uplo, a), as_lower(uplo, b));
-    return call_close(call);
+    return RUN(call, hegst, type, as_lower(uplo, a), as_lower(uplo, b));
 }
 
-int tegula_hegst(tegula_sequence *seq, int64_t itype, tegula_uplo uplo, tegula_matrix *A,
-                 tegula_matrix *B)
+int tile_hegst(struct call *call, int64_t itype, tegula_uplo uplo, tegula_matrix *A,
+               tegula_matrix *B)
 {
-    struct call call;
-    call_open(&call, seq, "hegst");
     return run_hegst(
-        &call, (struct eigenproblem){GENERALIZED, .uplo = uplo, .a.entries = A, .b.entries = B});
+        call, (struct eigenproblem){GENERALIZED, .uplo = uplo, .a.entries = A, .b.entries = B});
 }
 
 int array_hegst(struct call *call, int64_t itype, tegula_uplo uplo, int64_t n, void *a, int64_t lda,
@@ -233,21 +221,21 @@ int array_hegst(struct call *call, int64_t itype, tegula_uplo uplo, int64_t n, v
 int array_heevd(struct call *call, tegula_job job, tegula_uplo uplo, int64_t n, void *a,
                 int64_t lda, void *w)
 {
-    return solve_arrays(call, (struct eigenproblem){STANDARD, .n = n, .a = {a, lda}});
+    return solve_problem(call, (struct eigenproblem){STANDARD, .n = n, .a = {a, lda}});
 }
 
 int array_heevx(struct call *call, tegula_job job, tegula_range range, tegula_uplo uplo, int64_t n,
                 void *a, int64_t lda, double vl, double vu, int64_t il, int64_t iu, int64_t *found,
                 void *w, void *z, int64_t ldz)
 {
-    return solve_arrays(
+    return solve_problem(
         call, (struct eigenproblem){STANDARD, SELECTED, .n = n, .a = {a, lda}, .z = {z, ldz}});
 }
 
 int array_hegvd(struct call *call, int64_t itype, tegula_job job, tegula_uplo uplo, int64_t n,
                 void *a, int64_t lda, void *b, int64_t ldb, void *w)
 {
-    return solve_arrays(
+    return solve_problem(
         call, (struct eigenproblem){STANDARD, GENERALIZED, .n = n, .a = {a, lda}, .b = {b, ldb}});
 }
 
@@ -255,6 +243,6 @@ int array_hegvx(struct call *call, int64_t itype, tegula_job job, tegula_range r
                 tegula_uplo uplo, int64_t n, void *a, int64_t lda, void *b, int64_t ldb, double vl,
                 double vu, int64_t il, int64_t iu, int64_t *found, void *w, void *z, int64_t ldz)
 {
-    return solve_arrays(call, (struct eigenproblem){STANDARD, GENERALIZED, SELECTED, .n = n,
-                                                    .a = {a, lda}, .b = {b, ldb}, .z = {z, ldz}});
+    return solve_problem(call, (struct eigenproblem){STANDARD, GENERALIZED, SELECTED, .n = n,
+                                                     .a = {a, lda}, .b = {b, ldb}, .z = {z, ldz}});
 }

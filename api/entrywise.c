@@ -3,31 +3,20 @@
 
 #include <string.h>
 
-/* LAPACK takes any other letter for the whole matrix. */
-static enum uplo check_part(struct call *call, int position, tegula_uplo uplo)
+/* LAPACK takes any other letter for the whole matrix, and so does the array level. */
+static enum uplo part_of(tegula_uplo uplo)
 {
     const int letter = (int)uplo | ('a' - 'A');
-    if (!call->typed)
-        return check_flag(call, position, "uplo", (int)uplo, "GLU");
     return letter == 'l' ? LOWER : letter == 'u' ? UPPER : GENERAL;
 }
 
-static int run(struct call *call, struct entry_rule rule, struct view a, struct view b)
+int tile_lacpy(struct call *call, tegula_uplo uplo, tegula_matrix *A, tegula_matrix *B)
 {
-    if (call_start(call))
-        entrywise(&call->graph, rule, a, b);
-    return call_close(call);
-}
-
-int tegula_lacpy(tegula_sequence *seq, tegula_uplo uplo, tegula_matrix *A, tegula_matrix *B)
-{
-    struct call call;
-    call_open(&call, seq, "lacpy");
-    const enum uplo part = check_part(&call, 2, uplo);
-    const struct view a = call_matrix(&call, 3, "A", A, READ),
-                      b = call_matrix(&call, 4, "B", B, WRITE);
-    check_shape(&call, 4, "B", b, a.rows, a.cols);
-    return run(&call, (struct entry_rule){ENTRY_COPY, .region.uplo = part}, a, b);
+    const enum uplo part = check_flag(call, 2, "uplo", (int)uplo, "GLU");
+    const struct view a = call_matrix(call, 3, "A", A, READ),
+                      b = call_matrix(call, 4, "B", B, WRITE);
+    check_shape(call, 4, "B", b, a.rows, a.cols);
+    return RUN(call, entrywise, (struct entry_rule){ENTRY_COPY, .region.uplo = part}, a, b);
 }
 
 int array_lacpy(struct call *call, tegula_uplo uplo, int64_t m, int64_t n, const void *a,
@@ -36,87 +25,57 @@ int array_lacpy(struct call *call, tegula_uplo uplo, int64_t m, int64_t n, const
     check_sizes(call, 2, m, n);
     const struct view A = call_array(call, 4, "a", a, m, n, lda, READ),
                       B = call_array(call, 6, "b", b, m, n, ldb, WRITE);
-    const enum uplo part = check_part(call, 1, uplo);
+    const enum uplo part = part_of(uplo);
     call_triangle(call, part, NON_UNIT, A);
     call_triangle(call, part, NON_UNIT, B);
     call->works_in_place = true;
-    return run(call, (struct entry_rule){ENTRY_COPY, .region.uplo = part}, A, B);
+    return RUN(call, entrywise, (struct entry_rule){ENTRY_COPY, .region.uplo = part}, A, B);
 }
 
-static int run_laset(struct call *call, enum uplo part, double complex alpha, double complex beta,
-                     struct view a)
+int tile_laset(struct call *call, tegula_uplo uplo, double complex alpha, double complex beta,
+               tegula_matrix *A)
 {
-    if (call_start(call))
-        laset(&call->graph, part, alpha, beta, a);
-    return call_close(call);
-}
-
-int tegula_laset(tegula_sequence *seq, tegula_uplo uplo, tegula_complex_double alpha,
-                 tegula_complex_double beta, tegula_matrix *A)
-{
-    struct call call;
-    call_open(&call, seq, "laset");
-    const enum uplo part = check_part(&call, 2, uplo);
-    const struct view a = call_matrix(&call, 5, "A", A, WRITE);
-    check_scalar(&call, 3, "alpha", alpha, false);
-    check_scalar(&call, 4, "beta", beta, false);
-    return run_laset(&call, part, alpha, beta, a);
+    const enum uplo part = check_flag(call, 2, "uplo", (int)uplo, "GLU");
+    const struct view a = call_matrix(call, 5, "A", A, WRITE);
+    check_scalar(call, 3, "alpha", alpha, false);
+    check_scalar(call, 4, "beta", beta, false);
+    return RUN(call, laset, part, alpha, beta, a);
 }
 
 int array_laset(struct call *call, tegula_uplo uplo, int64_t m, int64_t n, double complex alpha,
                 double complex beta, void *a, int64_t lda)
 {
     check_sizes(call, 2, m, n);
-    return run_laset(call, check_part(call, 1, uplo), alpha, beta,
-                     call_array(call, 6, "a", a, m, n, lda, WRITE));
+    const struct view A = call_array(call, 6, "a", a, m, n, lda, WRITE);
+    return RUN(call, laset, part_of(uplo), alpha, beta, A);
 }
 
-static int run_lascal(struct call *call, enum uplo part, double complex alpha, struct view a)
+int tile_lascal(struct call *call, tegula_uplo uplo, double complex alpha, tegula_matrix *A)
 {
-    if (call_start(call))
-        scale(&call->graph, region_of(part, WITH_DIAGONAL), alpha, a);
-    return call_close(call);
-}
-
-int tegula_lascal(tegula_sequence *seq, tegula_uplo uplo, tegula_complex_double alpha,
-                  tegula_matrix *A)
-{
-    struct call call;
-    call_open(&call, seq, "lascal");
-    const enum uplo part = check_part(&call, 2, uplo);
-    const struct view a = call_matrix(&call, 4, "A", A, READ_WRITE);
-    check_scalar(&call, 3, "alpha", alpha, false);
-    return run_lascal(&call, part, alpha, a);
+    const enum uplo part = check_flag(call, 2, "uplo", (int)uplo, "GLU");
+    const struct view a = call_matrix(call, 4, "A", A, READ_WRITE);
+    check_scalar(call, 3, "alpha", alpha, false);
+    return RUN(call, scale, region_of(part, WITH_DIAGONAL), alpha, a);
 }
 
 int array_lascal(struct call *call, tegula_uplo uplo, int64_t m, int64_t n, double complex alpha,
                  void *a, int64_t lda)
 {
     check_sizes(call, 2, m, n);
-    return run_lascal(call, check_part(call, 1, uplo), alpha,
-                      call_array(call, 5, "a", a, m, n, lda, READ_WRITE));
+    const struct view A = call_array(call, 5, "a", a, m, n, lda, READ_WRITE);
+    return RUN(call, scale, region_of(part_of(uplo), WITH_DIAGONAL), alpha, A);
 }
 
-static int run_geadd(struct call *call, double complex alpha, struct view a, double complex beta,
-                     struct view b)
+int tile_geadd(struct call *call, tegula_trans trans, double complex alpha, tegula_matrix *A,
+               double complex beta, tegula_matrix *B)
 {
-    if (call_start(call))
-        geadd(&call->graph, region_of(GENERAL, WITH_DIAGONAL), alpha, a, beta, b);
-    return call_close(call);
-}
-
-int tegula_geadd(tegula_sequence *seq, tegula_trans trans, tegula_complex_double alpha,
-                 tegula_matrix *A, tegula_complex_double beta, tegula_matrix *B)
-{
-    struct call call;
-    call_open(&call, seq, "geadd");
-    const int op = check_trans(&call, 2, trans);
-    const struct view a = through(op, call_matrix(&call, 4, "A", A, READ));
-    check_scalar(&call, 3, "alpha", alpha, false);
-    check_scalar(&call, 5, "beta", beta, false);
-    const struct view b = call_matrix(&call, 6, "B", B, READ_WRITE);
-    check_shape(&call, 6, "B", b, a.rows, a.cols);
-    return run_geadd(&call, alpha, a, beta, b);
+    const int op = check_trans(call, 2, trans);
+    const struct view a = through(op, call_matrix(call, 4, "A", A, READ));
+    check_scalar(call, 3, "alpha", alpha, false);
+    check_scalar(call, 5, "beta", beta, false);
+    const struct view b = call_matrix(call, 6, "B", B, READ_WRITE);
+    check_shape(call, 6, "B", b, a.rows, a.cols);
+    return RUN(call, geadd, region_of(GENERAL, WITH_DIAGONAL), alpha, a, beta, b);
 }
 
 int array_geadd(struct call *call, tegula_trans trans, int64_t m, int64_t n, double complex alpha,
@@ -127,25 +86,17 @@ int array_geadd(struct call *call, tegula_trans trans, int64_t m, int64_t n, dou
     const struct view A = call_array_through(call, 5, "a", op, a, m, n, lda);
     call->works_in_place = op == 'N';
     call->ignores_inputs = alpha == 0;
-    return run_geadd(call, alpha, A, beta, call_array(call, 8, "b", b, m, n, ldb, READ_WRITE));
+    const struct view B = call_array(call, 8, "b", b, m, n, ldb, READ_WRITE);
+    return RUN(call, geadd, region_of(GENERAL, WITH_DIAGONAL), alpha, A, beta, B);
 }
 
-static int run_symmetrize(struct call *call, enum uplo given, int op, struct view a)
+int tile_symmetrize(struct call *call, tegula_uplo uplo, tegula_trans trans, tegula_matrix *A)
 {
-    if (call_start(call))
-        symmetrize(&call->graph, op == 'C', given, a);
-    return call_close(call);
-}
-
-int tegula_symmetrize(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans, tegula_matrix *A)
-{
-    struct call call;
-    call_open(&call, seq, "symmetrize");
-    const enum uplo given = check_uplo(&call, 2, uplo);
-    const int op = check_flag(&call, 3, "trans", (int)trans, "TC");
-    const struct view a = call_matrix(&call, 4, "A", A, READ_WRITE);
-    check_square(&call, 4, "A", a);
-    return run_symmetrize(&call, given, op, a);
+    const enum uplo given = check_uplo(call, 2, uplo);
+    const int op = check_flag(call, 3, "trans", (int)trans, "TC");
+    const struct view a = call_matrix(call, 4, "A", A, READ_WRITE);
+    check_square(call, 4, "A", a);
+    return RUN(call, symmetrize, op == 'C', given, a);
 }
 
 int array_symmetrize(struct call *call, tegula_uplo uplo, tegula_trans trans, int64_t n, void *a,
@@ -154,28 +105,20 @@ int array_symmetrize(struct call *call, tegula_uplo uplo, tegula_trans trans, in
     const enum uplo given = check_uplo(call, 1, uplo);
     const int op = check_flag(call, 2, "trans", (int)trans, "TC");
     check_size(call, 3, "n", n);
-    return run_symmetrize(call, given, op, call_array(call, 4, "a", a, n, n, lda, READ_WRITE));
+    const struct view A = call_array(call, 4, "a", a, n, n, lda, READ_WRITE);
+    return RUN(call, symmetrize, op == 'C', given, A);
 }
 
-static int run_convert(struct call *call, struct view a, struct view b)
+int tile_convert(struct call *call, tegula_matrix *A, tegula_matrix *B)
 {
-    if (call_start(call))
-        convert(&call->graph, a, b);
-    return call_close(call);
-}
-
-int tegula_convert(tegula_sequence *seq, tegula_matrix *A, tegula_matrix *B)
-{
-    struct call call;
-    call_open(&call, seq, "convert");
-    const struct view a = call_matrix(&call, 2, "A", A, READ);
-    const bool from_complex = is_complex(call.precision);
-    call.precision = B ? precision_of(B->view) : call.precision;
-    const struct view b = call_matrix(&call, 3, "B", B, WRITE);
-    call_require(&call, is_complex(call.precision) || !from_complex, 3,
+    const struct view a = call_matrix(call, 2, "A", A, READ);
+    const bool from_complex = is_complex(call->precision);
+    call->precision = B ? precision_of(B->view) : call->precision;
+    const struct view b = call_matrix(call, 3, "B", B, WRITE);
+    call_require(call, is_complex(call->precision) || !from_complex, 3,
                  "B is real, and would lose A's imaginary parts");
-    check_shape(&call, 3, "B", b, a.rows, a.cols);
-    return run_convert(&call, a, b);
+    check_shape(call, 3, "B", b, a.rows, a.cols);
+    return RUN(call, convert, a, b);
 }
 
 /* To the other precision of the same field. */
@@ -187,18 +130,19 @@ int array_lag2d(struct call *call, int64_t m, int64_t n, const void *a, int64_t 
     check_sizes(call, 1, m, n);
     const struct view A = call_array(call, 3, "a", a, m, n, lda, READ);
     check_array(call, 5, "b", to, b, m, n, ldb);
-    return run_convert(call, A,
-                       call_wrap(call, 5, (struct layout){to, m, n, call->tiling}, b, ldb, WRITE));
+    const struct view B =
+        call_wrap(call, 5, (struct layout){to, m, n, call->tiling}, b, ldb, WRITE);
+    return RUN(call, convert, A, B);
 }
-SAME_ENTRY(lag2s, lag2d)
-SAME_ENTRY(lag2z, lag2d)
-SAME_ENTRY(lag2c, lag2d)
+SAME_ENTRY(array_lag2s, array_lag2d)
+SAME_ENTRY(array_lag2z, array_lag2d)
+SAME_ENTRY(array_lag2c, array_lag2d)
 
 /* Off the diagonal a row's moduli add up to less than n / sqrt(2), so n on it dominates them. */
 static int run_random(struct call *call, bool positive_definite, uint64_t seed, struct view a)
 {
     call_sign(call, &seed, sizeof seed);
-    return run(call,
+    return RUN(call, entrywise,
                (struct entry_rule){ENTRY_RANDOM,
                                    {.uplo = GENERAL},
                                    .beta.re = positive_definite ? (double)a.rows : 0,
@@ -206,16 +150,15 @@ static int run_random(struct call *call, bool positive_definite, uint64_t seed, 
                NO_INPUT, a);
 }
 
-static int tile_random(const char *name, bool positive_definite, tegula_sequence *seq,
-                       uint64_t seed, tegula_matrix *A)
+int tile_random(struct call *call, uint64_t seed, tegula_matrix *A)
 {
-    struct call call;
-    call_open(&call, seq, name);
-    const struct view a = call_matrix(&call, 3, "A", A, WRITE);
+    const bool positive_definite = !is_named(call, "random");
+    const struct view a = call_matrix(call, 3, "A", A, WRITE);
     if (positive_definite)
-        check_square(&call, 3, "A", a);
-    return run_random(&call, positive_definite, seed, a);
+        check_square(call, 3, "A", a);
+    return run_random(call, positive_definite, seed, a);
 }
+SAME_ENTRY(tile_random_positive_definite, tile_random)
 
 int array_random(struct call *call, uint64_t seed, int64_t m, int64_t n, void *a, int64_t lda)
 {
@@ -239,45 +182,24 @@ static bool is_task_name(const char *name)
     return length > 0 && length <= LONGEST_TASK_NAME && !name[length] && *name != ' ';
 }
 
-static int run_map(const char *routine, tegula_sequence *seq, tegula_uplo uplo,
-                   tegula_access access, tegula_matrix *A, struct tile_functions functions)
+int tile_map_named(struct call *call, tegula_uplo uplo, tegula_access access, tegula_matrix *A,
+                   tegula_tile_function *cpu, tegula_cuda_tile_function *cuda, void *user,
+                   const char *name)
 {
-    struct call call;
-    call_open(&call, seq, routine);
-    const enum uplo part = check_part(&call, 2, uplo);
-    const enum access use = check_access(&call, 3, access);
-    const struct view a = call_matrix(&call, 4, "A", A, use);
-    call_require(&call, functions.cpu, 5, "cpu is NULL");
-    call_require(&call, is_task_name(functions.name), 8,
+    const enum uplo part = check_flag(call, 2, "uplo", (int)uplo, "GLU");
+    const enum access use = check_access(call, 3, access);
+    const struct view a = call_matrix(call, 4, "A", A, use);
+    call_require(call, cpu, 5, "cpu is NULL");
+    call_require(call, is_task_name(name), 8,
                  "name must be 1 to %d printable ASCII characters, with no quote, backslash or "
                  "leading blank",
                  LONGEST_TASK_NAME);
-    call.request.needs_workers = true;
-    if (call_start(&call))
-        map(&call.graph, part, use, a, functions);
-    return call_close(&call);
+    call->request.needs_workers = true;
+    return RUN(call, map, part, use, a, (struct tile_functions){cpu, cuda, user, name});
 }
 
-int tegula_map(tegula_sequence *seq, tegula_uplo uplo, tegula_access access, tegula_matrix *A,
-               tegula_tile_function *cpu, tegula_cuda_tile_function *cuda, void *user)
+int tile_map(struct call *call, tegula_uplo uplo, tegula_access access, tegula_matrix *A,
+             tegula_tile_function *cpu, tegula_cuda_tile_function *cuda, void *user)
 {
-    return run_map("map", seq, uplo, access, A, (struct tile_functions){cpu, cuda, user, "map"});
-}
-
-int tegula_map_named(tegula_sequence *seq, tegula_uplo uplo, tegula_access access, tegula_matrix *A,
-                     tegula_tile_function *cpu, tegula_cuda_tile_function *cuda, void *user,
-                     const char *name)
-{
-    return run_map("map_named", seq, uplo, access, A,
-                   (struct tile_functions){cpu, cuda, user, name});
-}
-
-int tegula_random(tegula_sequence *seq, uint64_t seed, tegula_matrix *A)
-{
-    return tile_random("random", false, seq, seed, A);
-}
-
-int tegula_random_positive_definite(tegula_sequence *seq, uint64_t seed, tegula_matrix *A)
-{
-    return tile_random("random_positive_definite", true, seq, seed, A);
+    return tile_map_named(call, uplo, access, A, cpu, cuda, user, "map");
 }

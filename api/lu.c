@@ -99,88 +99,47 @@ void run_getrf(struct call *call, enum pivoting pivoting, struct view a, struct 
     keep(call, object, lu, a.rows, a.cols);
 }
 
-static int tile_getrf(const char *name, enum pivoting pivoting, tegula_sequence *seq,
-                      tegula_matrix *A, tegula_lu **lu)
+static enum pivoting pivoting_of(const struct call *call)
 {
-    struct call call;
+    return strstr(call->name, "incpiv") ? INCREMENTAL : PARTIAL;
+}
+
+int tile_getrf(struct call *call, tegula_matrix *A, tegula_lu **lu)
+{
     clear_lu(lu);
-    call_open(&call, seq, name);
-    const struct view a = call_matrix(&call, 2, "A", A, READ_WRITE);
-    check_pivot_range(&call, 2, a.rows);
-    call_require(&call, lu, 3, "lu is NULL");
-    run_getrf(&call, pivoting, a, NO_INPUT, NULL, lu);
-    return close_with_lu(&call, lu);
+    const struct view a = call_matrix(call, 2, "A", A, READ_WRITE);
+    check_pivot_range(call, 2, a.rows);
+    call_require(call, lu, 3, "lu is NULL");
+    run_getrf(call, pivoting_of(call), a, NO_INPUT, NULL, lu);
+    return close_with_lu(call, lu);
 }
+SAME_ENTRY(tile_getrf_incpiv, tile_getrf)
 
-static int tile_gesv(const char *name, enum pivoting pivoting, tegula_sequence *seq,
-                     tegula_matrix *A, tegula_lu **lu, tegula_matrix *B)
+int tile_gesv(struct call *call, tegula_matrix *A, tegula_lu **lu, tegula_matrix *B)
 {
-    struct call call;
     clear_lu(lu);
-    call_open(&call, seq, name);
-    const struct view a = call_matrix(&call, 2, "A", A, READ_WRITE);
-    check_square(&call, 2, "A", a);
-    const struct view b = call_matrix(&call, 4, "B", B, READ_WRITE);
-    check_shape(&call, 4, "B", b, a.rows, b.cols);
-    run_getrf(&call, pivoting, a, NO_INPUT, &b, lu);
-    return close_with_lu(&call, lu);
+    const struct view a = call_matrix(call, 2, "A", A, READ_WRITE);
+    check_square(call, 2, "A", a);
+    const struct view b = call_matrix(call, 4, "B", B, READ_WRITE);
+    check_shape(call, 4, "B", b, a.rows, b.cols);
+    run_getrf(call, pivoting_of(call), a, NO_INPUT, &b, lu);
+    return close_with_lu(call, lu);
 }
+SAME_ENTRY(tile_gesv_incpiv, tile_gesv)
 
-int tegula_getrf(tegula_sequence *seq, tegula_matrix *A, tegula_lu **lu)
+int tile_getrs(struct call *call, tegula_trans trans, tegula_matrix *A, const tegula_lu *lu,
+               tegula_matrix *B)
 {
-    return tile_getrf("getrf", PARTIAL, seq, A, lu);
+    const int op = check_trans(call, 2, trans);
+    const struct view a = call_matrix(call, 3, "A", A, READ);
+    check_square(call, 3, "A", a);
+    const struct lu *factors = call_lu(call, 4, lu, a);
+    const struct view b = call_matrix(call, 5, "B", B, READ_WRITE);
+    check_shape(call, 5, "B", b, a.rows, b.cols);
+    return RUN(call, (is_named(call, "trsmpl") ? eliminate_by_lu : getrs), op, a, factors, b);
 }
-
-int tegula_getrf_incpiv(tegula_sequence *seq, tegula_matrix *A, tegula_lu **lu)
-{
-    return tile_getrf("getrf_incpiv", INCREMENTAL, seq, A, lu);
-}
-
-int tegula_gesv(tegula_sequence *seq, tegula_matrix *A, tegula_lu **lu, tegula_matrix *B)
-{
-    return tile_gesv("gesv", PARTIAL, seq, A, lu, B);
-}
-
-int tegula_gesv_incpiv(tegula_sequence *seq, tegula_matrix *A, tegula_lu **lu, tegula_matrix *B)
-{
-    return tile_gesv("gesv_incpiv", INCREMENTAL, seq, A, lu, B);
-}
-
-typedef void solver(struct graph *, int trans, struct view a, const struct lu *, struct view b);
-
-static int tile_getrs(const char *name, solver *solve, tegula_sequence *seq, tegula_trans trans,
-                      tegula_matrix *A, const tegula_lu *lu, tegula_matrix *B)
-{
-    struct call call;
-    call_open(&call, seq, name);
-    const int op = check_trans(&call, 2, trans);
-    const struct view a = call_matrix(&call, 3, "A", A, READ);
-    check_square(&call, 3, "A", a);
-    const struct lu *factors = call_lu(&call, 4, lu, a);
-    const struct view b = call_matrix(&call, 5, "B", B, READ_WRITE);
-    check_shape(&call, 5, "B", b, a.rows, b.cols);
-    if (call_start(&call))
-        solve(&call.graph, op, a, factors, b);
-    return call_close(&call);
-}
-
-int tegula_getrs(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A, const tegula_lu *lu,
-                 tegula_matrix *B)
-{
-    return tile_getrs("getrs", getrs, seq, trans, A, lu, B);
-}
-
-int tegula_getrs_incpiv(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A,
-                        const tegula_lu *lu, tegula_matrix *B)
-{
-    return tile_getrs("getrs_incpiv", getrs, seq, trans, A, lu, B);
-}
-
-int tegula_trsmpl(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A, const tegula_lu *lu,
-                  tegula_matrix *B)
-{
-    return tile_getrs("trsmpl", eliminate_by_lu, seq, trans, A, lu, B);
-}
+SAME_ENTRY(tile_getrs_incpiv, tile_getrs)
+SAME_ENTRY(tile_trsmpl, tile_getrs)
 
 static struct view call_partial_pivots(struct call *call, int position, const tegula_lu *lu)
 {
@@ -192,17 +151,13 @@ static struct view call_partial_pivots(struct call *call, int position, const te
     return lu->lu.pivots;
 }
 
-int tegula_laswp(tegula_sequence *seq, tegula_trans trans, const tegula_lu *lu, tegula_matrix *A)
+int tile_laswp(struct call *call, tegula_trans trans, const tegula_lu *lu, tegula_matrix *A)
 {
-    struct call call;
-    call_open(&call, seq, "laswp");
-    const bool backward = check_trans(&call, 2, trans) != 'N';
-    const struct view a = call_matrix(&call, 4, "A", A, READ_WRITE),
-                      pivots = call_partial_pivots(&call, 3, lu);
-    check_shape(&call, 4, "A", a, lu ? lu->rows : 0, a.cols);
-    if (call_start(&call))
-        laswp(&call.graph, backward, pivots, 0, a);
-    return call_close(&call);
+    const bool backward = check_trans(call, 2, trans) != 'N';
+    const struct view a = call_matrix(call, 4, "A", A, READ_WRITE),
+                      pivots = call_partial_pivots(call, 3, lu);
+    check_shape(call, 4, "A", a, lu ? lu->rows : 0, a.cols);
+    return RUN(call, laswp, backward, pivots, 0, a);
 }
 
 static void tile_alike_on_all_ranks(struct call *call, int64_t count)
@@ -211,17 +166,13 @@ static void tile_alike_on_all_ranks(struct call *call, int64_t count)
     call->tiling.mb = call->tiling.nb = max64(1, count);
 }
 
-int tegula_lu_copy_pivots(tegula_sequence *seq, const tegula_lu *lu, int *ipiv)
+int tile_lu_copy_pivots(struct call *call, const tegula_lu *lu, int *ipiv)
 {
-    struct call call;
-    call_open(&call, seq, "lu_copy_pivots");
-    const struct view from = call_partial_pivots(&call, 2, lu);
-    call.lacks_matrix = !lu;
-    tile_alike_on_all_ranks(&call, from.rows);
-    const struct view to = call_host_vector(&call, 3, "ipiv", INTEGER, ipiv, from.rows, WRITE);
-    if (call_start(&call))
-        lacpy(&call.graph, GENERAL, from, to);
-    return call_close(&call);
+    const struct view from = call_partial_pivots(call, 2, lu);
+    call->lacks_matrix = !lu;
+    tile_alike_on_all_ranks(call, from.rows);
+    const struct view to = call_host_vector(call, 3, "ipiv", INTEGER, ipiv, from.rows, WRITE);
+    return RUN(call, lacpy, GENERAL, from, to);
 }
 
 int tegula_lu_create_from_pivots(tegula_lu **lu, int64_t m, int64_t count, const int *ipiv)

@@ -49,9 +49,7 @@ static int getrs_on_arrays(struct call *call, enum pivoting pivoting, tegula_tra
         pivoting == PARTIAL ? call_pivots(call, 6, ipiv, n, READ) : (struct lu){0};
     const struct lu *factors = pivoting == PARTIAL ? &partial : call_lu(call, 6, lu, A);
     const struct view B = call_sides(call, 7, b, n, nrhs, ldb);
-    if (call_start(call))
-        getrs(&call->graph, op, A, factors, B);
-    return call_close(call);
+    return RUN(call, getrs, op, A, factors, B);
 }
 
 /* LAPACK is not told the number of rows: it is the highest that the pivots name. */
@@ -75,9 +73,7 @@ int array_laswp(struct call *call, int64_t n, void *a, int64_t lda, int64_t k1, 
     const struct view A = call_array(call, 2, "a", a, rows, n, lda, READ_WRITE);
     const struct view pivots = transpose(
         call_wrap(call, 6, (struct layout){INTEGER, 1, count, call->tiling}, first, step, READ));
-    if (call_start(call))
-        laswp(&call->graph, incx < 0, pivots, k1 - 1, A);
-    return call_close(call);
+    return RUN(call, laswp, incx < 0, pivots, k1 - 1, A);
 }
 
 int array_getrf(struct call *call, int64_t m, int64_t n, void *a, int64_t lda, int *ipiv)

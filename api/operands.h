@@ -3,7 +3,7 @@
 #define TEGULA_API_OPERANDS_H
 
 #include "api/checks.h"
-#include "array_level.h"
+#include "entry_points.h"
 
 /* A tile-level operand, whose precision must be that of the call's first. */
 struct view call_matrix(struct call *call, int position, const char *name,

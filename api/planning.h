@@ -2,6 +2,7 @@
 #ifndef TEGULA_API_PLANNING_H
 #define TEGULA_API_PLANNING_H
 
+#include "algorithms/families.h"
 #include "codelets/block.h"
 #include "tiles/sparse.h"
 

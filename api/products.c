@@ -15,70 +15,60 @@ static int check_rank_trans(struct call *call, int position, bool hermitian, teg
     return check_flag(call, position, "trans", (int)trans, hermitian ? "NC" : "NT");
 }
 
-int tegula_gemm(tegula_sequence *seq, tegula_trans transa, tegula_trans transb,
-                tegula_complex_double alpha, tegula_matrix *A, tegula_matrix *B,
-                tegula_complex_double beta, tegula_matrix *C)
+int tile_gemm(struct call *call, tegula_trans transa, tegula_trans transb, double complex alpha,
+              tegula_matrix *A, tegula_matrix *B, double complex beta, tegula_matrix *C)
 {
-    struct call call;
-    call_open(&call, seq, "gemm");
-    const int op_a = check_trans(&call, 2, transa), op_b = check_trans(&call, 3, transb);
-    const struct view a = through(op_a, call_matrix(&call, 5, "A", A, READ));
-    check_scalar(&call, 4, "alpha", alpha, false);
-    const struct view b = through(op_b, call_matrix(&call, 6, "B", B, READ));
-    check_shape(&call, 6, "op(B)", b, a.cols, b.cols);
-    check_scalar(&call, 7, "beta", beta, false);
-    const struct view c = call_matrix(&call, 8, "C", C, READ_WRITE);
-    check_shape(&call, 8, "C", c, a.rows, b.cols);
-    if (call_start(&call))
-        gemm(&call.graph, alpha, a, b, beta, c);
-    return call_close(&call);
+    const int op_a = check_trans(call, 2, transa), op_b = check_trans(call, 3, transb);
+    const struct view a = through(op_a, call_matrix(call, 5, "A", A, READ));
+    check_scalar(call, 4, "alpha", alpha, false);
+    const struct view b = through(op_b, call_matrix(call, 6, "B", B, READ));
+    check_shape(call, 6, "op(B)", b, a.cols, b.cols);
+    check_scalar(call, 7, "beta", beta, false);
+    const struct view c = call_matrix(call, 8, "C", C, READ_WRITE);
+    check_shape(call, 8, "C", c, a.rows, b.cols);
+    return RUN(call, gemm, alpha, a, b, beta, c);
 }
 
-static int tile_symm(bool hermitian, tegula_sequence *seq, tegula_side side, tegula_uplo uplo,
-                     double complex alpha, tegula_matrix *A, tegula_matrix *B, double complex beta,
-                     tegula_matrix *C)
+int tile_symm(struct call *call, tegula_side side, tegula_uplo uplo, double complex alpha,
+              tegula_matrix *A, tegula_matrix *B, double complex beta, tegula_matrix *C)
 {
-    struct call call;
-    call_open(&call, seq, hermitian ? "hemm" : "symm");
-    const enum side from = check_side(&call, 2, side);
-    const enum uplo triangle = check_uplo(&call, 3, uplo);
-    const struct view a = call_matrix(&call, 5, "A", A, READ);
-    check_scalar(&call, 4, "alpha", alpha, false);
-    check_square(&call, 5, "A", a);
-    const struct view b = call_matrix(&call, 6, "B", B, READ);
-    check_shape(&call, 6, "B", b, from == LEFT ? a.rows : b.rows, from == LEFT ? b.cols : a.rows);
-    check_scalar(&call, 7, "beta", beta, false);
-    const struct view c = call_matrix(&call, 8, "C", C, READ_WRITE);
-    check_shape(&call, 8, "C", c, b.rows, b.cols);
-    if (call_start(&call))
-        symm(&call.graph, hermitian, from, triangle, alpha, a, b, beta, c);
-    return call_close(&call);
+    const enum side from = check_side(call, 2, side);
+    const enum uplo triangle = check_uplo(call, 3, uplo);
+    const struct view a = call_matrix(call, 5, "A", A, READ);
+    check_scalar(call, 4, "alpha", alpha, false);
+    check_square(call, 5, "A", a);
+    const struct view b = call_matrix(call, 6, "B", B, READ);
+    check_shape(call, 6, "B", b, from == LEFT ? a.rows : b.rows, from == LEFT ? b.cols : a.rows);
+    check_scalar(call, 7, "beta", beta, false);
+    const struct view c = call_matrix(call, 8, "C", C, READ_WRITE);
+    check_shape(call, 8, "C", c, b.rows, b.cols);
+    return RUN(call, symm, is_hermitian(call), from, triangle, alpha, a, b, beta, c);
 }
+SAME_ENTRY(tile_hemm, tile_symm)
 
 /* A rank-2k update has B, which moves the later arguments on by one. */
-static int tile_rank(const char *name, bool hermitian, bool has_b, tegula_sequence *seq,
-                     tegula_uplo uplo, tegula_trans trans, double complex alpha, tegula_matrix *A,
-                     tegula_matrix *B, double complex beta, tegula_matrix *C)
+int tile_syr2k(struct call *call, tegula_uplo uplo, tegula_trans trans, double complex alpha,
+               tegula_matrix *A, tegula_matrix *B, double complex beta, tegula_matrix *C)
 {
-    struct call call;
-    call_open(&call, seq, name);
-    const enum uplo triangle = check_uplo(&call, 2, uplo);
-    const struct view given = call_matrix(&call, 5, "A", A, READ);
-    const int op = check_rank_trans(&call, 3, hermitian, trans);
-    check_scalar(&call, 4, "alpha", alpha, hermitian && !has_b);
+    const bool hermitian = is_hermitian(call), has_b = strchr(call->name, '2');
+    const enum uplo triangle = check_uplo(call, 2, uplo);
+    const struct view given = call_matrix(call, 5, "A", A, READ);
+    const int op = check_rank_trans(call, 3, hermitian, trans);
+    check_scalar(call, 4, "alpha", alpha, hermitian && !has_b);
     const struct view a = through(op, given),
-                      b = has_b ? through(op, call_matrix(&call, 6, "B", B, READ)) : a;
-    check_shape(&call, 6, "op(B)", b, a.rows, a.cols);
-    check_scalar(&call, 6 + has_b, "beta", beta, hermitian);
-    const struct view c = call_matrix(&call, 7 + has_b, "C", C, READ_WRITE);
-    check_shape(&call, 7 + has_b, "C", c, a.rows, a.rows);
-    const bool started = call_start(&call);
+                      b = has_b ? through(op, call_matrix(call, 6, "B", B, READ)) : a;
+    check_shape(call, 6, "op(B)", b, a.rows, a.cols);
+    check_scalar(call, 6 + has_b, "beta", beta, hermitian);
+    const struct view c = call_matrix(call, 7 + has_b, "C", C, READ_WRITE);
+    check_shape(call, 7 + has_b, "C", c, a.rows, a.rows);
+    const bool started = call_start(call);
     if (started && has_b)
-        rank_2k(&call.graph, hermitian, triangle, alpha, a, b, beta, c);
+        rank_2k(&call->graph, hermitian, triangle, alpha, a, b, beta, c);
     else if (started)
-        rank_k(&call.graph, hermitian, triangle, alpha, a, beta, c);
-    return call_close(&call);
+        rank_k(&call->graph, hermitian, triangle, alpha, a, beta, c);
+    return call_close(call);
 }
+SAME_ENTRY(tile_her2k, tile_syr2k)
 
 int array_gemm(struct call *call, tegula_trans transa, tegula_trans transb, int64_t m, int64_t n,
                int64_t k, double complex alpha, const void *a, int64_t lda, const void *b,
@@ -92,9 +82,7 @@ int array_gemm(struct call *call, tegula_trans transa, tegula_trans transb, int6
                       B = call_array_through(call, 9, "b", op_b, b, k, n, ldb);
     const struct view C = call_array(call, 12, "c", c, m, n, ldc, READ_WRITE);
     call->ignores_inputs = alpha == 0;
-    if (call_start(call))
-        gemm(&call->graph, alpha, A, B, beta, C);
-    return call_close(call);
+    return RUN(call, gemm, alpha, A, B, beta, C);
 }
 
 int array_symm(struct call *call, tegula_side side, tegula_uplo uplo, int64_t m, int64_t n,
@@ -111,11 +99,9 @@ int array_symm(struct call *call, tegula_side side, tegula_uplo uplo, int64_t m,
     const struct view C = call_array(call, 11, "c", c, m, n, ldc, READ_WRITE);
     call_triangle(call, triangle, NON_UNIT, A);
     call->ignores_inputs = alpha == 0;
-    if (call_start(call))
-        symm(&call->graph, is_hermitian(call), from, triangle, alpha, A, B, beta, C);
-    return call_close(call);
+    return RUN(call, symm, is_hermitian(call), from, triangle, alpha, A, B, beta, C);
 }
-SAME_ENTRY(hemm, symm)
+SAME_ENTRY(array_hemm, array_symm)
 
 /* All four rank updates. */
 static int update_array(struct call *call, bool has_b, tegula_uplo uplo, tegula_trans trans,
@@ -179,49 +165,14 @@ int array_symv(struct call *call, tegula_uplo uplo, int64_t n, double complex al
     }
     return call_close(call);
 }
-SAME_ENTRY(hemv, symv)
+SAME_ENTRY(array_hemv, array_symv)
 
-int tegula_symm(tegula_sequence *seq, tegula_side side, tegula_uplo uplo,
-                tegula_complex_double alpha, tegula_matrix *A, tegula_matrix *B,
-                tegula_complex_double beta, tegula_matrix *C)
+int tile_syrk(struct call *call, tegula_uplo uplo, tegula_trans trans, double complex alpha,
+              tegula_matrix *A, double complex beta, tegula_matrix *C)
 {
-    return tile_symm(false, seq, side, uplo, alpha, A, B, beta, C);
+    return tile_syr2k(call, uplo, trans, alpha, A, NULL, beta, C);
 }
-
-int tegula_hemm(tegula_sequence *seq, tegula_side side, tegula_uplo uplo,
-                tegula_complex_double alpha, tegula_matrix *A, tegula_matrix *B,
-                tegula_complex_double beta, tegula_matrix *C)
-{
-    return tile_symm(true, seq, side, uplo, alpha, A, B, beta, C);
-}
-
-int tegula_syrk(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans,
-                tegula_complex_double alpha, tegula_matrix *A, tegula_complex_double beta,
-                tegula_matrix *C)
-{
-    return tile_rank("syrk", false, false, seq, uplo, trans, alpha, A, NULL, beta, C);
-}
-
-int tegula_herk(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans,
-                tegula_complex_double alpha, tegula_matrix *A, tegula_complex_double beta,
-                tegula_matrix *C)
-{
-    return tile_rank("herk", true, false, seq, uplo, trans, alpha, A, NULL, beta, C);
-}
-
-int tegula_syr2k(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans,
-                 tegula_complex_double alpha, tegula_matrix *A, tegula_matrix *B,
-                 tegula_complex_double beta, tegula_matrix *C)
-{
-    return tile_rank("syr2k", false, true, seq, uplo, trans, alpha, A, B, beta, C);
-}
-
-int tegula_her2k(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans,
-                 tegula_complex_double alpha, tegula_matrix *A, tegula_matrix *B,
-                 tegula_complex_double beta, tegula_matrix *C)
-{
-    return tile_rank("her2k", true, true, seq, uplo, trans, alpha, A, B, beta, C);
-}
+SAME_ENTRY(tile_herk, tile_syrk)
 
 int array_syrk(struct call *call, tegula_uplo uplo, tegula_trans trans, int64_t n, int64_t k,
                double complex alpha, const void *a, int64_t lda, double complex beta, void *c,

@@ -65,164 +65,97 @@ static int factor(struct call *call, enum kind kind, struct view a,
     return status;
 }
 
-static int tile_factor(enum kind kind, tegula_sequence *seq, tegula_matrix *A, tegula_qr **qr)
+int tile_geqrf(struct call *call, tegula_matrix *A, tegula_qr **qr)
 {
-    struct call call;
-    call_open(&call, seq, kind == QR ? "geqrf" : "gelqf");
-    return factor(&call, kind, as_qr(kind, call_matrix(&call, 2, "A", A, READ_WRITE)), NULL, 3, qr);
+    const enum kind kind = kind_of(call);
+    return factor(call, kind, as_qr(kind, call_matrix(call, 2, "A", A, READ_WRITE)), NULL, 3, qr);
 }
+SAME_ENTRY(tile_gelqf, tile_geqrf)
 
-static int tile_factor_tree(enum kind kind, tegula_sequence *seq, tegula_tree tree, int64_t domain,
-                            tegula_matrix *A, tegula_qr **qr)
+int tile_geqrf_tree(struct call *call, tegula_tree tree, int64_t domain, tegula_matrix *A,
+                    tegula_qr **qr)
 {
-    struct call call;
-    call_open(&call, seq, kind == QR ? "geqrf_tree" : "gelqf_tree");
-    const bool binary = check_flag(&call, 2, "tree", (int)tree, "FB") == TEGULA_BINARY_TREE;
-    check_size(&call, 3, "domain", domain);
+    const enum kind kind = kind_of(call);
+    const bool binary = check_flag(call, 2, "tree", (int)tree, "FB") == TEGULA_BINARY_TREE;
+    check_size(call, 3, "domain", domain);
     const struct reduction_tree chosen =
         domain > 0 ? (struct reduction_tree){domain, binary, 0} : ONE_DOMAIN;
-    const struct view a = as_qr(kind, call_matrix(&call, 4, "A", A, READ_WRITE));
-    if (!call.status)
-        check_domain(&call, 3,
+    const struct view a = as_qr(kind, call_matrix(call, 4, "A", A, READ_WRITE));
+    if (!call->status)
+        check_domain(call, 3,
                      min64(a.rows, min64(chosen.domain, INT32_MAX) * cols_of(a).grid[0].period),
                      a.cols);
-    return factor(&call, kind, a, &chosen, 5, qr);
+    return factor(call, kind, a, &chosen, 5, qr);
 }
+SAME_ENTRY(tile_gelqf_tree, tile_geqrf_tree)
 
-static int tile_apply(enum kind kind, tegula_sequence *seq, tegula_side side, tegula_trans trans,
-                      tegula_matrix *A, const tegula_qr *qr, tegula_matrix *C)
+int tile_unmqr(struct call *call, tegula_side side, tegula_trans trans, tegula_matrix *A,
+               const tegula_qr *qr, tegula_matrix *C)
 {
-    struct call call;
-    call_open(&call, seq, kind == QR ? "unmqr" : "unmlq");
-    const enum side from = check_side(&call, 2, side);
-    const struct view a = as_qr(kind, call_matrix(&call, 4, "A", A, READ));
-    const bool adjoint_q = check_adjoint(&call, 3, trans) == (kind == QR);
-    const struct qr *factors = call_qr(&call, 5, kind, qr, a);
-    const struct view c = call_matrix(&call, 6, "C", C, READ_WRITE);
-    check_shape(&call, 6, "C", c, from == LEFT ? a.rows : c.rows, from == LEFT ? c.cols : a.rows);
-    if (call_start(&call)) {
-        const struct rescaled rescaled = rescale_extremes(&call.graph, from, c);
-        unmqr(&call.graph, from, adjoint_q, a, factors, c);
-        undo_rescaling(&call.graph, GENERAL, rescaled);
+    const enum kind kind = kind_of(call);
+    const enum side from = check_side(call, 2, side);
+    const struct view a = as_qr(kind, call_matrix(call, 4, "A", A, READ));
+    const bool adjoint_q = check_adjoint(call, 3, trans) == (kind == QR);
+    const struct qr *factors = call_qr(call, 5, kind, qr, a);
+    const struct view c = call_matrix(call, 6, "C", C, READ_WRITE);
+    check_shape(call, 6, "C", c, from == LEFT ? a.rows : c.rows, from == LEFT ? c.cols : a.rows);
+    if (call_start(call)) {
+        const struct rescaled rescaled = rescale_extremes(&call->graph, from, c);
+        unmqr(&call->graph, from, adjoint_q, a, factors, c);
+        undo_rescaling(&call->graph, GENERAL, rescaled);
     }
-    return call_close(&call);
+    return call_close(call);
 }
+SAME_ENTRY(tile_unmlq, tile_unmqr)
 
-static int tile_generate(enum kind kind, tegula_sequence *seq, tegula_matrix *A,
-                         const tegula_qr *qr, tegula_matrix *Q)
+int tile_ungqr(struct call *call, tegula_matrix *A, const tegula_qr *qr, tegula_matrix *Q)
 {
-    struct call call;
-    call_open(&call, seq, kind == QR ? "ungqr" : "unglq");
-    const struct view a = as_qr(kind, call_matrix(&call, 2, "A", A, READ));
-    const struct qr *factors = call_qr(&call, 3, kind, qr, a);
-    const struct view q = as_qr(kind, call_matrix(&call, 4, "Q", Q, WRITE));
-    call_require(&call, q.rows == a.rows && q.cols <= q.rows, 4,
+    const enum kind kind = kind_of(call);
+    const struct view a = as_qr(kind, call_matrix(call, 2, "A", A, READ));
+    const struct qr *factors = call_qr(call, 3, kind, qr, a);
+    const struct view q = as_qr(kind, call_matrix(call, 4, "Q", Q, WRITE));
+    call_require(call, q.rows == a.rows && q.cols <= q.rows, 4,
                  "Q must have %" PRId64 " %s and at most as many %s", a.rows,
                  kind == QR ? "rows" : "columns", kind == QR ? "columns" : "rows");
-    if (call_start(&call))
-        ungqr(&call.graph, a, factors, q);
-    return call_close(&call);
+    return RUN(call, ungqr, a, factors, q);
 }
+SAME_ENTRY(tile_unglq, tile_ungqr)
 
-static int tile_solve(enum kind kind, tegula_sequence *seq, tegula_trans trans, tegula_matrix *A,
-                      const tegula_qr *qr, tegula_matrix *B)
+int tile_geqrs(struct call *call, tegula_trans trans, tegula_matrix *A, const tegula_qr *qr,
+               tegula_matrix *B)
 {
-    struct call call;
-    call_open(&call, seq, kind == QR ? "geqrs" : "gelqs");
-    const struct view a = as_qr(kind, call_matrix(&call, 3, "A", A, READ));
-    const bool shortest = check_adjoint(&call, 2, trans) == (kind == QR);
-    call_require(&call, a.rows >= a.cols, 3, "A is %s",
+    const enum kind kind = kind_of(call);
+    const struct view a = as_qr(kind, call_matrix(call, 3, "A", A, READ));
+    const bool shortest = check_adjoint(call, 2, trans) == (kind == QR);
+    call_require(call, a.rows >= a.cols, 3, "A is %s",
                  kind == QR ? "wide: use gelqf and gelqs" : "tall: use geqrf and geqrs");
-    const struct qr *factors = call_qr(&call, 4, kind, qr, a);
-    const struct view b = call_matrix(&call, 5, "B", B, READ_WRITE);
-    check_shape(&call, 5, "B", b, a.rows, b.cols);
-    if (call_start(&call)) {
-        const struct rescaled rescaled = rescale_extremes(&call.graph, LEFT, b);
-        geqrs(&call.graph, shortest, a, factors, b);
-        undo_rescaling(&call.graph, GENERAL, rescaled);
+    const struct qr *factors = call_qr(call, 4, kind, qr, a);
+    const struct view b = call_matrix(call, 5, "B", B, READ_WRITE);
+    check_shape(call, 5, "B", b, a.rows, b.cols);
+    if (call_start(call)) {
+        const struct rescaled rescaled = rescale_extremes(&call->graph, LEFT, b);
+        geqrs(&call->graph, shortest, a, factors, b);
+        undo_rescaling(&call->graph, GENERAL, rescaled);
     }
-    return call_close(&call);
+    return call_close(call);
 }
+SAME_ENTRY(tile_gelqs, tile_geqrs)
 
-int tegula_gels(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A, tegula_matrix *B)
+int tile_gels(struct call *call, tegula_trans trans, tegula_matrix *A, tegula_matrix *B)
 {
-    struct call call;
-    call_open(&call, seq, "gels");
-    const struct view given = call_matrix(&call, 3, "A", A, READ_WRITE);
+    const struct view given = call_matrix(call, 3, "A", A, READ_WRITE);
     const enum kind kind = given.rows >= given.cols ? QR : LQ;
-    const bool shortest = check_adjoint(&call, 2, trans) == (kind == QR);
-    const struct view a = as_qr(kind, given), b = call_matrix(&call, 4, "B", B, READ_WRITE);
-    check_shape(&call, 4, "B", b, a.rows, b.cols);
-    if (call_start(&call))
-        gels(&call.graph, shortest, a, choose_tree(&call.graph, a), b);
-    return call_close(&call);
+    const bool shortest = check_adjoint(call, 2, trans) == (kind == QR);
+    const struct view a = as_qr(kind, given), b = call_matrix(call, 4, "B", B, READ_WRITE);
+    check_shape(call, 4, "B", b, a.rows, b.cols);
+    return RUN(call, gels, shortest, a, choose_tree(&call->graph, a), b);
 }
 
-int tegula_orthogonalize(tegula_sequence *seq, tegula_matrix *A, tegula_matrix *R)
+int tile_orthogonalize(struct call *call, tegula_matrix *A, tegula_matrix *R)
 {
-    struct call call;
-    call_open(&call, seq, "orthogonalize");
-    const struct view a = call_matrix(&call, 2, "A", A, READ_WRITE);
-    call_require(&call, a.rows >= a.cols, 2, "A has more columns than rows");
-    const struct view r = call_matrix(&call, 3, "R", R, WRITE);
-    check_shape(&call, 3, "R", r, a.cols, a.cols);
-    if (call_start(&call))
-        orthogonalize(&call.graph, a, r);
-    return call_close(&call);
-}
-
-int tegula_geqrf(tegula_sequence *seq, tegula_matrix *A, tegula_qr **qr)
-{
-    return tile_factor(QR, seq, A, qr);
-}
-
-int tegula_gelqf(tegula_sequence *seq, tegula_matrix *A, tegula_qr **qr)
-{
-    return tile_factor(LQ, seq, A, qr);
-}
-
-int tegula_geqrf_tree(tegula_sequence *seq, tegula_tree tree, int64_t domain, tegula_matrix *A,
-                      tegula_qr **qr)
-{
-    return tile_factor_tree(QR, seq, tree, domain, A, qr);
-}
-
-int tegula_gelqf_tree(tegula_sequence *seq, tegula_tree tree, int64_t domain, tegula_matrix *A,
-                      tegula_qr **qr)
-{
-    return tile_factor_tree(LQ, seq, tree, domain, A, qr);
-}
-
-int tegula_unmqr(tegula_sequence *seq, tegula_side side, tegula_trans trans, tegula_matrix *A,
-                 const tegula_qr *qr, tegula_matrix *C)
-{
-    return tile_apply(QR, seq, side, trans, A, qr, C);
-}
-
-int tegula_unmlq(tegula_sequence *seq, tegula_side side, tegula_trans trans, tegula_matrix *A,
-                 const tegula_qr *qr, tegula_matrix *C)
-{
-    return tile_apply(LQ, seq, side, trans, A, qr, C);
-}
-
-int tegula_ungqr(tegula_sequence *seq, tegula_matrix *A, const tegula_qr *qr, tegula_matrix *Q)
-{
-    return tile_generate(QR, seq, A, qr, Q);
-}
-
-int tegula_unglq(tegula_sequence *seq, tegula_matrix *A, const tegula_qr *qr, tegula_matrix *Q)
-{
-    return tile_generate(LQ, seq, A, qr, Q);
-}
-
-int tegula_geqrs(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A, const tegula_qr *qr,
-                 tegula_matrix *B)
-{
-    return tile_solve(QR, seq, trans, A, qr, B);
-}
-
-int tegula_gelqs(tegula_sequence *seq, tegula_trans trans, tegula_matrix *A, const tegula_qr *qr,
-                 tegula_matrix *B)
-{
-    return tile_solve(LQ, seq, trans, A, qr, B);
+    const struct view a = call_matrix(call, 2, "A", A, READ_WRITE);
+    call_require(call, a.rows >= a.cols, 2, "A has more columns than rows");
+    const struct view r = call_matrix(call, 3, "R", R, WRITE);
+    check_shape(call, 3, "R", r, a.cols, a.cols);
+    return RUN(call, orthogonalize, a, r);
 }

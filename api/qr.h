@@ -7,6 +7,11 @@
 
 enum kind { QR, LQ };
 
+static inline enum kind kind_of(const struct call *call)
+{
+    return strstr(call->name, "lq") ? LQ : QR;
+}
+
 /* For a domain of `rows` rows, unless there are no reflectors. */
 void check_domain(struct call *call, int position, int64_t rows, int64_t reflectors);
 

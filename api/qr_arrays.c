@@ -3,19 +3,12 @@
 #include "algorithms/scaling.h"
 #include "api/qr.h"
 
-#include <string.h>
-
 void call_qr_tiles(struct call *call, enum kind kind, int64_t m, int64_t n, int64_t k,
                    unsigned gpus)
 {
     call_tiles(call, kind == QR ? m : n, kind == QR ? n : m, k, gpus);
     if (kind == LQ)
         call->tiling = turned(call->tiling);
-}
-
-static enum kind kind_of(const struct call *call)
-{
-    return strstr(call->name, "lq") ? LQ : QR;
 }
 
 int array_geqrf(struct call *call, int64_t m, int64_t n, void *a, int64_t lda, void *tau)
@@ -27,11 +20,9 @@ int array_geqrf(struct call *call, int64_t m, int64_t n, void *a, int64_t lda, v
     const struct view A = as_qr(kind, call_array(call, 3, "a", a, m, n, lda, READ_WRITE));
     const struct view scalars =
         call_host_vector(call, 5, "tau", call->precision, tau, min64(m, n), WRITE);
-    if (call_start(call))
-        geqrf_with_tau(&call->graph, A, scalars);
-    return call_close(call);
+    return RUN(call, geqrf_with_tau, A, scalars);
 }
-SAME_ENTRY(gelqf, geqrf)
+SAME_ENTRY(array_gelqf, array_geqrf)
 
 int array_unmqr(struct call *call, tegula_side side, tegula_trans trans, int64_t m, int64_t n,
                 int64_t k, const void *a, int64_t lda, const void *tau, void *c, int64_t ldc)
@@ -55,7 +46,7 @@ int array_unmqr(struct call *call, tegula_side side, tegula_trans trans, int64_t
     }
     return call_close(call);
 }
-SAME_ENTRY(unmlq, unmqr)
+SAME_ENTRY(array_unmlq, array_unmqr)
 
 int array_ungqr(struct call *call, int64_t m, int64_t n, int64_t k, void *a, int64_t lda,
                 const void *tau)
@@ -69,11 +60,9 @@ int array_ungqr(struct call *call, int64_t m, int64_t n, int64_t k, void *a, int
     call_qr_tiles(call, kind, m, n, 0, gpus_of(a));
     const struct view Q = as_qr(kind, call_array(call, 4, "a", a, m, n, lda, READ_WRITE));
     const struct view scalars = call_host_vector(call, 6, "tau", call->precision, tau, k, READ);
-    if (call_start(call))
-        ungqr_with_tau(&call->graph, Q, scalars);
-    return call_close(call);
+    return RUN(call, ungqr_with_tau, Q, scalars);
 }
-SAME_ENTRY(unglq, ungqr)
+SAME_ENTRY(array_unglq, array_ungqr)
 
 int array_gels(struct call *call, tegula_trans trans, int64_t m, int64_t n, int64_t nrhs, void *a,
                int64_t lda, void *b, int64_t ldb)
@@ -87,9 +76,7 @@ int array_gels(struct call *call, tegula_trans trans, int64_t m, int64_t n, int6
     const struct view A = as_qr(kind, call_array(call, 5, "a", a, m, n, lda, READ_WRITE));
     call->tiling = kind == QR ? call->tiling : turned(call->tiling);
     const struct view B = call_sides(call, 7, b, max64(m, n), nrhs, ldb);
-    if (call_start(call))
-        gels(&call->graph, shortest, A, ONE_DOMAIN, B);
-    return call_close(call);
+    return RUN(call, gels, shortest, A, ONE_DOMAIN, B);
 }
 
 int array_orthogonalize(struct call *call, int64_t m, int64_t n, void *a, int64_t lda, void *r,
@@ -100,7 +87,5 @@ int array_orthogonalize(struct call *call, int64_t m, int64_t n, void *a, int64_
     call_tiles(call, m, n, 0, gpus_of(a));
     const struct view A = call_array(call, 3, "a", a, m, n, lda, READ_WRITE),
                       R = call_array(call, 5, "r", r, n, n, ldr, WRITE);
-    if (call_start(call))
-        orthogonalize(&call->graph, A, R);
-    return call_close(call);
+    return RUN(call, orthogonalize, A, R);
 }

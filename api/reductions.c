@@ -81,23 +81,19 @@ static int run_reduction(struct call *call, __typeof__(reduce_general) *algorith
     return status;
 }
 
-int tegula_hetrd(tegula_sequence *seq, tegula_uplo uplo, tegula_matrix *A, double *d, double *e,
-                 tegula_reduction **reduction)
+int tile_hetrd(struct call *call, tegula_uplo uplo, tegula_matrix *A, double *d, double *e,
+               tegula_reduction **reduction)
 {
-    struct call call;
-    call_open(&call, seq, "hetrd");
-    const enum uplo triangle = check_uplo(&call, 2, uplo);
-    const struct view a = call_matrix(&call, 3, "A", A, READ);
-    check_square(&call, 3, "A", a);
-    return run_reduction(&call, reduce_hermitian, as_lower(triangle, a), 4, d, e, reduction);
+    const enum uplo triangle = check_uplo(call, 2, uplo);
+    const struct view a = call_matrix(call, 3, "A", A, READ);
+    check_square(call, 3, "A", a);
+    return run_reduction(call, reduce_hermitian, as_lower(triangle, a), 4, d, e, reduction);
 }
 
-int tegula_gebrd(tegula_sequence *seq, tegula_matrix *A, double *d, double *e,
-                 tegula_reduction **reduction)
+int tile_gebrd(struct call *call, tegula_matrix *A, double *d, double *e,
+               tegula_reduction **reduction)
 {
-    struct call call;
-    call_open(&call, seq, "gebrd");
-    return run_reduction(&call, reduce_general, call_matrix(&call, 2, "A", A, READ), 3, d, e,
+    return run_reduction(call, reduce_general, call_matrix(call, 2, "A", A, READ), 3, d, e,
                          reduction);
 }
 
@@ -162,35 +158,27 @@ static int generate(struct call *call, int position, int vect, const tegula_redu
     return call_close(call);
 }
 
-int tegula_unmtr(tegula_sequence *seq, tegula_side side, tegula_trans trans,
-                 const tegula_reduction *reduction, tegula_matrix *C)
+int tile_unmtr(struct call *call, tegula_side side, tegula_trans trans,
+               const tegula_reduction *reduction, tegula_matrix *C)
 {
-    struct call call;
-    call_open(&call, seq, "unmtr");
-    return multiply(&call, 2, 0, side, trans, reduction, C);
+    return multiply(call, 2, 0, side, trans, reduction, C);
 }
 
-int tegula_unmbr(tegula_sequence *seq, tegula_vect vect, tegula_side side, tegula_trans trans,
-                 const tegula_reduction *reduction, tegula_matrix *C)
+int tile_unmbr(struct call *call, tegula_vect vect, tegula_side side, tegula_trans trans,
+               const tegula_reduction *reduction, tegula_matrix *C)
 {
-    struct call call;
-    call_open(&call, seq, "unmbr");
-    return multiply(&call, 3, check_vect(&call, 2, vect), side, trans, reduction, C);
+    return multiply(call, 3, check_vect(call, 2, vect), side, trans, reduction, C);
 }
 
-int tegula_ungtr(tegula_sequence *seq, const tegula_reduction *reduction, tegula_matrix *Q)
+int tile_ungtr(struct call *call, const tegula_reduction *reduction, tegula_matrix *Q)
 {
-    struct call call;
-    call_open(&call, seq, "ungtr");
-    return generate(&call, 2, 0, reduction, Q);
+    return generate(call, 2, 0, reduction, Q);
 }
 
-int tegula_ungbr(tegula_sequence *seq, tegula_vect vect, const tegula_reduction *reduction,
-                 tegula_matrix *Q)
+int tile_ungbr(struct call *call, tegula_vect vect, const tegula_reduction *reduction,
+               tegula_matrix *Q)
 {
-    struct call call;
-    call_open(&call, seq, "ungbr");
-    return generate(&call, 3, check_vect(&call, 2, vect), reduction, Q);
+    return generate(call, 3, check_vect(call, 2, vect), reduction, Q);
 }
 
 int array_unmtr(struct call *call, tegula_side side, tegula_uplo uplo, tegula_trans trans,

@@ -64,31 +64,27 @@ static void call_matrices(struct call *call, int position, tegula_matrix *A, con
         check_shape(call, position + 1, name, s->f, s->a.rows, s->a.cols);
 }
 
-int tegula_solve(tegula_sequence *seq, tegula_structure structure, tegula_uplo uplo,
-                 tegula_trans trans, int options, tegula_matrix *A, tegula_matrix *F,
-                 tegula_matrix *B, tegula_solve_report *report)
+int tile_solve(struct call *call, tegula_structure structure, tegula_uplo uplo, tegula_trans trans,
+               int options, tegula_matrix *A, tegula_matrix *F, tegula_matrix *B,
+               tegula_solve_report *report)
 {
-    struct call call;
-    call_open(&call, seq, "solve");
-    struct square_system s = check_structure(&call, 2, structure, uplo);
-    const int op = check_trans(&call, 4, trans);
-    check_options(&call, 5, options, &s);
-    call_matrices(&call, 6, A, "F", F, &s);
-    s.b = call_matrix(&call, 8, "B", B, READ_WRITE);
-    check_shape(&call, 8, "B", s.b, s.a.rows, s.b.cols);
-    return run(&call, &s, op, 9, report);
+    struct square_system s = check_structure(call, 2, structure, uplo);
+    const int op = check_trans(call, 4, trans);
+    check_options(call, 5, options, &s);
+    call_matrices(call, 6, A, "F", F, &s);
+    s.b = call_matrix(call, 8, "B", B, READ_WRITE);
+    check_shape(call, 8, "B", s.b, s.a.rows, s.b.cols);
+    return run(call, &s, op, 9, report);
 }
 
-int tegula_invert(tegula_sequence *seq, tegula_structure structure, tegula_uplo uplo, int options,
-                  tegula_matrix *A, tegula_matrix *X, tegula_solve_report *report)
+int tile_invert(struct call *call, tegula_structure structure, tegula_uplo uplo, int options,
+                tegula_matrix *A, tegula_matrix *X, tegula_solve_report *report)
 {
-    struct call call;
-    call_open(&call, seq, "invert");
-    struct square_system s = check_structure(&call, 2, structure, uplo);
-    check_options(&call, 4, options, &s);
-    call_matrices(&call, 5, A, "X", X, &s);
-    call_require(&call, X, 6, "X is NULL");
-    return run(&call, &s, 'N', 7, report);
+    struct square_system s = check_structure(call, 2, structure, uplo);
+    check_options(call, 4, options, &s);
+    call_matrices(call, 5, A, "X", X, &s);
+    call_require(call, X, 6, "X is NULL");
+    return run(call, &s, 'N', 7, report);
 }
 
 /* The same for arrays. */

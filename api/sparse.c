@@ -288,26 +288,22 @@ struct sparse_operand sparse_operand_for(const struct call *call, const struct s
                                           (call->entered && sparse_is_on_gpu(a))};
 }
 
-int tegula_spmv(tegula_sequence *seq, tegula_trans trans, tegula_complex_double alpha,
-                tegula_sparse *A, tegula_matrix *X, tegula_complex_double beta, tegula_matrix *Y)
+int tile_spmv(struct call *call, tegula_trans trans, double complex alpha, tegula_sparse *A,
+              tegula_matrix *X, double complex beta, tegula_matrix *Y)
 {
-    struct call call;
-    call_open(&call, seq, "spmv");
-    const int op = check_trans(&call, 2, trans);
-    call_require(&call, A, 4, "A is NULL");
+    const int op = check_trans(call, 2, trans);
+    call_require(call, A, 4, "A is NULL");
     if (A)
-        call_sparse(&call, A->matrix);
-    check_scalar(&call, 3, "alpha", alpha, false);
-    const struct view x = call_matrix(&call, 5, "X", X, READ);
-    check_shape(&call, 5, "X", x, op == 'N' ? tegula_sparse_cols(A) : tegula_sparse_rows(A),
-                x.cols);
-    check_scalar(&call, 6, "beta", beta, false);
-    const struct view y = call_matrix(&call, 7, "Y", Y, READ_WRITE);
-    check_shape(&call, 7, "Y", y, op == 'N' ? tegula_sparse_rows(A) : tegula_sparse_cols(A),
-                x.cols);
-    if (call_start(&call) && op != 'N' && A)
-        graph_agree(&call.graph, sparse_transpose(A->matrix));
-    if (!is_abandoned(&call.graph) && A)
-        spmv(&call.graph, op, alpha, sparse_operand_for(&call, A->matrix), x, beta, y);
-    return call_close(&call);
+        call_sparse(call, A->matrix);
+    check_scalar(call, 3, "alpha", alpha, false);
+    const struct view x = call_matrix(call, 5, "X", X, READ);
+    check_shape(call, 5, "X", x, op == 'N' ? tegula_sparse_cols(A) : tegula_sparse_rows(A), x.cols);
+    check_scalar(call, 6, "beta", beta, false);
+    const struct view y = call_matrix(call, 7, "Y", Y, READ_WRITE);
+    check_shape(call, 7, "Y", y, op == 'N' ? tegula_sparse_rows(A) : tegula_sparse_cols(A), x.cols);
+    if (call_start(call) && op != 'N' && A)
+        graph_agree(&call->graph, sparse_transpose(A->matrix));
+    if (!is_abandoned(&call->graph) && A)
+        spmv(&call->graph, op, alpha, sparse_operand_for(call, A->matrix), x, beta, y);
+    return call_close(call);
 }

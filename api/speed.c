@@ -1,6 +1,7 @@
 #include "api/speed.h"
 
 #include "algorithms/algorithms.h"
+#include "algorithms/families.h"
 #include "scheduler/runtime/runtime.h"
 
 enum { SMALLEST = 256, SMALLEST_TRUSTED = 512, LARGEST_ORDER = 8192 };

@@ -22,18 +22,13 @@ static int run_stedc(struct call *call, tegula_job job, int64_t n, void *d, void
                       beside = call_reals(call, first + 3, "e", e, max64(1, n) - 1, READ);
     if (wanted != TEGULA_NO_VECTORS && call->typed)
         vectors = call_array(call, first + 4, "z", z, n, n, ldz, access);
-    if (call_start(call))
-        stedc(&call->graph, call->precision, diagonal, beside, wanted == TEGULA_VECTORS, vectors);
-    return call_close(call);
+    return RUN(call, stedc, call->precision, diagonal, beside, wanted == TEGULA_VECTORS, vectors);
 }
 
-int tegula_stedc(tegula_sequence *seq, tegula_job job, int64_t n, double *d, double *e,
-                 tegula_matrix *Z)
+int tile_stedc(struct call *call, tegula_job job, int64_t n, double *d, double *e, tegula_matrix *Z)
 {
-    struct call call;
-    call_open(&call, seq, "stedc");
-    call.precision = DOUBLE;
-    return run_stedc(&call, job, n, d, e, Z, 0);
+    call->precision = DOUBLE;
+    return run_stedc(call, job, n, d, e, Z, 0);
 }
 
 int array_stedc(struct call *call, tegula_job job, int64_t n, void *d, void *e, void *z,

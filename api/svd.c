@@ -54,28 +54,22 @@ static int decompose(struct call *call, struct jobs jobs, struct view a, int pos
                       left = call_vectors(call, position + 1, jobs.u, false, a, u, ldu),
                       right = call_vectors(call, position + 2 + call->typed, jobs.vt, true,
                                            adjoint(a), vt, ldvt);
-    if (call_start(call))
-        gesvd(&call->graph, a, values, left, right);
-    return call_close(call);
+    return RUN(call, gesvd, a, values, left, right);
 }
 
-int tegula_gesvd(tegula_sequence *seq, tegula_job jobu, tegula_job jobvt, tegula_matrix *A,
-                 double *s, tegula_matrix *U, tegula_matrix *VT)
+int tile_gesvd(struct call *call, tegula_job jobu, tegula_job jobvt, tegula_matrix *A, double *s,
+               tegula_matrix *U, tegula_matrix *VT)
 {
-    struct call call;
-    call_open(&call, seq, "gesvd");
-    const struct jobs jobs = check_jobs(&call, jobu, jobvt);
-    return decompose(&call, jobs, call_matrix(&call, 4, "A", A, READ_WRITE), 5, s, U, 0, VT, 0);
+    const struct jobs jobs = check_jobs(call, jobu, jobvt);
+    return decompose(call, jobs, call_matrix(call, 4, "A", A, READ_WRITE), 5, s, U, 0, VT, 0);
 }
 
-int tegula_gesdd(tegula_sequence *seq, tegula_job job, tegula_matrix *A, double *s,
-                 tegula_matrix *U, tegula_matrix *VT)
+int tile_gesdd(struct call *call, tegula_job job, tegula_matrix *A, double *s, tegula_matrix *U,
+               tegula_matrix *VT)
 {
-    struct call call;
-    call_open(&call, seq, "gesdd");
-    const int wanted = check_job(&call, 2, "job", job);
-    const struct view a = call_matrix(&call, 3, "A", A, READ_WRITE);
-    return decompose(&call, jobs_for(wanted, a.rows, a.cols), a, 4, s, U, 0, VT, 0);
+    const int wanted = check_job(call, 2, "job", job);
+    const struct view a = call_matrix(call, 3, "A", A, READ_WRITE);
+    return decompose(call, jobs_for(wanted, a.rows, a.cols), a, 4, s, U, 0, VT, 0);
 }
 
 /* m is the argument at `position`. */
@@ -118,23 +112,20 @@ static int solve(struct call *call, struct view a, struct view b, int position, 
     call_sign(call, &rcond, sizeof rcond);
     const struct view found =
         rank ? call_column(call, position + 2, "rank", INTEGER64, rank, 1, WRITE) : NO_INPUT;
-    if (call_start(call))
-        gelsd(&call->graph, a, b,
-              rcond > 0 && rcond < 1 ? rcond
-                                     : (is_single(call->precision) ? FLT_EPSILON : DBL_EPSILON) / 2,
-              values, found);
-    return call_close(call);
+    return RUN(call, gelsd, a, b,
+               rcond > 0 && rcond < 1
+                   ? rcond
+                   : (is_single(call->precision) ? FLT_EPSILON : DBL_EPSILON) / 2,
+               values, found);
 }
 
-int tegula_gelsd(tegula_sequence *seq, tegula_matrix *A, tegula_matrix *B, double *s, double rcond,
-                 int64_t *rank)
+int tile_gelsd(struct call *call, tegula_matrix *A, tegula_matrix *B, double *s, double rcond,
+               int64_t *rank)
 {
-    struct call call;
-    call_open(&call, seq, "gelsd");
-    const struct view a = call_matrix(&call, 2, "A", A, READ_WRITE),
-                      b = call_matrix(&call, 3, "B", B, READ_WRITE);
-    check_shape(&call, 3, "B", b, max64(a.rows, a.cols), b.cols);
-    return solve(&call, a, b, 4, s, rcond, rank);
+    const struct view a = call_matrix(call, 2, "A", A, READ_WRITE),
+                      b = call_matrix(call, 3, "B", B, READ_WRITE);
+    check_shape(call, 3, "B", b, max64(a.rows, a.cols), b.cols);
+    return solve(call, a, b, 4, s, rcond, rank);
 }
 
 int array_gelsd(struct call *call, int64_t m, int64_t n, int64_t nrhs, void *a, int64_t lda,

@@ -3,9 +3,6 @@
 #include "api/operands.h"
 #include "api/vectors.h"
 
-typedef void operation(struct graph *, enum side, enum uplo, enum diag, double complex, struct view,
-                       struct view);
-
 struct triangle {
     enum uplo stored, uplo; /* before and after the transposition */
     int trans;
@@ -22,23 +19,20 @@ static struct triangle check_triangle(struct call *call, int position, tegula_up
                              check_diag(call, position + 2, diag)};
 }
 
-static int tile_triangle(const char *name, operation *operate, tegula_sequence *seq,
-                         tegula_side side, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
-                         double complex alpha, tegula_matrix *A, tegula_matrix *B)
+int tile_trsm(struct call *call, tegula_side side, tegula_uplo uplo, tegula_trans trans,
+              tegula_diag diag, double complex alpha, tegula_matrix *A, tegula_matrix *B)
 {
-    struct call call;
-    call_open(&call, seq, name);
-    const enum side from = check_side(&call, 2, side);
-    const struct triangle t = check_triangle(&call, 3, uplo, trans, diag);
-    const struct view a = call_matrix(&call, 7, "A", A, READ);
-    check_scalar(&call, 6, "alpha", alpha, false);
-    check_square(&call, 7, "A", a);
-    const struct view b = call_matrix(&call, 8, "B", B, READ_WRITE);
-    check_shape(&call, 8, "B", b, from == LEFT ? a.rows : b.rows, from == LEFT ? b.cols : a.rows);
-    if (call_start(&call))
-        operate(&call.graph, from, t.uplo, t.diag, alpha, through(t.trans, a), b);
-    return call_close(&call);
+    const enum side from = check_side(call, 2, side);
+    const struct triangle t = check_triangle(call, 3, uplo, trans, diag);
+    const struct view a = call_matrix(call, 7, "A", A, READ);
+    check_scalar(call, 6, "alpha", alpha, false);
+    check_square(call, 7, "A", a);
+    const struct view b = call_matrix(call, 8, "B", B, READ_WRITE);
+    check_shape(call, 8, "B", b, from == LEFT ? a.rows : b.rows, from == LEFT ? b.cols : a.rows);
+    return RUN(call, (is_named(call, "trsm") ? trsm : trmm), from, t.uplo, t.diag, alpha,
+               through(t.trans, a), b);
 }
+SAME_ENTRY(tile_trmm, tile_trsm)
 
 int array_trsm(struct call *call, tegula_side side, tegula_uplo uplo, tegula_trans trans,
                tegula_diag diag, int64_t m, int64_t n, double complex alpha, const void *a,
@@ -53,12 +47,10 @@ int array_trsm(struct call *call, tegula_side side, tegula_uplo uplo, tegula_tra
                       B = call_array(call, 10, "b", b, m, n, ldb, READ_WRITE);
     call_triangle(call, t.stored, t.diag, A);
     call->ignores_inputs = alpha == 0;
-    if (call_start(call))
-        (is_named(call, "trsm") ? trsm : trmm)(&call->graph, from, t.uplo, t.diag, alpha,
-                                               through(t.trans, A), B);
-    return call_close(call);
+    return RUN(call, (is_named(call, "trsm") ? trsm : trmm), from, t.uplo, t.diag, alpha,
+               through(t.trans, A), B);
 }
-SAME_ENTRY(trmm, trsm)
+SAME_ENTRY(array_trmm, array_trsm)
 
 int array_trsv(struct call *call, tegula_uplo uplo, tegula_trans trans, tegula_diag diag, int64_t n,
                const void *a, int64_t lda, void *x, int64_t incx)
@@ -77,39 +69,23 @@ int array_trsv(struct call *call, tegula_uplo uplo, tegula_trans trans, tegula_d
     return call_close(call);
 }
 
-int tegula_trmm(tegula_sequence *seq, tegula_side side, tegula_uplo uplo, tegula_trans trans,
-                tegula_diag diag, tegula_complex_double alpha, tegula_matrix *A, tegula_matrix *B)
-{
-    return tile_triangle("trmm", trmm, seq, side, uplo, trans, diag, alpha, A, B);
-}
-
-int tegula_trsm(tegula_sequence *seq, tegula_side side, tegula_uplo uplo, tegula_trans trans,
-                tegula_diag diag, tegula_complex_double alpha, tegula_matrix *A, tegula_matrix *B)
-{
-    return tile_triangle("trsm", trsm, seq, side, uplo, trans, diag, alpha, A, B);
-}
-
 static int run_latrs(struct call *call, struct triangle t, struct view a, double complex shift,
                      struct view x, int position, void *scale)
 {
     const struct view scales = call_reals(call, position, "scale", scale, x.cols, WRITE);
-    if (call_start(call))
-        latrs(&call->graph, t.uplo, t.diag, through(t.trans, a), shift, x, scales);
-    return call_close(call);
+    return RUN(call, latrs, t.uplo, t.diag, through(t.trans, a), shift, x, scales);
 }
 
-int tegula_latrs(tegula_sequence *seq, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
-                 tegula_matrix *A, tegula_complex_double shift, tegula_matrix *X, double *scale)
+int tile_latrs(struct call *call, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,
+               tegula_matrix *A, double complex shift, tegula_matrix *X, double *scale)
 {
-    struct call call;
-    call_open(&call, seq, "latrs");
-    const struct triangle t = check_triangle(&call, 2, uplo, trans, diag);
-    const struct view a = call_matrix(&call, 5, "A", A, READ);
-    check_square(&call, 5, "A", a);
-    check_scalar(&call, 6, "shift", shift, false);
-    const struct view x = call_matrix(&call, 7, "X", X, READ_WRITE);
-    check_shape(&call, 7, "X", x, a.rows, x.cols);
-    return run_latrs(&call, t, a, shift, x, 8, scale);
+    const struct triangle t = check_triangle(call, 2, uplo, trans, diag);
+    const struct view a = call_matrix(call, 5, "A", A, READ);
+    check_square(call, 5, "A", a);
+    check_scalar(call, 6, "shift", shift, false);
+    const struct view x = call_matrix(call, 7, "X", X, READ_WRITE);
+    check_shape(call, 7, "X", x, a.rows, x.cols);
+    return run_latrs(call, t, a, shift, x, 8, scale);
 }
 
 int array_latrs(struct call *call, tegula_uplo uplo, tegula_trans trans, tegula_diag diag,

@@ -1,5 +1,6 @@
 # The Fortran module, from the template that follows the header. It puts the array level in the place
-# of "!ARRAY LEVEL", and repeats the lines from "!EACH" to "!END EACH" for the four precisions.
+# of "!ARRAY LEVEL" and C's own interfaces in that of "!INTERFACES PREFIX NAME...", and
+# repeats the lines from "!EACH" to "!END EACH" for the four precisions.
 
 BEGIN {
     split("s d c z", letters, " ")
@@ -60,6 +61,28 @@ function wrap(f,    symbol, k, names, outers, inners, actuals, afters) {
         "    " symbol " = in_c(" actuals ")\n" afters "  end function\n\n"
 }
 
+function as_in_c(kind) {
+    if (kind ~ /char \*/)
+        return "character(kind=c_char), dimension(*)"
+    if (kind ~ /\*/)
+        return kind ~ /_function/ ? "type(c_funptr), value" : "type(c_ptr)" (kind ~ /\*\*/ ? "" : ", value")
+    return (kind in type_of ? type_of[kind] : kind ~ /64_t|size_t/ ? "integer(c_" kind ")" : "integer(c_int)") ", value"
+}
+
+function interfaces(line,    words, total, w, f, k, text) {
+    total = split(line, words, " ")
+    for (w = 3; w <= total; w++) {
+        for (k = count[f = number[words[w]]]; k > 0; k--)
+            sub(/^a$/, "entries", parameter[f, k]) # which Fortran would take for A
+        text = text "    integer(c_int) function " words[2] words[w] "(" parameters_of(f, 0) \
+            ") &\n        bind(c, name=\"tegula_" words[w] "\")\n      import\n"
+        for (k = 1; k <= count[f]; k++)
+            text = text "      " as_in_c(type[f, k]) " :: " parameter[f, k] "\n"
+        text = text "    end function\n"
+    }
+    return text
+}
+
 /!END EACH/ {
     for (k = 1; k <= 4; k++) {
         text = repeated
@@ -79,5 +102,6 @@ END {
         if (letter[f])
             wrap(f)
     for (k = 1; k <= lines; k++)
-        printf "%s", template[k] ~ /!PUBLIC/ ? publics : template[k] ~ /!ARRAY LEVEL/ ? wrappers : template[k]
+        printf "%s", template[k] ~ /!PUBLIC/ ? publics : template[k] ~ /!ARRAY LEVEL/ ? wrappers : \
+            template[k] ~ /!INTERFACES/ ? interfaces(template[k]) : template[k]
 }

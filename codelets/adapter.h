@@ -88,6 +88,9 @@ struct adapter {
     void (*scalar_work)(const struct device *, const struct scalar_work *);
 };
 
+/* The type of a member, for the operations that have files of their own. */
+#define OPERATION(name) __typeof__(*(struct adapter){0}.name)
+
 /* NULL, with the worker's status set, if the device cannot be prepared. */
 const struct adapter *cpu_adapter(struct worker *worker);
 const struct adapter *cuda_adapter(struct worker *worker);

@@ -10,10 +10,10 @@ static double reference(char norm, struct array a)
     return LAPACKE_zlange(LAPACK_COL_MAJOR, norm, (int)z.rows, (int)z.cols, z.data, (int)z.ld);
 }
 
-static void assert_norms(struct array array_level, double tile_level, double expected)
+static void assert_norms(struct array entry_points, double tile_level, double expected)
 {
-    assert_below(fabs(creal(get(array_level, 0, 0)) / expected - 1),
-                 THRESHOLD * epsilon(array_level.precision));
+    assert_below(fabs(creal(get(entry_points, 0, 0)) / expected - 1),
+                 THRESHOLD * epsilon(entry_points.precision));
     assert_below(fabs(tile_level / expected - 1), THRESHOLD * DBL_EPSILON);
 }
 

@@ -1,7 +1,7 @@
 /* A = Q B P^H and B = X S Y^T, so U = Q X and V = P Y. */
 #include "algorithms/spectral/svd.h"
 
-#include "algorithms/families.h"
+#include "algorithms/family.h"
 #include "algorithms/norms.h"
 #include "algorithms/spectral/gebrd.h"
 #include "algorithms/workspace.h"

@@ -2,7 +2,7 @@
  * by a power of two, so that nothing on the way overflows or vanishes. */
 #include "algorithms/spectral/eigen.h"
 
-#include "algorithms/families.h"
+#include "algorithms/family.h"
 #include "algorithms/scalars.h"
 #include "algorithms/scaling.h"
 #include "algorithms/spectral/divide_and_conquer.h"

@@ -3,7 +3,7 @@
  * again after it, makes that update symmetric, and so halves the work. */
 #include "algorithms/spectral/eigen.h"
 
-#include "algorithms/families.h"
+#include "algorithms/family.h"
 #include "algorithms/norms.h"
 #include "algorithms/update.h"
 #include "algorithms/workspace.h"

@@ -3,10 +3,7 @@
 #include "blas/routines.h"
 #include "codelets/blas.h"
 #include "codelets/cpu/extremes.h"
-#include "codelets/cpu/loops.h"
-#include "codelets/cpu/residues.h"
-#include "codelets/cpu/sparse.h"
-#include "codelets/cpu/spectral.h"
+#include "codelets/cpu/operations.h"
 
 #include <float.h>
 #include <stdlib.h>

@@ -3,10 +3,9 @@
  *
  * Q takes the hops from the top and, within one, the sweeps from the last. A few sweeps make a
  * block reflector, and a few hops of many sweeps go over each column of C together. */
-#include "codelets/cpu/spectral.h"
-
 #include "codelets/blas.h"
 #include "codelets/cpu/low_rank.h"
+#include "codelets/cpu/operations.h"
 #include "codelets/stack.h"
 
 #include <string.h>

@@ -1,8 +1,7 @@
 /* The bulge chase on a core. */
-#include "codelets/cpu/spectral.h"
-
 #include "blas/library.h"
 #include "blas/routines.h"
+#include "codelets/cpu/operations.h"
 #include "codelets/cpu/reflect.h"
 
 #include <string.h>

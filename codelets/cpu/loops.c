@@ -1,5 +1,5 @@
-#include "codelets/cpu/loops.h"
-
+/* The operations that are plain loops. */
+#include "codelets/cpu/operations.h"
 #include "codelets/stack.h"
 #include "scheduler/data/movers.h"
 

@@ -1,5 +1,6 @@
-#include "codelets/cpu/residues.h"
-
+/* codelets/residues.h on a core. It is far slower than floating point, and runs only where the
+ * tests ask for it or a GPU has dropped out. */
+#include "codelets/cpu/operations.h"
 #include "codelets/stack.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #pragma GCC optimize("cx-limited-range")
 #endif
 
-#include "codelets/cpu/sparse.h"
+#include "codelets/cpu/operations.h"
 
 #include <string.h>
 

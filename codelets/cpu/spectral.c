@@ -1,9 +1,8 @@
 /* Divide and conquer, and small eigenproblems, on a core. */
-#include "codelets/cpu/spectral.h"
-
 #include "blas/library.h"
 #include "blas/routines.h"
 #include "codelets/blas.h"
+#include "codelets/cpu/operations.h"
 #include "codelets/leaf.h"
 
 void cpu_solve_leaves(const struct device *dev, const struct leaves *leaves)

@@ -3,13 +3,8 @@
 #include "codelets/blas.h"
 #include "codelets/cuda/handles.h"
 #include "codelets/cuda/kernels.h"
-#include "codelets/cuda/lu.h"
-#include "codelets/cuda/potrf.h"
-#include "codelets/cuda/qr.h"
-#include "codelets/cuda/residues.h"
+#include "codelets/cuda/operations.h"
 #include "codelets/cuda/solver_workspace.h"
-#include "codelets/cuda/sparse.h"
-#include "codelets/cuda/spectral.h"
 #include "codelets/stack.h"
 #include "scheduler/model/request.h"
 
@@ -49,14 +44,13 @@ static void release(const struct device *dev, void *memory)
 
 static void entrywise(const struct device *dev, const struct entrywise *e)
 {
-    check_launch(dev->worker, "an entrywise kernel", launch_entrywise(dev->worker->stream, e));
+    LAUNCH(dev, "an entrywise kernel", entrywise, e);
 }
 
 static void entrywise_batch(const struct device *dev, const struct entrywise *first,
                             const struct batch *batch)
 {
-    check_launch(dev->worker, "an entrywise kernel",
-                 launch_entrywise_batch(dev->worker->stream, first, batch));
+    LAUNCH(dev, "an entrywise kernel", entrywise_batch, first, batch);
 }
 
 static void reduce(const struct device *dev, const struct reduction *r)
@@ -65,8 +59,7 @@ static void reduce(const struct device *dev, const struct reduction *r)
     const struct block parts = slabs > 1
                                    ? scratch(dev, DOUBLE, ACCUMULATOR_WORDS * slabs, r->out.cols)
                                    : (struct block){0};
-    if (!dev->worker->status)
-        check_launch(dev->worker, "a reduction", launch_reduce(dev->worker->stream, r, parts.data));
+    LAUNCH(dev, "a reduction", reduce, r, parts.data);
     scratch_free(dev, parts);
 }
 
@@ -84,9 +77,7 @@ static void interchange(const struct device *dev, const struct interchanges *swa
         struct interchanges some = *swaps;
         some.pivots = row_part(swaps->pivots, start, start + count);
         some.first += start;
-        check_launch(dev->worker, "laswp",
-                     launch_interchange(dev->worker->stream, &some, stack, stack_rows(stack),
-                                        moves.data, buffer.data));
+        LAUNCH(dev, "laswp", interchange, &some, stack, stack_rows(stack), moves.data, buffer.data);
     }
     scratch_free(dev, buffer);
     scratch_free(dev, moves);
@@ -94,8 +85,7 @@ static void interchange(const struct device *dev, const struct interchanges *swa
 
 static void check_diagonal(const struct device *dev, const struct diagonal_check *check)
 {
-    check_launch(dev->worker, "the check of a diagonal",
-                 launch_check_diagonal(dev->worker->stream, check, dev->worker->info));
+    LAUNCH(dev, "the check of a diagonal", check_diagonal, check, dev->worker->info);
 }
 
 static void gemm(const struct device *dev, double complex alpha, struct block a, struct block b,
@@ -103,9 +93,8 @@ static void gemm(const struct device *dev, double complex alpha, struct block a,
 {
     if (b.cols == 1 && a.rows >= GEMV_ROWS && a.cols >= GEMV_COLS && !a.transposed &&
         !b.transposed && alpha != 0) {
-        check_launch(dev->worker, "gemv",
-                     launch_gemv(dev->worker->stream, gpu_of(dev)->multiprocessors,
-                                 number_of(alpha), a, b, number_of(beta), c));
+        LAUNCH(dev, "gemv", gemv, gpu_of(dev)->multiprocessors, number_of(alpha), a, b,
+               number_of(beta), c);
         return;
     }
     cublasHandle_t h = blas_of(dev, c.precision);
@@ -185,8 +174,7 @@ static void symv(const struct device *dev, const struct two_sided *s)
     const struct block a = s->a,
                        sums[] = {scratch(dev, a.precision, a.rows, divide_up(a.cols, SYMV_COLS)),
                                  scratch(dev, a.precision, a.cols, divide_up(a.rows, SYMV_ROWS))};
-    if (!dev->worker->status)
-        check_launch(dev->worker, "symv", launch_symv(dev->worker->stream, s, sums));
+    LAUNCH(dev, "symv", symv, s, sums);
     scratch_free(dev, sums[1]);
     scratch_free(dev, sums[0]);
 }
@@ -225,9 +213,7 @@ static void trsv(const struct device *dev, enum uplo uplo, enum diag diag, struc
 {
     const struct block counters = scratch(dev, INTEGER, TRSV_COUNTERS, 1);
     blas_set(dev, GENERAL, 0, 0, counters);
-    if (!dev->worker->status)
-        check_launch(dev->worker, "trsv",
-                     launch_trsv(dev->worker->stream, uplo, diag, a, x, counters.data));
+    LAUNCH(dev, "trsv", trsv, uplo, diag, a, x, counters.data);
     scratch_free(dev, counters);
 }
 
@@ -237,18 +223,16 @@ static void trsm(const struct device *dev, enum side side, enum uplo uplo, enum 
     if (side == LEFT && a.rows > SUBSTITUTION_ORDER) /* only a few vectors come whole */
         for (int64_t j = 0; j < b.cols; j++)
             trsv(dev, uplo, diag, a, col_part(b, j, j + 1));
+    else if (side == LEFT)
+        LAUNCH(dev, "trsm", substitute, uplo, diag, number_of(alpha), a, b);
     else
-        check_launch(
-            dev->worker, "trsm",
-            side == LEFT
-                ? launch_substitute(dev->worker->stream, uplo, diag, number_of(alpha), a, b)
-                : launch_substitute(dev->worker->stream, flip(uplo), diag, number_of(alpha),
-                                    transposed(a), transposed(b)));
+        LAUNCH(dev, "trsm", substitute, flip(uplo), diag, number_of(alpha), transposed(a),
+               transposed(b));
 }
 
 static void trti2(const struct device *dev, enum diag diag, struct block l, struct block inverse)
 {
-    check_launch(dev->worker, "trtri", launch_trti2(dev->worker->stream, diag, l, inverse));
+    LAUNCH(dev, "trtri", trti2, diag, l, inverse);
 }
 
 /* cuBLAS is much faster when it does not work in place. */
@@ -270,7 +254,7 @@ static void trmm(const struct device *dev, enum side side, enum uplo uplo, enum 
 
 static void latrs(const struct device *dev, const struct guarded_solve *solve)
 {
-    check_launch(dev->worker, "latrs", launch_latrs(dev->worker->stream, solve));
+    LAUNCH(dev, "latrs", latrs, solve);
 }
 
 const struct adapter *cuda_adapter(struct worker *worker)

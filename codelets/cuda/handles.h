@@ -28,4 +28,10 @@ bool check_cublas(struct worker *worker, const char *routine, cublasStatus_t sta
 bool check_cusolver(struct worker *worker, const char *routine, cusolverStatus_t status);
 bool check_launch(struct worker *worker, const char *kernel, int status);
 
+/* Launches one of kernels.h on the worker's stream, unless the worker has failed. */
+#define LAUNCH(dev, name, kernel, ...)                                                             \
+    ((void)((dev)->worker->status ||                                                               \
+            check_launch((dev)->worker, name,                                                      \
+                         launch_##kernel((dev)->worker->stream, __VA_ARGS__))))
+
 #endif

@@ -1,8 +1,9 @@
-#include "codelets/cuda/lu.h"
-
+/* LU factorizations: recursions that leave the flops to trsm and gemm. cuSOLVER's own holds up the
+ * other streams, turns NaN into zero and overflows on subnormal pivots. */
 #include "codelets/blas.h"
 #include "codelets/cuda/handles.h"
 #include "codelets/cuda/kernels.h"
+#include "codelets/cuda/operations.h"
 
 /* Applies the eliminations of the columns from `start` to `middle` to those from there to `end`. */
 static void update(const struct device *dev, struct block a, int64_t start, int64_t middle,
@@ -50,8 +51,7 @@ void cuda_signed_lu(const struct device *dev, struct block a, struct block signs
 {
     const int64_t n = a.rows, half = round_up(n / 2, SIGNED_LU_ORDER), rest = n - half;
     if (n <= SIGNED_LU_ORDER) {
-        check_launch(dev->worker, "Householder reconstruction",
-                     launch_signed_lu(dev->worker->stream, a, signs));
+        LAUNCH(dev, "Householder reconstruction", signed_lu, a, signs);
         return;
     }
     const struct block first = part(a, 0, 0, half, half);

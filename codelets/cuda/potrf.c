@@ -1,7 +1,7 @@
-#include "codelets/cuda/potrf.h"
-
+/* Cholesky on a GPU. */
 #include "codelets/blas.h"
 #include "codelets/cuda/kernels.h"
+#include "codelets/cuda/operations.h"
 #include "codelets/cuda/solver_workspace.h"
 
 static void potrf_lower(const struct device *dev, struct block a, int *info)
@@ -42,8 +42,7 @@ static void factor_in_panels(const struct device *dev, struct block a)
     for (int64_t k = 0; k < a.rows && !dev->worker->status && counters_of(dev);) {
         const int64_t rows = a.rows - k, width = panel_width(rows);
         const struct block panel = part(a, k, k, rows, width);
-        check_launch(dev->worker, "potrf",
-                     launch_cholesky(dev->worker->stream, panel, counters_of(dev)));
+        LAUNCH(dev, "potrf", cholesky, panel, counters_of(dev));
         k += width;
         blas_rank_k(dev, true, LOWER, -1, row_part(panel, width, rows), 1,
                     part(a, k, k, rows - width, rows - width));
@@ -65,7 +64,7 @@ static void potrf_own(const struct device *dev, struct block a)
         blas_rank_k(dev, true, LOWER, -1, below, 1, rest);
         potrf_own(dev, rest);
     } else if (is_complex(a.precision)) {
-        check_launch(dev->worker, "potrf", launch_potf2(dev->worker->stream, a));
+        LAUNCH(dev, "potrf", potf2, a);
     } else {
         factor_in_panels(dev, a);
     }

@@ -1,8 +1,8 @@
-#include "codelets/cuda/qr.h"
-
+/* Householder QR on a GPU, strip by strip. */
 #include "codelets/blas.h"
 #include "codelets/cuda/handles.h"
 #include "codelets/cuda/kernels.h"
+#include "codelets/cuda/operations.h"
 
 /* With H = T^H V^H A for the strip's reflectors, the columns on its right lose V H, and those on
  * its left give the part of T above the strip's. cuBLAS's trmm is too slow for so small a triangle.
@@ -30,8 +30,7 @@ static void factor_strips(const struct device *dev, const struct qr_panel *panel
     const int64_t n = panel->a.cols, width = qr_strip_width(panel);
     for (int64_t start = 0; start < n && !dev->worker->status; start += width) {
         const int64_t end = min64(start + width, n);
-        check_launch(dev->worker, "geqrt",
-                     launch_qr_strip(dev->worker->stream, panel, start, end - start));
+        LAUNCH(dev, "geqrt", qr_strip, panel, start, end - start);
         if (n > width)
             apply_strip(dev, panel->a, panel->t, start, end);
     }

@@ -1,7 +1,7 @@
-#include "codelets/cuda/residues.h"
-
+/* codelets/residues.h on a GPU. */
 #include "codelets/cuda/handles.h"
 #include "codelets/cuda/kernels.h"
+#include "codelets/cuda/operations.h"
 #include "codelets/moduli.h"
 #include "codelets/stack.h"
 #include "scheduler/base/settings.h"
@@ -14,7 +14,6 @@ static int slices_in(const struct block *piece)
 static void find_units(const struct device *dev, const struct basis *basis, struct block stack,
                        double *units)
 {
-    struct worker *worker = dev->worker;
     struct sliced_lengths lengths = {.vectors = (int)stack.cols, .terms = (int)stack_rows(stack)};
     for (const struct block *x = &stack; x; x = x->below)
         lengths.slices += slices_in(x);
@@ -23,25 +22,20 @@ static void find_units(const struct device *dev, const struct basis *basis, stru
     lengths.clipped = (struct lengths *)col_part(memory, 1, 2).data;
     for (int clips = 0; clips <= basis->is_guarded; clips++) {
         int slice = 0;
-        for (const struct block *x = &stack; x && !worker->status;
-             slice += slices_in(x), x = x->below)
-            check_launch(worker, "residues",
-                         launch_measure(worker->stream, *x, slice, clips, &lengths));
+        for (const struct block *x = &stack; x; slice += slices_in(x), x = x->below)
+            LAUNCH(dev, "residues", measure, *x, slice, clips, &lengths);
     }
-    if (!worker->status)
-        check_launch(worker, "residues", launch_find_units(worker->stream, basis, &lengths, units));
+    LAUNCH(dev, "residues", find_units, basis, &lengths, units);
     scratch_free(dev, memory);
 }
 
 void cuda_residues(const struct device *dev, const struct basis *basis, struct block stack,
                    const struct planes *out)
 {
-    struct worker *worker = dev->worker;
     int64_t first = 0;
     find_units(dev, basis, stack, out->units);
-    for (const struct block *x = &stack; x && !worker->status; first += x->rows, x = x->below)
-        check_launch(worker, "residues",
-                     launch_convert(worker->stream, basis, *x, first, stack_rows(stack), out));
+    for (const struct block *x = &stack; x; first += x->rows, x = x->below)
+        LAUNCH(dev, "residues", convert, basis, *x, first, stack_rows(stack), out);
 }
 
 /* Conjugation exchanges the planes of a pair, so the first and the second of each are a batch.
@@ -88,12 +82,9 @@ static void multiply_by_cublas(const struct device *dev, const struct basis *bas
                 continue;
             const int64_t done = multiply_planes(dev, basis, p, row, col, sums);
             if (done < rows && !dev->worker->status)
-                check_launch(dev->worker, "gemm-int8",
-                             launch_plane_sums(dev->worker->stream, basis->planes, p, row + done,
-                                               col, row_part(sums, done, rows)));
-            if (!dev->worker->status)
-                check_launch(dev->worker, "gemm-int8",
-                             launch_recombine(dev->worker->stream, basis, p, row, col, sums));
+                LAUNCH(dev, "gemm-int8", plane_sums, basis->planes, p, row + done, col,
+                       row_part(sums, done, rows));
+            LAUNCH(dev, "gemm-int8", recombine, basis, p, row, col, sums);
         }
     }
     scratch_free(dev, memory);
@@ -122,9 +113,7 @@ static void multiply_fused(const struct device *dev, const struct basis *basis,
             p.a = vectors_from(p.a, row);
             p.b = vectors_from(p.b, col);
             p.c = part(c, row, col, min64(side, c.rows - row), min64(side, c.cols - col));
-            check_launch(
-                dev->worker, "gemm-int8",
-                launch_gemm_int8(dev->worker->stream, multiprocessors, basis, &p, memory.data));
+            LAUNCH(dev, "gemm-int8", gemm_int8, multiprocessors, basis, &p, memory.data);
         }
     }
     scratch_free(dev, memory);

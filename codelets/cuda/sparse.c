@@ -1,8 +1,8 @@
-#include "codelets/cuda/sparse.h"
-
+/* The sparse solvers' operations on a GPU. */
 #include "codelets/blas.h"
 #include "codelets/cuda/handles.h"
 #include "codelets/cuda/kernels.h"
+#include "codelets/cuda/operations.h"
 
 /* So many columns at a time keep a launch's blocks countable. */
 enum { MOST_COLUMNS = 1024 };
@@ -30,8 +30,7 @@ static void multiply_all_rows(const struct device *dev, const struct sparse_prod
         some.x = col_part(some.x, j, end);
         some.ghosts = col_part(some.ghosts, j, end);
         some.y = col_part(some.y, j, end);
-        check_launch(dev->worker, "spmv",
-                     launch_spmv(dev->worker->stream, launches_early(dev), &some, carries.data));
+        LAUNCH(dev, "spmv", spmv, launches_early(dev), &some, carries.data);
     }
     scratch_free(dev, carries);
 }
@@ -59,22 +58,19 @@ void cuda_sptrsv(const struct device *dev, const struct sparse_solve *solve)
 {
     const struct block counters = scratch(dev, INTEGER, solve->x.rows + 2, 1);
     blas_set(dev, GENERAL, 0, 0, counters);
-    if (!dev->worker->status)
-        check_launch(dev->worker, "sptrsv",
-                     launch_sptrsv(dev->worker->stream, solve, counters.data));
+    LAUNCH(dev, "sptrsv", sptrsv, solve, counters.data);
     scratch_free(dev, counters);
 }
 
 void cuda_copy_indexed(const struct device *dev, const struct indexed_copy *copy)
 {
-    check_launch(dev->worker, "an indexed copy", launch_copy_indexed(dev->worker->stream, copy));
+    LAUNCH(dev, "an indexed copy", copy_indexed, copy);
 }
 
 static void launch_pass(const struct device *dev, const struct vector_pass *pass)
 {
-    check_launch(dev->worker, "a pass over vectors",
-                 launch_vector_pass(dev->worker->stream, gpu_of(dev)->multiprocessors,
-                                    launches_early(dev), pass));
+    LAUNCH(dev, "a pass over vectors", vector_pass, gpu_of(dev)->multiprocessors,
+           launches_early(dev), pass);
 }
 
 /* CSR's rows do not keep to threads, so its product comes first, and is read back. */
@@ -95,5 +91,5 @@ void cuda_vector_pass(const struct device *dev, const struct vector_pass *pass)
 
 void cuda_scalar_work(const struct device *dev, const struct scalar_work *work)
 {
-    check_launch(dev->worker, "a scalar step", launch_scalar_work(dev->worker->stream, work));
+    LAUNCH(dev, "a scalar step", scalar_work, work);
 }

@@ -1,7 +1,7 @@
-#include "codelets/cuda/spectral.h"
-
+/* The eigensolver's operations on a GPU. */
 #include "codelets/blas.h"
 #include "codelets/cuda/kernels.h"
+#include "codelets/cuda/operations.h"
 #include "codelets/cuda/solver_workspace.h"
 #include "codelets/stack.h"
 
@@ -15,10 +15,7 @@ static struct block zero_counters(const struct device *dev, int64_t count)
 void cuda_chase(const struct device *dev, const struct chase *chase)
 {
     const struct block counters = zero_counters(dev, chase->v.cols + 1);
-    if (!dev->worker->status)
-        check_launch(
-            dev->worker, "hb2st",
-            launch_chase(dev->worker->stream, gpu_of(dev)->multiprocessors, chase, counters.data));
+    LAUNCH(dev, "hb2st", chase, gpu_of(dev)->multiprocessors, chase, counters.data);
     scratch_free(dev, counters);
 }
 
@@ -28,10 +25,7 @@ void cuda_apply_sweeps(const struct device *dev, bool adjoint, struct block v, s
     v = stack_open(dev, stack);
     const struct block blocks = scratch(dev, v.precision, sweep_block_entries(v), 1),
                        counters = zero_counters(dev, sweep_counters(v, c));
-    if (!dev->worker->status)
-        check_launch(
-            dev->worker, "unmhb",
-            launch_apply_sweeps(dev->worker->stream, adjoint, v, c, blocks.data, counters.data));
+    LAUNCH(dev, "unmhb", apply_sweeps, adjoint, v, c, blocks.data, counters.data);
     scratch_free(dev, counters);
     scratch_free(dev, blocks);
     stack_drop(dev, v, stack);
@@ -41,29 +35,25 @@ void cuda_solve_leaves(const struct device *dev, const struct leaves *leaves)
 {
     const struct block work = scratch(dev, DOUBLE, leaf_work(leaves->order),
                                       divide_up(leaves->spectrum.rows, leaves->order));
-    if (!dev->worker->status)
-        check_launch(dev->worker, "stedc",
-                     launch_solve_leaves(dev->worker->stream, leaves, work.data));
+    LAUNCH(dev, "stedc", solve_leaves, leaves, work.data);
     scratch_free(dev, work);
 }
 
 void cuda_merge_rows(const struct device *dev, const struct merge *merge, enum merge_phase phase,
                      int64_t first, int64_t count)
 {
-    check_launch(dev->worker, "laed",
-                 launch_merge_rows(dev->worker->stream, merge, phase, first, count));
+    LAUNCH(dev, "laed", merge_rows, merge, phase, first, count);
 }
 
 void cuda_merge_matrix(const struct device *dev, const struct merge *merge, int64_t row,
                        int64_t col, struct block part)
 {
-    check_launch(dev->worker, "laed",
-                 launch_merge_matrix(dev->worker->stream, merge, row, col, part));
+    LAUNCH(dev, "laed", merge_matrix, merge, row, col, part);
 }
 
 void cuda_bisect(const struct device *dev, const struct bisection *b)
 {
-    check_launch(dev->worker, "bisect", launch_bisect(dev->worker->stream, b));
+    LAUNCH(dev, "bisect", bisect, b);
 }
 
 struct block cuda_heevd(const struct device *dev, bool vectors, struct block a, struct block w)

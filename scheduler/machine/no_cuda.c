@@ -19,119 +19,46 @@ void gpu_describe_libraries(char *text, size_t size)
     snprintf(text, size, "%s\n", WHY);
 }
 
-uint64_t gpu_fingerprint(void)
-{
-    return 0;
-}
+#define ANSWER(type, name, value, ...)                                                             \
+    type name(__VA_ARGS__)                                                                         \
+    {                                                                                              \
+        return value;                                                                              \
+    }
 
-const char *gpu_probe(int ordinal, struct gpu *gpu)
-{
-    return WHY;
-}
-bool gpu_shares_managed_memory(int ordinal)
-{
-    return true;
-}
-void *gpu_context(void)
-{
-    return NULL;
-}
+ANSWER(uint64_t, gpu_fingerprint, 0, void)
+ANSWER(const char *, gpu_probe, WHY, int ordinal, struct gpu *gpu)
+ANSWER(bool, gpu_shares_managed_memory, true, int ordinal)
+ANSWER(void *, gpu_context, NULL, void)
 void gpu_restore(void *context) {}
 void gpu_select(int ordinal) {}
-const char *gpu_synchronize(int ordinal)
-{
-    return WHY;
-}
-bool gpu_memory_open(int ordinal)
-{
-    return false;
-}
+ANSWER(const char *, gpu_synchronize, WHY, int ordinal)
+ANSWER(bool, gpu_memory_open, false, int ordinal)
 void gpu_memory_close(int ordinal) {}
 void gpu_memory_check(int ordinal) {}
-int64_t gpu_memory_budget(int ordinal, int64_t cap)
-{
-    return 0;
-}
-int64_t gpu_memory_capacity(int ordinal)
-{
-    return 0;
-}
-
-int64_t gpu_memory_held(int ordinal)
-{
-    return 0;
-}
-
-void *gpu_tile_allocate(int ordinal, int64_t bytes, enum memory_kind *kind)
-{
-    return NULL;
-}
+ANSWER(int64_t, gpu_memory_budget, 0, int ordinal, int64_t cap)
+ANSWER(int64_t, gpu_memory_capacity, 0, int ordinal)
+ANSWER(int64_t, gpu_memory_held, 0, int ordinal)
+ANSWER(void *, gpu_tile_allocate, NULL, int ordinal, int64_t bytes, enum memory_kind *kind)
 void gpu_tile_free(int ordinal, void *tile, int64_t bytes, enum memory_kind kind) {}
-void *gpu_scratch_allocate(int ordinal, int64_t bytes, void *stream)
-{
-    return NULL;
-}
+ANSWER(void *, gpu_scratch_allocate, NULL, int ordinal, int64_t bytes, void *stream)
 void gpu_scratch_free(void *scratch, void *stream) {}
-int64_t gpu_memory_room_for(int ordinal, int64_t cap, int64_t needed)
-{
-    return -1;
-}
-int64_t gpu_memory_last_room(int ordinal)
-{
-    return 0;
-}
-int64_t gpu_memory_cached(int ordinal)
-{
-    return 0;
-}
+ANSWER(int64_t, gpu_memory_room_for, -1, int ordinal, int64_t cap, int64_t needed)
+ANSWER(int64_t, gpu_memory_cached, 0, int ordinal)
 void gpu_memory_trim(int ordinal, int64_t kept) {}
-int64_t gpu_memory_rest(int ordinal, int64_t cap)
-{
-    return 0;
-}
+ANSWER(int64_t, gpu_memory_rest, 0, int ordinal, int64_t cap)
 void gpu_ignore_captures(void) {}
-void *gpu_array_allocate(int ordinal, int64_t bytes)
-{
-    return NULL;
-}
+ANSWER(void *, gpu_array_allocate, NULL, int ordinal, int64_t bytes)
 void gpu_array_free(void *array) {}
-void *gpu_pinned_allocate(int64_t bytes)
-{
-    return NULL;
-}
+ANSWER(void *, gpu_pinned_allocate, NULL, int64_t bytes)
 void gpu_pinned_free(void *memory) {}
-void *gpu_stream_create(int urgency)
-{
-    return NULL;
-}
+ANSWER(void *, gpu_stream_create, NULL, int urgency)
 void gpu_stream_destroy(void *stream) {}
-const char *gpu_stream_synchronize(void *stream)
-{
-    return WHY;
-}
-void *gpu_event_create(bool is_timed)
-{
-    return NULL;
-}
+ANSWER(const char *, gpu_stream_synchronize, WHY, void *stream)
+ANSWER(void *, gpu_event_create, NULL, bool is_timed)
 void gpu_event_destroy(void *event) {}
-const char *gpu_event_record(void *event, void *stream)
-{
-    return WHY;
-}
-const char *gpu_event_synchronize(void *event)
-{
-    return WHY;
-}
-double gpu_seconds_between(void *first, void *second)
-{
-    return 0;
-}
-const char *gpu_stream_wait_event(void *stream, void *event)
-{
-    return WHY;
-}
-const char *gpu_clear(void *memory, int64_t bytes, void *stream)
-{
-    return WHY;
-}
+ANSWER(const char *, gpu_event_record, WHY, void *event, void *stream)
+ANSWER(const char *, gpu_event_synchronize, WHY, void *event)
+ANSWER(double, gpu_seconds_between, 0, void *first, void *second)
+ANSWER(const char *, gpu_stream_wait_event, WHY, void *stream, void *event)
+ANSWER(const char *, gpu_clear, WHY, void *memory, int64_t bytes, void *stream)
 // NOLINTEND(misc-unused-parameters)

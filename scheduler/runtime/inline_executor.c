@@ -2,7 +2,6 @@
 #include "blas/library.h"
 #include "scheduler/machine/affinity.h"
 #include "scheduler/runtime/executor.h"
-#include "scheduler/runtime/journal.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -27,8 +26,7 @@ static void run(const struct context *context, const struct job *job, struct buf
         start_helpers(tegula_blas_start_threads, threads);
     if (threads > 1)
         tegula_blas_allow_threads(threads);
-    struct journal_entry *entry =
-        context->is_traced ? journal_begin(TASK_ENTRY, context, job) : NULL;
+    struct journal_entry *entry = job_entry(context, job);
     job_run(context, job->type, job->body,
             &(struct worker){.id = -1, .ordinal = -1, .threads = context->threads, .info = &info},
             job->payload, buffers);

@@ -4,7 +4,7 @@
 #include "scheduler/base/process.h"
 #include "scheduler/base/statistics.h"
 
-#include <stdio.h>
+#include <string.h>
 
 bool job_is_wanted(const struct context *context)
 {
@@ -60,4 +60,28 @@ void job_report(const struct context *context, const struct kernel_type *type, i
              context->blame.failure ? context->blame.failure : type->failure, (long long)info);
     group_fail(context->group, context->call, (int)min64(info, INT32_MAX), message,
                context->call + type->finishes_anyway);
+}
+
+struct journal_entry *job_entry(const struct context *context, const struct job *job)
+{
+    static _Atomic int64_t tasks;
+    struct journal_entry *entry =
+        context->is_traced
+            ? journal_begin(TASK_ENTRY, context->call_serial, context->routine, job->use_count)
+            : NULL;
+    if (!entry)
+        return NULL;
+    entry->id = ++tasks;
+    entry->amount = job->flops;
+    entry->is_chained = job->type->is_chained;
+    strncpy(entry->name, job->type->name, sizeof entry->name - 1);
+    for (int u = 0; u < job->use_count; u++) {
+        struct datum *datum = job->uses[u].datum;
+        const struct buffer *b = &datum->home;
+        entry->tiles[u] = (struct journal_tile){
+            b->i, b->j, b->rows, b->cols, job->uses[u].access, datum->last_writer};
+        if (job->uses[u].access & WRITE)
+            datum->last_writer = entry->id;
+    }
+    return entry;
 }

@@ -4,6 +4,7 @@
 
 #include "scheduler/data/datum.h"
 #include "scheduler/runtime/group.h"
+#include "scheduler/runtime/journal.h"
 #include "scheduler/runtime/outcome.h"
 
 typedef void job_body(struct worker *worker, const void *payload, struct buffer *const buffers[]);
@@ -61,6 +62,9 @@ bool job_is_wanted(const struct context *context);
 /* Runs the body, and reports an error of the worker's. */
 void job_run(const struct context *context, const struct kernel_type *type, job_body *body,
              struct worker *worker, const void *payload, struct buffer *const buffers[]);
+
+/* Its entry in the journal, which starts now; or NULL if the call is not traced. */
+struct journal_entry *job_entry(const struct context *context, const struct job *job);
 
 /* Reports the info that a job has left, if that is not 0. */
 void job_report(const struct context *context, const struct kernel_type *type, int64_t info);

@@ -47,46 +47,22 @@ double journal_now(void)
     return seconds_now() - opened;
 }
 
-static void describe_job(struct journal_entry *entry, const struct job *job)
-{
-    static _Atomic int64_t tasks;
-    entry->id = ++tasks;
-    entry->amount = job->flops;
-    entry->is_chained = job->type->is_chained;
-    strncpy(entry->name, job->type->name, sizeof entry->name - 1);
-    for (int u = 0; u < job->use_count; u++) {
-        struct datum *datum = job->uses[u].datum;
-        const struct buffer *b = &datum->home;
-        entry->tiles[entry->tile_count++] = (struct journal_tile){
-            b->i, b->j, b->rows, b->cols, job->uses[u].access, datum->last_writer};
-        if (job->uses[u].access & WRITE)
-            datum->last_writer = entry->id;
-    }
-}
-
-struct journal_entry *journal_begin(enum entry_kind kind, const struct context *context,
-                                    const struct job *job)
+struct journal_entry *journal_begin(enum entry_kind kind, int64_t call, const char *routine,
+                                    int tiles)
 {
     static atomic_int threads;
     static _Thread_local int thread = -1;
     if (!journal)
         return NULL;
-    struct journal_entry *entry =
-        calloc(1, sizeof *entry + (job ? (size_t)job->use_count : 0) * sizeof *entry->tiles);
+    struct journal_entry *entry = calloc(1, sizeof *entry + (size_t)tiles * sizeof *entry->tiles);
     if (!entry) {
         has_lost = true;
         return NULL;
     }
-    entry->kind = kind;
-    entry->lane = thread = thread < 0 ? threads++ : thread;
-    if (context) {
-        entry->call = context->call_serial;
-        strncpy(entry->routine, context->routine ? context->routine : "",
-                sizeof entry->routine - 1);
-    }
-    if (job)
-        describe_job(entry, job);
-    entry->start = journal_now();
+    thread = thread < 0 ? threads++ : thread;
+    *entry = (struct journal_entry){kind, .lane = thread, .call = call, .tile_count = tiles,
+                                    .start = journal_now()};
+    strncpy(entry->routine, routine ? routine : "", sizeof entry->routine - 1);
     return entry;
 }
 
@@ -104,5 +80,5 @@ void journal_end(struct journal_entry *entry)
 void journal_note_submission(void)
 {
     if (journal && !atomic_exchange(&has_submitted, true))
-        journal_end(journal_begin(FIRST_SUBMISSION, NULL, NULL));
+        journal_end(journal_begin(FIRST_SUBMISSION, 0, NULL, 0));
 }

@@ -3,7 +3,7 @@
 #ifndef TEGULA_SCHEDULER_RUNTIME_JOURNAL_H
 #define TEGULA_SCHEDULER_RUNTIME_JOURNAL_H
 
-#include "scheduler/runtime/job.h"
+#include "scheduler/base/common.h"
 
 #include <stdio.h>
 
@@ -28,9 +28,9 @@ void journal_open(FILE *file);
 bool journal_close(void);
 bool journal_is_open(void);
 
-/* An entry that starts now, or NULL if there is no journal. Either argument may be NULL. */
-struct journal_entry *journal_begin(enum entry_kind kind, const struct context *context,
-                                    const struct job *job);
+/* An entry that starts now, with room for so many tiles; or NULL if there is no journal. */
+struct journal_entry *journal_begin(enum entry_kind kind, int64_t call, const char *routine,
+                                    int tiles);
 
 /* Writes and frees an entry, unless it is NULL. It ends now if it has no end yet. */
 void journal_end(struct journal_entry *entry);

@@ -2,7 +2,6 @@
 #include "scheduler/data/handle.h"
 #include "scheduler/data/nodes.h"
 #include "scheduler/runtime/executor.h"
-#include "scheduler/runtime/journal.h"
 #include "scheduler/runtime/policy.h"
 #include "scheduler/runtime/roles.h"
 #include "scheduler/runtime/runtime.h"

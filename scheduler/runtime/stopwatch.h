@@ -5,7 +5,7 @@
 #define TEGULA_SCHEDULER_RUNTIME_STOPWATCH_H
 
 #include "scheduler/runtime/journal.h"
-#include "scheduler/runtime/stream_set.h"
+#include "scheduler/runtime/ticket.h"
 
 /* At the start of a call, on an idle stream. */
 void stopwatch_start(int device, void *stream);

@@ -4,24 +4,10 @@
 #ifndef TEGULA_SCHEDULER_RUNTIME_STREAM_SET_H
 #define TEGULA_SCHEDULER_RUNTIME_STREAM_SET_H
 
-#include "scheduler/machine/gpu.h"
 #include "scheduler/runtime/journal.h"
-
-/* Those for kernels come first, the least urgent lowest. */
-enum {
-    KERNEL_STREAMS = URGENCIES * STREAMS_PER_LANE,
-    UPLOADS = KERNEL_STREAMS,
-    DOWNLOADS,
-    STREAMS_IN_SET
-};
+#include "scheduler/runtime/ticket.h"
 
 enum { INFO_SLOTS = 512, BOUNCE_BYTES = 1 << 20 };
-
-/* A point in a stream: the end of its work between two events. Run 0 is before all work. */
-struct ticket {
-    int stream;
-    uint32_t run;
-};
 
 struct stream_set;
 

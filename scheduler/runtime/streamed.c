@@ -39,7 +39,7 @@ static bool is_copied_to_gpu(const struct streamed *s)
 static void copy(struct streamed_tiles *tiles, const struct buffer *from, const struct buffer *to,
                  void *stream)
 {
-    struct journal_entry *entry = stream ? journal_begin(COPY_ENTRY, NULL, NULL) : NULL;
+    struct journal_entry *entry = stream ? journal_begin(COPY_ENTRY, 0, NULL, 0) : NULL;
     if (entry)
         entry->amount = (double)buffer_bytes(from);
     stream_set_check(tiles->set, copy_buffer(from, to, stream));

@@ -122,7 +122,7 @@ static bool launch(const struct context *context, const struct job *job, struct 
         return true;
     if (job->type->failure)
         expect_report(context, job->type);
-    struct journal_entry *entry = journal_begin(TASK_ENTRY, context, job);
+    struct journal_entry *entry = job_entry(context, job);
     job_run(context, job->type, job->body, &streams->worker, job->payload, buffers);
     stream_set_time(tiles->set, entry);
     if (streams->worker.on_final_info)

@@ -18,6 +18,11 @@ struct names {
 /* Adds it if it is new. */
 int index_of_name(struct names *names, const char *name);
 
+/* As 0xRRGGBB. Names take the colours in the order in which they first come. */
+unsigned kernel_color(const char *name);
+
+enum { GREY = 0x6C757D }; /* of transfers and calls */
+
 /* In the place of a kernel. */
 enum { TRANSFER = -1, PUBLIC_CALL = -2 };
 

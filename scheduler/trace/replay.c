@@ -2,7 +2,6 @@
 
 #include "scheduler/data/nodes.h"
 #include "scheduler/runtime/stream_set.h"
-#include "scheduler/trace/colors.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,5 @@
 /* timeline.svg. Lanes are drawn pixel by pixel, so its size does not grow with the number of tasks.
  */
-#include "scheduler/trace/colors.h"
 #include "scheduler/trace/record.h"
 
 #include <math.h>

@@ -4,7 +4,6 @@
 #include "scheduler/base/settings.h"
 #include "scheduler/runtime/journal.h"
 #include "scheduler/runtime/runtime.h"
-#include "scheduler/trace/colors.h"
 #include "scheduler/trace/replay.h"
 
 #include <dlfcn.h>

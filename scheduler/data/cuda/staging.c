@@ -142,7 +142,7 @@ static bool has_unmoved_chunks(void)
 }
 
 /* A mover may have been woken on this thread's core, which a wait in CUDA would not give up. */
-void staging_help(void)
+void gpu_transfers_help(void)
 {
     bool waiting = false;
     while (movers_are_hurried() && has_unmoved_chunks())
@@ -150,7 +150,7 @@ void staging_help(void)
             sched_yield();
 }
 
-void staging_abandon(void)
+void gpu_transfers_abandon(void)
 {
     while (has_unmoved_chunks())
         sched_yield();
@@ -271,7 +271,7 @@ bool staging_transfer(const struct transfer *t, cudaStream_t stream, cudaError_t
     return staged;
 }
 
-void staging_close(void)
+void gpu_transfers_close(void)
 {
     movers_stop();
     for (int r = 0; r < COUNT_OF(rings); r++) {

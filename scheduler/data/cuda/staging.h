@@ -11,8 +11,4 @@
  * few should be used. */
 bool staging_transfer(const struct transfer *transfer, cudaStream_t stream, cudaError_t *error);
 
-void staging_help(void);
-void staging_abandon(void);
-void staging_close(void);
-
 #endif

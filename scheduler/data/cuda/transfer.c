@@ -24,18 +24,3 @@ const char *gpu_transfer(const struct transfer *transfer, void *stream)
 {
     return stream ? COMPLAINT(queue_transfer(transfer, stream)) : transfer_now(transfer);
 }
-
-void gpu_transfers_abandon(void)
-{
-    staging_abandon();
-}
-
-void gpu_transfers_close(void)
-{
-    staging_close();
-}
-
-void gpu_transfers_help(void)
-{
-    staging_help();
-}

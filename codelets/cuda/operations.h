@@ -1,0 +1,26 @@
+/* The CUDA adapter's operations that take more than a few launches. */
+#ifndef TEGULA_CODELETS_CUDA_OPERATIONS_H
+#define TEGULA_CODELETS_CUDA_OPERATIONS_H
+
+#include "codelets/adapter.h"
+
+OPERATION(potrf) cuda_potrf;
+OPERATION(getrf) cuda_getrf;
+OPERATION(signed_lu) cuda_signed_lu;
+OPERATION(geqrt) cuda_geqrt;
+OPERATION(residues) cuda_residues;
+OPERATION(residue_product) cuda_residue_product;
+OPERATION(chase) cuda_chase;
+OPERATION(apply_sweeps) cuda_apply_sweeps;
+OPERATION(solve_leaves) cuda_solve_leaves;
+OPERATION(merge_rows) cuda_merge_rows;
+OPERATION(merge_matrix) cuda_merge_matrix;
+OPERATION(bisect) cuda_bisect;
+OPERATION(heevd) cuda_heevd;
+OPERATION(spmv) cuda_spmv;
+OPERATION(sptrsv) cuda_sptrsv;
+OPERATION(copy_indexed) cuda_copy_indexed;
+OPERATION(vector_pass) cuda_vector_pass;
+OPERATION(scalar_work) cuda_scalar_work;
+
+#endif
