@@ -13,10 +13,10 @@ EXTRA_DIST = bootstrap build-aux/build-library.sh build-aux/conda.sh build-aux/d
 AM_DISTCHECK_CONFIGURE_FLAGS = PKG_CONFIG_PATH="$(PKG_CONFIG_PATH)"
 
 # The manual, with all that it links to.
-nobase_dist_doc_DATA = CHANGELOG.md LICENSE README.md \
+nobase_dist_doc_DATA = CHANGELOG.md CONTRIBUTING.md LICENSE README.md \
 	docs/api.md docs/architecture.md docs/building.md docs/cluster.md docs/commands.md \
 	docs/compatibility.md docs/files.md docs/fortran.md docs/methods.md docs/performance.md docs/python.md \
-	docs/sparse.md docs/tracing.md docs/rates.svg docs/timeline.svg \
+	docs/sparse.md docs/tracing.md docs/tutorial.md docs/call.svg docs/rates.svg docs/timeline.svg \
 	examples/distributed.c examples/even.sbatch examples/gaussian_process.c examples/modes.c examples/pca.c \
 	examples/pipeline.c examples/plasma.c examples/poisson.c examples/row_major.c examples/solve.c \
 	examples/string.f90 examples/unequal.sbatch \

@@ -45,7 +45,8 @@ def test_ctrl_c_at_random_moments():
 
 @pytest.mark.parametrize("variable", ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"])
 def test_thread_limits_are_honoured(variable):
-    show = ("-c", "import tegula; tegula.set_option('verbose', 1); tegula.inv([[2, 1], [1, 2]])")
+    code = "import numpy, tegula; tegula.set_option('verbose', 1); tegula.inv(numpy.eye(200))"
+    show = ("-c", code)
     assert " cores=1 " in python(*show, **{variable: "1"})
     assert " cores=2 " in python(*show, **{variable: "1"}, TEGULA_CPUS="2")
 
