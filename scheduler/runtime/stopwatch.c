@@ -8,9 +8,9 @@
 enum { LAPS = 4096, RUNS = 256, LONGEST_CHAIN = 32 };
 
 static struct stopwatch {
-    void *origin, *stream; /* that of the last lap */
-    double started;
-    int64_t taken, recorded, read;
+    void *origin, *stream;      /* that of the last lap */
+    double started, end, flops; /* the last two of what is left of the chain that is being read */
+    int64_t taken, recorded, read, timed;
     struct lap {
         void *event;
         bool is_recorded;
@@ -42,17 +42,20 @@ void stopwatch_start(int device, void *stream)
 
 static void read_oldest(struct stopwatch *w)
 {
-    const struct lap *lap = &w->laps[w->read % LAPS], *last = lap;
+    const struct lap *lap = &w->laps[w->read % LAPS];
     struct journal_entry *e = lap->entry;
-    double flops = 1 + e->amount; /* of the rest of its chain */
-    for (int64_t k = ++w->read; !last->is_recorded; flops += 1 + last->entry->amount)
-        last = &w->laps[k++ % LAPS];
+    if (w->read++ == w->timed) {
+        const struct lap *last = NULL;
+        for (w->flops = 0; !last || !last->is_recorded; w->flops += 1 + last->entry->amount)
+            last = &w->laps[w->timed++ % LAPS];
+        w->end = w->started + gpu_seconds_between(w->origin, last->event);
+    }
     e->start = fmax(e->start, w->last_end[e->lane]);
     for (int s = 0; s < STREAMS_IN_SET; s++)
         if (w->ends[s][lap->runs[s] % RUNS].run == lap->runs[s])
             e->start = fmax(e->start, w->ends[s][lap->runs[s] % RUNS].end);
-    const double end = w->started + gpu_seconds_between(w->origin, last->event);
-    e->end = e->start + fmax(0, end - e->start) * (1 + e->amount) / flops;
+    e->end = e->start + fmax(0, w->end - e->start) * (1 + e->amount) / w->flops;
+    w->flops -= 1 + e->amount;
     const uint32_t run = lap->runs[e->lane];
     w->ends[e->lane][run % RUNS] = (struct run_end){run, w->last_end[e->lane] = e->end};
     journal_end(e);
@@ -96,7 +99,7 @@ void stopwatch_read(int device)
     while (w && w->read < w->taken)
         read_oldest(w);
     if (w) /* so that the next call uses the same events */
-        w->taken = w->recorded = w->read = 0;
+        w->taken = w->recorded = w->read = w->timed = 0;
 }
 
 void stopwatch_close(int device)
