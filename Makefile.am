@@ -4,7 +4,7 @@ AM_CPPFLAGS = -include config.h -I$(srcdir) -I$(srcdir)/include $(STARPU_CFLAGS)
 	$(MATIO_CFLAGS) $(CMOCKA_CFLAGS) $(MPI_CFLAGS))
 AM_CFLAGS = -std=c11 -Wall -Wextra $(WERROR) -fvisibility=hidden -fopenmp-simd -pthread
 
-include_HEADERS = include/tegula.h include/tegula_sparse.h
+include_HEADERS = include/tegula.h include/tegula_batch.h include/tegula_sparse.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = tegula.pc
 EXTRA_DIST = bootstrap build-aux/build-library.sh build-aux/conda.sh build-aux/dependencies.sh \
@@ -20,7 +20,7 @@ nobase_dist_doc_DATA = CHANGELOG.md CONTRIBUTING.md LICENSE README.md \
 	examples/distributed.c examples/even.sbatch examples/gaussian_process.c examples/modes.c examples/pca.c \
 	examples/pipeline.c examples/plasma.c examples/poisson.c examples/row_major.c examples/solve.c \
 	examples/string.f90 examples/unequal.sbatch \
-	include/tegula.h include/tegula_mpi.h include/tegula_sparse.h $(plasma_HEADERS)
+	include/tegula.h include/tegula_batch.h include/tegula_mpi.h include/tegula_sparse.h $(plasma_HEADERS)
 
 cmakedir = $(libdir)/cmake/Tegula
 cmake_DATA = TegulaConfig.cmake TegulaConfigVersion.cmake
@@ -46,7 +46,8 @@ signatures.txt: bindings/python.awk
 	$(generate)
 tegula.f90: bindings/fortran.awk fortran/tegula.f90.in
 	$(generate)
-$(BUILT_SOURCES) signatures.txt tegula.f90: bindings/prototypes.awk include/tegula.h include/tegula_sparse.h
+$(BUILT_SOURCES) signatures.txt tegula.f90: bindings/prototypes.awk include/tegula.h include/tegula_batch.h \
+	include/tegula_sparse.h
 
 EXTRA_DIST += bindings cmake compat/lapack/routines.txt fortran
 CLEANFILES = $(cmake_DATA) $(BUILT_SOURCES) plasmaf.h signatures.txt tegula.f90
@@ -62,6 +63,8 @@ libtegula_blas_la_LDFLAGS = -release $(PACKAGE_VERSION) -no-undefined -Wl,-z,noe
 
 # The library. The tests link its insides, which libtegula.so hides.
 
+BATCH_METHODS = codelets/batch/methods.h codelets/batch/reflectors.h codelets/batch/run.h \
+	codelets/batch/spectra.h codelets/batch/systems.h codelets/batch/team.h
 noinst_LTLIBRARIES = libinside.la
 libinside_la_LIBADD = libtegula_blas.la $(STARPU_LIBS) $(CUDA_LIBS)
 nodist_libinside_la_SOURCES = entry_points.c
@@ -113,7 +116,8 @@ libinside_la_SOURCES = \
 	algorithms/update.c algorithms/update.h \
 	algorithms/vectors.c algorithms/vectors.h \
 	algorithms/workspace.c algorithms/workspace.h \
-	api/batch.c \
+	api/batch.c api/batch.h \
+	api/batch_forms.c \
 	api/bridge.h \
 	api/call.c api/call.h \
 	api/checks.c api/checks.h \
@@ -151,6 +155,8 @@ libinside_la_SOURCES = \
 	codelets/apply.c \
 	codelets/band.h \
 	codelets/band_copies.c \
+	codelets/batch.c \
+	$(BATCH_METHODS) \
 	codelets/bisection.h \
 	codelets/blas.c codelets/blas.h \
 	codelets/block.h \
@@ -159,11 +165,14 @@ libinside_la_SOURCES = \
 	codelets/codelet.c codelets/codelet.h \
 	codelets/cpu/adapter.c \
 	codelets/cpu/apply_sweeps.c \
+	codelets/cpu/batch.c \
 	codelets/cpu/chase.c \
 	codelets/cpu/each_vector_width.h \
 	codelets/cpu/extremes.c codelets/cpu/extremes.h \
 	codelets/cpu/loops.c \
 	codelets/cpu/low_rank.c codelets/cpu/low_rank.h codelets/cpu/low_rank_kernel.h \
+	codelets/cpu/members.h codelets/cpu/members_c.c codelets/cpu/members_d.c codelets/cpu/members_s.c \
+	codelets/cpu/members_z.c \
 	codelets/cpu/operations.h \
 	codelets/cpu/reflect.c codelets/cpu/reflect.h codelets/cpu/reflect_kernel.h \
 	codelets/cpu/residues.c \
@@ -297,6 +306,7 @@ libinside_la_SOURCES = \
 if NVCC
 libinside_la_SOURCES += \
 	codelets/cuda/apply_sweeps.cu \
+	codelets/cuda/batch.cu \
 	codelets/cuda/chase.cu \
 	codelets/cuda/cholesky.cu \
 	codelets/cuda/entrywise.cu \
@@ -425,6 +435,7 @@ $(patsubst %.cu,%.lo,$(filter %.cu,$(libinside_la_SOURCES))): codelets/block.h c
 	codelets/entry_rules.h codelets/reduction.h codelets/cuda/kernels.h scheduler/base/common.h scheduler/model/blocking.h \
 	codelets/band.h codelets/bisection.h codelets/guarded_solve.h codelets/leaf.h codelets/secular.h codelets/secular_phases.h \
 	codelets/krylov_steps.h codelets/residues.h codelets/sparse.h tiles/sparse_shape.h $(filter %.cuh,$(libinside_la_SOURCES))
+codelets/cuda/batch.lo: $(BATCH_METHODS)
 
 # The commands
 
@@ -562,6 +573,7 @@ WRAPPED = available_memory gpu_event_record gpu_stream_wait_event hardware_model
 tests_tegula_tests_LDFLAGS = $(WRAPPED:%=-Wl,--wrap=%)
 tests_tegula_tests_SOURCES = \
 	tests/arguments.c \
+	tests/batch.c \
 	tests/blas.c \
 	tests/bounds.c \
 	tests/checked.c \

@@ -32,8 +32,8 @@ void add_operands(struct request *request, const struct call_operand operands[],
 void survey_cores(struct machine *machine, const struct request *request)
 {
     enum { FEW_ENTRIES = 2000 };
-    const double entries =
-        (double)max64(request->m, request->k) * (double)max64(request->n, request->k);
+    const double entries = (double)max64(request->m, request->k) *
+                           (double)max64(request->n, request->k) * (double)max64(1, request->count);
     machine->devices = 1;
     machine->device[HOST] = (struct device_model){
         .workers = entries < FEW_ENTRIES || request->is_confined ? 1 : host_threads(),

@@ -6,6 +6,7 @@
 #define TEGULA_CODELETS_ADAPTER_H
 
 #include "codelets/band.h"
+#include "codelets/batch/run.h"
 #include "codelets/bisection.h"
 #include "codelets/entry_rules.h"
 #include "codelets/guarded_solve.h"
@@ -79,6 +80,9 @@ struct adapter {
     void (*bisect)(const struct device *, const struct bisection *);
     /* Returns its info as scratch. */
     struct block (*heevd)(const struct device *, bool vectors, struct block a, struct block w);
+
+    /* The worker's info becomes 1 if any member fails. */
+    void (*batch)(const struct device *, const struct batch_run *);
 
     /* The sparse solvers', as codelets/sparse.h says. */
     void (*spmv)(const struct device *, const struct sparse_product *);

@@ -4,6 +4,7 @@
 #define TEGULA_CODELETS_TASKS_H
 
 #include "codelets/adapter.h"
+#include "codelets/batch/run.h"
 #include "scheduler/graph/graph.h"
 #include "tiles/view.h"
 
@@ -167,5 +168,9 @@ struct integer_product {
 
 void task_gemm_int8(struct graph *graph, struct integer_product rule, struct residues a,
                     struct residues b, struct view c);
+
+/* Each column of a view is a member. A role that is not played has NO_INPUT. */
+void task_batch(struct graph *graph, const struct batch_run *members, double flops,
+                const struct view views[ROLES], const enum access accesses[ROLES]);
 
 #endif

@@ -1270,6 +1270,7 @@ int tegula_cgelogdet(int64_t n, const tegula_complex_float *a, int64_t lda, cons
 int tegula_zgelogdet(int64_t n, const tegula_complex_double *a, int64_t lda, const int *ipiv,
                      double *logdet, tegula_complex_double *sign);
 
+#include "tegula_batch.h"
 #include "tegula_sparse.h"
 
 /* ---- For Tegula's other libraries */

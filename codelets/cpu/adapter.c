@@ -245,6 +245,7 @@ const struct adapter *cpu_adapter(struct worker *worker)
         .merge_matrix = cpu_merge_matrix,
         .bisect = cpu_bisect,
         .heevd = cpu_heevd,
+        .batch = cpu_batch,
         .spmv = cpu_spmv,
         .sptrsv = cpu_sptrsv,
         .copy_indexed = cpu_copy_indexed,

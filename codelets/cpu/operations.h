@@ -18,6 +18,7 @@ OPERATION(merge_rows) cpu_merge_rows;
 OPERATION(merge_matrix) cpu_merge_matrix;
 OPERATION(bisect) cpu_bisect;
 OPERATION(heevd) cpu_heevd;
+OPERATION(batch) cpu_batch;
 OPERATION(spmv) cpu_spmv;
 OPERATION(sptrsv) cpu_sptrsv;
 OPERATION(copy_indexed) cpu_copy_indexed;

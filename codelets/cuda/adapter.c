@@ -257,6 +257,16 @@ static void latrs(const struct device *dev, const struct guarded_solve *solve)
     LAUNCH(dev, "latrs", latrs, solve);
 }
 
+static void batch(const struct device *dev, const struct batch_run *run)
+{
+    const struct batch_shape shape =
+        batch_shape_for(run, gpu_of(dev)->multiprocessors, gpu_of(dev)->shared_bytes);
+    const struct block memory =
+        shape.memory ? scratch(dev, run->precision, shape.memory, 1) : (struct block){0};
+    LAUNCH(dev, "a batched kernel", batch, run, shape, memory.data, dev->worker->info);
+    scratch_free(dev, memory);
+}
+
 const struct adapter *cuda_adapter(struct worker *worker)
 {
     static const struct adapter adapter = {
@@ -291,6 +301,7 @@ const struct adapter *cuda_adapter(struct worker *worker)
         .merge_matrix = cuda_merge_matrix,
         .bisect = cuda_bisect,
         .heevd = cuda_heevd,
+        .batch = batch,
         .spmv = cuda_spmv,
         .sptrsv = cuda_sptrsv,
         .copy_indexed = cuda_copy_indexed,

@@ -3,6 +3,7 @@
 #define TEGULA_CODELETS_CUDA_KERNELS_H
 
 #include "codelets/band.h"
+#include "codelets/batch/run.h"
 #include "codelets/bisection.h"
 #include "codelets/entry_rules.h"
 #include "codelets/guarded_solve.h"
@@ -135,6 +136,18 @@ int launch_sptrsv(void *stream, const struct sparse_solve *solve, void *counters
 int launch_vector_pass(void *stream, int multiprocessors, bool early,
                        const struct vector_pass *pass);
 int launch_scalar_work(void *stream, const struct scalar_work *work);
+
+/* How a run's members are dealt out to threads. */
+struct batch_shape {
+    int lanes, depth, threads, most_shared_bytes;
+    int64_t blocks, shared_bytes;
+    int64_t memory; /* entries of workspace, if shared memory is too small */
+};
+
+struct batch_shape batch_shape_for(const struct batch_run *run, int multiprocessors,
+                                   int most_shared_bytes);
+int launch_batch(void *stream, const struct batch_run *run, struct batch_shape shape, void *memory,
+                 int64_t *info);
 
 /* ---- codelets/residues.h. A piece of a stack holds the vectors' terms from `first` on. */
 

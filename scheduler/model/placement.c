@@ -3,7 +3,8 @@
 #include <math.h>
 
 static const double share_of_gemm_rate[] = {
-    [UPDATE] = 1, [SOLVE] = 0.6, [PANEL] = 0.4, [STREAM] = 1, [EMULATED] = 1.6, [HOST_ONLY] = 1};
+    [UPDATE] = 1,     [SOLVE] = 0.6,    [PANEL] = 0.4,  [STREAM] = 1,
+    [BATCHED] = 0.05, [EMULATED] = 1.6, [HOST_ONLY] = 1};
 
 /* A tile that has been moved usually serves several more tasks where it is. */
 static const double USES_PER_TRANSFER = 4;

@@ -10,6 +10,7 @@ enum kernel_class {
     SOLVE,     /* a triangular solve: a short serial chain between products */
     PANEL,     /* a factorization: one serial step per column */
     STREAM,    /* runs at memory speed */
+    BATCHED,   /* many small problems, far below the gemm rate */
     EMULATED,  /* in 8-bit integers, and so it stays on the GPU */
     HOST_ONLY, /* the caller's CPU code */
 };

@@ -81,7 +81,7 @@ static void choose_emulation(struct plan *plan, const struct request *r, struct 
     plan->emulation =
         r->ranks || is_single(r->precision) ? EMULATE_NEVER : plan->settings.emulation;
     if (plan->emulation != EMULATE_IF_FASTER || !plan->on_gpus || cost.tiles <= ONE_PASS ||
-        cost.tiles == SPECTRAL)
+        cost.tiles == SPECTRAL || cost.tiles == RUNS)
         return;
     const struct product_shape first = {r->precision, cost.tiles != CHOLESKY, cost.rows, cost.cols,
                                         .tile = min64(cost.rows, plan->tiles.mb) *

@@ -27,6 +27,7 @@ enum tile_shape {
     SPECTRAL, /* square, for a routine that works on a copy in tiles of its own */
     TALL_LU,  /* a multiple of their width high, for routines that work on whole columns */
     TALL_QR,
+    RUNS, /* of a batch's members, each of which is a column */
 };
 
 /* On a GPU, so many right-hand sides are solved for faster one at a time. */
@@ -62,6 +63,8 @@ struct request {
     bool is_lent;       /* StarPU has some of its tiles */
     bool makes_matrix;  /* whose tiles must serve any later call */
 
+    int64_t count; /* of a batch's members, which have those sizes; or 0 */
+
     /* Once the operands have their tiles. Before that, nb is 0. */
     struct tiling tiles;
     int64_t copied, resident; /* their bytes in host memory, and in GPU memory */
@@ -82,6 +85,10 @@ static inline struct cost cost_of(const struct request *r)
         cost.rows = r->m;
         cost.cols = max64(r->n, r->k);
     }
+    if (r->count > 0) /* a member's results are about as large as it is */
+        return (struct cost){RUNS, cost.flops * (double)r->count,
+                             .results = (double)cost.rows * (double)cost.cols * (double)r->count,
+                             .rows = cost.rows * cost.cols, .cols = r->count};
     return cost;
 }
 

@@ -185,9 +185,45 @@ static struct tiling tiles_on_ranks(struct problem p)
     return (struct tiling){side, side, STARPU};
 }
 
+static double seconds_on_one_core(const struct request *r, struct cost cost)
+{
+    const double PER_ENTRY = 3e-9, RATE = 5e9;
+    return (double)cost.rows * (double)cost.cols * PER_ENTRY +
+           cost.flops * (is_complex(r->precision) ? 4 : 1) / RATE;
+}
+
+/* Runs on a GPU are long enough to fill it, and short enough for their copies to overlap. On cores
+ * they are short enough to be cancelled. */
+static struct tiling runs_of_batch(const struct problem *p)
+{
+    const double RUN_BYTES = 8 << 20, FILLING_MEMBERS = 512, LONGEST_RUN = 0.1, SHARE_OF_GPU = 0.02;
+    const struct machine *m = p->machine;
+    const double count = (double)p->cost.cols, cores = fmax(1, m->device[HOST].workers),
+                 bytes = (double)(p->cost.rows * entry_size(p->request->precision)) + 1,
+                 on_cores = seconds_on_one_core(p->request, p->cost) / cores;
+    const int device = roomy_gpu(m, -INFINITY);
+    const struct device_model *gpu = &m->device[device];
+    const bool takes_gpu =
+        device != HOST &&
+        (p->settings.spares_cores ||
+         20 * gpu->overhead + 3 * bytes * count / gpu->link +
+                 p->cost.flops / (SHARE_OF_GPU * gpu->rate[is_single(p->request->precision)]) <
+             on_cores);
+    const double run =
+        p->on_gpu   ? count
+        : takes_gpu ? fmin(fmax(RUN_BYTES / bytes, FILLING_MEMBERS), (double)tile_room(m) / bytes)
+                    : fmax(cores, count * LONGEST_RUN / on_cores);
+    return (struct tiling){1, (int64_t)fmax(1, fmin(fmin(run, count), WHOLE)),
+                           p->on_gpu || takes_gpu ? STREAMS : INLINE};
+}
+
 /* Work on host memory that is bound by its speed is not worth a copy to a GPU. */
 static bool is_small_problem(const struct request *r, struct cost cost)
 {
+    const double SHORT = 2e-3; /* seconds */
+    if (cost.tiles == RUNS)
+        return !r->gpus &&
+               (seconds_on_one_core(r, cost) < SHORT || r->family->cost(r).tiles == ENTRYWISE);
     return (double)cost.rows * (double)cost.cols <= SMALL_ORDER * SMALL_ORDER ||
            (cost.tiles <= ONE_PASS && !r->gpus && !r->makes_matrix);
 }
@@ -202,6 +238,11 @@ static struct tiling choose_tiles(struct problem p)
     const struct request *r = p.request;
     if (r->ranks)
         return tiles_on_ranks(p);
+    if (p.cost.tiles == RUNS) {
+        const struct machine usable = machine_for(p.machine, r);
+        p.machine = &usable;
+        return runs_of_batch(&p);
+    }
     if (r->is_confined)
         return one_tile(&p, INLINE);
     const bool is_tiny = (double)p.longer * (double)p.shorter <= SMALL_ORDER * SMALL_ORDER;
@@ -243,10 +284,17 @@ struct tiling tiles_for_sides(struct settings settings, struct tiling of_matrix,
     return t;
 }
 
-struct tiling tiles_for_batch(struct settings settings, int64_t extent, int64_t count)
+bool suits_batch_kernels(struct settings settings, const struct request *r, struct tiling tiles)
 {
-    return settings.tile == AUTOMATIC ? (struct tiling){max64(1, extent), max64(1, count), INLINE}
-                                      : (struct tiling){max64(1, extent), settings.tile, STARPU};
+    enum { ONE_ON_CORES = 24, ONE_ON_GPU = 48, MANY_ON_CORES = 96, MOST_ENTRIES = 1 << 21 };
+    const int64_t order = min64(r->m, r->n), longer = max64(max64(r->m, r->n), r->k);
+    const bool on_cores = tiles.executor == INLINE;
+    if (r->count < 2)
+        return settings.tile == AUTOMATIC && longer <= (on_cores ? ONE_ON_CORES : ONE_ON_GPU);
+    if (on_cores)
+        return order <= MANY_ON_CORES && order * longer <= MOST_ENTRIES / 16;
+    /* A member has one multiprocessor, where a call has them all. */
+    return order * longer <= min64(MOST_ENTRIES, r->count * ONE_ON_GPU * ONE_ON_GPU * 16);
 }
 
 /* In rows and entries together. Less than the first is not worth a task. The second keeps each of a

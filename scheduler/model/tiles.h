@@ -21,8 +21,9 @@ static inline bool are_long_vectors(int64_t rows, int64_t cols)
 /* So would many short right-hand sides, in the tiles of their matrix. */
 struct tiling tiles_for_sides(struct settings settings, struct tiling of_matrix, int64_t rows);
 
-/* A batch has its members as its columns. Only a GPU that has it gains by it. */
-struct tiling tiles_for_batch(struct settings settings, int64_t extent, int64_t count);
+/* Whether they are quicker for a batch in these runs than a call for each member. */
+bool suits_batch_kernels(struct settings settings, const struct request *request,
+                         struct tiling tiles);
 
 /* How a sparse matrix is cut on this rank, and where it is multiplied. */
 struct sparse_plan {

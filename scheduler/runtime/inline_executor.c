@@ -11,7 +11,7 @@
 static int threads_for(const struct context *context, const struct job *job)
 {
     const double useful = job->type->class == UPDATE ? job->flops / 2.5e5 : sqrt(job->flops / 1e6);
-    return (int)fmax(1, fmin(context->threads, useful));
+    return job->type->class == BATCHED ? 1 : (int)fmax(1, fmin(context->threads, useful));
 }
 
 static void run(const struct context *context, const struct job *job, struct buffer *buffers[])

@@ -39,6 +39,7 @@ struct launch {
         struct scalar_work scalar_work;
         struct residue_product product;
         struct planes planes;
+        struct batch_run run;
     };
     struct batch batch;
     struct basis basis;
@@ -128,6 +129,16 @@ KERNEL(entrywise_batch, (const struct entrywise *first, const struct batch *batc
        .entrywise = *first, .batch = *batch)
 {
     dev->adapter->entrywise_batch(dev, &x->entrywise, &x->batch);
+}
+
+ANSWER(struct batch_shape, batch_shape_for, (struct batch_shape){0}, const struct batch_run *run,
+       int multiprocessors, int most_shared_bytes)
+
+KERNEL(batch,
+       (const struct batch_run *given, struct batch_shape shape, void *memory, int64_t *info),
+       .run = *given, .data = info)
+{
+    dev->adapter->batch(dev, &x->run);
 }
 
 KERNEL(trti2, (enum diag diag, struct block l, struct block inverse), l, inverse, .diag = diag)
