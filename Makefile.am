@@ -9,12 +9,12 @@ pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = tegula.pc
 EXTRA_DIST = bootstrap build-aux/build-library.sh build-aux/conda.sh build-aux/dependencies.sh \
 	build-aux/fetch-source.sh build-aux/packages.sh build-aux/sources.txt build-aux/starpu bench/cores.sh bench/rates.sh \
-	bench/drop_in bench/python.py pyproject.toml python .clang-format .clang-tidy
+	bench/drop_in bench/python.py bench/stacks.py pyproject.toml python .clang-format .clang-tidy
 AM_DISTCHECK_CONFIGURE_FLAGS = PKG_CONFIG_PATH="$(PKG_CONFIG_PATH)"
 
 # The manual, with all that it links to.
 nobase_dist_doc_DATA = CHANGELOG.md CONTRIBUTING.md LICENSE README.md \
-	docs/api.md docs/architecture.md docs/building.md docs/cluster.md docs/commands.md \
+	docs/api.md docs/architecture.md docs/batches.md docs/building.md docs/cluster.md docs/commands.md \
 	docs/compatibility.md docs/files.md docs/fortran.md docs/methods.md docs/performance.md docs/python.md \
 	docs/sparse.md docs/tracing.md docs/tutorial.md docs/call.svg docs/rates.svg docs/timeline.svg \
 	examples/distributed.c examples/even.sbatch examples/gaussian_process.c examples/modes.c examples/pca.c \

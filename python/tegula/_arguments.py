@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.linalg import LinAlgError
 
 from . import _dlpack
+from ._conditioning import warn
 from ._foreign import Device, ForeignHost, Owner
 from ._host import Host
 from ._memory import Array, Memory, may_overlap
+from ._stacks import ILL_CONDITIONED, Declined, Stack
 
 _LARGE = 1 << 18  # entries, from which a call may be long enough to want Ctrl-C
 
@@ -30,19 +34,17 @@ def precision_for(*dtypes: np.dtype[Any]) -> np.dtype[Any]:
 
 
 def dtype_of(x: Any) -> np.dtype[Any]:
-    """Of any library's array. The small floats that NumPy lacks count as single."""
-    name = str(getattr(x.dtype, "__name__", x.dtype)).removeprefix("torch.")
-    return np.dtype("f" if name.startswith(("bfloat", "float8")) else name)
+    """Of any library's array."""
+    return _dlpack.numpys_type(x.dtype)
 
 
 def as_numpy(x: Any) -> np.ndarray[Any, Any]:
     """Of a list, or of any array; one on a GPU is copied."""
     if _dlpack.library_of(x):
-        x = _dlpack.settled(x)
-        x = x.cpu() if hasattr(x, "cpu") else x.get() if hasattr(x, "get") else x
-    elif hasattr(x, "tocsr"):
+        return _dlpack.to_numpy(x)
+    if hasattr(x, "tocsr"):
         raise ValueError("a matrix is sparse: use tegula.sparse, or its toarray()")
-    elif isinstance(x, np.ndarray) and np.ma.isMaskedArray(x):
+    if isinstance(x, np.ndarray) and np.ma.isMaskedArray(x):
         raise ValueError("masked arrays are not supported")
     return np.asarray(x)
 
@@ -76,7 +78,7 @@ def _take_foreign(
     owner = Owner(library, model)
     arrays = [x if _dlpack.library_of(x) is library else as_numpy(x) for x in given]
     dtype = owner.supported(_precision([dtype_of(x) for x in arrays], exactly))
-    is_large = any(np.prod(x.shape) >= _LARGE for x in arrays)
+    is_large = any(math.prod(x.shape) >= _LARGE for x in arrays)
     if _dlpack.is_on_gpu(model):
         device = Device(dtype, is_large, owner)
         return device, [device.take(x) for x in arrays]
@@ -129,14 +131,27 @@ def each(
     check_finite: object,
     *given: Any,
     exactly: np.dtype[Any] | None = None,
+    at_once: Callable[..., Any] | None = None,
+    may_overwrite: object = False,
 ) -> Any:
     """Calls routine(memory, own, *arrays) for the arrays, or for each of their stacked matrices.
 
     `own` is false if the same entries may come again, or be in both arrays, and so cannot be
-    overwritten.
+    overwritten. at_once(stack, *arrays) gives the same for a whole stack, and is tried first.
     """
     memory, arrays = take(*given, exactly=exactly)
-    if arrays[0].ndim > 2 or arrays[-1].ndim > 2:
+    is_stacked = arrays[0].ndim > 2 or arrays[-1].ndim > 2
+    if at_once and (is_stacked or not may_overwrite):
+        try:
+            stack = Stack(memory, arrays, check_finite)
+            result = at_once(stack, *arrays)
+            result = result if type(memory) is Host else _map_results(memory.give, result)
+            if stack.statuses is not None:
+                _mend(routine, check_finite, memory, arrays, stack.statuses, result)
+            return result
+        except Declined:
+            pass
+    if is_stacked:
         return _each_stacked(routine, check_finite, memory, arrays)
     if check_finite:
         require_finite(memory, *[a for a in arrays if a.ndim or type(a) is np.ndarray])
@@ -144,16 +159,54 @@ def each(
     return result if type(memory) is Host else _map_results(memory.give, result)
 
 
+def _one_member(
+    routine: Callable[..., Any],
+    check_finite: object,
+    memory: Memory,
+    arrays: Sequence[Array],
+    index: tuple[int, ...],
+) -> Any:
+    matrices = [a[_place_in(a.shape[:-2], index)] if a.ndim > 2 else a for a in arrays]
+    try:
+        if check_finite:
+            require_finite(memory, *matrices)
+        return routine(memory, False, *matrices)
+    except (LinAlgError, ValueError) as error:
+        error.args = (f"{error}, in member {list(index)} of the stack",)
+        raise
+
+
+def _mend(
+    routine: Callable[..., Any],
+    check_finite: object,
+    memory: Memory,
+    arrays: Sequence[Array],
+    statuses: np.ndarray[Any, Any],
+    result: Any,
+) -> None:
+    """A member that has failed is taken again by itself, which mends it or raises the cause."""
+    is_ill = statuses == min(arrays[0].shape[-2:]) + ILL_CONDITIONED
+    for place in np.argwhere((statuses != 0) & ~is_ill).tolist():
+        index = tuple(place)
+
+        def put(whole: Any, part: Any, index: tuple[int, ...] = index) -> None:
+            if hasattr(whole, "at"):  # JAX's cannot be changed
+                raise Declined
+            whole[index] = memory.give(part)
+
+        _map_results(put, result, _one_member(routine, check_finite, memory, arrays, index))
+    if is_ill.any():
+        warn(
+            f"ill-conditioned matrix in member {np.argwhere(is_ill)[0].tolist()} of the stack, and "
+            f"{np.count_nonzero(is_ill) - 1} more: the result may not be accurate"
+        )
+
+
 def _each_stacked(
     routine: Callable[..., Any], check_finite: object, memory: Memory, arrays: Sequence[Array]
 ) -> Any:
     shape = np.broadcast_shapes(*(a.shape[:-2] for a in arrays))
-    results = []
-    for index in np.ndindex(shape):
-        matrices = [a[_place_in(a.shape[:-2], index)] if a.ndim > 2 else a for a in arrays]
-        if check_finite:
-            require_finite(memory, *matrices)
-        results.append(routine(memory, False, *matrices))
+    results = [_one_member(routine, check_finite, memory, arrays, i) for i in np.ndindex(shape)]
     count = len(results)
     if not count:  # the results' shapes and types are those for any other matrix
         samples = [np.eye(*a.shape[-2:]) if a.ndim > 1 else np.ones(a.shape) for a in arrays]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
 import ctypes
+import functools
 import math
 import sys
 from collections.abc import Callable
@@ -48,7 +48,22 @@ def library_of(x: Any) -> ModuleType | None:
     return None
 
 
+@functools.cache
+def name_of(dtype: np.dtype[Any]) -> str:
+    """NumPy works it out anew each time."""
+    return dtype.name
+
+
+@functools.cache
+def numpys_type(dtype: Any) -> np.dtype[Any]:
+    """For any library's. The small floats that NumPy lacks count as single."""
+    name = str(getattr(dtype, "__name__", dtype)).removeprefix("torch.")
+    return np.dtype("f" if name.startswith(("bfloat", "float8")) else name)
+
+
 def is_on_gpu(x: Any) -> bool:
+    if getattr(x, "is_cuda", False):
+        return True
     if not hasattr(x, "__dlpack_device__"):
         raise ValueError("Tegula cannot be traced or differentiated: give it a concrete array")
     device = int(x.__dlpack_device__()[0])
@@ -66,12 +81,9 @@ def settled(x: Any) -> Any:
     return x.block_until_ready() if hasattr(x, "block_until_ready") else x
 
 
-def _on_device_of(x: Any) -> Any:
-    """PyTorch and CuPy export only from the current GPU."""
-    library = library_of(x)
-    if library and library.__name__ == "torch":
-        return library.cuda.device_of(x)
-    return x.device if library and library.__name__ == "cupy" else contextlib.nullcontext()
+def to_numpy(x: Any) -> np.ndarray[Any, Any]:
+    x = settled(x)
+    return np.asarray(x.cpu() if hasattr(x, "cpu") else x.get() if hasattr(x, "get") else x)
 
 
 class DeviceArray:
@@ -96,9 +108,14 @@ class DeviceArray:
 
     @staticmethod
     def of(x: Any, writeable: bool) -> DeviceArray:
-        x = settled(x)
-        with _on_device_of(x):
-            capsule = x.__dlpack__()
+        """PyTorch and CuPy say where their entries lie many times sooner than they export them."""
+        if hasattr(x, "data_ptr"):
+            dtype = numpys_type(x.dtype)
+            strides = tuple([dtype.itemsize * step for step in x.stride()])
+            return DeviceArray(x.data_ptr(), tuple(x.shape), strides, dtype, lambda: x, writeable)
+        if hasattr(getattr(x, "data", None), "ptr"):
+            return DeviceArray(x.data.ptr, x.shape, x.strides, x.dtype, lambda: x, writeable)
+        capsule = settled(x).__dlpack__()
         tensor = _open_capsule(capsule, b"dltensor").contents
         dtype = np.dtype(f"{_KINDS[tensor.kind]}{tensor.bits}")
         shape = tuple(tensor.shape[: tensor.ndim])

@@ -18,6 +18,18 @@ from ._conditioning import warn
 from ._matrix import Matrix, Pivots, to_factor
 from ._memory import LEFT, NO_TRANS, NON_UNIT, TRANS, UNIT, Array, Memory, triangle
 from ._sequence import TRANSPOSITIONS, Sequence
+from ._stacks import (
+    CLEAR_REST,
+    COPY_REST,
+    FACTORED,
+    INT,
+    TRANSPOSED,
+    UPPER,
+    Declined,
+    Stack,
+    flipped,
+)
+from ._stacks import UNIT as UNIT_DIAGONAL
 
 
 def as_matrix(a: Array) -> Array:
@@ -54,6 +66,27 @@ def _potrf(memory: Memory, a: Array, lower: object, in_place: object, clean: boo
     return m.T if transposed else m
 
 
+def _cholesky(a: Any, lower: bool, overwrite_a: bool, check_finite: bool, clean: bool) -> Any:
+    def at_once(stack: Stack, a: Array) -> Array:
+        c, factor = stack.new(stack.square(a), stack.square(a))
+        given, rest = flipped(stack.given(a), not lower), CLEAR_REST if clean else COPY_REST
+        stack.run(b"potrf", rest, given, f=flipped(factor, not lower))
+        return c
+
+    def routine(memory: Memory, own: bool, a: Array) -> Array:
+        return _potrf(memory, a, lower, own and overwrite_a, clean)
+
+    return each(routine, check_finite, a, at_once=at_once, may_overwrite=overwrite_a)
+
+
+def factor_stack(stack: Stack, a: Array) -> tuple[Array, Array]:
+    """L and U, and LAPACK's pivots."""
+    lu, factors = stack.new(*a.shape[-2:])
+    pivots, column = stack.new(min(a.shape[-2:]), None, INT)
+    stack.run(b"getrf", 0, stack.given(a), f=factors, column=column)
+    return lu, pivots
+
+
 def _solve_kept(method: Any, factor: Matrix, b: Any, check_finite: bool) -> Any:
     """With a factor that stays where it is."""
     if isinstance(b, Matrix):
@@ -87,7 +120,7 @@ def cholesky(
 
     Only that triangle of `a` is used. Raises LinAlgError if it is not positive definite.
     """
-    return each(lambda m, own, a: _potrf(m, a, lower, own and overwrite_a, True), check_finite, a)
+    return _cholesky(a, lower, overwrite_a, check_finite, True)
 
 
 def cho_factor(
@@ -100,8 +133,7 @@ def cho_factor(
     if isinstance(a, Matrix):
         with Sequence() as sequence:
             return sequence.cho_factor(to_factor(a, check_finite, overwrite_a), lower)
-    c = each(lambda m, own, a: _potrf(m, a, lower, own and overwrite_a, False), check_finite, a)
-    return c, lower
+    return _cholesky(a, lower, overwrite_a, check_finite, False), lower
 
 
 def cho_solve(
@@ -126,7 +158,16 @@ def cho_solve(
             memory.conjugate(x)
         return x if b.ndim == 2 else x[:, 0]
 
-    return each(routine, check_finite, c, b)
+    def at_once(stack: Stack, c: Array, b: Array) -> Array:
+        if np.ndim(as_numpy(lower)):
+            raise Declined
+        sides, x, solution = stack.sides(c, b)
+        stack.run(
+            b"potrf", FACTORED, flipped(stack.given(c), not lower, not lower), sides, x=solution
+        )
+        return x
+
+    return each(routine, check_finite, c, b, at_once=at_once, may_overwrite=overwrite_b)
 
 
 def lu_factor(a: Any, overwrite_a: bool = False, check_finite: bool = True) -> tuple[Any, Any]:
@@ -147,7 +188,11 @@ def lu_factor(a: Any, overwrite_a: bool = False, check_finite: bool = True) -> t
             warn(f"Diagonal number {info} is exactly zero. Singular matrix.")
         return lu, pivots - 1
 
-    lu, pivots = each(routine, check_finite, a)
+    def at_once(stack: Stack, a: Array) -> tuple[Array, Array]:
+        lu, pivots = factor_stack(stack, a)
+        return lu, stack.memory.give(pivots) - 1
+
+    lu, pivots = each(routine, check_finite, a, at_once=at_once, may_overwrite=overwrite_a)
     return lu, pivots
 
 
@@ -178,7 +223,22 @@ def lu_solve(
         memory.call("getrs", flag, n, x.shape[1], *memory.at(lu), pivots.ctypes.data, *memory.at(x))
         return x if b.ndim == 2 else x[:, 0]
 
-    return each(routine, check_finite, lu, b)
+    def at_once(stack: Stack, lu: Array, b: Array) -> Array:
+        sides, x, solution = stack.sides(lu, b)
+        if (
+            piv.shape[-1:] != lu.shape[-1:]
+            or np.broadcast_shapes(piv.shape[:-1], stack.shape) != stack.shape
+        ):
+            raise Declined
+        pivots = np.add(piv, 1, dtype=INT, casting="unsafe")
+        factors = flipped(stack.given(lu), False, flag not in (NO_TRANS, TRANS))
+        options = FACTORED | (0 if flag == NO_TRANS else TRANSPOSED)
+        stack.run(b"getrf", options, factors, sides, x=solution, column=stack.given(pivots, 1, INT))
+        if stack.statuses is not None:  # `routine` can take the pivots only in their order
+            raise Declined
+        return x
+
+    return each(routine, check_finite, lu, b, at_once=at_once, may_overwrite=overwrite_b)
 
 
 def solve_triangular(
@@ -213,4 +273,13 @@ def solve_triangular(
             memory.conjugate(x)
         return x if b.ndim == 2 else x[:, 0]
 
-    return each(routine, check_finite, a, b)
+    def at_once(stack: Stack, a: Array, b: Array) -> Array:
+        sides, x, solution = stack.sides(a, b)
+        given = flipped(stack.given(a), flag != NO_TRANS, flag not in (NO_TRANS, TRANS))
+        options = (0 if bool(lower) == (flag == NO_TRANS) else UPPER) | UNIT_DIAGONAL * bool(
+            unit_diagonal
+        )
+        stack.run(b"trsm", options, given, sides, x=solution)
+        return x
+
+    return each(routine, check_finite, a, b, at_once=at_once, may_overwrite=overwrite_b)

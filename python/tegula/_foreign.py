@@ -6,16 +6,19 @@ results in place. That orders it with the caller's.
 
 from __future__ import annotations
 
-import contextlib
 import math
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from ._dlpack import DeviceArray, settled
+from ._dlpack import DeviceArray, name_of, settled, to_numpy
 from ._host import Host
 from ._memory import CONJ_TRANS, MAX_NORM, Array, Memory, leading_dimension
+
+
+def _in_c_order(x: Any) -> Any:
+    return x.contiguous() if hasattr(x, "contiguous") else x.copy()
 
 
 class Owner:
@@ -26,12 +29,11 @@ class Owner:
         self.is_mutable = not library.__name__.startswith("jax")
 
     def make(self, name: str, first: Any, dtype: np.dtype[Any], **options: Any) -> Any:
-        is_cupy = self.library.__name__ == "cupy"
-        with self.device if is_cupy else contextlib.nullcontext():
-            options |= {} if is_cupy else {"device": self.device}
-            return getattr(self.library, name)(
-                first, dtype=getattr(self.library, dtype.name), **options
-            )
+        make, own_type = getattr(self.library, name), getattr(self.library, name_of(dtype))
+        if self.library.__name__ != "cupy":
+            return make(first, dtype=own_type, device=self.device, **options)
+        with self.device:
+            return make(first, dtype=own_type, **options)
 
     def from_host(self, result: Any) -> Any:
         if not isinstance(result, np.ndarray | np.generic):
@@ -58,21 +60,39 @@ class ForeignHost(Host):
 
 
 class Device(Memory):
+    brief = 1 << 33
+
     def __init__(self, dtype: np.dtype[Any], is_large: bool, owner: Owner) -> None:
         super().__init__(dtype, is_large)
         self.owner = owner
 
     def take(self, x: Any) -> DeviceArray:
         """In our precision, and with each matrix in one of the two orders."""
-        x = self.owner.make("asarray", settled(x), self.dtype)
+        x = settled(x)
+        is_at_home = not isinstance(x, np.ndarray) and x.device == self.owner.device
+        if not (is_at_home and x.dtype == getattr(self.owner.library, name_of(self.dtype))):
+            x = self.owner.make("asarray", x, self.dtype)
         a = DeviceArray.of(x, self.owner.is_mutable)
+        if a.ndim > 1 and a.strides[-2:] == (a.shape[-1] * a.itemsize, a.itemsize):
+            return a
         last = a[(0,) * (a.ndim - 2)] if a.ndim > 1 else a[:, None] if a.ndim else a[None, None]
         if leading_dimension(last) or leading_dimension(last.T):
             return a
-        return DeviceArray.of(x.contiguous() if hasattr(x, "contiguous") else x.copy(), True)
+        return DeviceArray.of(_in_c_order(x), True)
 
     def empty(self, rows: int, cols: int) -> Array:
         return DeviceArray.of(self.owner.make("empty", (cols, rows), self.dtype), True).T
+
+    def new(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+        return DeviceArray.of(self.owner.make("empty", shape, dtype), True)
+
+    def spread(self, a: Array, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+        if isinstance(a, np.ndarray):  # the library takes its operands from any memory
+            return np.array(np.broadcast_to(a, shape), dtype, order="C")
+        return DeviceArray.of(_in_c_order(self.owner.library.broadcast_to(a.native(), shape)), True)
+
+    def fetch(self, a: Array) -> np.ndarray[Any, Any]:
+        return to_numpy(a.native())
 
     def workspace(self, rows: int, cols: int) -> Array | None:
         """The owner's cache may hold all the memory that is free."""

@@ -24,6 +24,17 @@ class Host(Memory):
     def empty(self, rows: int, cols: int) -> Array:
         return np.empty((rows, cols), self.dtype, "F")
 
+    def new(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+        return np.empty(shape, dtype)
+
+    def spread(self, a: Array, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+        copy = np.empty(shape, dtype)
+        copy[...] = a
+        return copy
+
+    def fetch(self, a: Array) -> np.ndarray[Any, Any]:
+        return np.asarray(a)
+
     def _is_for_library(self, a: Array) -> bool:
         return bool(
             a.size > _SMALL

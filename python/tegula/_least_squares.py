@@ -12,6 +12,7 @@ from ._library import function
 from ._matrix import wrapped
 from ._memory import Array, Memory, triangle
 from ._spectral import gesdd
+from ._stacks import ABSENT, CLEAR_REST, Stack
 
 _MODES = {mode: mode for mode in ("full", "r", "economic", "raw")} | {"qr": "full"}
 
@@ -57,7 +58,21 @@ def qr(
         memory.call("unglq" if transposed else "ungqr", *q.shape, k, *memory.at(q), at_tau)
         return turned(q), turned(r)
 
-    return each(routine, check_finite, a)
+    def at_once(stack: Stack, a: Array) -> Any:
+        rows, cols = a.shape[-2:]
+        k = min(rows, cols) if mode == "economic" else rows
+        r, upper = stack.new(k, cols)
+        q, columns = (None, ABSENT) if mode == "r" else stack.new(rows, k)
+        stack.run(b"geqrf", CLEAR_REST, stack.given(a), f=upper, x=columns)
+        return (r,) if mode == "r" else (q, r)
+
+    return each(
+        routine,
+        check_finite,
+        a,
+        at_once=None if mode == "raw" else at_once,
+        may_overwrite=overwrite_a,
+    )
 
 
 def lstsq(

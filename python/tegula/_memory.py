@@ -54,6 +54,8 @@ def may_overlap(a: Array, b: Array) -> bool:
 class Memory(ABC):
     """Where the arrays lie. Vectors of pivots and values are always NumPy's."""
 
+    brief = 1 << 22  # steps of work on a stack, which are over before Ctrl-C would be missed
+
     def __init__(self, dtype: np.dtype[Any], is_large: bool) -> None:
         self.dtype = dtype
         self.real = np.dtype(dtype.char.lower())
@@ -65,6 +67,18 @@ class Memory(ABC):
     @abstractmethod
     def empty(self, rows: int, cols: int) -> Array:
         """A column-major matrix."""
+
+    @abstractmethod
+    def new(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+        """An array in C order."""
+
+    @abstractmethod
+    def spread(self, a: Array, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+        """Such an array, with a's entries broadcast."""
+
+    @abstractmethod
+    def fetch(self, a: Array) -> np.ndarray[Any, Any]:
+        """Any array as NumPy's."""
 
     def workspace(self, rows: int, cols: int) -> Array | None:
         """Such a matrix, or None if the library had better use its own memory."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from ._arguments import choose, each, require_matrix, require_square
 from ._memory import Array, Memory, triangle
+from ._stacks import ABSENT, Stack, flipped
 
 
 def _subset(n: int, by_index: Any, by_value: Any) -> tuple[int, float, float, int, int]:
@@ -82,7 +83,20 @@ def eigh(
             memory.conjugate(v)
         return w, v
 
-    return each(routine, check_finite, a) if b is None else each(routine, check_finite, a, b)
+    def at_once(stack: Stack, a: Array) -> Any:
+        n = stack.square(a)
+        w, values = stack.new(n, None, stack.memory.real)
+        v, vectors = (None, ABSENT) if eigvals_only else stack.new(n, n)
+        stack.run(
+            b"heevd", 0, flipped(stack.given(a), not lower, not lower), x=vectors, column=values
+        )
+        return w if eigvals_only else (w, v)
+
+    if b is not None:
+        return each(routine, check_finite, a, b)
+    return each(
+        routine, check_finite, a, at_once=None if is_partial else at_once, may_overwrite=overwrite_a
+    )
 
 
 def eigvalsh(
@@ -131,6 +145,22 @@ def gesdd(memory: Memory, a: Array, job: str, in_place: object) -> Any:
     return s if job == "N" else (vh.T, s, u.T) if transposed else (u, s, vh)
 
 
+def _decompose(a: Any, job: str, overwrite_a: bool, check_finite: bool) -> Any:
+    def at_once(stack: Stack, a: Array) -> Any:
+        rows, cols = a.shape[-2:]
+        k = min(rows, cols)
+        s, values = stack.new(k, None, stack.memory.real)
+        u, left = (None, ABSENT) if job == "N" else stack.new(rows, rows if job == "A" else k)
+        vh, right = (None, ABSENT) if job == "N" else stack.new(cols if job == "A" else k, cols)
+        stack.run(b"gesdd", 0, stack.given(a), x=left, vt=right, column=values)
+        return s if job == "N" else (u, s, vh)
+
+    def routine(memory: Memory, own: bool, a: Array) -> Any:
+        return gesdd(memory, a, job, own and overwrite_a)
+
+    return each(routine, check_finite, a, at_once=at_once, may_overwrite=overwrite_a)
+
+
 def svd(
     a: Any,
     full_matrices: bool = True,
@@ -146,9 +176,9 @@ def svd(
     """
     choose("lapack_driver", lapack_driver, {"gesdd": None})
     job = "N" if not compute_uv else "A" if full_matrices else "S"
-    return each(lambda m, own, a: gesdd(m, a, job, own and overwrite_a), check_finite, a)
+    return _decompose(a, job, overwrite_a, check_finite)
 
 
 def svdvals(a: Any, overwrite_a: bool = False, check_finite: bool = True) -> Any:
     """The singular values, descending."""
-    return each(lambda m, own, a: gesdd(m, a, "N", own and overwrite_a), check_finite, a)
+    return _decompose(a, "N", overwrite_a, check_finite)

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.linalg import LinAlgError
 
-from ._arguments import choose, each, require_finite, require_square, right_hand_sides
+from ._arguments import as_numpy, choose, each, require_finite, require_square, right_hand_sides
 from ._conditioning import judge
-from ._factors import as_matrix, diagonal_of, getrf
+from ._factors import as_matrix, diagonal_of, factor_stack, getrf
 from ._library import call, function, structure_of
 from ._memory import GENERAL, LOWER, NO_TRANS, TRANS, UPPER, Array, Memory, triangle
+from ._stacks import ABSENT, CHECKED, Declined, Operand, Stack, flipped
 
 
 class _Structure(NamedTuple):
@@ -43,12 +44,12 @@ def _prepare(
     require_square(a)
     if check_finite and structure != _Structure("G"):  # the library would not see all entries
         require_finite(memory, a)
-    m, flipped = memory.either(a, structure.band is None, writes=False)
+    m, turned = memory.either(a, structure.band is None, writes=False)
     if structure.band is not None:
         memory.keep_triangle(m[:, structure.band :], LOWER)
         memory.keep_triangle(m[structure.band :], UPPER)
-    uplo = triangle(lower if structure.lower is None else structure.lower, flipped)
-    return m, flipped, (ord(structure.letter), uplo)
+    uplo = triangle(lower if structure.lower is None else structure.lower, turned)
+    return m, turned, (ord(structure.letter), uplo)
 
 
 def _run_checked(
@@ -77,6 +78,13 @@ def _is_better_kept(memory: Memory, a: Array) -> bool:
     return bool(plan.fits_gpus)
 
 
+def _solve_stack(stack: Stack, structure: _Structure, a: Operand, b: Operand, x: Operand) -> None:
+    """Only LU's kernel checks its answers."""
+    if structure != _Structure("G"):
+        raise Declined
+    stack.run(b"getrf", CHECKED, a, b, x=x)
+
+
 def solve(
     a: Any,
     b: Any,
@@ -98,19 +106,24 @@ def solve(
 
     def routine(memory: Memory, own: bool, a: Array, b: Array) -> Array:
         a, b = as_matrix(a), b if b.ndim else b[None]
-        m, flipped, kind = _prepare(memory, a, structure, lower, check_finite)
+        m, turned, kind = _prepare(memory, a, structure, lower, check_finite)
         sides = right_hand_sides(a, b)
         if check_finite:
             require_finite(memory, sides)
         x = memory.columns(sides, own and overwrite_b)
-        overwrites = own and overwrite_a and memory.is_usable(m, True) 
+        overwrites = own and overwrite_a and memory.is_usable(m, True)
         f = m if overwrites and not _is_better_kept(memory, m) else memory.workspace(*m.shape)
-        flags = (*kind, TRANS if flipped != bool(transposed) else NO_TRANS, 0)
+        flags = (*kind, TRANS if turned != bool(transposed) else NO_TRANS, 0)
         matrices = (*memory.at(m), *((None, 1) if f is None else memory.at(f)))
         _run_checked(memory, "solve", x, check_finite, *flags, *x.shape, *matrices)
         return x if b.ndim == 2 else x[:, 0]
 
-    return each(routine, False, a, b)
+    def at_once(stack: Stack, a: Array, b: Array) -> Array:
+        sides, x, solution = stack.sides(a, b)
+        _solve_stack(stack, structure, flipped(stack.given(a), transposed), sides, solution)
+        return x
+
+    return each(routine, False, a, b, at_once=at_once, may_overwrite=overwrite_a or overwrite_b)
 
 
 def inv(
@@ -125,12 +138,17 @@ def inv(
     structure = choose("assume_a", assume_a, _STRUCTURES)
 
     def routine(memory: Memory, own: bool, a: Array) -> Array:
-        m, flipped, kind = _prepare(memory, a, structure, lower, check_finite)
+        m, turned, kind = _prepare(memory, a, structure, lower, check_finite)
         x = m if own and overwrite_a and memory.is_usable(m, True) else memory.empty(*m.shape)
         _run_checked(memory, "invert", x, check_finite, *kind, 0, m.shape[0], *memory.at(m))
-        return x.T if flipped else x
+        return x.T if turned else x
 
-    return each(routine, False, a)
+    def at_once(stack: Stack, a: Array) -> Array:
+        x, inverse = stack.new(stack.square(a), stack.square(a))
+        _solve_stack(stack, structure, stack.given(a), ABSENT, inverse)
+        return x
+
+    return each(routine, False, a, at_once=at_once, may_overwrite=overwrite_a)
 
 
 def _pivots(memory: Memory, a: Array, in_place: object) -> np.ndarray[Any, Any]:
@@ -144,17 +162,35 @@ def _pivots(memory: Memory, a: Array, in_place: object) -> np.ndarray[Any, Any]:
     return pivots
 
 
+def _pivots_of_stack(stack: Stack, a: Array) -> np.ndarray[Any, Any]:
+    """The same for each member. A singular one is no failure here."""
+    n, memory = stack.square(a), stack.memory
+    lu, rows = factor_stack(stack, a)
+    if stack.statuses is not None:
+        stack.statuses = np.where(stack.statuses > n, stack.statuses, 0)
+    diagonals = memory.give(lu).diagonal(0, -2, -1)
+    pivots = as_numpy(diagonals).astype("D" if memory.is_complex else "d")
+    pivots[..., 0] *= (
+        1 - np.count_nonzero(memory.fetch(rows) != np.arange(1, n + 1), axis=-1) % 2 * 2
+    )
+    return pivots
+
+
+def _scaled(x: Any, exponents: Any) -> Any:
+    parts = np.ascontiguousarray(x)[..., None].view("d")
+    return np.ldexp(parts, np.expand_dims(exponents, -1)).view(x.dtype).reshape(x.shape)
+
+
 def _product(factors: np.ndarray[Any, Any]) -> Any:
-    """Out of range only if it truly is: the exponents are added up by themselves."""
-    parts = factors.view("d").reshape(len(factors), factors.itemsize // 8)
-    exponents = np.frexp(abs(parts).max(axis=1))[1]
-    product, exponent = 1.0, int(exponents.sum())
+    """Along the last axis. Out of range only if it truly is: the exponents are added up apart."""
+    exponent = np.zeros(factors.shape[:-1], np.int64)
     with np.errstate(all="ignore"):
-        for fraction in np.ldexp(parts, -exponents[:, None]).view(factors.dtype).ravel().tolist():
-            shift = math.frexp(abs(product))[1]
-            product, exponent = product * 2.0**-shift * fraction, exponent + shift
-        whole = np.ldexp(np.array([product], factors.dtype).view("d"), exponent)
-    return whole.view(factors.dtype)[0] + 0.0
+        while factors.shape[-1] > 1:  # the products of so few fractions stay in range
+            own = np.frexp(np.maximum(abs(factors.real), abs(factors.imag)))[1]
+            starts = np.arange(0, factors.shape[-1], 512)
+            factors = np.multiply.reduceat(_scaled(factors, -own), starts, axis=-1)
+            exponent = exponent + own.sum(axis=-1)
+        return _scaled(factors.prod(axis=-1), exponent)[()] + 0.0
 
 
 def det(a: Any, overwrite_a: bool = False, check_finite: bool = True) -> Any:
@@ -163,7 +199,10 @@ def det(a: Any, overwrite_a: bool = False, check_finite: bool = True) -> Any:
     def routine(memory: Memory, own: bool, a: Array) -> Any:
         return _product(_pivots(memory, a, own and overwrite_a))
 
-    return each(routine, check_finite, a)
+    def at_once(stack: Stack, a: Array) -> Any:
+        return _product(_pivots_of_stack(stack, a))
+
+    return each(routine, check_finite, a, at_once=at_once, may_overwrite=True)
 
 
 class SlogdetResult(NamedTuple):
@@ -171,14 +210,20 @@ class SlogdetResult(NamedTuple):
     logabsdet: Any
 
 
+def _sign_and_logarithm(memory: Memory, pivots: np.ndarray[Any, Any]) -> tuple[Any, Any]:
+    sizes = abs(pivots)
+    with np.errstate(all="ignore"):
+        signs = np.where(sizes == 0, 0, pivots / sizes).prod(axis=-1) + 0.0
+        return signs.astype(memory.dtype), np.log(sizes).sum(axis=-1).astype(memory.real)
+
+
 def slogdet(a: Any) -> SlogdetResult:
     """The determinant as sign * exp(logabsdet), which is 0 and -inf for a singular matrix."""
 
     def routine(memory: Memory, own: bool, a: Array) -> tuple[Any, Any]:
-        pivots = _pivots(memory, a, False)
-        sizes = abs(pivots)
-        if not sizes.all():
-            return memory.dtype.type(0), memory.real.type(-np.inf)
-        return memory.dtype.type((pivots / sizes).prod()), memory.real.type(np.log(sizes).sum())
+        return _sign_and_logarithm(memory, _pivots(memory, a, False))
 
-    return SlogdetResult(*each(routine, False, a))
+    def at_once(stack: Stack, a: Array) -> tuple[Any, Any]:
+        return _sign_and_logarithm(stack.memory, _pivots_of_stack(stack, a))
+
+    return SlogdetResult(*each(routine, False, a, at_once=at_once, may_overwrite=True))

@@ -1,9 +1,9 @@
 """Arrays of CuPy, PyTorch and JAX, where those and a GPU are there."""
 
+import contextlib
 import functools
 import sys
 import types
-from unittest import mock
 
 import numpy as np
 import pytest
@@ -17,20 +17,18 @@ import tegula
 class HostAsDevice(np.ndarray):
     """Takes the path of an array on a GPU, which our C functions cannot tell from it."""
 
-    is_current = False
-
     def __dlpack_device__(self):
         return 2, 0
 
     def __dlpack__(self):
-        """Like PyTorch, it exports only from the current device, which is not its own."""
-        if not HostAsDevice.is_current:
-            raise BufferError("the array is on another device than the current one")
-        return super().__dlpack__()
+        """Like CuPy, it exports only from the current device, which is not its own."""
+        raise BufferError("the array is on another device than the current one")
 
     @property
-    def device(self):
-        return mock.patch.object(HostAsDevice, "is_current", True)
+    def data(self):
+        return types.SimpleNamespace(ptr=self.ctypes.data)
+
+    device = contextlib.nullcontext()
 
     def get(self):
         return self.view(np.ndarray)
