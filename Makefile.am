@@ -58,7 +58,8 @@ CLEANFILES = $(cmake_DATA) $(BUILT_SOURCES) plasmaf.h signatures.txt tegula.f90
 lib_LTLIBRARIES = libtegula_blas.la
 libtegula_blas_la_SOURCES = blas/library.c blas/library.h blas/routines.c blas/routines.h blas/surroundings.c
 libtegula_blas_la_LDFLAGS = -release $(PACKAGE_VERSION) -no-undefined -Wl,-z,noexecstack \
-	-Wl,--exclude-libs,ALL -Wl,--wrap=blas_thread_init,--wrap=blas_thread_shutdown_,--wrap=pthread_create \
+	-Wl,--exclude-libs,ALL -Wl,--wrap=gotoblas_dynamic_init \
+	-Wl,--wrap=blas_thread_init,--wrap=blas_thread_shutdown_,--wrap=pthread_create \
 	-Wl,$(OPENBLAS_ARCHIVE) -Wl,-lm
 
 # The library. The tests link its insides, which libtegula.so hides.
