@@ -177,7 +177,7 @@ STEP REAL norm_before_equilibration(const struct member *m, REAL factor)
  * is far from singular. Otherwise a step of Hager's method estimates the norm of the inverse. */
 STEP bool is_ill_conditioned(const struct member *m, REAL norm, struct matrix probe)
 {
-    const REAL margin = 1e4, size = largest_in(m, probe);
+    const REAL margin = 10000, size = largest_in(m, probe);
     if (norm * size * margin * EPSILON < 1 || size > MOST_REAL)
         return size > MOST_REAL;
     FOR_TEAM(m->team, i, 0, m->n)

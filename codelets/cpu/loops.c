@@ -97,6 +97,11 @@ static void multiply_line(double factor, double line[], int64_t count)
         line[k] *= factor;
 }
 
+static double scaled_by(double x, double factor, bool divides)
+{
+    return divides ? x / factor : factor == 0 ? 0 : x * factor;
+}
+
 /* By real factors in double precision, which are the same along a line of memory or differ. */
 static void scale_lines(const struct entrywise *e)
 {
@@ -115,9 +120,7 @@ static void scale_lines(const struct entrywise *e)
         for (int64_t k = 0; k < out.rows << paired; k++) {
             const double factor = *(const double *)(in.data + j * across + (k >> paired) * along),
                          x = single ? ((float *)line)[k] : ((double *)line)[k],
-                         y = divides       ? x / factor
-                             : factor == 0 ? 0
-                                           : x * factor;
+                         y = scaled_by(x, factor, divides);
             if (single)
                 ((float *)line)[k] = (float)y;
             else

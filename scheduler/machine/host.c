@@ -93,7 +93,9 @@ int host_cpus(void)
     if (isfinite(quota))
         cpus = fmin(cpus, quota / own_limit("cpu", "cpu.cfs_period_us"));
     cpus = fmin(floor(ceil(cpus) * own_part + 1e-6), slurm_limit("SLURM_CPUS_PER_TASK"));
-    return known_cpus = (int)fmax(1, fmin(cpus, MAX_CPUS));
+    const int count = (int)fmax(1, fmin(cpus, MAX_CPUS));
+    known_cpus = count;
+    return count;
 }
 
 int host_cpus_as_known(void)

@@ -324,7 +324,7 @@ static void order_lanes(struct record *r)
         ordered[place[l]] = r->lanes[l];
     }
     memcpy(r->lanes, ordered, (size_t)r->lane_count * sizeof *ordered);
-    for (int64_t k = 0; k < r->count; k++)
+    for (int64_t k = 0; r->activities && k < r->count; k++)
         r->activities[k].lane = place[r->activities[k].lane];
 }
 

@@ -61,8 +61,8 @@ struct record {
 };
 
 /* These read on in the converter's tasks.rec, and take the transfers from its paje.trace. */
-void record_read_tasks(struct record *record, FILE *tasks);
-void record_read_transfers(struct record *record, FILE *paje);
+void record_read_tasks(struct record *record, FILE *file);
+void record_read_transfers(struct record *record, FILE *file);
 
 /* The index of the lane with this name, which is added if it is new. */
 int record_lane(struct record *record, struct trace_lane lane);

@@ -29,6 +29,29 @@ static void print_device(FILE *file, const struct record *record, int device)
         fprintf(file, "GPU %-3d", ordinal_of_device(device));
 }
 
+static void print_lanes(FILE *file, const struct record *record, const struct total lanes[])
+{
+    fputs("\nworker             tasks    busy\n", file);
+    const struct trace_lane *end = record->lanes + record->lane_count;
+    for (const struct trace_lane *lane = record->lanes; lane < end; lane++) {
+        const int l = (int)(lane - record->lanes);
+        const bool is_last = lane + 1 == end || lane[1].kind != lane->kind;
+        if (lane->kind == CALLS)
+            continue;
+        if (lane->kind == LINK && (l == 0 || lane[-1].kind != LINK))
+            fputs("\ntransfers         copies    busy   bytes moved\n", file);
+        fprintf(file, "%-16s %7" PRId64 " %6.1f%%", lane->name, lanes[l].count,
+                100 * busy_share(record, lane->device, l));
+        fprintf(file, lane->kind == LINK ? " %13.0f\n" : "\n", lanes[l].amount);
+        if (lane->kind == TASKS && lane->device != HOST &&
+            (is_last || lane[1].device != lane->device)) {
+            print_device(file, record, lane->device);
+            fprintf(file, "%-17s %6.1f%%\n", "(any stream)",
+                    100 * busy_share(record, lane->device, -1));
+        }
+    }
+}
+
 void print_summary(FILE *file, const struct record *record)
 {
     struct total all = {0}, kernels[MAX_NAMES][MAX_DEVICES] = {{{0}}}, lanes[MAX_LANES] = {{0}};
@@ -59,25 +82,7 @@ void print_summary(FILE *file, const struct record *record)
                     giga_rate(t.amount, t.seconds));
         }
     }
-    fputs("\nworker             tasks    busy\n", file);
-    const struct trace_lane *end = record->lanes + record->lane_count;
-    for (const struct trace_lane *lane = record->lanes; lane < end; lane++) {
-        const int l = (int)(lane - record->lanes);
-        const bool is_last = lane + 1 == end || lane[1].kind != lane->kind;
-        if (lane->kind == CALLS)
-            continue;
-        if (lane->kind == LINK && (l == 0 || lane[-1].kind != LINK))
-            fputs("\ntransfers         copies    busy   bytes moved\n", file);
-        fprintf(file, "%-16s %7" PRId64 " %6.1f%%", lane->name, lanes[l].count,
-                100 * busy_share(record, lane->device, l));
-        fprintf(file, lane->kind == LINK ? " %13.0f\n" : "\n", lanes[l].amount);
-        if (lane->kind == TASKS && lane->device != HOST &&
-            (is_last || lane[1].device != lane->device)) {
-            print_device(file, record, lane->device);
-            fprintf(file, "%-17s %6.1f%%\n", "(any stream)",
-                    100 * busy_share(record, lane->device, -1));
-        }
-    }
+    print_lanes(file, record, lanes);
     if (!has_links(record))
         fputs("\nbytes moved: 0\n", file);
 }

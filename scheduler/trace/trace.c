@@ -282,8 +282,8 @@ static bool read_record(struct record *record, struct trace_files files)
 
 static bool digest(void)
 {
-    struct record record = {.ranks = ranks,
-                            .first_submissions = calloc((size_t)ranks + 1, sizeof(double))};
+    struct record record = {
+        .ranks = ranks, .first_submissions = calloc((size_t)max64(ranks, 0) + 1, sizeof(double))};
     const struct trace_files files = {open_file("tasks.rec", "r+"), open_file("paje.trace", "r+"),
                                       open_file("dag.dot", "r+")};
     /* Both the converter's numbers and ours have a decimal point, whatever the application's

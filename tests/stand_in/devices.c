@@ -160,7 +160,8 @@ cudaError_t cudaDeviceReset(void)
     reset_streams(current_device());
     reset_memory(current_device());
     has_halted = false;
-    return lasting = cudaSuccess;
+    lasting = cudaSuccess;
+    return cudaSuccess;
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter)

@@ -34,8 +34,11 @@ void stand_in_meet(void);
 /* The fault that an entry point is to return, if any. */
 cudaError_t stand_in_enter(const char *entry_point);
 #define ENTER()                                                                                    \
-    for (const cudaError_t fault = stand_in_enter(__func__); fault;)                               \
-    return fault
+    do {                                                                                           \
+        const cudaError_t fault = stand_in_enter(__func__);                                        \
+        if (fault)                                                                                 \
+            return fault;                                                                          \
+    } while (0)
 
 static inline enum precision precision_of_type(cudaDataType type)
 {

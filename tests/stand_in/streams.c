@@ -87,7 +87,7 @@ static void add_item(cudaStream_t stream, bool is_kernel, stream_work *work, con
     item->work = work;
     item->is_kernel = is_kernel;
     memcpy(item->arguments, arguments, bytes);
-    if (is_default(stream)) {
+    if (work && is_default(stream)) {
         work(item->arguments);
         free(item);
         return;
