@@ -286,15 +286,16 @@ struct tiling tiles_for_sides(struct settings settings, struct tiling of_matrix,
 
 bool suits_batch_kernels(struct settings settings, const struct request *r, struct tiling tiles)
 {
-    enum { ONE_ON_CORES = 24, ONE_ON_GPU = 48, MANY_ON_CORES = 96, MOST_ENTRIES = 1 << 21 };
+    enum { ONE_ON_CORES = 24, ONE_ON_GPU = 48, MANY_ON_CORES = 96, MOST_ENTRIES = 1 << 19 };
     const int64_t order = min64(r->m, r->n), longer = max64(max64(r->m, r->n), r->k);
     const bool on_cores = tiles.executor == INLINE;
     if (r->count < 2)
         return settings.tile == AUTOMATIC && longer <= (on_cores ? ONE_ON_CORES : ONE_ON_GPU);
     if (on_cores)
-        return order <= MANY_ON_CORES && order * longer <= MOST_ENTRIES / 16;
-    /* A member has one multiprocessor, where a call has them all. */
-    return order * longer <= min64(MOST_ENTRIES, r->count * ONE_ON_GPU * ONE_ON_GPU * 16);
+        return order <= MANY_ON_CORES && order * longer <= MOST_ENTRIES / 4;
+    /* A member has one multiprocessor, where a call has them all. At order 512 it takes as long as
+     * 60 calls. */
+    return order * longer <= min64(MOST_ENTRIES, r->count * 4096);
 }
 
 /* In rows and entries together. Less than the first is not worth a task. The second keeps each of a
