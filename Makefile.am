@@ -19,7 +19,7 @@ nobase_dist_doc_DATA = CHANGELOG.md CONTRIBUTING.md LICENSE README.md \
 	docs/sparse.md docs/tracing.md docs/tutorial.md docs/call.svg docs/rates.svg docs/timeline.svg \
 	examples/distributed.c examples/even.sbatch examples/gaussian_process.c examples/modes.c examples/pca.c \
 	examples/pipeline.c examples/plasma.c examples/poisson.c examples/row_major.c examples/solve.c \
-	examples/string.f90 examples/unequal.sbatch \
+	examples/shampoo.py examples/string.f90 examples/unequal.sbatch \
 	include/tegula.h include/tegula_batch.h include/tegula_mpi.h include/tegula_sparse.h $(plasma_HEADERS)
 
 cmakedir = $(libdir)/cmake/Tegula
@@ -393,11 +393,11 @@ pkgconfig_DATA += tegula_lapack.pc
 
 # The same under the names of the OpenBLAS in SciPy's and NumPy's wheels, for `python -m tegula`.
 pkglib_LTLIBRARIES = libwheel32.la libwheel64.la libnumpy1.la
-libwheel32_la_SOURCES = $(libtegula_lapack_la_SOURCES) $(libdispatch_la_SOURCES)
+libwheel32_la_SOURCES = $(libtegula_lapack_la_SOURCES) $(libdispatch_la_SOURCES) compat/lapack/redirect.c
 nodist_libwheel32_la_SOURCES = drop_in.c
 libwheel32_la_CPPFLAGS = $(AM_CPPFLAGS) -DWHEEL_BITS=32
 libwheel32_la_LDFLAGS = -avoid-version -no-undefined -Wl,-rpath,'$$ORIGIN:$(libdir)'
-libwheel64_la_SOURCES = $(libwheel32_la_SOURCES) compat/lapack/copy.c
+libwheel64_la_SOURCES = $(libtegula_lapack_la_SOURCES) $(libdispatch_la_SOURCES) compat/lapack/copy.c
 nodist_libwheel64_la_SOURCES = drop_in.c
 libwheel64_la_CPPFLAGS = $(AM_CPPFLAGS) -DWHEEL_BITS=64
 libwheel64_la_LDFLAGS = $(libwheel32_la_LDFLAGS)

@@ -2,13 +2,15 @@
 
 The functions take NumPy's, CuPy's, PyTorch's and JAX's arrays, and give back the same kind on the
 same device. tegula.sparse has the iterative solvers. `python -m tegula script.py` sends an
-unchanged script's large NumPy and SciPy calls here.
+unchanged script's large NumPy and SciPy calls here, and enable() a notebook's. tegula.torch
+does the same for PyTorch.
 """
 
 from numpy.linalg import LinAlgError
 
 from . import sparse
 from ._conditioning import LinAlgWarning
+from ._drop_in import enable
 from ._factors import cho_factor, cho_solve, cholesky, lu_factor, lu_solve, solve_triangular
 from ._least_squares import lstsq, pinv, qr
 from ._matrix import Matrix
@@ -31,6 +33,7 @@ __all__ = [
     "det",
     "eigh",
     "eigvalsh",
+    "enable",
     "finalize",
     "get_option",
     "inv",

@@ -10,7 +10,7 @@ BLAS reach Tegula. -m MODULE and -c CODE work too, and the processes that it sta
 import os
 import sys
 
-from ._files import LIBRARIES, cuda_path
+from ._files import DROP_INS, LIBRARIES, cuda_path
 
 
 def _prepend(variable: str, entries: list[str]) -> None:
@@ -22,7 +22,7 @@ def main() -> None:
     if arguments in ([], ["-h"], ["--help"]):
         print("Usage:", __doc__, end="", file=sys.stdout if arguments else sys.stderr)
         sys.exit(0 if arguments else 2)
-    libraries = ["libwheel32.so", "libwheel64.so", "libnumpy1.so", "libtegula_lapack.so.0"]
+    libraries = DROP_INS
     if " " in LIBRARIES:  # which would end a path in LD_PRELOAD
         _prepend("LD_LIBRARY_PATH", [LIBRARIES])
     else:

@@ -6,6 +6,7 @@ import sys
 _PACKAGE = os.path.dirname(os.path.abspath(__file__))
 LIBRARIES = os.path.join(_PACKAGE, "lib")
 PROGRAMS = os.path.join(_PACKAGE, "bin")
+DROP_INS = ["libwheel32.so", "libwheel64.so", "libnumpy1.so", "libtegula_lapack.so.0"]
 
 # CUDA 12's cuSPARSE has the name of CUDA 13's. It comes first, or its users could not load.
 _NVIDIA = ["nvidia/cusparse/lib", "nvidia/cu13/lib", "nvidia/cublas/lib", "nvidia/cusolver/lib"]

@@ -165,6 +165,24 @@ def test_an_unchanged_script(tmp_path):
     assert "dgesdd" not in said
 
 
+@pytest.mark.parametrize("early", ["numpy", "scipy.linalg"])
+def test_a_running_interpreter(early):
+    said = python("-c", f"""if True:
+        import numpy, tegula, {early}
+        a = numpy.random.default_rng(0).random((120, 120))
+        x, s = numpy.linalg.solve(a, a[0]), numpy.linalg.svd(a)[1]
+        print("enabled", flush=True)
+        tegula.enable()
+        tegula.enable()
+        import scipy.linalg
+        assert numpy.allclose(numpy.linalg.solve(a, a[0]), x)
+        assert numpy.allclose(scipy.linalg.svd(a)[1], s)
+        assert numpy.allclose(scipy.linalg.inv(a[:9, :9]) @ a[:9, :9], numpy.eye(9))
+    """, TEGULA_VERBOSE="1", TEGULA_LAPACK_MIN="100")  # fmt: skip
+    before, after = said.split("enabled")
+    assert not before and "dgesv" in after and "dgesdd" in after and "n=9" not in after
+
+
 def test_numpys_transposing_copies_are_shared():
     """Threads take turns at that, and a forked child has none of the helpers."""
     python("-m", "tegula", "-c", """if True:
