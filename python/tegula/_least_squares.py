@@ -11,8 +11,8 @@ from ._arguments import choose, each, require_matrix, right_hand_sides
 from ._library import function
 from ._matrix import wrapped
 from ._memory import Array, Memory, triangle
-from ._spectral import gesdd
-from ._stacks import ABSENT, CLEAR_REST, Stack
+from ._spectral import gesdd, gesdd_stack
+from ._stacks import ABSENT, CLEAR_REST, Declined, Operand, Stack, flipped
 
 _MODES = {mode: mode for mode in ("full", "r", "economic", "raw")} | {"qr": "full"}
 
@@ -75,6 +75,66 @@ def qr(
     )
 
 
+def _product(stack: Stack, a: Operand, b: Operand, is_matrix: bool = True) -> tuple[Array, Operand]:
+    c, product = stack.new(a[1], b[2] if is_matrix else None)
+    stack.run(b"gemm", 0, a, b, x=product)
+    if stack.statuses is not None:
+        raise Declined
+    return c, product
+
+
+def _is_extreme(sizes: np.ndarray[Any, Any]) -> Any:
+    """Whether products and quotients of such numbers may leave the range."""
+    most = np.finfo(sizes.dtype).max ** 0.25
+    return ~((sizes == 0) | ((1 / most < sizes) & (sizes < most)))
+
+
+class _Inverted:
+    """A stack's SVD. Each pseudo-inverse is `scaled` times the adjoint of `u`."""
+
+    def __init__(self, stack: Stack, a: Array, absolute: float, relative: float) -> None:
+        if not stack.shape:
+            raise Declined
+        memory = stack.memory
+        u, self.s, vh = gesdd_stack(stack, a, "S")
+        if stack.statuses is not None:
+            raise Declined
+        s = memory.fetch(self.s)
+        with np.errstate(all="ignore"):
+            cut, noise = absolute + relative * s[..., :1], 4 * memory.epsilon * s[..., :1]
+            self.rank = np.count_nonzero(s > cut, axis=-1)
+            # Where rounding decides the rank, a member is to have the one that it has alone.
+            self.in_doubt = (abs(s - cut) < noise).any(axis=-1) | _is_extreme(s[..., 0])
+            self.in_doubt |= (_is_extreme(s) & (s > cut)).any(axis=-1)
+            scales = np.where((s > cut) & ~self.in_doubt[..., None], 1 / s, 0)
+        diagonal = (scales[..., None] * np.eye(s.shape[-1], dtype=s.dtype)).astype(memory.dtype)
+        v = flipped(stack.given(vh), True, True)
+        scaled, self.scaled = _product(stack, v, stack.given(diagonal, 2, memory.dtype))
+        self.u = stack.given(u)
+        stack.copies += [u, scaled]
+
+
+def _lstsq_stack(stack: Stack, a: Array, b: Array, rcond: float) -> Any:
+    memory, (rows, cols), sides = stack.memory, a.shape[-2:], stack.given(b)
+    if sides[1] != rows or not 0 <= rcond < 1:
+        raise Declined
+    inverse = _Inverted(stack, a, 0, rcond)
+    weights, along_u = _product(stack, flipped(inverse.u, True, True), sides)
+    stack.copies.append(weights)
+    x, _ = _product(stack, inverse.scaled, along_u, b.ndim > 1)
+    given = memory.fetch(b).astype(memory.dtype).reshape(*b.shape[:-2], rows, -1)
+    residues = np.empty((*stack.shape, 0), memory.real)
+    with np.errstate(all="ignore"):
+        in_doubt = inverse.in_doubt | _is_extreme(abs(given).max(axis=-2)).any(axis=-1)
+        if rows > cols:
+            rest = given - memory.fetch(_product(stack, inverse.u, along_u)[0])
+            squares = (abs(rest) ** 2).sum(axis=-2)
+            squares[inverse.rank < cols] = np.nan
+            residues = squares if b.ndim > 1 else squares[..., 0]
+    stack.statuses = in_doubt if in_doubt.any() else None
+    return x, residues, inverse.rank, inverse.s
+
+
 def lstsq(
     a: Any,
     b: Any,
@@ -116,7 +176,10 @@ def lstsq(
             residues = squares if b.ndim == 2 else squares[0]
         return x if b.ndim == 2 else x[:, 0], residues, int(rank), s
 
-    return each(routine, check_finite, a, b)
+    def at_once(stack: Stack, a: Array, b: Array) -> Any:
+        return _lstsq_stack(stack, a, b, stack.memory.epsilon if cond is None else cond)
+
+    return each(routine, check_finite, a, b, at_once=at_once)
 
 
 def pinv(
@@ -150,4 +213,11 @@ def pinv(
         memory.conjugate(result)
         return (result, rank) if return_rank else result
 
-    return each(routine, check_finite, a)
+    def at_once(stack: Stack, a: Array) -> Any:
+        relative = max(a.shape[-2:]) * stack.memory.epsilon if rtol is None else rtol
+        inverse = _Inverted(stack, a, atol or 0, relative)
+        result, _ = _product(stack, inverse.scaled, flipped(inverse.u, True, True))
+        stack.statuses = inverse.in_doubt if inverse.in_doubt.any() else None
+        return (result, inverse.rank) if return_rank else result
+
+    return each(routine, check_finite, a, at_once=at_once)

@@ -145,15 +145,19 @@ def gesdd(memory: Memory, a: Array, job: str, in_place: object) -> Any:
     return s if job == "N" else (vh.T, s, u.T) if transposed else (u, s, vh)
 
 
+def gesdd_stack(stack: Stack, a: Array, job: str) -> Any:
+    rows, cols = a.shape[-2:]
+    k = min(rows, cols)
+    s, values = stack.new(k, None, stack.memory.real)
+    u, left = (None, ABSENT) if job == "N" else stack.new(rows, rows if job == "A" else k)
+    vh, right = (None, ABSENT) if job == "N" else stack.new(cols if job == "A" else k, cols)
+    stack.run(b"gesdd", 0, stack.given(a), x=left, vt=right, column=values)
+    return s if job == "N" else (u, s, vh)
+
+
 def _decompose(a: Any, job: str, overwrite_a: bool, check_finite: bool) -> Any:
     def at_once(stack: Stack, a: Array) -> Any:
-        rows, cols = a.shape[-2:]
-        k = min(rows, cols)
-        s, values = stack.new(k, None, stack.memory.real)
-        u, left = (None, ABSENT) if job == "N" else stack.new(rows, rows if job == "A" else k)
-        vh, right = (None, ABSENT) if job == "N" else stack.new(cols if job == "A" else k, cols)
-        stack.run(b"gesdd", 0, stack.given(a), x=left, vt=right, column=values)
-        return s if job == "N" else (u, s, vh)
+        return gesdd_stack(stack, a, job)
 
     def routine(memory: Memory, own: bool, a: Array) -> Any:
         return gesdd(memory, a, job, own and overwrite_a)

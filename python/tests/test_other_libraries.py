@@ -95,6 +95,7 @@ def test_results_are_of_the_callers_kind(library, seed):
         ("inv", square),
         ("qr", tall),
         ("pinv", tall),
+        ("pinv", np.stack([tall, 0 * tall, 2 * tall])),
         ("eigvalsh", a),
         ("svdvals", tall),
     ):
@@ -103,6 +104,8 @@ def test_results_are_of_the_callers_kind(library, seed):
             assert_same(back(getattr(tegula, name)(*given)), getattr(scipy.linalg, name)(*arrays))
             assert_same(fetch(given[0]), arrays[0], 0)
     assert_same(back(tegula.lstsq(send(tall), send(b))), tegula.lstsq(tall, b), 3000)
+    several = np.stack([tall, 2 * tall, tall * tall.dtype.type(1e-15)])
+    assert_same(back(tegula.lstsq(send(several), send(b))), tegula.lstsq(several, b), 3000)
     w, v = back(tegula.eigh(send(a)))
     assert_same(a @ v, v * w)
     u, s, vh = back(tegula.svd(send(tall), False))

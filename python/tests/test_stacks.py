@@ -104,6 +104,30 @@ def test_rectangles(dtype, shape):
         assert_same((vh @ adjoint(vh))[1, 2], np.eye(vh.shape[-2], dtype=dtype))
 
 
+@TYPES
+@pytest.mark.parametrize("shape", [(5, 5), (9, 4), (4, 9)])
+@pytest.mark.parametrize("sides", [(), (3,)])
+def test_least_squares(dtype, shape, sides):
+    a, b = entries(dtype, 2, 20, *shape), entries(dtype, shape[0], *sides)
+    before = tasks()
+    tegula.lstsq(a, b), tegula.pinv(a)
+    assert tasks() - before <= 8
+    a[0, 1], a[0, 2], a[0, 3, 1:] = 0, 1, a[0, 3, 0]
+    a[1, 0] *= np.finfo(dtype).max / 100
+    a[1, 1] *= np.finfo(dtype).tiny * 1000
+    for function in (
+        lambda a: tegula.lstsq(a, b, 1e-4),
+        lambda a: tegula.lstsq(a, b)[2:],
+        lambda a: tegula.pinv(a, rtol=1e-4, return_rank=True),
+    ):
+        together = function(a)
+        for index in np.ndindex(2, 4):
+            for whole, alone in zip(together, function(a[index]), strict=True):
+                assert whole[index].shape == np.shape(alone)
+                size = np.nan_to_num(abs(np.asarray(alone))).max(initial=0)
+                np.testing.assert_allclose(whole[index], alone, 0, 1e3 * np.finfo(dtype).eps * size)
+
+
 def test_a_failure_names_its_member():
     a, b = definite(entries("d", 2, 3, 4, 4)), np.ones(4)
     a[1, 2] = 1
@@ -112,7 +136,7 @@ def test_a_failure_names_its_member():
             function(a)
     assert tegula.det(a)[1, 2] == 0
     a[0, 1, 3, 0] = np.nan
-    for function in (tegula.cholesky, tegula.eigh, tegula.qr, tegula.svd, tegula.det):
+    for function in (tegula.cholesky, tegula.eigh, tegula.qr, tegula.svd, tegula.det, tegula.pinv):
         with pytest.raises(ValueError, match=r"infs or NaNs, in member \[0, 1\]"):
             function(a)
     with pytest.warns(tegula.LinAlgWarning):
