@@ -2,12 +2,13 @@
 # Installs into a folder, and builds programs from there as users do: with pkg-config and with CMake,
 # in C and in Fortran.
 set -euo pipefail
+unset MAKEFLAGS MAKELEVEL # under `make -j` ours would print its folder, whatever it is told
 top=$(realpath "${srcdir:-.}")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 # shellcheck disable=SC2016 # make expands it
-read -r prefix libdir docdir < <(make -s --no-print-directory --eval='folders: ; @echo $(prefix) $(libdir) $(docdir)' folders)
-make -s --no-print-directory install DESTDIR="$work" >"$work/log" 2>&1 || { cat "$work/log" && exit 1; }
+read -r prefix libdir docdir < <(make -s --eval='folders: ; @echo $(prefix) $(libdir) $(docdir)' folders)
+make -s install DESTDIR="$work" >"$work/log" 2>&1 || { cat "$work/log" && exit 1; }
 cd "$work"
 export PKG_CONFIG_PATH=$work$libdir/pkgconfig LD_LIBRARY_PATH=$work$libdir FFLAGS=${CFLAGS:-}
 sed -i "/^[a-z_]*=\//s|=|=$work|" "$PKG_CONFIG_PATH"/*.pc
