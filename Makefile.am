@@ -266,6 +266,7 @@ libinside_la_SOURCES = \
 	scheduler/model/request.h \
 	scheduler/model/tiles.c scheduler/model/tiles.h \
 	scheduler/runtime/bus_files.c scheduler/runtime/bus_files.h \
+	scheduler/runtime/callers_stream.c scheduler/runtime/callers_stream.h \
 	scheduler/runtime/cuda_guard.c scheduler/runtime/cuda_guard.h \
 	scheduler/runtime/executor.h \
 	scheduler/runtime/fair_queue.c scheduler/runtime/fair_queue.h \
@@ -308,6 +309,24 @@ if NVCC
 libinside_la_SOURCES += \
 	codelets/cuda/apply_sweeps.cu \
 	codelets/cuda/batch.cu \
+	codelets/cuda/blocked/checked.cu \
+	codelets/cuda/blocked/cholesky.cu \
+	codelets/cuda/blocked/chunk.cu \
+	codelets/cuda/blocked/chunk.cuh \
+	codelets/cuda/blocked/copies.cu \
+	codelets/cuda/blocked/copies.cuh \
+	codelets/cuda/blocked/divide.cu \
+	codelets/cuda/blocked/lu.cu \
+	codelets/cuda/blocked/panel.cuh \
+	codelets/cuda/blocked/pivots.cuh \
+	codelets/cuda/blocked/products.cu \
+	codelets/cuda/blocked/qr.cu \
+	codelets/cuda/blocked/reflectors.cuh \
+	codelets/cuda/blocked/spectra.cu \
+	codelets/cuda/blocked/spectra.cuh \
+	codelets/cuda/blocked/strip.cuh \
+	codelets/cuda/blocked/tile.cuh \
+	codelets/cuda/blocked/triangle.cuh \
 	codelets/cuda/chase.cu \
 	codelets/cuda/cholesky.cu \
 	codelets/cuda/entrywise.cu \
@@ -435,7 +454,10 @@ AM_V_NVCC_0 = @echo "  NVCC    " $@;
 $(patsubst %.cu,%.lo,$(filter %.cu,$(libinside_la_SOURCES))): codelets/block.h codelets/entry.h \
 	codelets/entry_rules.h codelets/reduction.h codelets/cuda/kernels.h scheduler/base/common.h scheduler/model/blocking.h \
 	codelets/band.h codelets/bisection.h codelets/guarded_solve.h codelets/leaf.h codelets/secular.h codelets/secular_phases.h \
-	codelets/krylov_steps.h codelets/residues.h codelets/sparse.h tiles/sparse_shape.h $(filter %.cuh,$(libinside_la_SOURCES))
+	codelets/krylov_steps.h codelets/residues.h codelets/sparse.h tiles/sparse_shape.h codelets/batch/run.h \
+	$(filter-out codelets/cuda/blocked/%,$(filter %.cuh,$(libinside_la_SOURCES)))
+$(patsubst %.cu,%.lo,$(filter codelets/cuda/blocked/%.cu,$(libinside_la_SOURCES))): \
+	$(filter codelets/cuda/blocked/%.cuh,$(libinside_la_SOURCES))
 codelets/cuda/batch.lo: $(BATCH_METHODS)
 
 # The commands

@@ -1,6 +1,9 @@
 #include "api/batch.h"
 
 #include "algorithms/workspace.h"
+#include "scheduler/machine/gpu.h"
+#include "scheduler/runtime/callers_stream.h"
+#include "scheduler/runtime/runtime.h"
 
 #include <inttypes.h>
 
@@ -32,14 +35,6 @@ struct view call_members(struct call *call, struct batch_operand operand, enum p
         call, operand.position,
         (struct layout){precision, extent, is_shared ? min64(1, count) : count, tiling},
         operand.members.data, count < 2 || is_shared ? max64(1, extent) : stride, access);
-}
-
-static enum precision precision_in(const struct call *call, const struct batch_call *b,
-                                   enum role role)
-{
-    if (role == STATUSES || (role == LIST && b->method == BY_LU))
-        return INTEGER;
-    return role == LIST && b->method > BY_QR ? real_precision(call->precision) : call->precision;
 }
 
 /* An output that is not written in full must travel to the GPU too. */
@@ -79,7 +74,8 @@ static void wrap_operands(struct call *call, const struct batch_call *b, struct 
         views[role] = extent == 0 ? NO_INPUT
                       : twin < role
                           ? views[twin]
-                          : call_members(call, b->operand[role], precision_in(call, b, role),
+                          : call_members(call, b->operand[role],
+                                         precision_in(b->method, call->precision, role),
                                          max64(extent, extent_of(b->operand[twin].members)),
                                          b->count, accesses[role]);
     }
@@ -90,6 +86,7 @@ static void submit_runs(struct graph *graph, const struct batch_call *b, const s
 {
     struct batch_run run = {b->method, precision,           b->options,
                             0,         number_of(b->alpha), .beta = number_of(b->beta)};
+    run.options |= graph->plan->in_blocks ? IN_BLOCKS : 0;
     const struct axis members = regular(b->count, graph->plan->tiles.nb);
     for (int role = 0; role < ROLES; role++) {
         const tegula_members a = b->operand[role].members;
@@ -119,7 +116,7 @@ static bool has_outputs(const struct batch_call *b)
                           extent_of(b->operand[FACTORS].members) > 0);
 }
 
-int run_batch(struct call *call, const struct batch_call *b)
+static int submit_and_close(struct call *call, const struct batch_call *b)
 {
     enum { DECLINED = 2, LONGEST_SIDE = 1 << 24 };
     struct view views[ROLES];
@@ -142,6 +139,40 @@ int run_batch(struct call *call, const struct batch_call *b)
     else if (views[STATUSES].storage)
         laset(&call->graph, GENERAL, 0, 0, views[STATUSES]);
     return call_close(call);
+}
+
+/* The ordinal of the GPU on whose stream the call is only to launch its work, or -1. */
+static int gpu_to_enqueue_on(const struct batch_call *b)
+{
+    int ordinal = -1;
+    if (!callers_stream() || !runtime_is_reachable() || b->options & TEGULA_BATCH_WAITS ||
+        !(b->operand[STATUSES].members.data || b->method == PRODUCTS))
+        return -1;
+    for (const struct batch_operand *a = b->operand; a < b->operand + ROLES; a++) {
+        if (extent_of(a->members) == 0)
+            continue;
+        const struct memory memory = memory_of(a->members.data);
+        if (memory.kind != GPU_MEMORY || (ordinal >= 0 && memory.ordinal != ordinal))
+            return -1;
+        ordinal = memory.ordinal;
+    }
+    return ordinal;
+}
+
+/* The runtime's threads would spoil a capture by starting. */
+int run_batch(struct call *call, const struct batch_call *b)
+{
+    const int ordinal = call->status ? -1 : gpu_to_enqueue_on(b);
+    if (ordinal < 0)
+        return submit_and_close(call, b);
+    if (!runtime_is_running() && callers_stream_is_captured(ordinal))
+        call_adopt(call, set_error(TEGULA_ERROR_STATE,
+                                   "Tegula cannot start during a capture: call tegula_init first"));
+    call->request.enqueues = true;
+    call->awaited_gpus = 1U << min64(ordinal, MAX_GPUS);
+    const int mode = gpu_ignore_captures(), status = submit_and_close(call, b);
+    gpu_heed_captures(mode);
+    return status;
 }
 
 static bool is_shaped(tegula_members a, int64_t rows, int64_t cols)
@@ -204,7 +235,7 @@ int tegula_batch(const char *routine, int options, tegula_precision precision, i
     call_require(&call, routine && b.method <= PRODUCTS, 1, "there is no batched \"%.64s\"",
                  routine ? routine : "");
     call_require(&call,
-                 options >= 0 && options < 2 * TEGULA_BATCH_IF_FASTER &&
+                 options >= 0 && options < 2 * TEGULA_BATCH_WAITS &&
                      (b.method == BY_LU || !(options & IS_CHECKED)) &&
                      (b.method <= BY_QR || !(options & IS_FACTORED)),
                  2, "options is %d, which this routine does not take", options);

@@ -39,7 +39,8 @@ struct call {
     bool collective,
         agreed; /* all ranks make it; and have compared their signatures, a hash of its arguments */
     bool lacks_matrix, has_local_matrix;
-    int local_only; /* the position of an argument that a distributed call cannot take */
+    int local_only;        /* the position of an argument that a distributed call cannot take */
+    unsigned awaited_gpus; /* on which the caller's earlier work needs no more waiting for */
     uint64_t signature;
     struct journal_entry *mark; /* in a trace */
     double started;

@@ -115,8 +115,9 @@ int tegula_matrix_wrap(tegula_matrix **A, tegula_precision precision, int64_t m,
     struct layout layout = open_making(&call, "matrix_wrap", A, precision, m, n);
     set_tiles(&call, &layout, mb, nb, gpus_of(a));
     check_array(&call, 7, "a", call.precision, a, m, n, lda);
-    return close_making(
-        &call, A, call.status ? NULL : storage_wrap_array(&layout, a, lda, 7, &status), &status);
+    return close_making(&call, A,
+                        call.status ? NULL : storage_wrap_array(&layout, a, lda, 7, NULL, &status),
+                        &status);
 }
 
 int tegula_matrix_wrap_tiles(tegula_matrix **A, tegula_precision precision, int64_t m, int64_t n,
@@ -236,7 +237,7 @@ int tegula_matrix_release(tegula_matrix *A)
         call_adopt(&call, set_error(TEGULA_ERROR_STATE, "A is not acquired"));
     if (!call.status) {
         A->view.storage->acquisitions--;
-        call_adopt(&call, storage_synchronize(A->view.storage));
+        call_adopt(&call, storage_synchronize(A->view.storage, 0));
     }
     return call_close(&call);
 }

@@ -39,8 +39,10 @@ struct view call_wrap(struct call *call, int position, struct layout layout, con
                       int64_t ld, enum access access)
 {
     int status = 0;
-    struct storage *storage =
-        call->status ? NULL : storage_wrap_array(&layout, (void *)array, ld, position, &status);
+    struct storage *storage = call->status
+                                  ? NULL
+                                  : storage_wrap_array(&layout, (void *)array, ld, position,
+                                                       &call->awaited_gpus, &status);
     call_adopt(call, status);
     return call_borrow(call, position, storage, access);
 }

@@ -8,6 +8,7 @@
 #include "scheduler/graph/graph.h"
 #include "scheduler/machine/host.h"
 #include "scheduler/machine/thread_limit.h"
+#include "scheduler/runtime/callers_stream.h"
 #include "scheduler/runtime/runtime.h"
 #include "scheduler/trace/trace.h"
 
@@ -124,6 +125,11 @@ int tegula_statistic(const char *name, int64_t *value)
 void tegula_set_cancel_flag(const volatile int *flag)
 {
     graph_set_cancel_flag(flag);
+}
+
+void tegula_set_stream(void *stream)
+{
+    callers_stream_set(stream);
 }
 
 int tegula_in_task(void)

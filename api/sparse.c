@@ -78,7 +78,7 @@ static const void *readable(struct making *m, int position, const char *name,
         return array;
     struct storage *storage =
         storage_wrap_array(&(struct layout){precision, length, 1, {length, 1, INLINE}},
-                           (void *)array, length, position, &status);
+                           (void *)array, length, position, &call->awaited_gpus, &status);
     call_adopt(call, status);
     if (!storage)
         return NULL;

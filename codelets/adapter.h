@@ -81,7 +81,7 @@ struct adapter {
     /* Returns its info as scratch. */
     struct block (*heevd)(const struct device *, bool vectors, struct block a, struct block w);
 
-    /* The worker's info becomes 1 if any member fails. */
+    /* The worker's info, if it has one, becomes 1 if any member fails. */
     void (*batch)(const struct device *, const struct batch_run *);
 
     /* The sparse solvers', as codelets/sparse.h says. */

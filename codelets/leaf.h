@@ -37,17 +37,22 @@ ANYWHERE struct merge merge_at(const struct leaf *leaf, int64_t row, int64_t hal
     return m;
 }
 
-ANYWHERE void merge_leaf_values(const struct leaf *leaf, int64_t half)
+ANYWHERE void merge_leaf_row(const struct leaf *leaf, int64_t half, enum merge_phase phase,
+                             int64_t row)
 {
     const struct team alone = {0, 1};
+    const struct merge m = merge_at(leaf, row, half);
+    if (m.order > half)
+        merge_row(&m, phase, alone, row & (2 * half - 1));
+    for (int c = VALUE; c <= LAST && phase == SORT && m.order <= half; c++)
+        AT(leaf->whole.spectrum, row, c) = AT(leaf->whole.halves[0], row, c);
+}
+
+ANYWHERE void merge_leaf_values(const struct leaf *leaf, int64_t half)
+{
     for (int phase = SORT; phase < MERGE_PHASES; phase++) {
-        for (int64_t row = leaf->threads.member; row < leaf->order; row += leaf->threads.size) {
-            const struct merge m = merge_at(leaf, row, half);
-            if (m.order > half)
-                merge_row(&m, (enum merge_phase)phase, alone, row & (2 * half - 1));
-            for (int c = VALUE; c <= LAST && phase == SORT && m.order <= half; c++)
-                AT(leaf->whole.spectrum, row, c) = AT(leaf->whole.halves[0], row, c);
-        }
+        for (int64_t row = leaf->threads.member; row < leaf->order; row += leaf->threads.size)
+            merge_leaf_row(leaf, half, (enum merge_phase)phase, row);
         block_barrier();
     }
 }
@@ -103,7 +108,18 @@ ANYWHERE struct table next_table(double **work, int64_t rows, int64_t columns)
     return table;
 }
 
-/* A diagonal entry of a tridiagonal matrix loses what tearing it from its neighbours takes. */
+/* The spectrum of order 1. A diagonal entry of a tridiagonal matrix loses what tearing it from its
+ * neighbours takes. */
+ANYWHERE void open_row(const struct leaf *leaf, int64_t row, bool has_row_above)
+{
+    const struct table t = leaf->whole.coupling, spectrum = leaf->whole.halves[0];
+    AT(spectrum, row, VALUE) =
+        leaf->whole.kind != EIGENVECTORS
+            ? -1
+            : AT(t, row, 0) - fabs(AT(t, row, 1)) - (has_row_above ? fabs(AT(t, row - 1, 1)) : 0);
+    AT(spectrum, row, FIRST) = AT(spectrum, row, LAST) = 1;
+}
+
 ANYWHERE struct leaf open_leaf(const struct leaves *leaves, int64_t start, struct team threads,
                                double *work)
 {
@@ -134,12 +150,8 @@ ANYWHERE struct leaf open_leaf(const struct leaves *leaves, int64_t start, struc
                               product,
                               matrix};
     for (int64_t row = threads.member; row < n; row += threads.size) {
-        AT(spectrum, row, VALUE) = leaves->singular
-                                       ? -1
-                                       : AT(t, row, 0) - fabs(AT(t, row, 1)) -
-                                             (first + row > 0 ? fabs(AT(t, row - 1, 1)) : 0);
-        AT(spectrum, row, FIRST) = AT(spectrum, row, LAST) = AT(right, row, 0) = AT(left, row, 0) =
-            1;
+        open_row(&leaf, row, first + row > 0);
+        AT(right, row, 0) = AT(left, row, 0) = 1;
     }
     block_barrier();
     return leaf;

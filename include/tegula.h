@@ -146,6 +146,11 @@ int tegula_statistic(const char *name, int64_t *value);
  * their wait. NULL is no flag. Calls across ranks ignore it. */
 void tegula_set_cancel_flag(const volatile int *flag);
 
+/* The calls that this thread makes from now on follow the work on `stream`, a cudaStream_t, and do
+ * not wait for the rest of the GPU. NULL, as at first, stands for all streams; CUDA's default one
+ * is cudaStreamLegacy. tegula_batch.h says which calls then return at once. */
+void tegula_set_stream(void *stream);
+
 /* What Tegula would do with a call, and what it would cost. Times are right to a factor of about 2.
  */
 typedef struct {
@@ -258,10 +263,10 @@ int tegula_copy_to_array(tegula_sequence *seq, tegula_matrix *A, void *a, int64_
  *
  * Routines have the arguments and the output format of their LAPACK or BLAS namesakes, by value,
  * less workspace and info. A matrix may lie in malloc, pinned, managed or GPU memory; a call on
- * GPU or managed memory first waits for the work pending on that device. Entries that LAPACK
- * leaves alone stay bit for bit. Below, each tile-level call is followed by its array-level
- * forms, and A^H is the conjugate transpose. At the tile level LAPACK's complex names (unmqr, herk)
- * serve real matrices too. */
+ * GPU or managed memory first waits for the work pending on that device, or on the stream of
+ * tegula_set_stream. Entries that LAPACK leaves alone stay bit for bit. Below, each tile-level call
+ * is followed by its array-level forms, and A^H is the conjugate transpose. At the tile level
+ * LAPACK's complex names (unmqr, herk) serve real matrices too. */
 
 /* ---- Checked solves
  *

@@ -15,7 +15,11 @@
  * info, unless it is NULL, gets a status for each member: 0, LAPACK's info, min(m, n) + 1 for a
  * member with NaN or Inf, or min(m, n) + 3 if its iteration has not converged. A member that fails
  * does no harm to the others. What it would have overwritten is unchanged, but for LU's factors and
- * the B of trsm; its other outputs are undefined. The call returns 1 if any has failed. */
+ * the B of trsm; its other outputs are undefined. The call returns 1 if any has failed.
+ *
+ * After tegula_set_stream, a call whose arrays all lie in one GPU's memory, info among them, only
+ * launches its work on that stream and returns 0; so does gemm, which has no info. Once Tegula has
+ * started, such a call can be captured in a CUDA graph. */
 
 int tegula_spotrf_batch(tegula_uplo uplo, int64_t n, float *a, int64_t lda, int64_t stride_a,
                         int64_t count, int *info);
@@ -241,7 +245,8 @@ enum {
     TEGULA_BATCH_FINITE = 32,     /* NaN or Inf fails a member even where it is not used */
     TEGULA_BATCH_CLEAR_REST = 64, /* f has zeros beside potrf's L or geqrf's R */
     TEGULA_BATCH_COPY_REST = 128, /* f has a's entries beside potrf's L */
-    TEGULA_BATCH_IF_FASTER = 256  /* it returns 2 at once if a call for each member is quicker */
+    TEGULA_BATCH_IF_FASTER = 256, /* it returns 2 at once if a call for each member is quicker */
+    TEGULA_BATCH_WAITS = 512      /* it returns with its results in place, whatever the stream */
 };
 
 int tegula_batch(const char *routine, int options, tegula_precision precision, int64_t count,

@@ -143,7 +143,8 @@ static bool slice(const struct sparse_rows *a, int64_t entries, struct sparse_ro
 static struct view uploaded(struct view column, int64_t length, char *memory)
 {
     const struct layout layout = column_layout(precision_of(column), length);
-    struct view copy = view_if_any(storage_wrap_array(&layout, memory, layout.rows, 0, &(int){0}));
+    struct view copy =
+        view_if_any(storage_wrap_array(&layout, memory, layout.rows, 0, NULL, &(int){0}));
     struct buffer from = column.storage->tiles->home;
     from.rows = layout.rows;
     if (copy.storage && copy_buffer(&from, &copy.storage->tiles->home, NULL))

@@ -4,6 +4,7 @@
 #include "scheduler/cluster/cluster.h"
 #include "scheduler/data/handle.h"
 #include "scheduler/machine/host.h"
+#include "scheduler/runtime/callers_stream.h"
 #include "scheduler/runtime/runtime.h"
 
 #include <inttypes.h>
@@ -205,13 +206,15 @@ static bool classify(struct storage *storage, struct buffer *b)
     return (first.kind == GPU_MEMORY) == (last.kind == GPU_MEMORY);
 }
 
-static struct storage *finish_wrapping(struct storage *storage, int *status)
+static struct storage *finish_wrapping(struct storage *storage, unsigned *awaited, int *status)
 {
     storage->wraps = true;
     if (!*status && storage->epoch && !give_memory(storage, false))
         no_memory(&storage->layout, status);
     if (!*status)
-        *status = storage_synchronize(storage);
+        *status = storage_synchronize(storage, awaited ? *awaited : 0);
+    if (awaited)
+        *awaited |= storage->gpus;
     if (!*status)
         return storage;
     free_storage(storage);
@@ -219,7 +222,7 @@ static struct storage *finish_wrapping(struct storage *storage, int *status)
 }
 
 struct storage *storage_wrap_array(const struct layout *layout, void *array, int64_t ld,
-                                   int argument, int *status)
+                                   int argument, unsigned *awaited, int *status)
 {
     struct storage *storage = make_grid(layout, NULL, status);
     if (!storage)
@@ -243,7 +246,7 @@ struct storage *storage_wrap_array(const struct layout *layout, void *array, int
             home->memory = whole.memory;
         }
     }
-    return finish_wrapping(storage, status);
+    return finish_wrapping(storage, awaited, status);
 }
 
 struct storage *storage_wrap_tiles(const struct layout *layout,
@@ -270,7 +273,7 @@ struct storage *storage_wrap_tiles(const struct layout *layout,
             *status = set_error(-argument, "argument %d: tile (%" PRId64 ", %" PRId64 ") %s",
                                 argument, i, j, problem);
     }
-    return finish_wrapping(storage, status);
+    return finish_wrapping(storage, NULL, status);
 }
 
 void storage_retain(struct storage *storage)
@@ -314,19 +317,13 @@ static int refuse_unused_gpu(int ordinal)
         "a matrix lies in the memory of GPU %d, which is not in use (see `tegula info`)", ordinal);
 }
 
-int storage_synchronize(const struct storage *storage)
+int storage_synchronize(const struct storage *storage, unsigned awaited)
 {
-    for (int ordinal = 0; ordinal <= MAX_GPUS; ordinal++) {
-        if (!(storage->gpus >> ordinal & 1))
-            continue;
-        if (ordinal == MAX_GPUS)
-            return refuse_unused_gpu(ordinal);
-        const char *problem = gpu_synchronize(ordinal);
-        if (problem)
-            return set_error(TEGULA_ERROR_DEVICE,
-                             "a matrix lies on GPU %d, which cannot be used: %s", ordinal, problem);
-    }
-    return 0;
+    int status = storage->gpus >> MAX_GPUS ? refuse_unused_gpu(MAX_GPUS) : 0;
+    for (int ordinal = 0; ordinal < MAX_GPUS && !status; ordinal++)
+        if ((storage->gpus & ~awaited) >> ordinal & 1)
+            status = await_callers_work(ordinal);
+    return status;
 }
 
 int storage_check_gpus(const struct storage *storage)

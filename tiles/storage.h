@@ -44,7 +44,7 @@ struct distribution {
 struct storage *storage_create(const struct layout *layout, const struct distribution *distribution,
                                int *status);
 struct storage *storage_wrap_array(const struct layout *layout, void *array, int64_t ld,
-                                   int argument, int *status);
+                                   int argument, unsigned *awaited, int *status);
 struct storage *storage_wrap_tiles(const struct layout *layout,
                                    const struct distribution *distribution,
                                    tegula_address_function *address, void *user, int argument,
@@ -62,8 +62,9 @@ void storage_release(struct storage *storage);
 /* The same without waiting, for storage whose tasks are all the graph's. */
 void storage_release_after_tasks(struct graph *graph, struct storage *storage);
 
-/* Waits for the caller's pending work on the GPUs that the storage lies on. */
-int storage_synchronize(const struct storage *storage);
+/* Waits for the caller's pending work on the GPUs that the storage lies on, but for those with
+ * a bit in `awaited`. Wrapping does so too, and adds their bits if it is given any. */
+int storage_synchronize(const struct storage *storage, unsigned awaited);
 
 /* Fails if the storage lies on a GPU that the runtime, which must be entered, does not use. */
 int storage_check_gpus(const struct storage *storage);

@@ -26,6 +26,10 @@ enum batch_option {
     LOOKS_AT_ALL = 32, /* NaN in the triangle that is not used counts too */
     CLEARS_REST = 64,  /* the factor's other triangle is set to zero; for QR, it is R alone */
     COPIES_REST = 128, /* or to that of A */
+
+    /* These are the library's own. */
+    IN_BLOCKS = 1 << 10, /* on a GPU */
+    TAKES_ANY = 1 << 11, /* NaN and Inf are factored too */
 };
 
 /* Beyond the order. */
@@ -47,6 +51,27 @@ struct batch_run {
     struct number alpha, beta;
     struct members operand[ROLES];
 };
+
+static inline enum precision precision_in(enum batch_method method, enum precision precision,
+                                          enum role role)
+{
+    if (role == STATUSES || (role == LIST && method == BY_LU))
+        return INTEGER;
+    return role == LIST && method > BY_QR ? real_precision(precision) : precision;
+}
+
+static inline struct batch_run part_of_run(const struct batch_run *run, int64_t first,
+                                           int64_t count)
+{
+    struct batch_run part = *run;
+    part.count = count;
+    for (int role = 0; role < ROLES; role++)
+        if (part.operand[role].data)
+            part.operand[role].data +=
+                first * part.operand[role].next *
+                entry_size(precision_in(run->method, run->precision, (enum role)role));
+    return part;
+}
 
 /* A member's workspace, in entries from its start. The matrices' rows have an odd length, so that
  * threads find a column in different banks of shared memory. */

@@ -41,6 +41,7 @@ void cpu_batch(const struct device *dev, const struct batch_run *run)
         .stretch = divide_up(run->count, threads * STRETCHES_FOR_A_THREAD)};
     if (s.workspace.data)
         movers_share((int)threads, take_stretches, &s);
-    *dev->worker->info = s.has_failed;
+    if (s.has_failed && dev->worker->info)
+        *dev->worker->info = 1;
     scratch_free(dev, s.workspace);
 }

@@ -257,8 +257,35 @@ static void latrs(const struct device *dev, const struct guarded_solve *solve)
     LAUNCH(dev, "latrs", latrs, solve);
 }
 
+/* In chunks, whose workspace is a small part of the GPU's memory, or less if that is full. */
+static void batch_in_blocks(const struct device *dev, const struct batch_run *run)
+{
+    enum { PART = 16 };
+    struct worker *worker = dev->worker;
+    const int64_t cap = setting(SETTING_GPU_MEMORY), each = blocked_bytes(run),
+                  most = (cap == AUTOMATIC ? gpu_of(dev)->memory : cap * MEBIBYTE) / PART;
+    int64_t count =
+        divide_up(run->count, divide_up(run->count, max64(1, min64(BLOCKED_MEMBERS, most / each))));
+    struct block memory = {0};
+    while (count > 1 &&
+           !(memory.data = gpu_scratch_allocate(worker->ordinal, count * each, worker->stream)))
+        count = divide_up(count, 2);
+    if (count == 1)
+        memory = scratch(dev, INTEGER, each / 4, 1);
+    for (int64_t first = 0; first < run->count; first += count) {
+        const struct batch_run chunk = part_of_run(run, first, min64(count, run->count - first));
+        LAUNCH(dev, "a batched kernel", blocked, launches_early(dev), &chunk, memory.data,
+               worker->info);
+    }
+    scratch_free(dev, memory);
+}
+
 static void batch(const struct device *dev, const struct batch_run *run)
 {
+    if (run->options & IN_BLOCKS) {
+        batch_in_blocks(dev, run);
+        return;
+    }
     const struct batch_shape shape =
         batch_shape_for(run, gpu_of(dev)->multiprocessors, gpu_of(dev)->shared_bytes);
     const struct block memory =

@@ -169,7 +169,7 @@ __global__ void __launch_bounds__(PLACE == IN_WARP ? THREADS_OF_SMALL_TEAMS : MO
     auto m = M::member_in(workspace, f, t, &run);
     for (m.index = static_cast<int64_t>(blockIdx.x) * teams + own; m.index < run.count;
          m.index += static_cast<int64_t>(gridDim.x) * teams)
-        if (M::work_on(&m, METHOD) && is_leader(t))
+        if (M::work_on(&m, METHOD) && is_leader(t) && info)
             *info = 1;
 }
 

@@ -180,3 +180,13 @@ const struct gpu *gpu_of(const struct device *dev)
     const struct hardware *hardware = runtime_hardware();
     return &hardware->gpu[hardware_gpu_index(hardware, dev->worker->ordinal)];
 }
+
+bool launches_early(const struct device *dev)
+{
+    enum { UNKNOWN, NO, YES };
+    static _Atomic int early[MAX_GPUS];
+    const int ordinal = dev->worker->ordinal;
+    if (early[ordinal] == UNKNOWN)
+        early[ordinal] = can_launch_early() ? YES : NO;
+    return early[ordinal] == YES;
+}

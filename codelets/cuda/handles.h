@@ -18,6 +18,7 @@ cublasHandle_t blas_of(const struct device *dev, enum precision precision);
 const struct solver *solver_of(const struct device *dev);
 
 const struct gpu *gpu_of(const struct device *dev);
+bool launches_early(const struct device *dev);
 struct lu_limits lu_limits_of(const struct device *dev, enum precision precision);
 
 /* COUNTER_BYTES of GPU memory that the worker's panel kernels find zero, and leave so. */

@@ -149,6 +149,12 @@ struct batch_shape batch_shape_for(const struct batch_run *run, int multiprocess
 int launch_batch(void *stream, const struct batch_run *run, struct batch_shape shape, void *memory,
                  int64_t *info);
 
+/* The same in blocks, for at most so many members. Each needs blocked_bytes of `memory`. */
+enum { BLOCKED_MEMBERS = 65535 };
+int64_t blocked_bytes(const struct batch_run *run);
+int launch_blocked(void *stream, bool early, const struct batch_run *run, void *memory,
+                   int64_t *info);
+
 /* ---- codelets/residues.h. A piece of a stack holds the vectors' terms from `first` on. */
 
 /* The lengths of every vector, for one slice of the terms after another. */

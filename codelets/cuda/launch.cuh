@@ -40,8 +40,8 @@ static int launch_together(void (*kernel)(Parameters...), unsigned blocks, unsig
 /* For a kernel that calls follow_last_kernel before it touches global memory. From Hopper on, it is
  * set up while the one before it in the stream still runs. */
 template <typename... Parameters, typename... Arguments>
-static int launch_early(void (*kernel)(Parameters...), unsigned blocks, unsigned threads,
-                        bool allowed, void *stream, Arguments... arguments)
+static int launch_early(void (*kernel)(Parameters...), dim3 blocks, unsigned threads, bool allowed,
+                        void *stream, Arguments... arguments)
 {
     cudaLaunchAttribute early = {};
     early.id = cudaLaunchAttributeProgrammaticStreamSerialization;

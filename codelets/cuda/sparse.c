@@ -7,16 +7,6 @@
 /* So many columns at a time keep a launch's blocks countable. */
 enum { MOST_COLUMNS = 1024 };
 
-static bool launches_early(const struct device *dev)
-{
-    enum { UNKNOWN, NO, YES };
-    static _Atomic int early[MAX_GPUS];
-    const int ordinal = dev->worker->ordinal;
-    if (early[ordinal] == UNKNOWN)
-        early[ordinal] = can_launch_early() ? YES : NO;
-    return early[ordinal] == YES;
-}
-
 static void multiply_all_rows(const struct device *dev, const struct sparse_product *product)
 {
     const struct sparse_shape *shape = &product->a.shape;

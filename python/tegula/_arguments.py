@@ -12,12 +12,13 @@ from numpy.linalg import LinAlgError
 
 from . import _dlpack
 from ._conditioning import warn
-from ._foreign import Device, ForeignHost, Owner
+from ._foreign import Device, ForeignHost, Owner, device_of
 from ._host import Host
 from ._memory import Array, Memory, may_overlap
 from ._stacks import ILL_CONDITIONED, Declined, Stack
 
 _LARGE = 1 << 18  # entries, from which a call may be long enough to want Ctrl-C
+_LARGE_ON_GPU = 1 << 24
 
 _host = functools.cache(Host)
 
@@ -61,6 +62,8 @@ def take(*given: Any, exactly: np.dtype[Any] | None = None) -> tuple[Memory, Seq
     arrays: Sequence[Array] = given
     for x in given:
         if type(x) is not np.ndarray:
+            if getattr(x, "is_cuda", False) and _dlpack.library_of(x):
+                return _take_foreign(given, x, exactly)
             foreign = [x for x in given if _dlpack.library_of(x)]
             if foreign:
                 return _take_foreign(given, max(foreign, key=_dlpack.is_on_gpu), exactly)
@@ -70,20 +73,29 @@ def take(*given: Any, exactly: np.dtype[Any] | None = None) -> tuple[Memory, Seq
     return _host(dtype, arrays[0].size >= _LARGE or arrays[-1].size >= _LARGE), arrays
 
 
+@functools.lru_cache(64)
+def _foreign_memory(
+    library: Any, device: Any, is_on_gpu: bool, is_large: bool, dtype: np.dtype[Any]
+) -> Device | ForeignHost:
+    return (Device if is_on_gpu else ForeignHost)(dtype, is_large, Owner(library, device))
+
+
 def _take_foreign(
     given: Sequence[Any], model: Any, exactly: np.dtype[Any] | None
 ) -> tuple[Memory, Sequence[Array]]:
-    library = _dlpack.library_of(model)
+    library, is_on_gpu = _dlpack.library_of(model), _dlpack.is_on_gpu(model)
     assert library
-    owner = Owner(library, model)
-    arrays = [x if _dlpack.library_of(x) is library else as_numpy(x) for x in given]
-    dtype = owner.supported(_precision([dtype_of(x) for x in arrays], exactly))
-    is_large = any(math.prod(x.shape) >= _LARGE for x in arrays)
-    if _dlpack.is_on_gpu(model):
-        device = Device(dtype, is_large, owner)
-        return device, [device.take(x) for x in arrays]
-    converted = [owner.make("asarray", _dlpack.settled(x), dtype) for x in arrays]
-    return ForeignHost(dtype, is_large, owner), [as_numpy(x) for x in converted]
+    arrays, dtypes, size = [], [], 0
+    for x in given:
+        arrays.append(x := x if x is model or _dlpack.library_of(x) is library else as_numpy(x))
+        dtypes.append(_dlpack.numpys_type(x.dtype))
+        size = max(size, math.prod(x.shape))
+    dtype = _precision(dtypes, exactly)
+    if library.__name__ == "jax.numpy":  # which has no double precision unless it is asked to
+        dtype = np.dtype(library.result_type(dtype))
+    is_large = size >= (_LARGE_ON_GPU if is_on_gpu else _LARGE)
+    memory = _foreign_memory(library, device_of(model), is_on_gpu, is_large, dtype)
+    return memory, [memory.take(x) for x in arrays]
 
 
 def require_finite(memory: Memory, *arrays: Array) -> None:

@@ -7,7 +7,7 @@ import functools
 import math
 import sys
 from collections.abc import Callable
-from types import ModuleType, SimpleNamespace
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -36,16 +36,21 @@ _open_capsule = ctypes.PYFUNCTYPE(ctypes.POINTER(_Tensor), ctypes.py_object, cty
 )
 
 
+@functools.cache
+def _library_of_type(kind: type) -> str | None:
+    for name, array in (("cupy", "ndarray"), ("torch", "Tensor")):
+        if issubclass(kind, getattr(sys.modules.get(name), array, ())):
+            return name
+    return None
+
+
 def library_of(x: Any) -> ModuleType | None:
     """cupy, torch or jax.numpy, if x is an array of theirs."""
-    for name, array, functions in (
-        ("cupy", "ndarray", "cupy"),
-        ("torch", "Tensor", "torch"),
-        ("jax", "Array", "jax.numpy"),
-    ):
-        if isinstance(x, getattr(sys.modules.get(name), array, ())):
-            return sys.modules[functions]
-    return None
+    kind: type = type(x)
+    if name := _library_of_type(kind):
+        return sys.modules.get(name)
+    is_jaxs = isinstance(x, getattr(sys.modules.get("jax"), "Array", ()))
+    return sys.modules["jax.numpy"] if is_jaxs else None
 
 
 @functools.cache
@@ -77,7 +82,7 @@ def settled(x: Any) -> Any:
     if getattr(x, "requires_grad", False):
         raise ValueError("a tensor requires a gradient, which Tegula does not give: detach() it")
     if hasattr(x, "resolve_conj"):
-        return x.resolve_conj().resolve_neg()
+        return x.resolve_conj().resolve_neg() if x.is_conj() or x.is_neg() else x
     return x.block_until_ready() if hasattr(x, "block_until_ready") else x
 
 
@@ -86,11 +91,28 @@ def to_numpy(x: Any) -> np.ndarray[Any, Any]:
     return np.asarray(x.cpu() if hasattr(x, "cpu") else x.get() if hasattr(x, "get") else x)
 
 
+@functools.lru_cache(256)
+def _in_bytes(steps: tuple[int, ...], size: int) -> tuple[int, ...]:
+    return tuple(size * step for step in steps)
+
+
 class DeviceArray:
     """As much of NumPy's interface as describes a view. Python never reads its entries.
 
     `native` makes the same view of the owner. In JAX that copies, so it waits until the end.
     """
+
+    __slots__ = (
+        "data",
+        "dtype",
+        "itemsize",
+        "native",
+        "ndim",
+        "shape",
+        "size",
+        "strides",
+        "writeable",
+    )
 
     def __init__(
         self,
@@ -101,17 +123,21 @@ class DeviceArray:
         native: Callable[[], Any],
         writeable: bool,
     ) -> None:
-        self.ctypes = SimpleNamespace(data=address)
-        self.shape, self.strides, self.dtype = shape, strides, dtype
+        self.data, self.shape, self.strides, self.dtype = address, shape, strides, dtype
         self.ndim, self.size, self.itemsize = len(shape), math.prod(shape), dtype.itemsize
         self.native, self.writeable = native, writeable
+
+    @property
+    def ctypes(self) -> DeviceArray:
+        """For the address, which NumPy has as `ctypes.data`."""
+        return self
 
     @staticmethod
     def of(x: Any, writeable: bool) -> DeviceArray:
         """PyTorch and CuPy say where their entries lie many times sooner than they export them."""
         if hasattr(x, "data_ptr"):
             dtype = numpys_type(x.dtype)
-            strides = tuple([dtype.itemsize * step for step in x.stride()])
+            strides = _in_bytes(x.stride(), dtype.itemsize)
             return DeviceArray(x.data_ptr(), tuple(x.shape), strides, dtype, lambda: x, writeable)
         if hasattr(getattr(x, "data", None), "ptr"):
             return DeviceArray(x.data.ptr, x.shape, x.strides, x.dtype, lambda: x, writeable)
@@ -130,7 +156,7 @@ class DeviceArray:
     @property
     def T(self) -> DeviceArray:
         return DeviceArray(
-            self.ctypes.data,
+            self.data,
             self.shape[::-1],
             self.strides[::-1],
             self.dtype,
@@ -140,7 +166,7 @@ class DeviceArray:
 
     def __getitem__(self, index: Any) -> DeviceArray:
         """By integers from 0, slices without a step, and None."""
-        address, shape, strides = self.ctypes.data, [], []
+        address, shape, strides = self.data, [], []
         axes = iter(zip(self.shape, self.strides, strict=True))
         for item in index if isinstance(index, tuple) else (index,):
             length, stride = (1, 0) if item is None else next(axes)

@@ -1,20 +1,38 @@
 """CuPy's, PyTorch's and JAX's arrays. Their own library allocates, and ours computes.
 
-Each of our calls waits for the work pending on the device, on any stream, and returns with its
-results in place. That orders it with the caller's.
+Each of our calls follows the work on their current stream, and returns with its results in place.
 """
 
 from __future__ import annotations
 
+import functools
 import math
+from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
+from . import _library
 from ._dlpack import DeviceArray, name_of, settled, to_numpy
 from ._host import Host
 from ._memory import CONJ_TRANS, MAX_NORM, Array, Memory, leading_dimension
+
+_DEFAULT_STREAM, _THREADS_STREAM = 1, 2  # cudaStreamLegacy and cudaStreamPerThread
+
+
+def device_of(x: Any) -> Any:
+    """As an Owner has it."""
+    return x.device if hasattr(x, "data_ptr") or hasattr(x, "at") else x.device.id
+
+
+def _on_stream(stream: int | None, routine: _library.Function, *arguments: Any) -> int:
+    set_stream = _library.function("set_stream")
+    try:
+        set_stream(stream)
+        return routine(*arguments)
+    finally:
+        set_stream(None)
 
 
 def _in_c_order(x: Any) -> Any:
@@ -22,27 +40,32 @@ def _in_c_order(x: Any) -> Any:
 
 
 class Owner:
-    """Makes arrays of the same library and device as a model."""
+    """Makes arrays of one library on one device, which for CuPy is a number."""
 
-    def __init__(self, library: ModuleType, model: Any) -> None:
-        self.library, self.device = library, model.device
-        self.is_mutable = not library.__name__.startswith("jax")
+    def __init__(self, library: ModuleType, device: Any) -> None:
+        self.library, self.device, self.name = library, device, library.__name__
+        self.is_mutable = not self.name.startswith("jax")
 
-    def make(self, name: str, first: Any, dtype: np.dtype[Any], **options: Any) -> Any:
+    def make(self, name: str, first: Any, dtype: np.dtype[Any]) -> Any:
         make, own_type = getattr(self.library, name), getattr(self.library, name_of(dtype))
-        if self.library.__name__ != "cupy":
-            return make(first, dtype=own_type, device=self.device, **options)
-        with self.device:
-            return make(first, dtype=own_type, **options)
+        if self.name != "cupy":
+            return make(first, dtype=own_type, device=self.device)
+        with self.library.cuda.Device(self.device):
+            return make(first, dtype=own_type)
+
+    def stream(self) -> int | None:
+        """The current one on a GPU. JAX's arrays have been waited for, so any will do there."""
+        stream = 0
+        if self.name == "torch":  # the public way takes ten times as long
+            stream = self.library._C._cuda_getCurrentRawStream(self.device.index)
+        elif self.name == "cupy":
+            stream = self.library.cuda.get_current_stream(self.device).ptr
+        return None if stream == _THREADS_STREAM else stream or _DEFAULT_STREAM
 
     def from_host(self, result: Any) -> Any:
         if not isinstance(result, np.ndarray | np.generic):
             return result
         return self.make("asarray", np.asarray(result), result.dtype)
-
-    def supported(self, dtype: np.dtype[Any]) -> np.dtype[Any]:
-        """JAX has no double precision unless it is asked to."""
-        return dtype if self.is_mutable else np.dtype(self.library.result_type(dtype))
 
 
 class ForeignHost(Host):
@@ -52,6 +75,9 @@ class ForeignHost(Host):
         super().__init__(dtype, is_large)
         self.owner = owner
 
+    def take(self, x: Any) -> Array:
+        return to_numpy(self.owner.make("asarray", settled(x), self.dtype))
+
     def give(self, result: Any) -> Any:
         return self.owner.from_host(result)
 
@@ -60,17 +86,22 @@ class ForeignHost(Host):
 
 
 class Device(Memory):
-    brief = 1 << 33
+    brief = math.inf  # a stack is one task there, which nothing could cancel
+    most_alone = 2048 * 2048
 
     def __init__(self, dtype: np.dtype[Any], is_large: bool, owner: Owner) -> None:
         super().__init__(dtype, is_large)
-        self.owner = owner
+        self.owner, self.own_type = owner, getattr(owner.library, name_of(dtype))
+        self.run = functools.partial(self._follow_stream, self.run)
+        self.run_briefly = functools.partial(self._follow_stream, self.run_briefly)
+
+    def _follow_stream(self, run: Callable[..., None], *call: Any) -> None:
+        run(_on_stream, self.owner.stream(), *call)
 
     def take(self, x: Any) -> DeviceArray:
         """In our precision, and with each matrix in one of the two orders."""
         x = settled(x)
-        is_at_home = not isinstance(x, np.ndarray) and x.device == self.owner.device
-        if not (is_at_home and x.dtype == getattr(self.owner.library, name_of(self.dtype))):
+        if type(x) is np.ndarray or x.dtype != self.own_type or device_of(x) != self.owner.device:
             x = self.owner.make("asarray", x, self.dtype)
         a = DeviceArray.of(x, self.owner.is_mutable)
         if a.ndim > 1 and a.strides[-2:] == (a.shape[-1] * a.itemsize, a.itemsize):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -54,7 +55,8 @@ def may_overlap(a: Array, b: Array) -> bool:
 class Memory(ABC):
     """Where the arrays lie. Vectors of pivots and values are always NumPy's."""
 
-    brief = 1 << 22  # steps of work on a stack, which are over before Ctrl-C would be missed
+    brief: float = 1 << 22  # steps of work on a stack, which are over before Ctrl-C would be missed
+    most_alone = 64 * 64  # entries of one matrix that the batched kernels may take
 
     def __init__(self, dtype: np.dtype[Any], is_large: bool) -> None:
         self.dtype = dtype
@@ -62,7 +64,8 @@ class Memory(ABC):
         self.is_complex = dtype.kind == "c"
         self.epsilon = float(np.finfo(dtype).eps)
         self.prefix = _PREFIXES[dtype.char]
-        self.run = _library.call_long if is_large else _library.call
+        self.run: Callable[..., None] = _library.call_long if is_large else _library.call
+        self.run_briefly: Callable[..., None] = _library.call
 
     @abstractmethod
     def empty(self, rows: int, cols: int) -> Array:
@@ -115,7 +118,7 @@ class Memory(ABC):
 
     def call(self, name: str, *arguments: Any) -> None:
         """A routine of the array level. One pass is too short to need a thread for Ctrl-C."""
-        run = _library.call if name in ("geadd", "lacpy", "lange", "laset") else self.run
+        run = self.run_briefly if name in ("geadd", "lacpy", "lange", "laset") else self.run
         run(_library.function(name, self.prefix), *arguments)
 
     @staticmethod

@@ -8,21 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from ._library import call, function
+from ._library import function
 from ._memory import Array, Memory
 
 Operand = tuple[int, int, int, int, int, int, int]
 """A tegula_members."""
 
 ABSENT: Operand = (0, 0, 0, 0, 0, 0, 0)
-FACTORED, TRANSPOSED, UNIT, UPPER, CHECKED, FINITE, CLEAR_REST, COPY_REST, _IF_FASTER = (
-    1 << bit for bit in range(9)
+FACTORED, TRANSPOSED, UNIT, UPPER, CHECKED, FINITE, CLEAR_REST, COPY_REST, _IF_FASTER, _WAITS = (
+    1 << bit for bit in range(10)
 )
 ILL_CONDITIONED = 4  # beyond the order
 
 INT = np.dtype(np.intc)
 _pack = struct.Struct("42q").pack
-_MOST_ALONE = 64 * 64  # entries of one matrix for which the library is asked
 
 
 class Declined(Exception):
@@ -46,10 +45,10 @@ class Stack:
         shape = first.shape[:-2]
         if last.ndim > 2 and last.shape[:-2] != shape:
             shape = np.broadcast_shapes(shape, last.shape[:-2])
-        if not shape and first.size + last.size > 2 * _MOST_ALONE:
+        if not shape and first.size + last.size > 2 * memory.most_alone:
             raise Declined
         self.memory, self.shape, self.count = memory, shape, math.prod(shape)
-        self.options = _IF_FASTER | (FINITE if check_finite else 0)
+        self.options = _IF_FASTER | _WAITS | (FINITE if check_finite else 0)
         self.copies: list[Array] = []
         self.statuses: np.ndarray[Any, Any] | None = None  # unless all are 0
 
@@ -120,7 +119,8 @@ class Stack:
         info = memory.new((self.count,), INT) if self.shape else None
         given = (routine, options | self.options, ord(memory.prefix), self.count)
         operands = _pack(*a, *b, *f, *x, *vt, *column)
-        run = memory.run if self.count * a[1] * a[2] * min(a[1], a[2]) > memory.brief else call
+        is_long = self.count * a[1] * a[2] * min(a[1], a[2]) > memory.brief
+        run = memory.run if is_long else memory.run_briefly
         run(self._call, *given, operands, None if info is None else info.ctypes.data)
         if self.status == 2 or (self.status and info is None):
             raise Declined

@@ -28,7 +28,7 @@ class HostAsDevice(np.ndarray):
     def data(self):
         return types.SimpleNamespace(ptr=self.ctypes.data)
 
-    device = contextlib.nullcontext()
+    device = types.SimpleNamespace(id=0)
 
     def get(self):
         return self.view(np.ndarray)
@@ -41,6 +41,9 @@ def made_by(function, *arguments, **options):
 def imitation(monkeypatch):
     module = types.ModuleType("cupy")
     vars(module).update(vars(np), __name__="cupy", ndarray=HostAsDevice)
+    module.cuda = types.SimpleNamespace(
+        Device=contextlib.nullcontext, get_current_stream=lambda _: types.SimpleNamespace(ptr=0)
+    )
     for name in ("asarray", "empty", "stack"):
         vars(module)[name] = functools.partial(made_by, getattr(np, name))
     monkeypatch.setitem(sys.modules, "cupy", module)

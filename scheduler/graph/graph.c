@@ -29,10 +29,11 @@ void graph_open(struct graph *graph, tegula_sequence *seq)
 int graph_start(struct graph *graph, const struct plan *plan, const struct machine *machine)
 {
     struct context *context = &graph->context;
-    if (plan->executor == STREAMS && !(context->streams = streams_begin(gpu_of_plan(plan))))
+    if (plan->executor == STREAMS && !plan->enqueues &&
+        !(context->streams = streams_begin(gpu_of_plan(plan))))
         return set_error(TEGULA_ERROR_DEVICE, "a GPU's streams could not be created");
     graph->plan = plan;
-    graph->executor = executor_of(plan->executor);
+    graph->executor = plan->enqueues ? &enqueuing_executor : executor_of(plan->executor);
     context->machine = plan->ranks ? machine : &plan->machine;
     context->threads = plan->threads;
     FOR_GPUS(d, machine)

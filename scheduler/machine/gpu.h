@@ -37,8 +37,8 @@ void gpu_select(int ordinal);
 void *gpu_context(void);
 void gpu_restore(void *context);
 
-/* Waits for all work pending on the device. Returns NULL or CUDA's complaint. */
-const char *gpu_synchronize(int ordinal);
+/* Waits for all work pending on the current device. Returns NULL or CUDA's complaint. */
+const char *gpu_synchronize(void);
 
 /* ---- Memory, from a pool per GPU that never makes the caller wait for running kernels */
 
@@ -80,8 +80,10 @@ void gpu_memory_trim(int ordinal, int64_t kept);
 /* The same after a call, when a next one may follow, within `cap`. Returns what is left. */
 int64_t gpu_memory_rest(int ordinal, int64_t cap);
 
-/* For a thread of ours that runs between calls, while the application may be capturing a graph. */
-void gpu_ignore_captures(void);
+/* Lets this thread make any call while the application captures a graph. Returns its earlier mode.
+ */
+int gpu_ignore_captures(void);
+void gpu_heed_captures(int mode);
 
 /* Memory outside the pool, which outlasts the runtime. NULL if there is no room. */
 void *gpu_array_allocate(int ordinal, int64_t bytes);
@@ -99,6 +101,7 @@ enum { URGENCIES = 3 };
 void *gpu_stream_create(int urgency);
 void gpu_stream_destroy(void *stream);
 const char *gpu_stream_synchronize(void *stream);
+bool gpu_stream_is_captured(void *stream);
 
 void *gpu_event_create(bool is_timed);
 void gpu_event_destroy(void *event);

@@ -31,7 +31,8 @@ ANSWER(bool, gpu_shares_managed_memory, true, int ordinal)
 ANSWER(void *, gpu_context, NULL, void)
 void gpu_restore(void *context) {}
 void gpu_select(int ordinal) {}
-ANSWER(const char *, gpu_synchronize, WHY, int ordinal)
+ANSWER(const char *, gpu_synchronize, WHY, void)
+ANSWER(bool, gpu_stream_is_captured, false, void *stream)
 ANSWER(bool, gpu_memory_open, false, int ordinal)
 void gpu_memory_close(int ordinal) {}
 void gpu_memory_check(int ordinal) {}
@@ -46,7 +47,8 @@ ANSWER(int64_t, gpu_memory_room_for, -1, int ordinal, int64_t cap, int64_t neede
 ANSWER(int64_t, gpu_memory_cached, 0, int ordinal)
 void gpu_memory_trim(int ordinal, int64_t kept) {}
 ANSWER(int64_t, gpu_memory_rest, 0, int ordinal, int64_t cap)
-void gpu_ignore_captures(void) {}
+ANSWER(int, gpu_ignore_captures, 0, void)
+void gpu_heed_captures(int mode) {}
 ANSWER(void *, gpu_array_allocate, NULL, int ordinal, int64_t bytes)
 void gpu_array_free(void *array) {}
 ANSWER(void *, gpu_pinned_allocate, NULL, int64_t bytes)

@@ -44,9 +44,12 @@ static int gpu_for_streams(const struct plan *plan, const struct request *r)
 
 static void choose_executor(struct plan *plan, const struct request *r)
 {
-    plan->executor = wanted_executor(r, plan->tiles);
-    const int gpu = plan->executor == STREAMS ? gpu_for_streams(plan, r) : HOST;
-    if (plan->executor == STREAMS && gpu == HOST)
+    plan->enqueues = r->enqueues;
+    plan->executor = r->enqueues ? STREAMS : wanted_executor(r, plan->tiles);
+    const int gpu = r->enqueues                 ? roomy_gpu(&plan->machine, -INFINITY)
+                    : plan->executor == STREAMS ? gpu_for_streams(plan, r)
+                                                : HOST;
+    if (plan->executor == STREAMS && gpu == HOST && !r->enqueues)
         plan->executor = STARPU;
     FOR_GPUS(d, &plan->machine)
         plan->machine.device[d].workers = plan->executor == STARPU || d == gpu;
@@ -72,6 +75,7 @@ static void guide_algorithms(struct plan *plan, const struct request *r)
     plan->widest_panel = plan->executor == INLINE
                              ? (min64(r->m, r->n) < 700 ? INLINE_PANEL : 2 * INLINE_PANEL)
                              : INT64_MAX;
+    plan->in_blocks = r->count > 0 && suits_blocks(&plan->machine, r);
     plan->most_domains = plan->on_gpus ? 1 : plan->parallel_tasks;
 }
 

@@ -12,6 +12,7 @@ struct plan {
     bool on_gpus;           /* they do most of the work */
     int ranks;              /* as in the request */
     int threads;            /* that an inline task may take */
+    bool enqueues;          /* on the caller's stream, in the place of our own */
     struct tiling tiles;
     struct settings settings;
 
@@ -31,6 +32,7 @@ struct plan {
     int64_t cholesky_qr;  /* the width from which a panel tries that before reflectors */
     int64_t wide_panel;   /* the width from which reflectors are applied as separate products */
     int64_t widest_panel; /* of QR, however wide the tiles are */
+    bool in_blocks;       /* a GPU takes a batch's members in blocks of columns */
     int most_domains;     /* that a panel of QR is cut into */
 };
 

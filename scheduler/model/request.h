@@ -58,6 +58,7 @@ struct request {
     unsigned gpus;      /* a bit for each ordinal whose memory holds an operand */
     int ranks;          /* that make the call together, or 0 */
     bool blocks;        /* the caller waits for it */
+    bool enqueues;      /* but only until its work is on the caller's stream */
     bool is_confined;   /* to its thread, as in a tile function or a forked child */
     bool needs_workers; /* it runs the caller's functions */
     bool is_lent;       /* StarPU has some of its tiles */

@@ -1,6 +1,7 @@
 #include "scheduler/model/tiles.h"
 
 #include "scheduler/machine/cards.h"
+#include "scheduler/model/blocking.h"
 #include "scheduler/model/emulation.h"
 
 #include <math.h>
@@ -284,11 +285,24 @@ struct tiling tiles_for_sides(struct settings settings, struct tiling of_matrix,
     return t;
 }
 
+#include <stdlib.h>
+bool suits_blocks(const struct machine *machine, const struct request *r)
+{
+    (void)machine;
+    const enum tile_shape shape = r->family->cost(r).tiles;
+    const bool fits =
+        shape == DEEP || ((shape == SPECTRAL ? max64(r->m, r->n) : r->m) <= BLOCKED_ROWS &&
+                          r->n + r->k <= BLOCKED_COLUMNS);
+    return fits && min64(r->m, r->n) >= (getenv("TB") ? atoi(getenv("TB")) : 65);
+}
+
 bool suits_batch_kernels(struct settings settings, const struct request *r, struct tiling tiles)
 {
     enum { ONE_ON_CORES = 24, ONE_ON_GPU = 48, MANY_ON_CORES = 96, MOST_ENTRIES = 1 << 19 };
     const int64_t order = min64(r->m, r->n), longer = max64(max64(r->m, r->n), r->k);
     const bool on_cores = tiles.executor == INLINE;
+    if (!on_cores && getenv("TA") && suits_blocks(NULL, r))
+        return true;
     if (r->count < 2)
         return settings.tile == AUTOMATIC && longer <= (on_cores ? ONE_ON_CORES : ONE_ON_GPU);
     if (on_cores)

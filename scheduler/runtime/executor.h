@@ -1,4 +1,4 @@
-/* The three ways to run jobs. */
+/* The ways to run jobs. */
 #ifndef TEGULA_SCHEDULER_RUNTIME_EXECUTOR_H
 #define TEGULA_SCHEDULER_RUNTIME_EXECUTOR_H
 
@@ -38,6 +38,10 @@ extern const struct executor inline_executor;
  * a GPU, which are the calling thread's until `finish`. NULL if the GPU cannot give them. */
 extern const struct executor streams_executor;
 struct streams *streams_begin(int device);
+
+/* Takes that one's place for a call that only launches on the caller's stream. Its tiles must all
+ * lie on one GPU, and its kernels use none of NVIDIA's libraries. */
+extern const struct executor enqueuing_executor;
 
 /* Needs the runtime awake. */
 extern const struct executor starpu_executor;

@@ -29,6 +29,7 @@ static atomic_bool running;
 static bool awake, has_trimmer;
 static int users;
 static int64_t rests;
+static struct timespec idle_from; /* unless another call comes */
 static const struct tracer *tracer;
 static _Atomic(void (*)(void)) release_workers;
 static _Thread_local int depth;
@@ -93,15 +94,16 @@ static void look_for_resets(void)
         gpu_memory_check(hardware.gpu[g].ordinal);
 }
 
-/* Calls that follow each other find the pool full. After a pause its memory goes back. */
+/* Calls that follow each other find the pool full. After a pause its memory goes back. Nothing
+ * wakes this thread, since that would cost each call some microseconds. */
 static void *trim_when_idle(void *unused)
 {
+    static pthread_cond_t never = PTHREAD_COND_INITIALIZER;
     gpu_ignore_captures();
     pthread_mutex_lock(&lock);
     for (int64_t seen = -1; seen != rests && users == 0;) {
-        const struct timespec deadline = deadline_in(IDLE_SECONDS);
-        for (seen = rests;
-             seen == rests && pthread_cond_timedwait(&resting, &lock, &deadline) == 0;)
+        const struct timespec deadline = idle_from;
+        for (seen = rests; pthread_cond_timedwait(&never, &lock, &deadline) == 0;)
             ;
     }
     if (running && users == 0 && !process_is_exiting()) {
@@ -123,6 +125,7 @@ static void rest(void)
         holds_much |= gpu_memory_rest(hardware.gpu[g].ordinal,
                                       cap == AUTOMATIC ? INT64_MAX : cap * MEBIBYTE) > IDLE_POOL;
     rests++;
+    idle_from = deadline_in(IDLE_SECONDS);
     pthread_t trimmer = 0;
     if (holds_much && !has_trimmer && pthread_create(&trimmer, NULL, trim_when_idle, NULL) == 0)
         has_trimmer = pthread_detach(trimmer) == 0;
@@ -314,6 +317,11 @@ void runtime_set_share(struct share own)
     pthread_mutex_lock(&lock);
     share = own;
     pthread_mutex_unlock(&lock);
+}
+
+bool runtime_is_running(void)
+{
+    return running;
 }
 
 bool runtime_is_reachable(void)

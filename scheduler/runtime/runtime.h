@@ -18,6 +18,7 @@ int runtime_enter_awake(void);
 void runtime_hold(void);
 void runtime_let_go(void);
 
+bool runtime_is_running(void);
 int runtime_finalize(void);
 
 /* Something that lives on StarPU makes runtime_finalize fail; the second function stops both. */

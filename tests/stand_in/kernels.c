@@ -141,6 +141,16 @@ KERNEL(batch,
     dev->adapter->batch(dev, &x->run);
 }
 
+ANSWER(int64_t, blocked_bytes,
+       16 * (int64_t)run->operand[GIVEN].rows * run->operand[GIVEN].cols + 128,
+       const struct batch_run *run)
+
+KERNEL(blocked, (bool early, const struct batch_run *given, void *memory, int64_t *info),
+       .run = *given, .data = info)
+{
+    dev->adapter->batch(dev, &x->run);
+}
+
 KERNEL(trti2, (enum diag diag, struct block l, struct block inverse), l, inverse, .diag = diag)
 {
     dev->adapter->trti2(dev, x->diag, x->a, x->b);

@@ -243,6 +243,13 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream)
     return stand_in_enter(__func__);
 }
 
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *pCaptureStatus)
+{
+    (void)stream;
+    *pCaptureStatus = cudaStreamCaptureStatusNone;
+    return cudaSuccess;
+}
+
 cudaError_t cudaStreamQuery(cudaStream_t stream)
 {
     ENTER();

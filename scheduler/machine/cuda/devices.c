@@ -140,11 +140,7 @@ void gpu_select(int ordinal)
     COMPLAINT(cudaSetDevice(ordinal));
 }
 
-const char *gpu_synchronize(int ordinal)
+const char *gpu_synchronize(void)
 {
-    void *context = gpu_context();
-    gpu_select(ordinal);
-    const char *problem = COMPLAINT(cudaDeviceSynchronize());
-    gpu_restore(context);
-    return problem;
+    return COMPLAINT(cudaDeviceSynchronize());
 }

@@ -192,10 +192,16 @@ int64_t gpu_memory_rest(int ordinal, int64_t cap)
     return p->cached;
 }
 
-void gpu_ignore_captures(void)
+int gpu_ignore_captures(void)
 {
-    cudaThreadExchangeStreamCaptureMode(
-        &(enum cudaStreamCaptureMode){cudaStreamCaptureModeRelaxed});
+    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    return (int)mode;
+}
+
+void gpu_heed_captures(int mode)
+{
+    cudaThreadExchangeStreamCaptureMode(&(enum cudaStreamCaptureMode){mode});
 }
 
 void *gpu_array_allocate(int ordinal, int64_t bytes)

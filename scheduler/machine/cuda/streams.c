@@ -23,6 +23,13 @@ const char *gpu_stream_synchronize(void *stream)
     return COMPLAINT(cudaStreamSynchronize(stream));
 }
 
+bool gpu_stream_is_captured(void *stream)
+{
+    enum cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    return !COMPLAINT(cudaStreamIsCapturing(stream, &status)) &&
+           status != cudaStreamCaptureStatusNone;
+}
+
 void *gpu_event_create(bool is_timed)
 {
     cudaEvent_t event = NULL;

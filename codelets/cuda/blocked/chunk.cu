@@ -1,0 +1,55 @@
+/* A chunk from its first launch to its statuses. */
+#include "codelets/cuda/blocked/chunk.cuh"
+
+namespace
+{
+
+__global__ void status_kernel(const Notes *notes, members statuses, int64_t *info)
+{
+    follow_last_kernel();
+    const int status = notes[blockIdx.y].status;
+    if (statuses.data)
+        *own_member<int>(statuses) = status;
+    if (status && info)
+        *info = 1;
+}
+
+void blocked_products(Chunk &c)
+{
+    const struct batch_run &r = c.run;
+    Product p = {r.operand[GIVEN], r.operand[SIDES], r.operand[RESULT], r.alpha, r.beta};
+    if (r.alpha.re == 0 && r.alpha.im == 0)
+        p.a.cols = 0;
+    multiply(c, r.precision, p);
+}
+
+void take_steps(Chunk &c)
+{
+    static void (*const methods[])(Chunk &) = {blocked_cholesky,     blocked_lu,
+                                               blocked_substitution, blocked_qr,
+                                               blocked_eigenpairs,   blocked_singular_triplets,
+                                               blocked_products};
+    c.notes = reinterpret_cast<Notes *>(c.take(INTEGER, sizeof(Notes) / sizeof(int), 1).data);
+    if (c.memory)
+        c.error = cudaMemsetAsync(c.notes, 0, c.run.count * sizeof(Notes),
+                                  static_cast<cudaStream_t>(c.stream));
+    methods[c.run.method](c);
+}
+
+} // namespace
+
+int64_t blocked_bytes(const struct batch_run *run)
+{
+    Chunk c = {*run, nullptr, false, nullptr, 0, nullptr, 0};
+    take_steps(c);
+    return c.bytes;
+}
+
+int launch_blocked(void *stream, bool early, const struct batch_run *run, void *memory,
+                   int64_t *info)
+{
+    Chunk c = {*run, stream, early, static_cast<char *>(memory), 0, nullptr, 0};
+    take_steps(c);
+    c.launch(status_kernel, 1, 1, c.notes, run->operand[STATUSES], info);
+    return c.error;
+}

@@ -1,0 +1,272 @@
+/* Householder QR, its Q, and least squares. */
+#include "codelets/cuda/blocked/copies.cuh"
+#include "codelets/cuda/blocked/panel.cuh"
+#include "codelets/cuda/blocked/reflectors.cuh"
+
+namespace
+{
+
+/* A panel's vectors, from the row of its first column on. */
+template <typename T> struct Vectors {
+    Columns<T> v;
+    int shift;
+
+    __device__ T operator()(int i, int k) const
+    {
+        const T z = v(i, k);
+        return i > k + shift ? z : as_entry<T>(i == k + shift);
+    }
+};
+
+template <typename T> __device__ Vectors<T> vectors_of(const Reflectors &q, int first)
+{
+    return {Columns<T>(q.v).from(first, first), q.shift};
+}
+
+/* Sums each of COUNT values over the warp. A lane passes on half of its values at each step, and
+ * ends with the sum whose number is in its highest bits. */
+template <int COUNT, int DISTANCE = WARP / 2, typename T> __device__ T sum_each(T *values)
+{
+    if constexpr (COUNT == 1) {
+        return sum_in_warp<2 * DISTANCE>(values[0]);
+    } else {
+        const bool is_upper = own_lane() & DISTANCE;
+#pragma unroll
+        for (int j = 0; j < COUNT / 2; j++)
+            values[j] = chosen(is_upper, values[j + COUNT / 2], values[j]) +
+                        from_opposite(chosen(is_upper, values[j], values[j + COUNT / 2]), DISTANCE);
+        return sum_each<COUNT / 2, DISTANCE / 2>(values);
+    }
+}
+
+template <typename T> struct Exchange {
+    T sums[PANEL_WARPS][Group<T>::WIDTH], row[Group<T>::WIDTH];
+};
+
+/* Makes the reflector of the group's first column, whose diagonal entry is in row k, and applies
+ * its adjoint to the others. One sum gives that column's length and its products with them. */
+template <typename T>
+__device__ T reflect_group(Group<T> &g, Exchange<T> &exchange, Columns<T> a, int rows, int k)
+{
+    constexpr int WIDTH = Group<T>::WIDTH;
+    const int own = own_lane() % WIDTH;
+    T products[WIDTH] = {}, v[OWN_ROWS];
+    FOR_OWN_ROWS(r) {
+        v[r] = own_row(r) > k ? g.at[r][0] : T();
+        FOR_GROUP(j)
+            products[j] = plus_product(products[j], conjugate(v[r]), g.at[r][j]);
+    }
+    T sum = sum_each<WIDTH>(products);
+    if (own_lane() % (WARP / WIDTH) == 0)
+        exchange.sums[own_warp()][own_lane() / (WARP / WIDTH)] = sum;
+    if (own_thread() == k)
+        FOR_GROUP(j)
+            exchange.row[j] = g.at[0][j];
+    __syncthreads();
+    sum = T();
+    for (int warp = own_lane() / WIDTH; warp < all_warps(); warp += WARP / WIDTH)
+        sum = sum + exchange.sums[warp][own];
+    for (int distance = WIDTH; distance < WARP; distance *= 2)
+        sum = sum + from_opposite(sum, distance);
+    const Reflector<T> h(exchange.row[0], from_lane(real_part(sum), 0));
+    const T loss = conjugate(h.tau) * plus_product(exchange.row[own], conjugate(h.scale), sum);
+    FOR_OWN_ROWS(r) {
+        v[r] = own_row(r) == k ? as_entry<T>(1) : h.scale * v[r];
+        if (own_row(r) < rows)
+            a(own_row(r), k) = own_row(r) > k    ? v[r]
+                               : own_row(r) == k ? as_entry<T>(h.beta)
+                                                 : g.at[r][0];
+    }
+    g.eliminate(v, [&](int j) { return from_lane(loss, j); });
+    return h.tau;
+}
+
+/* Between two groups, one product gives the Gram matrix's columns for the last, and what the next
+ * needs to catch up. */
+template <typename T>
+__global__ void __launch_bounds__(PANEL_THREADS)
+    qr_panel_kernel(const __grid_constant__ Reflectors q, int offset, int cols)
+{
+    constexpr int WIDTH = Group<T>::WIDTH;
+    __shared__ Top<T> top;
+    __shared__ Exchange<T> exchanges[2];
+    follow_last_kernel();
+    const Columns<T> a = Columns<T>(q.v).from(offset, offset);
+    const Vectors<T> v = {a, 0};
+    const int rows = q.v.rows - offset, lane = own_lane();
+    T own_tau = {};
+    for (int first = 0; first < cols; first += WIDTH) {
+        const int next = first + WIDTH;
+        Group<T> g(a.from(0, first), rows);
+        g.catch_up(rows, first, v, [&](int k, int j) { return top.strip[WIDTH + j][k]; });
+#pragma unroll 1
+        for (int k = first; k < next; k++) {
+            const T tau = reflect_group(g, exchanges[k % 2], a, rows, k);
+            own_tau = lane == k ? tau : own_tau;
+        }
+        __syncthreads();
+        top.gather(
+            v,
+            [&](int i, int j) {
+                const T z = j < 2 * WIDTH && first + j < PANEL ? a(i, first + j) : T();
+                return j >= WIDTH || i > first + j ? z : as_entry<T>(i == first + j);
+            },
+            rows);
+        for (int j = own_warp(); j < WIDTH; j += all_warps()) {
+            Columns<T>(q.gram)(lane, offset + first + j) = top.strip[j][lane];
+            top.triangle[lane][first + j] = conjugate(top.strip[j][lane]);
+        }
+        if (next < cols)
+            top.substitute(WIDTH, 2 * WIDTH, next, true,
+                           [&](T z) { return conjugate(own_tau) * z; });
+    }
+    if (own_thread() < PANEL)
+        Columns<T>(q.tau)(offset + lane, 0) = own_tau;
+}
+
+template <typename T>
+__global__ void __launch_bounds__(STRIP_THREADS) gram_kernel(const __grid_constant__ Reflectors q)
+{
+    __shared__ Top<T> top;
+    follow_last_kernel();
+    const int col = own_block() * STRIP, first = col / PANEL * PANEL;
+    const Vectors<T> v = vectors_of<T>(q, first);
+    top.gather(
+        v, [&](int i, int j) { return v(i, col - first + j); }, q.v.rows - first);
+    top.store(Columns<T>(q.gram).from(0, col), STRIP);
+}
+
+/* Applies the reflectors from `start` to `end`, or their adjoint, to a strip of X. */
+template <typename T>
+__global__ void __launch_bounds__(STRIP_THREADS)
+    reflect_kernel(const __grid_constant__ Reflectors q, int start, int end, bool is_adjoint,
+                   bool is_identity, members sides)
+{
+    __shared__ Top<T> top;
+    follow_last_kernel();
+    const int col = (static_cast<int>(gridDim.x) - 1 - own_block()) * STRIP,
+              cols = min(STRIP, sides.cols - col),
+              panels = ((is_identity ? min(end, col + cols) : end) - start + PANEL - 1) / PANEL;
+    for (int step = 0; step < panels; step++) {
+        const int first = start + PANEL * (is_adjoint ? step : panels - 1 - step),
+                  order = min(PANEL, end - first), rows = q.v.rows - first;
+        const Vectors<T> v = vectors_of<T>(q, first);
+        const Columns<T> x = Columns<T>(sides).from(first, col), gram(q.gram);
+        const T given = own_lane() < order ? Columns<T>(q.tau)(first + own_lane(), 0) : T(),
+                tau = is_adjoint ? conjugate(given) : given;
+#pragma unroll 8
+        for (int k = own_warp(); k < order; k += all_warps()) {
+            const T z = gram(own_lane(), first + k);
+            (is_adjoint ? top.triangle[own_lane()][k] : top.triangle[k][own_lane()]) =
+                is_adjoint ? conjugate(z) : z;
+        }
+        top.gather(
+            v, [&](int i, int j) { return j < cols ? x(i, j) : T(); }, rows);
+        top.substitute(0, cols, order, is_adjoint, [&](T z) { return tau * z; });
+        top.subtract(v, x, 0, rows, cols);
+        __syncthreads();
+    }
+}
+
+void reflect(Chunk &c, const Reflectors &q, int start, int end, bool is_adjoint, bool is_identity,
+             members x)
+{
+    c.launch(IN_PRECISION(c.run.precision, reflect_kernel), divide_up(x.cols, STRIP),
+             threads_for_strip(q.v.rows - start), q, start, end, is_adjoint, is_identity, x);
+}
+
+/* Columns of V after its padding are reflected too. */
+void factor(Chunk &c, const Reflectors &q, int n)
+{
+    for (int first = 0; first < q.count; first += PANEL) {
+        c.launch(IN_PRECISION(c.run.precision, qr_panel_kernel), 1,
+                 threads_for_panel(q.v.rows - first), q, first, min(PANEL, n - first));
+        reflect(c, q, first, min(first + PANEL, q.count), true, false,
+                c.from(q.v, 0, first + PANEL));
+    }
+}
+
+/* Scaling a column has changed only that column of R. */
+void store_factors(Chunk &c, const Reflectors &q, members sizes)
+{
+    const members f = c.run.operand[FACTORS];
+    Copy r = storing(q.v, f, UPPER);
+    r.up = sizes;
+    r.rest = c.run.options & CLEARS_REST ? Copy::ZEROS : Copy::UNTOUCHED;
+    copy(c, r);
+    if (f.data && r.rest == Copy::UNTOUCHED) {
+        Copy v = storing(c.from(q.v, 1, 0), c.from(f, 1, 0), LOWER);
+        v.rest = Copy::UNTOUCHED;
+        copy(c, v);
+    }
+    copy(c, storing(q.tau, c.run.operand[LIST]));
+}
+
+/* For a tall A: least squares, or the shortest solution of A^H X = B. */
+void solve(Chunk &c, members all, members sizes)
+{
+    const members result = c.run.operand[RESULT];
+    const int n = c.run.operand[GIVEN].cols, top = min(n, result.rows);
+    const bool is_shortest = c.run.options & OF_TRANSPOSE;
+    const members r = corner(all, n, n), x = c.from(all, 0, padded(n));
+    const Reflectors q =
+        reflectors_in(c, is_shortest ? corner(all, all.rows, padded(n)) : all, n, 0);
+    Copy load = loading_sides(c, x);
+    load.from.rows = is_shortest ? n : load.from.rows;
+    load.down = is_shortest ? transpose_of(sizes) : measure_columns(c, load.from);
+    copy(c, load);
+    factor(c, q, n);
+    store_factors(c, q, sizes);
+    refuse_singular(c, r);
+    if (is_shortest) {
+        solve_triangle(c, adjoint_of(r), LOWER, NON_UNIT, x);
+        apply_q(c, q, x);
+        return copy(c, storing(x, result));
+    }
+    solve_triangle(c, r, UPPER, NON_UNIT, x);
+    Copy unknowns = storing(x, corner(result, top, result.cols)),
+         residual = storing(c.from(x, top, 0), c.from(result, top, 0));
+    unknowns.up = residual.up = load.down;
+    unknowns.down = transpose_of(sizes);
+    copy(c, unknowns);
+    copy(c, residual);
+}
+
+} // namespace
+
+void find_gram_matrices(Chunk &c, const Reflectors &q)
+{
+    c.launch(IN_PRECISION(c.run.precision, gram_kernel), divide_up(q.count, STRIP),
+             threads_for_strip(q.v.rows), q);
+}
+
+void apply_q(Chunk &c, const Reflectors &q, members x, bool is_identity)
+{
+    reflect(c, q, 0, q.count, false, is_identity, x);
+}
+
+void blocked_qr(Chunk &c)
+{
+    const members a = c.run.operand[GIVEN], result = c.run.operand[RESULT];
+    const bool factors = !(c.run.options & IS_FACTORED),
+               solves = result.data && c.run.operand[SIDES].data;
+    const members all = c.take(a.rows, padded(a.cols) + (solves ? result.cols : 0));
+    Copy load = loading(c, a, corner(all, all.rows, padded(a.cols)), factors ? GENERAL : LOWER);
+    load.down = factors ? measure_columns(c, a) : members();
+    copy(c, load);
+    if (solves)
+        return solve(c, all, load.down);
+    const Reflectors q = reflectors_in(c, all, min(a.rows, a.cols), 0);
+    if (factors) {
+        factor(c, q, a.cols);
+        store_factors(c, q, load.down);
+    } else {
+        copy(c, {c.run.operand[LIST], q.tau});
+        find_gram_matrices(c, q);
+    }
+    Copy identity = {members(), c.take(a.rows, result.data ? result.cols : 0)};
+    identity.extends_by_ones = true;
+    copy(c, identity);
+    apply_q(c, q, identity.to, true);
+    copy(c, storing(identity.to, result));
+}
