@@ -98,11 +98,20 @@ static void factor_columns(struct graph *graph, struct view a, struct view pivot
         catch_up(graph, a, pivots, j, later);
 }
 
+/* Whether one task is quicker than steps for the part from the diagonal entry `first` on. */
+static bool ends_at_once(const struct graph *graph, struct view a, int64_t first)
+{
+    return max64(a.rows, a.cols) - first <= graph->plan->lu_at_once && lies_in_one_block(graph, a);
+}
+
 static void factor_step(struct graph *graph, struct view a, struct view pivots,
                         const struct axis *d, struct span step)
 {
     HINT(graph, .are_awaited = true);
-    factor_columns(graph, a, pivots, d, step);
+    if (ends_at_once(graph, a, step.start))
+        task_getrf(graph, at(a, span(step.start, a.rows), step), rows_at(pivots, step), step.start);
+    else
+        factor_columns(graph, a, pivots, d, step);
 }
 
 static void getrf_partial(struct graph *graph, struct view a, struct view pivots)
@@ -111,9 +120,11 @@ static void getrf_partial(struct graph *graph, struct view a, struct view pivots
     int64_t *step_ends = scope_memory(graph, count_spans(&d), sizeof *step_ends), *next = step_ends;
     if (!step_ends)
         return;
-    FOR_STEPS(
-        step, left, d.length,
-        fused_panels(graph, true, d, at(a, span(left.start, a.rows), span(left.start, a.cols)))) {
+    FOR_STEPS(step, left, d.length,
+              ends_at_once(graph, a, left.start)
+                  ? regular(d.length, d.length)
+                  : fused_panels(graph, true, d,
+                                 at(a, span(left.start, a.rows), span(left.start, a.cols)))) {
         factor_step(graph, a, pivots, &d, step);
         eliminate(graph, a, pivots, step, span(step.end, a.cols));
         FOR_SPANS_IN(k, d, step.start, step.end) {

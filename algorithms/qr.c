@@ -309,6 +309,10 @@ void ungqr(struct graph *graph, struct view a, const struct qr *qr, struct view 
 
 void geqrf_with_tau(struct graph *graph, struct view a, struct view tau)
 {
+    if (max64(a.rows, a.cols) <= graph->plan->qr_at_once && lies_in_one_block(graph, a)) {
+        task_geqrf(graph, a, tau);
+        return;
+    }
     const struct qr qr = geqrf(graph, a, ONE_DOMAIN);
     extract_tau(graph, &qr, tau);
 }

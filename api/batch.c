@@ -81,12 +81,24 @@ static void wrap_operands(struct call *call, const struct batch_call *b, struct 
     }
 }
 
+/* Whether it is one Cholesky factor that the kernels for one matrix can make in its own array. */
+static bool can_go_alone(const struct batch_call *b, enum precision precision)
+{
+    const tegula_members f = b->operand[FACTORS].members;
+    return b->method == BY_CHOLESKY && b->count == 1 && !b->operand[STATUSES].members.data &&
+           (b->options & CLEARS_REST || (b->options & COPIES_REST && b->options & LOOKS_AT_ALL)) &&
+           !(b->options & IS_FACTORED) && !b->operand[RESULT].members.data && f.data &&
+           twin_of(b, FACTORS) == FACTORS && min64(f.down, f.across) == 1 &&
+           max64(f.down, f.across) == f.rows &&
+           (uintptr_t)f.data % (uintptr_t)entry_size(precision) == 0;
+}
+
 static void submit_runs(struct graph *graph, const struct batch_call *b, const struct view views[],
                         const enum access accesses[], enum precision precision)
 {
     struct batch_run run = {b->method, precision,           b->options,
                             0,         number_of(b->alpha), .beta = number_of(b->beta)};
-    run.options |= graph->plan->in_blocks ? IN_BLOCKS : 0;
+    run.options |= (graph->plan->in_blocks ? IN_BLOCKS : 0) | (graph->plan->goes_alone ? ALONE : 0);
     const struct axis members = regular(b->count, graph->plan->tiles.nb);
     for (int role = 0; role < ROLES; role++) {
         const tegula_members a = b->operand[role].members;
@@ -126,6 +138,7 @@ static int submit_and_close(struct call *call, const struct batch_call *b)
                      a->position, "a member of %s has more than 2^24 rows or columns", a->name);
     if (call->status)
         return call_close(call);
+    call->request.can_go_alone = can_go_alone(b, call->precision);
     call_batch_tiles(call, routines[b->method], b->operand[GIVEN].members,
                      b->operand[RESULT].members.cols, b->count);
     if (b->options & TEGULA_BATCH_IF_FASTER && !call->status &&
@@ -138,7 +151,7 @@ static int submit_and_close(struct call *call, const struct batch_call *b)
         submit_runs(&call->graph, b, views, accesses, call->precision);
     else if (views[STATUSES].storage)
         laset(&call->graph, GENERAL, 0, 0, views[STATUSES]);
-    return call_close(call);
+    return (int)min64(call_close(call), 1);
 }
 
 /* The ordinal of the GPU on whose stream the call is only to launch its work, or -1. */

@@ -48,6 +48,7 @@ struct adapter {
     int64_t trsm_order, trsv_columns;
     void (*trmm)(const struct device *, enum side, enum uplo, enum diag, double complex alpha,
                  struct block a, struct block b);
+    int64_t full_trmm_order[2]; /* up to which gemm is quicker, in double and in single */
 
     /* The vectors are the columns of the stack. */
     void (*residues)(const struct device *, const struct basis *, struct block stack,

@@ -174,6 +174,42 @@ void blas_trmm(const struct device *dev, enum side side, enum uplo uplo, enum di
                            turned_scalar(alpha, b), turned(a, b), stored(b));
 }
 
+void blas_quick_trmm(const struct device *dev, enum uplo uplo, enum diag diag, struct block a,
+                     struct block b)
+{
+    if (a.rows > dev->adapter->full_trmm_order[is_single(a.precision)]) {
+        blas_trmm(dev, LEFT, uplo, diag, 1, a, b);
+        return;
+    }
+    const struct block full = scratch(dev, a.precision, a.rows, a.cols),
+                       copy = scratch(dev, b.precision, b.rows, b.cols);
+    blas_triangle(dev, uplo, diag, a, full);
+    blas_copy(dev, GENERAL, b, copy);
+    blas_gemm(dev, 1, full, copy, 0, b);
+    scratch_free(dev, copy);
+    scratch_free(dev, full);
+}
+
+static struct members members_of(struct block a)
+{
+    return (struct members){
+        a.data,      a.transposed ? a.ld : 1, a.transposed ? 1 : a.ld, 0, (int)a.rows, (int)a.cols,
+        a.conjugated};
+}
+
+void blas_factor_alone(const struct device *dev, enum batch_method method, struct block a,
+                       struct block list)
+{
+    const struct batch_run run = {
+        method, a.precision, IN_BLOCKS | TAKES_ANY, 1,
+        .operand = {members_of(a), [FACTORS] = members_of(a), [LIST] = members_of(list)}};
+    int64_t *info = dev->worker->info;
+    dev->worker->info = NULL;
+    if (!nothing_to_do(dev, a))
+        dev->adapter->batch(dev, &run);
+    dev->worker->info = info;
+}
+
 static struct block factor_cholesky(const struct device *dev, struct block a)
 {
     return nothing_to_do(dev, a) ? (struct block){0}

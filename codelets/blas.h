@@ -47,6 +47,15 @@ void blas_trsm(const struct device *dev, enum side side, enum uplo uplo, enum di
 void blas_trmm(const struct device *dev, enum side side, enum uplo uplo, enum diag diag,
                double complex alpha, struct block a, struct block b);
 
+/* B = A B, where NaN or Inf may spread down a column: it multiplies by the zeros too if a full
+ * product is quicker. */
+void blas_quick_trmm(const struct device *dev, enum uplo uplo, enum diag diag, struct block a,
+                     struct block b);
+
+/* LU or QR in place, as a batch of one in blocks. It reports nothing. */
+void blas_factor_alone(const struct device *dev, enum batch_method method, struct block a,
+                       struct block list);
+
 /* A = L L^H on the lower triangle. A failure sets the worker's info, counted from `offset`. */
 void blas_potrf(const struct device *dev, struct block a, int64_t offset);
 

@@ -27,7 +27,7 @@ static void reconstruct(const struct device *dev, struct block q, struct block r
     const struct block top = row_part(q, 0, n), signs = scratch(dev, q.precision, n, 1);
     blas_trsm(dev, RIGHT, UPPER, NON_UNIT, 1, r2, top);
     blas_signed_lu(dev, top, signs);
-    blas_trmm(dev, LEFT, UPPER, NON_UNIT, 1, top, r2);
+    blas_quick_trmm(dev, UPPER, NON_UNIT, top, r2);
     blas_trsm(dev, RIGHT, UPPER, NON_UNIT, 1, r2, row_part(q, n, q.rows));
     blas_triangle(dev, UPPER, NON_UNIT, top, t);
     scale_by(dev, transposed(signs), t);
@@ -63,7 +63,7 @@ static void run(const struct device *dev, const void *args, const struct block b
     const struct block flag = blas_flag(dev, tests, COUNT_OF(tests));
     info_is_final(dev->worker);
     blas_try_potrf(dev, adjoined(r2));
-    blas_trmm(dev, LEFT, UPPER, NON_UNIT, 1, r2, r1);
+    blas_quick_trmm(dev, UPPER, NON_UNIT, r2, r1);
     reconstruct(dev, q, r2, r1, b[0]);
     if (q.rows == n && !is_complex(q.precision))
         drop_last_reflector(dev, q, b[0]);

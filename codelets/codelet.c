@@ -165,6 +165,24 @@ static void add_operand(int index, struct operand operand, struct payload *p, st
     }
 }
 
+bool lies_in_one_block(const struct graph *graph, struct view a)
+{
+    const struct storage *s = a.storage;
+    return graph->plan->keeps_inputs && s->is_one_array && s->needs_its_gpu && s->mt * s->nt > 0 &&
+           s->tiles->home.ld <= LARGEST_LD &&
+           (uintptr_t)s->tiles->home.data % (uintptr_t)entry_size(precision_of(a)) == 0;
+}
+
+/* The first column of tiles has given the block. The others only order the task. */
+static void add_further_tiles(struct operand operand, struct use uses[], struct job *job)
+{
+    const struct axis rows = rows_of(operand.view), cols = cols_of(operand.view);
+    FOR_SPANS_IN(j, cols, span_after(&cols, 0, cols.length).end, cols.length)
+        FOR_SPANS(i, rows)
+            uses[job->use_count++] = (struct use){
+                locate(at(operand.view, i, j), &(struct piece){0}), operand.access | READ};
+}
+
 struct task_position position_of(const struct graph *graph, int64_t step, struct view out)
 {
     const struct view whole =
@@ -187,7 +205,10 @@ static size_t most_pieces(const struct task *task)
     for (int k = 0; k < task->operand_count; k++) {
         const struct axis rows = pieces_of(task->operands[k].view);
         for (int g = 0; g < rows.grids; g++)
-            pieces += (size_t)divide_up(rows.grid[g].phase + rows.length, rows.grid[g].period);
+            pieces += (size_t)(divide_up(rows.grid[g].phase + rows.length, rows.grid[g].period) *
+                               (task->takes_blocks ? task->operands[k].view.storage->mt +
+                                                         task->operands[k].view.storage->nt
+                                                   : 1));
     }
     return pieces;
 }
@@ -237,6 +258,8 @@ void submit_task(struct graph *graph, const struct task *task)
     bool writes_wrapped = false;
     for (int k = 0; k < task->operand_count; k++) {
         add_operand(k, task->operands[k], payload, uses, &job);
+        if (task->takes_blocks)
+            add_further_tiles(task->operands[k], uses, &job);
         const struct view a = task->operands[k].view;
         writes_wrapped |= task->operands[k].access & WRITE && a.storage->wraps &&
                           precision_of(a) != INTEGER64; /* a count, which is no array */

@@ -24,6 +24,26 @@ void task_geqrt(struct graph *graph, double negligible, struct view a, struct vi
                                       OPERANDS({t, WRITE}, {a, READ_WRITE})});
 }
 
+static void run_geqrf(const struct device *dev, const void *args, const struct block b[])
+{
+    (void)args;
+    const struct block tau = stack_open(dev, b[0]);
+    blas_factor_alone(dev, BY_QR, b[1], tau);
+    stack_close(dev, tau, b[0]);
+}
+
+void task_geqrf(struct graph *graph, struct view a, struct view tau)
+{
+    static struct kernel geqrf = {{.name = "geqrf", .class = PANEL, .lane = URGENT},
+                                  .run = run_geqrf};
+    submit_task(graph, &(struct task){.kernel = &geqrf,
+                                      .flops = volume(3 * max64(a.rows, a.cols) - tau.rows,
+                                                      tau.rows, tau.rows) *
+                                               2 / 3,
+                                      .takes_blocks = true,
+                                      OPERANDS({tau, WRITE}, {a, READ_WRITE})});
+}
+
 struct tpqrt {
     enum uplo shape;
 };

@@ -9,8 +9,9 @@ struct getrf {
 static void run_getrf(const struct device *dev, const void *args, const struct block b[])
 {
     const struct getrf *x = args;
-    const struct block panel = stack_open(dev, b[1]);
-    blas_getrf(dev, panel, b[0], x->offset);
+    const struct block panel = stack_open(dev, b[1]), pivots = stack_open(dev, b[0]);
+    blas_getrf(dev, panel, pivots, x->offset);
+    stack_close(dev, pivots, b[0]);
     stack_close(dev, panel, b[1]);
 }
 
@@ -25,6 +26,7 @@ void task_getrf(struct graph *graph, struct view a, struct view pivots, int64_t 
                                .flops = volume(max64(a.rows, a.cols), k, k) - volume(k, k, k) / 3,
                                .serial_steps = 10 * (double)k,
                                .step = a.col,
+                               .takes_blocks = lies_in_one_block(graph, a),
                                OPERANDS({pivots, WRITE}, {a, READ_WRITE})});
 }
 

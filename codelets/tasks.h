@@ -21,7 +21,11 @@ void task_gemm(struct graph *graph, double complex alpha, struct view a, struct 
 void task_rank_k(struct graph *graph, bool hermitian, enum uplo uplo, double complex alpha,
                  struct view a, double complex beta, struct view c);
 
-/* B = alpha A^-1 B, or alpha B A^-1 */
+/* Whether the view's tiles lie in one array where the tasks run, so that a task may take it whole.
+ */
+bool lies_in_one_block(const struct graph *graph, struct view a);
+
+/* B = alpha A^-1 B, or alpha B A^-1. B may be a column of tiles. */
 void task_trsm(struct graph *graph, enum side side, enum uplo uplo, enum diag diag,
                double complex alpha, struct view a, struct view b);
 
@@ -56,6 +60,9 @@ void task_lauum(struct graph *graph, struct view a);
 /* P A = L U for a column of tiles. The pivots are a column of integers, and count from offset + 1.
  */
 void task_getrf(struct graph *graph, struct view a, struct view pivots, int64_t offset);
+
+/* LAPACK's QR of a matrix in one block, by the kernels for batches. */
+void task_geqrf(struct graph *graph, struct view a, struct view tau);
 
 /* Applies `struct interchanges` to a column of tiles. */
 void task_laswp(struct graph *graph, bool backward, struct view pivots, int64_t first,

@@ -9,7 +9,7 @@ struct application {
 
 static void multiply_by_t(const struct device *dev, bool adjoint, struct block t, struct block w)
 {
-    blas_trmm(dev, LEFT, adjoint ? LOWER : UPPER, NON_UNIT, 1, adjoint ? adjoined(t) : t, w);
+    blas_quick_trmm(dev, adjoint ? LOWER : UPPER, NON_UNIT, adjoint ? adjoined(t) : t, w);
 }
 
 static void run_unmqr(const struct device *dev, const void *args, const struct block b[])
@@ -22,11 +22,11 @@ static void run_unmqr(const struct device *dev, const void *args, const struct b
     if (v.rows < k)
         stack_gather(dev, LOWER, v, v1);
     stack_gather(dev, GENERAL, c, w);
-    blas_trmm(dev, LEFT, UPPER, UNIT, 1, adjoined(v1), w);
+    blas_quick_trmm(dev, UPPER, UNIT, adjoined(v1), w);
     stack_inner_product(dev, v, c, k, m, 1, w);
     multiply_by_t(dev, adjoint, t, w);
     stack_subtract_product(dev, v, w, k, m, c);
-    blas_trmm(dev, LEFT, LOWER, UNIT, 1, v1, w);
+    blas_quick_trmm(dev, LOWER, UNIT, v1, w);
     stack_subtract(dev, w, c);
     if (v.rows < k)
         scratch_free(dev, v1);

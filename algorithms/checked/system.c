@@ -83,10 +83,13 @@ void invert_factors(struct graph *graph, const struct factorization *f)
     } else if (f->method == TEGULA_BY_SUBSTITUTION) {
         trtri(graph, UNDEFINED, NON_UNIT, uplo == LOWER ? f->f : adjoint(f->f));
         scale(graph, region_of(flip(uplo), WITHOUT_DIAGONAL), 0, f->f);
-    } else if (f->method == TEGULA_BY_QR) {
+    } else if (f->method == TEGULA_BY_QR || f->f.rows <= graph->plan->inverse_by_solving) {
         const struct view inverse = workspace_like(graph, f->f);
         laset(graph, GENERAL, 0, 1, inverse);
-        geqrs(graph, false, f->f, &f->qr, inverse);
+        if (f->method == TEGULA_BY_QR)
+            geqrs(graph, false, f->f, &f->qr, inverse);
+        else
+            getrs(graph, 'N', f->f, &f->lu, inverse);
         lacpy(graph, GENERAL, inverse, f->f);
     } else {
         getri(graph, UNDEFINED, f->f, &f->lu);

@@ -128,7 +128,8 @@ STEP int by_qr(const struct member *m)
     const int options = m->run->options, count = m->m < m->n ? m->m : m->n;
     const struct members f = matrix_of(m, FACTORS), q = matrix_of(m, RESULT),
                          tau = matrix_of(m, LIST);
-    if (load(m, matrix_of(m, GIVEN), options & IS_FACTORED ? LOWER : GENERAL, m->w) > MOST_REAL)
+    if (load(m, matrix_of(m, GIVEN), options & IS_FACTORED ? LOWER : GENERAL, m->w) > MOST_REAL &&
+        !(options & TAKES_ANY))
         return count + NOT_FINITE_MEMBER;
     if (!(options & IS_FACTORED))
         factor_by_qr(m, count);

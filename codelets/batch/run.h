@@ -28,8 +28,10 @@ enum batch_option {
     COPIES_REST = 128, /* or to that of A */
 
     /* These are the library's own. */
-    IN_BLOCKS = 1 << 10, /* on a GPU */
-    TAKES_ANY = 1 << 11, /* NaN and Inf are factored too */
+    IN_BLOCKS = 1 << 10,   /* on a GPU */
+    TAKES_ANY = 1 << 11,   /* NaN and Inf are factored too */
+    ALONE = 1 << 12,       /* it is one Cholesky factor, for the kernels of one matrix */
+    ONLY_COPIES = 1 << 13, /* from A to that factor's place */
 };
 
 /* Beyond the order. */

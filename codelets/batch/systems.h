@@ -52,7 +52,7 @@ STEP int by_cholesky(const struct member *m)
     const struct matrix l = turned(m->w);
     if (load(m, a, LOWER, l) > MOST_REAL)
         return n + NOT_FINITE_MEMBER;
-    const int status = options & IS_FACTORED ? 0 : factor_by_cholesky(m);
+    const int status = options & (IS_FACTORED | ONLY_COPIES) ? 0 : factor_by_cholesky(m);
     if (status)
         return status;
     if (f.data) {
@@ -246,7 +246,7 @@ STEP int by_lu(const struct member *m)
                          list = operand_of(m, LIST, sizeof(int));
     int *pivots = (int *)list.data;
     const REAL most = load(m, matrix_of(m, GIVEN), GENERAL, m->w);
-    if (most > MOST_REAL)
+    if (most > MOST_REAL && !(options & TAKES_ANY))
         return order + NOT_FINITE_MEMBER;
     if (options & IS_CHECKED)
         return solve_checked(m, most);

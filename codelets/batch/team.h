@@ -216,20 +216,41 @@ STEP bool lies_in_columns(struct members a)
         for (int place = (t).lane, i = 0, j = 0; i = by_columns ? place : line,                    \
                  j = by_columns ? line : place, place < (by_columns ? (a).rows : (a).cols);        \
              place += (t).lanes)
+/* A GPU's thread asks for several entries before it waits for the first. */
+#ifdef __CUDACC__
+#define LINES_AHEAD 8
+#define FOR_LINES_AHEAD(k, i, first, step)                                                         \
+    _Pragma("unroll") for (int k = 0, i = first; k < LINES_AHEAD; k++, i += step)
+#else
+#define LINES_AHEAD 1
+#define FOR_LINES_AHEAD(k, i, first, step) for (int k = 0, i = first; k < 1; k++)
+#endif
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* Entries outside the part become zero. Returns the largest size, as with_size has it. */
 STEP REAL load(const struct member *m, struct members a, enum uplo part, struct matrix w)
 {
     const bool looks_at_all = m->run->options & LOOKS_AT_ALL;
+    const bool turns = lies_in_columns(a);
+    const struct team t = m->team;
     REAL most = 0;
-    FOR_ENTRIES(m->team, i, j, a) {
-        const bool is_used = part == GENERAL || (part == LOWER ? i >= j : i <= j);
-        const T z = is_used || looks_at_all ? get(a, i, j) : complex_of(0, 0);
-        const REAL size = with_size(most, z);
-        most = is_used || size > MOST_REAL ? size : most;
-        ENTRY(w, i, j) = is_used ? z : complex_of(0, 0);
-    }
+    a = turns ? transpose_of(a) : a;
+    w = turns ? turned(w) : w;
+    part = turns && part != GENERAL ? (enum uplo)(LOWER + UPPER - part) : part;
+    for (int first = t.layer; first < a.rows; first += LINES_AHEAD * t.depth)
+        for (int j = t.lane; j < a.cols; j += t.lanes) {
+            const int start = part == LOWER ? j : 0, end = part == UPPER ? j + 1 : a.rows;
+            T z[LINES_AHEAD];
+            FOR_LINES_AHEAD(k, i, first, t.depth)
+                z[k] = i < a.rows ? get(a, i, j) : complex_of(0, 0);
+            FOR_LINES_AHEAD(k, i, first, t.depth) {
+                const bool is_used = i >= start && i < end;
+                const REAL size = with_size(most, z[k]);
+                most = is_used || (looks_at_all && size > MOST_REAL) ? size : most;
+                if (i < a.rows)
+                    ENTRY(w, i, j) = is_used ? z[k] : complex_of(0, 0);
+            }
+        }
     barrier(m->team);
     return largest_in_team(m->team, most, NULL);
 }

@@ -280,8 +280,26 @@ static void batch_in_blocks(const struct device *dev, const struct batch_run *ru
     scratch_free(dev, memory);
 }
 
+/* The kernels for one matrix factor it where the result is to be. */
+static void cholesky_alone(const struct device *dev, const struct batch_run *run)
+{
+    const struct members f = run->operand[FACTORS];
+    const bool turns = f.down != 1;
+    struct batch_run copy = *run;
+    copy.options |= ONLY_COPIES;
+    batch_in_blocks(dev, &copy);
+    blas_potrf(dev,
+               (struct block){f.data, f.rows, f.cols, turns ? f.down : f.across, run->precision,
+                              turns, f.conjugated && is_complex(run->precision), NULL},
+               0);
+}
+
 static void batch(const struct device *dev, const struct batch_run *run)
 {
+    if (run->options & ALONE) {
+        cholesky_alone(dev, run);
+        return;
+    }
     if (run->options & IN_BLOCKS) {
         batch_in_blocks(dev, run);
         return;
@@ -312,6 +330,7 @@ const struct adapter *cuda_adapter(struct worker *worker)
         .trsm_order = SUBSTITUTION_ORDER,
         .trsv_columns = FEW_VECTORS,
         .trmm = trmm,
+        .full_trmm_order = {256, 1024},
         .residues = cuda_residues,
         .residue_product = cuda_residue_product,
         .trti2 = trti2,

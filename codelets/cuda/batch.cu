@@ -90,17 +90,6 @@ __device__ inline double power_of_two_in(double x)
     return __hiloint2double(__double2hiint(x) & 0x7FF00000, 0);
 }
 
-__device__ inline float inverse_root(float x)
-{
-    const float guess = rsqrtf(x);
-    return fmaf(fmaf(-x * guess, guess, 1), guess / 2, guess);
-}
-
-__device__ inline double inverse_root(double x)
-{
-    return rsqrt(x);
-}
-
 #define STEP static __device__ __forceinline__
 #define ABS fabs
 #define SQRT sqrt

@@ -19,6 +19,30 @@ __global__ void __launch_bounds__(SIDE *LINES_AT_ONCE)
             entrywise_apply(&e, e.out.transposed ? line : k, e.out.transposed ? k : line);
 }
 
+/* The same for a plain copy of whole entries, whose loads can be under way together. */
+template <typename Bits>
+__global__ void __launch_bounds__(SIDE *LINES_AT_ONCE)
+    copy_kernel(struct entrywise e, int64_t length, int64_t lines)
+{
+    constexpr int EACH = SIDE / LINES_AT_ONCE;
+    const int64_t k = blockIdx.x * int64_t{SIDE} + threadIdx.x;
+    const bool turns = e.in.transposed != e.out.transposed;
+    for (int64_t first = blockIdx.y * int64_t{SIDE} + threadIdx.y * EACH;
+         first < lines && k < length; first += gridDim.y * int64_t{SIDE}) {
+        const Bits *from = reinterpret_cast<const Bits *>(e.in.data) +
+                           (turns ? first + k * e.in.ld : k + first * e.in.ld);
+        Bits *to = reinterpret_cast<Bits *>(e.out.data) + k + first * e.out.ld, entries[EACH] = {};
+#pragma unroll
+        for (int d = 0; d < EACH; d++)
+            if (first + d < lines)
+                entries[d] = from[d * (turns ? 1 : e.in.ld)];
+#pragma unroll
+        for (int d = 0; d < EACH; d++)
+            if (first + d < lines)
+                to[d * e.out.ld] = entries[d];
+    }
+}
+
 __global__ void batch_kernel(struct entrywise first, struct batch batch)
 {
     const int64_t rows = first.out.rows, size = rows * first.out.cols;
@@ -94,7 +118,14 @@ int launch_entrywise(void *stream, const struct entrywise *e)
     const int64_t lines = e->out.transposed ? e->out.rows : e->out.cols;
     const int at_once = lines < LINES_AT_ONCE / 2 ? 1 : LINES_AT_ONCE,
               along = SIDE * LINES_AT_ONCE / at_once;
-    return launch(entrywise_kernel,
+    const bool is_copy = at_once > 1 && is_plain_copy(e) && !e->flag &&
+                         e->rule.region.uplo == GENERAL && e->rule.region.diagonal == WITH_DIAGONAL;
+    const int64_t size = entry_size(e->out.precision);
+    return launch(!is_copy                            ? entrywise_kernel
+                  : size == 4                         ? copy_kernel<float>
+                  : size == 16                        ? copy_kernel<Complex<double>>
+                  : e->out.precision == COMPLEX_FLOAT ? copy_kernel<Complex<float>>
+                                                      : copy_kernel<double>,
                   dim3(blocks_for(length, along), blocks_for(lines, SIDE, MOST_BLOCKS_ACROSS)),
                   dim3(along, at_once), stream, *e, length, lines);
 }

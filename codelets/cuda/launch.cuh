@@ -175,6 +175,17 @@ template <typename Real> __device__ inline Complex<Real> reciprocal(Complex<Real
     return {re / divisor, -im / divisor};
 }
 
+__device__ inline float inverse_root(float x)
+{
+    const float guess = rsqrtf(x);
+    return fmaf(fmaf(-x * guess, guess, 1), guess / 2, guess);
+}
+
+__device__ inline double inverse_root(double x)
+{
+    return rsqrt(x);
+}
+
 template <typename Real> __device__ inline Real from_lane(Real x, int lane)
 {
     return __shfl_sync(~0U, x, lane);

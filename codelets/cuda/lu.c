@@ -34,8 +34,14 @@ static void factor_columns(const struct device *dev, const struct lu_panel *pane
     factor_columns(dev, panel, middle, end);
 }
 
+/* A panel that is higher than one block of threads can hold needs a cluster of them, or all. */
 void cuda_getrf(const struct device *dev, struct block a, struct block pivots)
 {
+    if (a.rows <= BLOCKED_ROWS && a.cols <= BLOCKED_COLUMNS &&
+        pivots.rows > LU_CLUSTER_COLUMNS(entry_size(a.precision))) {
+        blas_factor_alone(dev, BY_LU, a, pivots);
+        return;
+    }
     const struct lu_limits limits = lu_limits_of(dev, a.precision);
     const struct block mailbox = a.rows <= limits.cluster_rows
                                      ? (struct block){0}

@@ -87,7 +87,7 @@ class ForeignHost(Host):
 
 class Device(Memory):
     brief = math.inf  # a stack is one task there, which nothing could cancel
-    most_alone = 2048 * 2048
+    most_alone = 8192 * 4096
 
     def __init__(self, dtype: np.dtype[Any], is_large: bool, owner: Owner) -> None:
         super().__init__(dtype, is_large)

@@ -29,6 +29,9 @@ struct fit {
     struct ladder streamed_cholesky, streamed_tall;
     int64_t cholesky_in_one_tile, emulated_cholesky, streamed_spectral;
 
+    /* Members of a plan. */
+    int64_t lu_at_once, qr_at_once, inverse_by_solving;
+
     /* Members of model/blocking.h's struct. */
     struct ladder column, deferred, reflectors, leaf;
     int64_t one_stage;

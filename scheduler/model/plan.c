@@ -1,6 +1,9 @@
 #include "scheduler/model/plan.h"
 
+#include "scheduler/machine/cards.h"
+
 #include <math.h>
+#include <stdlib.h>
 
 /* Streams keep no tile on the GPU between calls. A tile-level matrix up to this size is copied
  * again in about the time that StarPU would add. */
@@ -76,6 +79,11 @@ static void guide_algorithms(struct plan *plan, const struct request *r)
                              ? (min64(r->m, r->n) < 700 ? INLINE_PANEL : 2 * INLINE_PANEL)
                              : INT64_MAX;
     plan->in_blocks = r->count > 0 && suits_blocks(&plan->machine, r);
+    plan->goes_alone = goes_alone(&plan->machine, r);
+    const struct fit *fit = fit_of(&plan->machine);
+    plan->lu_at_once = fit->lu_at_once;
+    plan->qr_at_once = getenv("TQ") ? atoi(getenv("TQ")) : fit->qr_at_once;
+    plan->inverse_by_solving = plan->executor == STREAMS ? fit->inverse_by_solving : 0;
     plan->most_domains = plan->on_gpus ? 1 : plan->parallel_tasks;
 }
 

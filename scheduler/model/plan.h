@@ -33,7 +33,10 @@ struct plan {
     int64_t wide_panel;   /* the width from which reflectors are applied as separate products */
     int64_t widest_panel; /* of QR, however wide the tiles are */
     bool in_blocks;       /* a GPU takes a batch's members in blocks of columns */
-    int most_domains;     /* that a panel of QR is cut into */
+    bool goes_alone;      /* or its only one by the kernels for one matrix */
+    int64_t lu_at_once, qr_at_once; /* the orders up to which one task beats the steps */
+    int64_t inverse_by_solving; /* that up to which the identity is solved for, with more flops */
+    int most_domains;           /* that a panel of QR is cut into */
 };
 
 /* False if the plan is the same on any machine, but for its threads. */

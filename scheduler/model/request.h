@@ -64,7 +64,8 @@ struct request {
     bool is_lent;       /* StarPU has some of its tiles */
     bool makes_matrix;  /* whose tiles must serve any later call */
 
-    int64_t count; /* of a batch's members, which have those sizes; or 0 */
+    bool can_go_alone; /* a batch's one member suits the kernels for one matrix */
+    int64_t count;     /* of a batch's members, which have those sizes; or 0 */
 
     /* Once the operands have their tiles. Before that, nb is 0. */
     struct tiling tiles;

@@ -128,7 +128,8 @@ static bool is_emulated_cholesky(const struct problem *p)
 }
 
 /* A launch costs little, so panels can be narrow; but nothing reorders the tasks, so they are few.
- * Only a matrix that must be copied gains from Cholesky in square tiles. */
+ * Only a matrix that must be copied gains from Cholesky in square tiles. A pass over GPU memory may
+ * have another operand on the host, whose tiles need room. */
 static struct tiling tiles_on_streams(const struct problem *p)
 {
     const struct fit *fit = fit_of(p->machine);
@@ -138,6 +139,10 @@ static struct tiling tiles_on_streams(const struct problem *p)
     if (p->on_gpu &&
         (shape == DEEP || (shape == CHOLESKY && longer <= fit->cholesky_in_one_tile))) {
         t.mb = t.nb = longer;
+    } else if (p->on_gpu && shape == ENTRYWISE && !p->request->makes_matrix) {
+        const double room =
+            (double)(min64(tile_room(p->machine), WHOLE) / entry_size(p->request->precision));
+        t.mb = t.nb = max64(t.nb, (int64_t)fmax(room / (double)max64(1, p->shorter), sqrt(room)));
     } else if (shape == SPECTRAL) {
         t.mb = t.nb = fit->streamed_spectral;
     } else if (shape == CHOLESKY) {
@@ -164,7 +169,7 @@ static bool suits_streams(const struct problem *p)
     const struct device_model *gpu = &m->device[device];
     if (device == HOST || m->is_shared || p->cost.tiles == SPECTRAL)
         return device != HOST && !m->is_shared;
-    const double work = entries * (p->cost.tiles == ONE_PASS ? 2 : (double)p->shorter) *
+    const double work = entries * (p->cost.tiles <= ONE_PASS ? 2 : (double)p->shorter) *
                         (is_complex(precision) ? 4 : 1) / gpu->rate[is_single(precision)];
     const bool is_short = work * gpus * gpus <= fit_of(m)->longest_work &&
                           (p->on_gpu || entries * size / gpu->link <= fit_of(m)->longest_copy);
@@ -296,11 +301,19 @@ bool suits_blocks(const struct machine *machine, const struct request *r)
     return fits && min64(r->m, r->n) >= (getenv("TB") ? atoi(getenv("TB")) : 65);
 }
 
+bool goes_alone(const struct machine *machine, const struct request *r)
+{
+    (void)machine;
+    return r->can_go_alone && r->gpus && r->n > 48 && r->n <= 8192 && !getenv("TN");
+}
+
 bool suits_batch_kernels(struct settings settings, const struct request *r, struct tiling tiles)
 {
     enum { ONE_ON_CORES = 24, ONE_ON_GPU = 48, MANY_ON_CORES = 96, MOST_ENTRIES = 1 << 19 };
     const int64_t order = min64(r->m, r->n), longer = max64(max64(r->m, r->n), r->k);
     const bool on_cores = tiles.executor == INLINE;
+    if (goes_alone(NULL, r))
+        return true;
     if (!on_cores && getenv("TA") && suits_blocks(NULL, r))
         return true;
     if (r->count < 2)

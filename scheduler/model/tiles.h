@@ -24,6 +24,8 @@ struct tiling tiles_for_sides(struct settings settings, struct tiling of_matrix,
 /* Whether a GPU had better take a batch's members in blocks than each by one team of threads. */
 bool suits_blocks(const struct machine *machine, const struct request *request);
 
+bool goes_alone(const struct machine *machine, const struct request *request);
+
 /* Whether they are quicker for a batch in these runs than a call for each member. */
 bool suits_batch_kernels(struct settings settings, const struct request *request,
                          struct tiling tiles);

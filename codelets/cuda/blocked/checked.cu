@@ -37,6 +37,7 @@ template <typename T>
 __global__ void __launch_bounds__(LINE_THREADS)
     residual_kernel(members matrix, members sizes, members solutions, members given, Notes *notes)
 {
+    constexpr int COUNT = 4;
     using Wide = std::conditional_t<IS_COMPLEX<T>, Complex<double>, double>;
     follow_last_kernel();
     const Matrix<T> a(matrix);
@@ -45,13 +46,20 @@ __global__ void __launch_bounds__(LINE_THREADS)
               exponent = -exponent_of(own_member<int>(sizes)[i]);
     Wide products[JUDGED] = {};
     Real<T> sum = 0, largest[JUDGED] = {};
-#pragma unroll 4
-    for (int j = own_thread() / LINES; j < n; j += ALONG) {
-        const T z = times_two_to(exponent, a(i, j));
-        sum += IS_COMPLEX<T> ? sqrt(squared_modulus(z)) : fabs(real_part(z));
-        for (int c = 0; c < JUDGED; c++) {
-            products[c] = plus_product(products[c], converted<Wide>(z), converted<Wide>(x(j, c)));
-            largest[c] = fmax(largest[c], larger_part(x(j, c)));
+    for (int first = own_thread() / LINES; first < n; first += COUNT * ALONG) {
+        T entries[COUNT], unknowns[JUDGED][COUNT];
+        load_line(a, i, first, n, entries);
+        UNROLLED(c, JUDGED)
+            UNROLLED(e, COUNT)
+                unknowns[c][e] = x(min(first + e * ALONG, n - 1), c);
+        UNROLLED(e, COUNT) {
+            const T z = times_two_to(exponent, entries[e]);
+            sum += IS_COMPLEX<T> ? sqrt(squared_modulus(z)) : fabs(real_part(z));
+            UNROLLED(c, JUDGED) {
+                const T y = unknowns[c][e];
+                products[c] = plus_product(products[c], converted<Wide>(z), converted<Wide>(y));
+                largest[c] = fmax(largest[c], fmax(fabs(real_part(y)), fabs(imaginary_part(y))));
+            }
         }
     }
     const auto add = [](auto p, auto q) { return p + q; };
@@ -71,52 +79,45 @@ __global__ void __launch_bounds__(LINE_THREADS)
                                            ldexp(length, exponent_to_whole(sizes, notes, i)))));
 }
 
-template <typename T> __device__ Real<T> largest_in(Columns<T> x, int n, Real<T> results[])
-{
-    Real<T> most = 0;
-    for (int i = own_thread(); i < n; i += all_threads())
-        most = fmax(most, larger_part(x(i, 0)));
-    return over_block(most, results, [](auto p, auto q) { return fmax(p, q); });
-}
-
-template <typename T> __device__ T sign_of(T z)
-{
-    z = times_two_to(-exponent_of(size_for(larger_part(z))), z);
-    const Real<T> length = sqrt(squared_modulus(z));
-    return length > 0 ? times(1 / length, z) : as_entry<T>(1);
-}
-
-/* The probe nearly always shows that the matrix is far from singular. Otherwise a step of Hager's
- * method estimates the norm of the inverse. */
+/* The probe nearly always shows that the matrix is far from singular. Otherwise its solution is
+ * largest in a long row of the inverse, which gives the estimate of that one's norm. */
 template <typename T>
 __global__ void __launch_bounds__(STRIP_THREADS)
     condition_kernel(members lu, members pivots, members sizes, members probe, Notes *notes)
 {
     constexpr double MARGIN = 10000;
     __shared__ Top<T> top;
-    __shared__ Real<T> results[WARP];
+    __shared__ double results[WARP];
+    __shared__ int places[WARP];
     __shared__ short order[2 * BLOCKED_ROWS];
     follow_last_kernel();
     const Columns<T> x(probe);
     const int n = lu.rows, status = notes[blockIdx.y].status;
     const double limit =
         1 / (__longlong_as_double(static_cast<long long>(notes[blockIdx.y].norm)) * ROUNDING<T>);
-    const Real<T> size = largest_in(x, n, results);
+    double size = 0;
+    for (int i = own_thread(); i < n; i += all_threads())
+        size = fmax(size, static_cast<double>(larger_part(x(i, 0))));
+    size = over_block(size, results, [](double p, double q) { return fmax(p, q); });
     if (status || size * MARGIN < limit)
         return;
+    int row = 0;
     for (int i = own_thread(); i < n; i += all_threads())
-        x(i, 0) = as_entry<T>(larger_part(x(i, 0)) == size ? static_cast<Real<T>>(1 + i) / n : 0);
+        row = larger_part(x(i, 0)) == size ? i : row;
+    row = over_block(row, places, [](int p, int q) { return max(p, q); });
+    for (int i = own_thread(); i < n; i += all_threads())
+        x(i, 0) = as_entry<T>(i == row);
     find_order(pivots, order);
 #pragma unroll 1
-    for (int step = 0; step < 4; step++) {
-        const Matrix<T> a = step < 2 ? Matrix<T>(lu).transposed() : Matrix<T>(lu);
-        for (int i = own_thread(); i < n && step == 2; i += all_threads())
-            x(i, 0) = times_two_to(-exponent_to_whole(sizes, notes, order[i]),
-                                   conjugate(sign_of(x(i, 0))));
-        __syncthreads();
-        solve_strip(top, a, n, step % 2 == 0, step == 1 || step == 2, x, 1);
+    for (int step = 0; step < 2; step++)
+        solve_strip(top, {lu, step == 0, step == 1, true}, x, 1);
+    double sum = 0;
+    for (int i = own_thread(); i < n; i += all_threads()) {
+        const struct number z = widened(x(i, 0));
+        sum += ldexp(hypot(z.re, z.im), -exponent_to_whole(sizes, notes, order[i]));
     }
-    if (!(largest_in(x, n, results) < limit) && own_thread() == 0)
+    if (!(over_block(sum, results, [](double p, double q) { return p + q; }) < limit) &&
+        own_thread() == 0)
         fail(notes, n + ILL_CONDITIONED);
 }
 

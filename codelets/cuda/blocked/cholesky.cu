@@ -6,39 +6,47 @@
 namespace
 {
 
-/* The panel begins on the diagonal, at column `offset`. What lies above that is not looked at. */
+/* The panel begins on the diagonal, at column `offset`. What lies above that means nothing. */
 template <typename T>
 __global__ void __launch_bounds__(PANEL_THREADS)
     cholesky_panel_kernel(members panel, int offset, Notes *notes)
 {
     constexpr int WIDTH = Group<T>::WIDTH;
-    __shared__ T beside[PANEL][WIDTH], column[2][WIDTH];
+    __shared__ T beside[WIDTH][PANEL], columns[2][PANEL + WIDTH];
     follow_last_kernel();
     const Columns<T> a(panel);
+    Group<T> g(a, (panel.rows + PANEL - 1) / PANEL * PANEL);
+    int failure = 0;
+#pragma unroll 1
     for (int first = 0; first < panel.cols; first += WIDTH) {
-        Group<T> g(a.from(0, first), panel.rows);
+        g.load(first);
         __syncthreads();
-        for (int e = own_thread(); e < first * WIDTH; e += all_threads())
-            beside[e / WIDTH][e % WIDTH] = conjugate(a(first + e % WIDTH, e / WIDTH));
+        if (own_thread() < first)
+            FOR_GROUP(j)
+                beside[j][own_thread()] = conjugate(a(first + j, own_thread()));
         __syncthreads();
-        g.catch_up(panel.rows, first, a, [&](int k, int j) { return beside[k][j]; });
+        g.catch_up(first, [&](int k, int j) { return beside[j][k]; });
 #pragma unroll 1
         for (int k = first; k < min(first + WIDTH, panel.cols); k++) {
-            T *top = column[k % 2], l[OWN_ROWS];
-            if (own_thread() < PANEL && (own_thread() - k & PANEL - 1) < WIDTH)
-                top[own_thread() - k & PANEL - 1] = g.at[0][0];
+            T *column = columns[k % 2], l[OWN_ROWS];
+            if (g.row(0) < PANEL)
+                UNROLLED(r, g.RUN)
+                    column[g.row(r)] = g.at[0][r];
             __syncthreads();
-            const Real<T> pivot = real_part(top[0]), root = sqrt(pivot), inverse = 1 / root;
-            if (own_thread() == 0 && !(pivot > 0 && isfinite(pivot)))
-                fail(notes, offset + k + 1);
-            FOR_OWN_ROWS(r) {
-                l[r] = own_row(r) == k ? as_entry<T>(root) : times(inverse, g.at[r][0]);
-                if (own_row(r) >= k && own_row(r) < panel.rows)
-                    a(own_row(r), k) = l[r];
-            }
-            g.eliminate(l, [&](int j) { return times(inverse, conjugate(top[j])); });
+            const Real<T> pivot = real_part(column[k]), inverse = inverse_root(pivot),
+                          rough = pivot * inverse,
+                          root = fma(fma(-rough, rough, pivot), inverse / 2, rough);
+            failure = failure || (pivot > 0 && isfinite(pivot)) ? failure : k + 1;
+            FOR_OWN_ROWS(r)
+                l[r] = times(inverse, g.at[0][r]);
+            g.eliminate(l, [&](int j) { return times(inverse, conjugate(column[k + j])); });
+            UNROLLED(r, g.RUN)
+                l[r] = g.row(r) == k ? as_entry<T>(root) : l[r];
+            g.write(k, l);
         }
     }
+    if (failure && own_thread() == 0)
+        fail(notes, offset + failure);
 }
 
 void factor(Chunk &c, members l, int n)
@@ -71,6 +79,9 @@ void blocked_cholesky(Chunk &c)
 {
     const members a = c.run.operand[GIVEN], result = c.run.operand[RESULT];
     const int n = a.rows;
+    if (c.run.options & ONLY_COPIES)
+        return copy(c, loading(c, a, c.run.operand[FACTORS],
+                               c.run.options & COPIES_REST ? GENERAL : LOWER));
     const members whole = c.take(n, padded(n)), l = corner(whole, n, n),
                   x = c.take(n, result.data ? result.cols : 0);
     Copy load = loading(c, a, whole, LOWER);

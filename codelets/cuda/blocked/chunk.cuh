@@ -128,6 +128,8 @@ void refuse_singular(Chunk &c, members a);
 
 /* ---- On the device */
 
+#define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
+
 template <typename T> using Real = typename RealOf<T>::type;
 template <typename T> constexpr bool IS_COMPLEX = sizeof(T) > sizeof(Real<T>);
 template <typename T>
@@ -194,14 +196,6 @@ template <typename T> struct Matrix {
     {
         at[i * down + j * across] = conjugated ? conjugate(z) : z;
     }
-
-    __device__ Matrix transposed() const
-    {
-        Matrix t = *this;
-        t.down = across;
-        t.across = down;
-        return t;
-    }
 };
 
 /* The same in the workspace. */
@@ -227,6 +221,22 @@ template <typename T> struct Columns {
     }
 };
 
+/* What one instruction loads. */
+template <typename T> struct alignas(16) Piece {
+    static constexpr int LENGTH = 16 / sizeof(T);
+    T at[LENGTH];
+};
+
+template <typename T> __device__ Piece<T> piece_at(const T *first)
+{
+    return *reinterpret_cast<const Piece<T> *>(first);
+}
+
+template <typename T> __device__ Piece<T> &piece_at(T *first)
+{
+    return *reinterpret_cast<Piece<T> *>(first);
+}
+
 template <typename T> __device__ T as_entry(Real<T> x)
 {
     if constexpr (IS_COMPLEX<T>)
@@ -249,6 +259,14 @@ template <typename T> __device__ Real<T> imaginary_part(T z)
         return z.im;
     else
         return 0;
+}
+
+template <typename T> __device__ T negated(T z)
+{
+    if constexpr (IS_COMPLEX<T>)
+        return {-z.re, -z.im};
+    else
+        return -z;
 }
 
 template <typename T> __device__ Real<T> squared_modulus(T z)

@@ -3,11 +3,6 @@
 namespace
 {
 
-__device__ bool is_in(enum uplo part, int i, int j)
-{
-    return part == GENERAL || (part == LOWER ? i >= j : i <= j);
-}
-
 template <typename T>
 __global__ void __launch_bounds__(LINE_THREADS)
     measure_kernel(members given, enum uplo part, members sizes, Notes *notes)
@@ -16,10 +11,14 @@ __global__ void __launch_bounds__(LINE_THREADS)
     const Matrix<T> a(given);
     const int i = own_line(), end = i >= given.rows ? 0 : part == LOWER ? i + 1 : given.cols;
     Real<T> most = 0;
-#pragma unroll 4
-    for (int j = own_thread() / LINES; j < end; j += ALONG) {
-        const T z = part == LOWER && i == j ? without_imaginary_part(a(i, j)) : a(i, j);
-        most = is_finite_entry(z) ? fmax(most, larger_part(z)) : most;
+    for (int first = own_thread() / LINES; first < end; first += AHEAD<T> * ALONG) {
+        T entries[AHEAD<T>];
+        load_line(a, i, first, end, entries);
+        UNROLLED(e, AHEAD<T>) {
+            const T z = part == LOWER && i == first + e * ALONG ? without_imaginary_part(entries[e])
+                                                                : entries[e];
+            most = is_finite_entry(z) ? fmax(most, larger_part(z)) : most;
+        }
     }
     const int size = over_line(size_for(most), [](int x, int y) { return max(x, y); }),
               largest = max_in_warp(size);
@@ -29,64 +28,118 @@ __global__ void __launch_bounds__(LINE_THREADS)
         atomicMax(&notes[blockIdx.y].size, largest);
 }
 
-template <typename T> __device__ T entry_for(const Copy &how, int i, int j)
+/* Row i from column `first` on, but zeros from `end` on. */
+template <typename T>
+__device__ void read_entries(const Copy &how, int i, int first, int end, T (&entries)[AHEAD<T>])
 {
-    if (i >= how.from.rows || j >= how.from.cols)
-        return as_entry<T>(how.extends_by_ones && i == j);
-    if (IS_COMPLEX<T> && how.from_reals)
-        return as_entry<T>(Matrix<Real<T>>(how.from)(i, j));
-    const bool is_used = is_in(how.part, i, j), turns = !is_used && how.rest == Copy::MIRRORED;
-    if (!is_used && !turns && !how.looks_at_all)
-        return T();
-    const T z = Matrix<T>(how.from)(turns ? j : i, turns ? i : j);
-    if (turns && how.looks_at_all && !is_finite_entry(Matrix<T>(how.from)(i, j)))
-        return as_entry<T>(INFINITY);
-    return turns ? conjugate(z) : z;
-}
-
-template <typename T> __device__ T scaled_as(const Copy &how, int i, int j, T z)
-{
-    if ((how.up.data || how.down.data) && larger_part(z) > 0) /* padding may have no size */
-        z = times_two_to((how.up.data ? exponent_of(Matrix<int>(how.up)(i, j)) : 0) -
-                             (how.down.data ? exponent_of(Matrix<int>(how.down)(i, j)) : 0),
-                         z);
-    return how.alpha.re == 1 && how.alpha.im == 0 ? z : narrowed<T>(how.alpha) * z;
+    if (IS_COMPLEX<T> && how.from_reals) {
+        Real<T> reals[AHEAD<T>];
+        load_line(Matrix<Real<T>>(how.from), i, first, end, reals);
+        UNROLLED(e, AHEAD<T>)
+            entries[e] = as_entry<T>(reals[e]);
+    } else {
+        load_line(Matrix<T>(how.from), i, first, end, entries);
+    }
 }
 
 template <typename T>
-__global__ void __launch_bounds__(LINE_THREADS)
+__device__ void mirror(const Copy &how, int i, int first, int end, T (&entries)[AHEAD<T>])
+{
+    T column[AHEAD<T>];
+    Matrix<T> a(how.from);
+    a.down = how.from.across;
+    a.across = how.from.down;
+    load_line(a, i, first, end, column);
+    UNROLLED(e, AHEAD<T>) {
+        const int j = first + e * ALONG;
+        const T z = j > i    ? conjugate(column[e])
+                    : j == i ? without_imaginary_part(entries[e])
+                             : entries[e];
+        entries[e] = is_finite_entry(z) ? z : T();
+    }
+}
+
+/* Padding may have no sizes. */
+template <int COUNT>
+__device__ void add_exponents(const members &sizes, int sign, int i, int first, int (&sums)[COUNT])
+{
+    int own[COUNT];
+    if (!sizes.data || (sizes.down && i >= sizes.rows))
+        return;
+    load_line(Matrix<int>(sizes), i, first, sizes.across ? sizes.cols : INT32_MAX, own);
+    UNROLLED(e, COUNT)
+        sums[e] += sign * exponent_of(own[e]);
+}
+
+template <typename T>
+__device__ void rescale(const Copy &how, int i, int first, T (&entries)[AHEAD<T>])
+{
+    int exponents[AHEAD<T>] = {};
+    if (!how.up.data && !how.down.data)
+        return;
+    add_exponents(how.up, 1, i, first, exponents);
+    add_exponents(how.down, -1, i, first, exponents);
+    UNROLLED(e, AHEAD<T>)
+        entries[e] = times_two_to(exponents[e], entries[e]);
+}
+
+/* A plain copy neither scales nor mirrors nor extends, and needs far fewer instructions. */
+template <typename T, bool IS_PLAIN>
+__global__ void __launch_bounds__(LINE_THREADS, 8)
     copy_kernel(const __grid_constant__ Copy how, Notes *notes)
 {
-    constexpr int AT_ONCE = 4;
     follow_last_kernel();
-    const int i = own_line();
-    if (i >= how.to.rows || (how.spares_from && fresh(notes[blockIdx.y].status) >= how.spares_from))
-        return;
-    bool is_finite = true;
-    for (int first = own_thread() / LINES; first < how.to.cols; first += AT_ONCE * ALONG) {
-        T entries[AT_ONCE];
-#pragma unroll
-        for (int e = 0; e < AT_ONCE; e++)
-            entries[e] = entry_for<T>(how, i, first + e * ALONG);
-#pragma unroll
-        for (int e = 0; e < AT_ONCE; e++) {
-            const int j = first + e * ALONG;
-            const bool is_used = is_in(how.part, i, j) || how.rest == Copy::MIRRORED;
-            T z = entries[e];
-            if (j >= how.to.cols)
-                break;
-            if (how.not_finite && !is_finite_entry(z)) {
-                is_finite = false;
-                z = how.spares_from ? z : T();
-            }
-            z = how.rest == Copy::MIRRORED && i == j ? without_imaginary_part(z) : z;
-            if (is_used || how.rest == Copy::ZEROS)
-                Matrix<T>(how.to).put(i, j, is_used ? scaled_as(how, i, j, z) : T());
+    const int i = own_line(), status = how.spares_from ? fresh(notes[blockIdx.y].status) : -1;
+    const int start = how.part == UPPER ? i : 0,
+              end = how.part == LOWER ? min(i + 1, how.to.cols) : how.to.cols;
+    const int given = i < how.from.rows ? how.from.cols : 0,
+              seen = how.looks_at_all ? given : min(given, end),
+              first_written = how.rest == Copy::UNTOUCHED ? start : 0,
+              written = how.rest == Copy::UNTOUCHED ? end : how.to.cols,
+              last = i < how.to.rows ? max(seen, written) : 0;
+    const Matrix<T> to(how.to);
+    T nothing = {}; /* unless an entry is NaN or Inf */
+#pragma unroll 1
+    for (int first = own_thread() / LINES; first < last; first += AHEAD<T> * ALONG) {
+        T entries[AHEAD<T>];
+        read_entries(how, i, first, seen, entries);
+        if (status >= how.spares_from)
+            return;
+        if (how.looks_at_all)
+            UNROLLED(e, AHEAD<T>)
+                nothing = nothing + times(Real<T>(), entries[e]);
+        if (how.part != GENERAL)
+            UNROLLED(e, AHEAD<T>)
+                entries[e] =
+                    (e * ALONG >= start - first) & (e * ALONG < end - first) ? entries[e] : T();
+        UNROLLED(e, AHEAD<T>)
+            nothing = nothing + times(Real<T>(), entries[e]);
+        if (!IS_PLAIN) {
+            const bool is_dropped = how.not_finite && !how.spares_from && !is_finite_entry(nothing),
+                       has_one = how.extends_by_ones && (i >= how.from.rows || i >= how.from.cols);
+            if (how.rest == Copy::MIRRORED)
+                mirror(how, i, first, given, entries);
+            if (is_dropped || has_one)
+                UNROLLED(e, AHEAD<T>)
+                    entries[e] = as_entry<T>(has_one && e * ALONG == i - first);
+            rescale(how, i, first, entries);
+            if (how.alpha.re != 1 || how.alpha.im != 0)
+                UNROLLED(e, AHEAD<T>)
+                    entries[e] = narrowed<T>(how.alpha) * entries[e];
+        }
+        T *place = to.at + i * to.down + first * to.across;
+        UNROLLED(e, AHEAD<T>) {
+            if ((e * ALONG >= first_written - first) & (e * ALONG < written - first))
+                *place = to.conjugated ? conjugate(entries[e]) : entries[e];
+            place += ALONG * to.across;
         }
     }
-    if (!is_finite)
+    if (how.not_finite && !is_finite_entry(nothing))
         fail(notes, how.not_finite);
 }
+
+template <typename T> constexpr auto plain_copy_kernel = copy_kernel<T, true>;
+template <typename T> constexpr auto full_copy_kernel = copy_kernel<T, false>;
 
 } // namespace
 
@@ -106,7 +159,10 @@ void copy(Chunk &c, Copy how)
             *a = transpose_of(*a);
         how.part = flip(how.part);
     }
+    const bool is_plain = !how.up.data && !how.down.data && how.rest != Copy::MIRRORED &&
+                          !how.extends_by_ones && how.alpha.re == 1 && how.alpha.im == 0;
     if (how.to.cols > 0)
-        c.launch(IN_PRECISION(c.run.precision, copy_kernel), divide_up(how.to.rows, LINES),
-                 LINE_THREADS, how, c.notes);
+        c.launch(is_plain ? IN_PRECISION(c.run.precision, plain_copy_kernel)
+                          : IN_PRECISION(c.run.precision, full_copy_kernel),
+                 divide_up(how.to.rows, LINES), LINE_THREADS, how, c.notes);
 }

@@ -18,12 +18,19 @@ __device__ inline int exponent_of(int size)
     return size ? size - SIZE_BIAS : 0;
 }
 
+/* In two steps, since the power itself may be out of range. */
 template <typename T> __device__ T times_two_to(int exponent, T z)
 {
-    if constexpr (IS_COMPLEX<T>)
-        return {ldexp(z.re, exponent), ldexp(z.im, exponent)};
-    else
-        return ldexp(z, exponent);
+    constexpr bool IS_SINGLE = sizeof(Real<T>) == 4;
+    constexpr int MOST = IS_SINGLE ? 126 : 1022;
+    const auto power = [](int e) -> Real<T> {
+        if constexpr (IS_SINGLE)
+            return __int_as_float((e + MOST + 1) << 23);
+        else
+            return __hiloint2double((e + MOST + 1) << 20, 0);
+    };
+    exponent = max(-2 * MOST, min(exponent, 2 * MOST));
+    return times(power(exponent >> 1), times(power(exponent - (exponent >> 1)), z));
 }
 
 /* Those of A's rows. The notes get the largest. */
@@ -60,7 +67,7 @@ struct Copy {
     int spares_from = 0; /* the least status of the members that it leaves alone, if any */
 };
 
-/* Where NaN or Inf gives a status, the workspace gets a zero instead. */
+/* Where NaN or Inf gives a status, a scaled workspace gets neither. */
 void copy(Chunk &c, Copy how);
 
 /* The run's matrix, whose NaN or Inf fails it. */
@@ -92,11 +99,29 @@ inline Copy storing(members from, members to, enum uplo part = GENERAL)
 
 /* A block for work that goes along rows has a few of them, and many threads along each. Either
  * order of the entries then gives a warp whole sectors of memory. */
-constexpr int LINES = 8, ALONG = 32, LINE_THREADS = LINES * ALONG;
+constexpr int LINES = 8, ALONG = 16, LINE_THREADS = LINES * ALONG;
+template <typename T> constexpr int AHEAD = sizeof(T) > 8 ? 4 : 8;
 
 __device__ inline int own_line()
 {
     return own_block() * LINES + own_thread() % LINES;
+}
+
+/* A thread's next entries of row i, which are zero from column `end` on. */
+template <typename T, int COUNT>
+__device__ void load_line(Matrix<T> a, int i, int first, int end, T (&entries)[COUNT])
+{
+    const T *place = a.at + i * a.down + first * a.across;
+    const int rest = end - first;
+    UNROLLED(e, COUNT) {
+        entries[e] = T();
+        if (e * ALONG < rest)
+            entries[e] = *place;
+        place += ALONG * a.across;
+    }
+    if constexpr (IS_COMPLEX<T>)
+        UNROLLED(e, COUNT)
+            entries[e] = a.conjugated ? conjugate(entries[e]) : entries[e];
 }
 
 /* For all the threads of a row. */

@@ -36,7 +36,7 @@ struct Level {
 };
 
 /* Several phases need merges that lie within a block of threads. */
-__global__ void __launch_bounds__(THREADS)
+__global__ void __launch_bounds__(THREADS, 5)
     merge_kernel(const __grid_constant__ Level level, int first, int end)
 {
     follow_last_kernel();

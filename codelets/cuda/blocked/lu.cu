@@ -18,12 +18,13 @@ template <typename T, typename Keep>
 __device__ void move_rows(const Moves &moves, Columns<T> a, int cols, Keep keep)
 {
     const int lane = own_lane(), source = moves.source[lane], destination = moves.destination[lane];
+#pragma unroll 1
     for (int j = COLUMNS_OF_WARP * own_warp(); j < cols; j += COLUMNS_OF_WARP * all_warps()) {
         T rising[COLUMNS_OF_WARP], sinking[COLUMNS_OF_WARP];
 #pragma unroll
         for (int c = 0; c < COLUMNS_OF_WARP; c++) {
-            rising[c] = j + c < cols ? a(source, j + c) : T();
-            sinking[c] = j + c < cols ? a(lane, j + c) : T();
+            rising[c] = a(source, min(j + c, cols - 1));
+            sinking[c] = a(lane, min(j + c, cols - 1));
         }
         __syncwarp();
 #pragma unroll
@@ -37,107 +38,181 @@ __device__ void move_rows(const Moves &moves, Columns<T> a, int cols, Keep keep)
     }
 }
 
+/* BLAS's |re| + |im|, as the words of an integer that sorts like it. NaN is the largest, so that it
+ * shows in the factors. */
+struct Size {
+    unsigned high, low;
+};
+
+__device__ Size size_in_words(float x)
+{
+    return {__float_as_uint(x) & INT32_MAX, 0};
+}
+
+__device__ Size size_in_words(double x)
+{
+    return {static_cast<unsigned>(__double2hiint(x)) & INT32_MAX,
+            static_cast<unsigned>(__double2loint(x))};
+}
+
+template <typename R> __device__ Size size_in_words(Complex<R> z)
+{
+    return size_in_words(fabs(z.re) + fabs(z.im));
+}
+
+/* A row's tag has its place above its number, and counts down, so that the first among equals has
+ * the largest. A tag of 0 is no row. */
+constexpr int ROW_BITS = 12;
+
+struct alignas(16) Claim {
+    Size size;
+    unsigned tag;
+};
+
+__device__ unsigned largest_in_warp(unsigned x)
+{
+    return static_cast<unsigned>(max_in_warp(static_cast<int>(x ^ 1U << 31))) ^ 1U << 31;
+}
+
+template <bool HAS_LOW, int COUNT> __device__ Claim best_claim(const Claim (&claims)[COUNT])
+{
+    Claim best = {};
+    UNROLLED(r, COUNT)
+        best.size.high = max(best.size.high, claims[r].size.high);
+    best.size.high = largest_in_warp(best.size.high);
+    if (HAS_LOW) {
+        UNROLLED(r, COUNT)
+            if (claims[r].size.high == best.size.high)
+                best.size.low = max(best.size.low, claims[r].size.low);
+        best.size.low = largest_in_warp(best.size.low);
+    }
+    UNROLLED(r, COUNT)
+        if (claims[r].size.high == best.size.high && claims[r].size.low == best.size.low)
+            best.tag = max(best.tag, claims[r].tag);
+    best.tag = largest_in_warp(best.tag);
+    return best;
+}
+
 /* Until a panel is done its rows stay where they are. Each only notes the place that the
  * interchanges would have taken it to. */
-template <typename T> struct Pivoting {
-    static constexpr int WIDTH = Group<T>::WIDTH, ROW_BITS = 12;
-    struct alignas(16) Offer {
-        T row[WIDTH];
-        Candidate candidate;
-    };
-    Offer offers[2][PANEL_WARPS];
-    Moves moves;
+template <typename T> struct alignas(16) Election {
+    static constexpr bool HAS_LOW = sizeof(Real<T>) > 4;
+    Claim claims[PANEL_WARPS];
+    T rows[Group<T>::WIDTH][PANEL_WARPS]; /* apart, or the registers would be regrouped for it */
 
-    /* Among equals the first place wins, as in LAPACK. */
-    __device__ const Offer &choose(const Group<T> &g, const int (&places)[OWN_ROWS], int k,
-                                   int rows)
+    /* Among the rows whose places are k or later. Each warp leaves its best in `rows`. */
+    __device__ Claim hold(const Group<T> &g, const int (&places)[OWN_ROWS], int k)
     {
-        Candidate own[OWN_ROWS], best = nobody();
-        FOR_OWN_ROWS(r) {
-            own[r] = candidate(own_row(r) < rows ? g.at[r][0] : T(),
-                               places[r] << ROW_BITS | own_thread());
-            best = places[r] >= k ? better(best, own[r]) : best;
-        }
-        best = best_in_warp(best);
-        Offer &offer = offers[k % 2][own_warp()];
+        Claim own[OWN_ROWS];
         FOR_OWN_ROWS(r)
-            if (own[r].row == best.row)
+            own[r] = places[r] < k
+                         ? Claim()
+                         : Claim{size_in_words(g.at[0][r]),
+                                 ~static_cast<unsigned>(places[r] << ROW_BITS | g.row(r))};
+        const Claim best = best_claim<HAS_LOW>(own);
+        FOR_OWN_ROWS(r)
+            if (own[r].tag == best.tag && best.tag)
                 FOR_GROUP(j)
-                    offer.row[j] = g.at[r][j];
+                    rows[j][own_warp()] = g.at[j][r];
         if (own_lane() == 0)
-            offer.candidate = best;
+            claims[own_warp()] = best;
         __syncthreads();
-        if (all_warps() > 1)
-            best = best_in_warp(own_lane() < all_warps() ? offers[k % 2][own_lane()].candidate
-                                                         : nobody());
-        return offers[k % 2][(best.row & ((1 << ROW_BITS) - 1)) / WARP];
+        if (all_warps() == 1)
+            return best;
+        const Claim others[] = {own_lane() < all_warps() ? claims[own_lane()] : Claim()};
+        return best_claim<HAS_LOW>(others);
     }
 };
 
-/* The panel begins on the diagonal, at column `offset`. */
+/* A pivot whose square is in range has a plain reciprocal. */
+template <typename T> __device__ void divide(T (&column)[OWN_ROWS], T pivot, Size size)
+{
+    constexpr unsigned LEAST = sizeof(Real<T>) == 4 ? 0x22000000 : 0x20100000,
+                       MOST = 0x7F000000 - LEAST;
+    if (size.high > LEAST && size.high < MOST) {
+        const T inverse = IS_COMPLEX<T> ? times(1 / squared_modulus(pivot), conjugate(pivot))
+                                        : as_entry<T>(1 / real_part(pivot));
+        FOR_OWN_ROWS(r)
+            column[r] = column[r] * inverse;
+    } else if (size.high | size.low) {
+        const Divisor<T> divisor(pivot);
+        FOR_OWN_ROWS(r)
+            column[r] = divisor.quotient(column[r]);
+    }
+}
+
+/* The panel begins on the diagonal, at column `offset`. Lane k of each warp keeps step k's pivot,
+ * and the row in which that lies. */
 template <typename T>
 __global__ void __launch_bounds__(PANEL_THREADS)
     lu_panel_kernel(members panel, int offset, members pivots, members moves, Notes *notes)
 {
     constexpr int WIDTH = Group<T>::WIDTH;
     __shared__ Top<T> top;
-    __shared__ Pivoting<T> pivoting;
+    __shared__ Election<T> elections[2];
+    __shared__ Moves made;
     follow_last_kernel();
     const Columns<T> a(panel);
-    const int rows = (panel.rows + PANEL - 1) / PANEL * PANEL, lane = own_lane();
-    int places[OWN_ROWS], *sources = pivoting.moves.source;
+    const int lane = own_lane(), steps = min(panel.rows, panel.cols);
+    Group<T> g(a, (panel.rows + PANEL - 1) / PANEL * PANEL);
+    int places[OWN_ROWS], source = 0, pivot = 0, zero = 0;
     FOR_OWN_ROWS(r)
-        places[r] = own_row(r);
+        places[r] = g.row(r);
+#pragma unroll 1
     for (int first = 0; first < panel.cols; first += WIDTH) {
-        Group<T> g(a.from(0, first), rows);
+        g.load(first);
         if (first > 0) {
             __syncthreads();
-            for (int j = own_warp(); j < WIDTH; j += all_warps()) {
-                top.strip[j][lane] = lane < first ? a(sources[lane], first + j) : T();
-                top.triangle[lane][first - WIDTH + j] = a(sources[first - WIDTH + j], lane);
-            }
+            if (own_warp() == 0)
+                FOR_GROUP(j)
+                    top.strip[j][lane] = a(source, first + j);
+            if (own_warp() == all_warps() - 1)
+                FOR_GROUP(j)
+                    top.triangle[lane][first - WIDTH + j] =
+                        a(from_lane(source, first - WIDTH + j), lane);
             top.substitute(0, WIDTH, first, true, [](T z) { return z; });
-            g.catch_up(rows, first, a, [&](int k, int j) { return top.strip[j][k]; });
+            g.catch_up(first, [&](int k, int j) { return top.strip[j][k]; });
             FOR_OWN_ROWS(r)
                 if (places[r] < first)
                     FOR_GROUP(j)
-                        g.at[r][j] = top.strip[j][places[r]];
+                        g.at[j][r] = top.strip[j][places[r]];
         }
 #pragma unroll 1
         for (int k = first; k < first + WIDTH; k++) {
-            const auto &offer = pivoting.choose(g, places, k, panel.rows);
-            const int place = offer.candidate.row >> Pivoting<T>::ROW_BITS;
-            const bool is_zero = offer.candidate.size == 0;
-            const Divisor<T> divisor(offer.row[0]);
-            T l[OWN_ROWS];
+            const Claim best = elections[k % 2].hold(g, places, k);
+            const int place = ~best.tag >> ROW_BITS, row = ~best.tag & ((1 << ROW_BITS) - 1);
+            const auto u = [&](int j) { return elections[k % 2].rows[j][row / (WARP * OWN_ROWS)]; };
+            T l[OWN_ROWS], kept[OWN_ROWS];
             FOR_OWN_ROWS(r) {
-                if (places[r] == place)
-                    sources[k] = own_row(r);
                 places[r] = places[r] == place ? k : places[r] == k ? place : places[r];
-                l[r] = places[r] > k && !is_zero ? divisor.quotient(g.at[r][0]) : T();
-                if (own_row(r) < rows)
-                    a(own_row(r), k) = places[r] > k ? l[r] : g.at[r][0];
+                l[r] = places[r] > k ? g.at[0][r] : T();
             }
-            if (own_thread() == 0 && k < panel.rows && k < panel.cols) {
-                Matrix<int>(pivots).put(offset + k, 0, offset + place + 1);
-                if (is_zero)
-                    fail(notes, offset + k + 1);
-            }
-            g.eliminate(l, [&](int j) { return offer.row[j]; });
+            divide(l, u(0), best.size);
+            FOR_OWN_ROWS(r)
+                kept[r] = places[r] > k ? l[r] : g.at[0][r];
+            g.write(k, kept);
+            g.eliminate(l, u);
+            source = lane == k ? row : source;
+            pivot = lane == k ? place : pivot;
+            zero = zero || best.size.high | best.size.low ? zero : k + 1;
         }
     }
-    __syncthreads();
-    FOR_OWN_ROWS(r)
+    if (own_thread() < steps)
+        Matrix<int>(pivots).put(offset + lane, 0, offset + min(pivot + 1, panel.rows));
+    if (own_thread() == 0 && zero > 0 && zero <= steps)
+        fail(notes, offset + zero);
+    FOR_OWN_ROWS(r) {
         if (places[r] < PANEL)
-            sources[places[r]] = own_row(r);
-    if (own_thread() < PANEL)
-        pivoting.moves.destination[lane] = places[0];
+            made.source[places[r]] = g.row(r);
+        if (g.row(r) < PANEL)
+            made.destination[g.row(r)] = places[r];
+    }
     __syncthreads();
     if (own_thread() < PANEL) {
-        own_member<int>(moves)[lane] = sources[lane];
-        own_member<int>(moves)[PANEL + lane] = places[0];
+        own_member<int>(moves)[lane] = made.source[lane];
+        own_member<int>(moves)[PANEL + lane] = made.destination[lane];
     }
-    move_rows(pivoting.moves, a, PANEL, [](int, T) {});
+    move_rows(made, a, PANEL, [](int, T) {});
 }
 
 /* A block for each strip beside the panel at column `first`. Those on its left only swap rows. */
@@ -158,7 +233,8 @@ __global__ void __launch_bounds__(STRIP_THREADS)
         return;
     top.substitute(0, cols, PANEL, true, [](T z) { return z; });
     top.store(x, cols);
-    top.subtract(l, x, PANEL, rest.rows, cols);
+    top.subtract([&](Tile<T> &t, int i, int k) { t.load_left(l.from(i, k)); }, x, PANEL, rest.rows,
+                 cols);
 }
 
 template <typename T>
@@ -173,12 +249,12 @@ __global__ void __launch_bounds__(PANEL_THREADS)
     for (int j = own_block() * STRIP; j < min((own_block() + 1) * STRIP, sides.cols); j++) {
         T z[OWN_ROWS] = {};
         FOR_OWN_ROWS(r)
-            if (own_row(r) < pivots.rows)
-                z[r] = x(backward ? own_row(r) : order[own_row(r)], j);
+            if (const int i = own_thread() + r * all_threads(); i < pivots.rows)
+                z[r] = x(backward ? i : order[i], j);
         __syncthreads();
         FOR_OWN_ROWS(r)
-            if (own_row(r) < pivots.rows)
-                x(backward ? order[own_row(r)] : own_row(r), j) = z[r];
+            if (const int i = own_thread() + r * all_threads(); i < pivots.rows)
+                x(backward ? order[i] : i, j) = z[r];
     }
 }
 

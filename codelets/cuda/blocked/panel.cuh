@@ -14,60 +14,90 @@ inline int threads_for_panel(int rows)
     return padded(rows / OWN_ROWS);
 }
 
-#define FOR_OWN_ROWS(r) _Pragma("unroll") for (int r = 0; r < OWN_ROWS; r++)
-#define FOR_GROUP(j) _Pragma("unroll") for (int j = 0; j < Group<T>::WIDTH; j++)
-
-__device__ inline int own_row(int r)
-{
-    return own_thread() + r * all_threads();
-}
+#define FOR_OWN_ROWS(r) UNROLLED(r, OWN_ROWS)
+#define FOR_GROUP(j) UNROLLED(j, Group<T>::WIDTH)
 
 /* A thread's rows of a group. Each step moves them one place to the left, so the column at hand is
  * always the first, and one piece of code serves all steps. */
 template <typename T> struct Group {
-    static constexpr int WIDTH = sizeof(T) > 8 ? 4 : 8;
-    T at[OWN_ROWS][WIDTH];
+    static constexpr int WIDTH = sizeof(T) > 8 ? 4 : 8, RUN = Piece<T>::LENGTH;
+    T at[WIDTH][OWN_ROWS];
+    T *own;
+    int ld, rows;
 
-    __device__ Group(Columns<T> a, int rows)
+    /* They come in runs of neighbours. Only the first run can be among the panel's first 32. */
+    __device__ static int row(int r)
     {
-        FOR_OWN_ROWS(r)
-            FOR_GROUP(j)
-                at[r][j] = own_row(r) < rows ? a(own_row(r), j) : T();
+        return own_warp() * WARP * OWN_ROWS + (r / RUN * WARP + own_lane()) * RUN + r % RUN;
     }
 
-    /* Subtracts the product of panel(i, k) and top(k, j). */
-    template <typename Panel, typename Upper>
-    __device__ void catch_up(int rows, int terms, Panel panel, Upper top)
+    __device__ Group(Columns<T> panel, int rows) : own(&panel(row(0), 0)), ld(panel.ld), rows(rows)
     {
-        constexpr int AHEAD = sizeof(T) > 8 ? 2 : 4;
+    }
+
+    __device__ void read(int k, T (&column)[OWN_ROWS]) const
+    {
+        const T *first = own + k * ld;
+        UNROLLED(p, OWN_ROWS / RUN) {
+            const Piece<T> piece =
+                row(p * RUN) < rows ? piece_at(first + p * RUN * WARP) : Piece<T>();
+            UNROLLED(e, RUN)
+                column[p * RUN + e] = piece.at[e];
+        }
+    }
+
+    __device__ void write(int k, const T (&column)[OWN_ROWS]) const
+    {
+        T *first = own + k * ld;
+        UNROLLED(p, OWN_ROWS / RUN) {
+            Piece<T> piece;
+            UNROLLED(e, RUN)
+                piece.at[e] = column[p * RUN + e];
+            if (row(p * RUN) < rows)
+                piece_at(first + p * RUN * WARP) = piece;
+        }
+    }
+
+    __device__ void load(int first)
+    {
+        FOR_GROUP(j)
+            read(first + j, at[j]);
+    }
+
+    /* Subtracts the panel's first columns times top(k, j). change(k, column) may alter those. */
+    template <typename Upper, typename Change>
+    __device__ void catch_up(int terms, Upper top, Change change)
+    {
+        constexpr int AHEAD = sizeof(T) > 4 ? 2 : 4;
 #pragma unroll 1
         for (int first = 0; first < terms; first += AHEAD) {
             T factors[AHEAD][OWN_ROWS];
-#pragma unroll
-            for (int k = 0; k < AHEAD; k++)
-                FOR_OWN_ROWS(r)
-                    factors[k][r] = own_row(r) < rows ? panel(own_row(r), first + k) : T();
-#pragma unroll
-            for (int k = 0; k < AHEAD; k++)
-                FOR_GROUP(j) {
+            UNROLLED(k, AHEAD)
+                read(first + k, factors[k]);
+            UNROLLED(k, AHEAD)
+                change(first + k, factors[k]);
+            FOR_GROUP(j)
+                UNROLLED(k, AHEAD) {
                     const T z = top(first + k, j);
                     FOR_OWN_ROWS(r)
-                        at[r][j] = minus_product(at[r][j], factors[k][r], z);
+                        at[j][r] = minus_product(at[j][r], factors[k][r], z);
                 }
         }
     }
 
-    /* Subtracts the product of a column and of row(j), and drops the first column. */
-    template <typename Row> __device__ void eliminate(const T (&column)[OWN_ROWS], Row row)
+    template <typename Upper> __device__ void catch_up(int terms, Upper top)
     {
-#pragma unroll
-        for (int j = 1; j < WIDTH; j++) {
-            const T z = row(j);
+        catch_up(terms, top, [](int, T(&)[OWN_ROWS]) {});
+    }
+
+    /* Subtracts the product of a column and of entry(j), and drops the first column. */
+    template <typename Row> __device__ void eliminate(const T (&column)[OWN_ROWS], Row entry)
+    {
+        UNROLLED(j, WIDTH - 1) {
+            const T z = entry(j + 1);
             FOR_OWN_ROWS(r)
-                at[r][j - 1] = minus_product(at[r][j], column[r], z);
+                at[j][r] = minus_product(at[j + 1][r], column[r], z);
         }
-        FOR_OWN_ROWS(r)
-            at[r][WIDTH - 1] = T();
     }
 };
 

@@ -8,7 +8,7 @@ constexpr int TILES_DOWN = 2, TILES_ACROSS = 2, THREADS = TILES_DOWN * TILES_ACR
 
 /* A tile at an edge reads the last row or column again, and does not store what that gives. */
 template <typename T>
-__global__ void __launch_bounds__(THREADS)
+__global__ void __launch_bounds__(THREADS, 4)
     product_kernel(const __grid_constant__ Product p, int blocks_down)
 {
     follow_last_kernel();
@@ -18,36 +18,62 @@ __global__ void __launch_bounds__(THREADS)
               terms = min(p.half, p.a.cols - first);
     if (row >= p.c.rows || col >= p.c.cols)
         return;
+    using Own = Tile<T, 1>;
     const Matrix<T> a(p.a), b(p.b), c(p.c);
     const T alpha = narrowed<T>(p.alpha), beta = narrowed<T>(p.beta);
-    const bool adds = p.beta.re != 0 || p.beta.im != 0;
-    Tile<T> t;
-    t.add_product(
-        terms,
-        [&](int i, int k) { return k < terms ? a(min(row + i, p.c.rows - 1), first + k) : T(); },
-        [&](int k, int j) { return k < terms ? b(first + k, min(col + j, p.c.cols - 1)) : T(); });
-    t.each([&](int i, int j, Sum<T> &sum) {
-        sum = p.alpha.im == 0 ? times(static_cast<Real<Sum<T>>>(p.alpha.re), sum)
-                              : converted<Sum<T>>(alpha) * sum;
-        if (adds && row + i < p.c.rows && col + j < p.c.cols)
-            sum =
-                plus_product(sum, converted<Sum<T>>(beta), converted<Sum<T>>(c(row + i, col + j)));
-    });
-    t.each([&](int i, int j, Sum<T> &sum) {
-        if (row + i < p.c.rows && col + j < p.c.cols)
-            c.put(row + i, col + j, converted<T>(sum));
-    });
+    Own t;
+    const T *rows[Own::EACH], *cols[2];
+    T *own = c.at + (row + Own::row(0)) * c.down + (col + Own::col(0)) * c.across;
+    const auto is_inside = [&](int r, int j) {
+        return row + Own::row(r) < p.c.rows && col + Own::col(j) < p.c.cols;
+    };
+    const auto entry = [&](int r, int j) -> T & {
+        return own[8 * r * c.down + (j % 2 + j / 2 * 8) * c.across];
+    };
+    if (p.beta.re != 0 || p.beta.im != 0)
+        UNROLLED(j, Own::EACH)
+            UNROLLED(r, Own::EACH) {
+                const T z = is_inside(r, j) ? entry(r, j) : T();
+                t.at[r][j] = converted<Sum<T>>(beta * (c.conjugated ? conjugate(z) : z));
+            }
+    UNROLLED(r, Own::EACH)
+        rows[r] = a.at + min(row + Own::row(r), p.c.rows - 1) * a.down +
+                  (first + Own::term(0)) * a.across;
+    UNROLLED(h, 2)
+        cols[h] = b.at + min(col + Own::right_col(h), p.c.cols - 1) * b.across +
+                  (first + Own::term(0)) * b.down;
+#pragma unroll 1
+    for (int rest = terms; rest > 0; rest -= Own::TERMS) {
+        UNROLLED(d, Own::AHEAD) {
+            UNROLLED(r, Own::EACH) {
+                t.left[d][r] = Own::term(d) < rest ? *rows[r] : T();
+                rows[r] += 4 * a.across;
+            }
+            UNROLLED(h, 2) {
+                t.right[d][h] = Own::term(d) < rest ? *cols[h] : T();
+                cols[h] += 4 * b.down;
+            }
+        }
+        t.change_left([&](int, int, T &z) { z = a.conjugated ? conjugate(z) : z; });
+        t.change_right([&](int, int, T &z) { z = alpha * (b.conjugated ? conjugate(z) : z); });
+        t.add_terms();
+    }
+    UNROLLED(j, Own::EACH)
+        UNROLLED(r, Own::EACH) {
+            const T z = converted<T>(t.at[r][j]);
+            if (is_inside(r, j))
+                entry(r, j) = c.conjugated ? conjugate(z) : z;
+        }
 }
 
 template <typename T>
 __global__ void __launch_bounds__(STRIP_THREADS)
-    solve_kernel(members a, bool is_lower, bool is_unit, members x)
+    solve_kernel(const __grid_constant__ Triangle t, members x)
 {
     __shared__ Top<T> top;
     follow_last_kernel();
     const int col = own_block() * STRIP;
-    solve_strip(top, Matrix<T>(a), a.rows, is_lower, is_unit, Columns<T>(x).from(0, col),
-                min(STRIP, x.cols - col));
+    solve_strip(top, t, Columns<T>(x).from(0, col), min(STRIP, x.cols - col));
 }
 
 template <typename T> __global__ void diagonal_kernel(members a, Notes *notes)
@@ -74,8 +100,11 @@ void multiply(Chunk &c, enum precision precision, const Product &p)
 
 void solve_triangle(Chunk &c, members a, enum uplo uplo, enum diag diag, members x)
 {
+    const bool transposes = a.down != 1;
     c.launch(IN_PRECISION(c.run.precision, solve_kernel), divide_up(x.cols, STRIP),
-             threads_for_strip(a.rows), a, uplo == LOWER, diag == UNIT, x);
+             threads_for_strip(a.rows),
+             Triangle{transposes ? transpose_of(a) : a, uplo == LOWER, diag == UNIT, transposes},
+             x);
 }
 
 void refuse_singular(Chunk &c, members a)

@@ -11,10 +11,37 @@ template <typename T> struct Vectors {
     Columns<T> v;
     int shift;
 
-    __device__ T operator()(int i, int k) const
+    /* What lies on and above their ones is something else. */
+    __device__ void mask(int i, int k, T &z) const
     {
-        const T z = v(i, k);
-        return i > k + shift ? z : as_entry<T>(i == k + shift);
+        z = i > k + shift ? z : as_entry<T>(i == k + shift);
+    }
+
+    __device__ void load(Tile<T> &t, int row, int col) const
+    {
+        t.load_left(v.from(row, col));
+        if (row <= PANEL)
+            t.change_left([&](int i, int k, T &z) { mask(row + i, col + k, z); });
+    }
+
+    /* Makes the top their products with X. Its first `own` columns are theirs from `col` on. */
+    __device__ void gather(Top<T> &top, int rows, Columns<T> x, int cols, int col = 0,
+                           int own = 0) const
+    {
+        top.gather(
+            [&](Tile<T> &t, int row) {
+                t.load_left_transposed(v.from(row, 0));
+                t.load_right(&x(row, 0), x.ld, cols);
+                if (row <= PANEL) {
+                    t.change_left([&](int k, int i, T &z) { mask(row + i, k, z); });
+                    t.change_right([&](int i, int j, T &z) {
+                        if (j < own)
+                            mask(row + i, col + j, z);
+                    });
+                }
+                t.change_left([](int, int, T &z) { z = conjugate(z); });
+            },
+            rows);
     }
 };
 
@@ -39,44 +66,47 @@ template <int COUNT, int DISTANCE = WARP / 2, typename T> __device__ T sum_each(
     }
 }
 
-template <typename T> struct Exchange {
-    T sums[PANEL_WARPS][Group<T>::WIDTH], row[Group<T>::WIDTH];
+template <typename T> struct alignas(16) Exchange {
+    T sums[PANEL_WARPS][Group<T>::WIDTH], row[Group<T>::WIDTH][2]; /* apart, as in LU */
 };
 
 /* Makes the reflector of the group's first column, whose diagonal entry is in row k, and applies
  * its adjoint to the others. One sum gives that column's length and its products with them. */
-template <typename T>
-__device__ T reflect_group(Group<T> &g, Exchange<T> &exchange, Columns<T> a, int rows, int k)
+template <typename T> __device__ T reflect_group(Group<T> &g, Exchange<T> &exchange, int k)
 {
     constexpr int WIDTH = Group<T>::WIDTH;
     const int own = own_lane() % WIDTH;
     T products[WIDTH] = {}, v[OWN_ROWS];
     FOR_OWN_ROWS(r) {
-        v[r] = own_row(r) > k ? g.at[r][0] : T();
+        v[r] = r >= g.RUN || g.row(r) > k ? g.at[0][r] : T();
         FOR_GROUP(j)
-            products[j] = plus_product(products[j], conjugate(v[r]), g.at[r][j]);
+            products[j] = plus_product(products[j], conjugate(v[r]), g.at[j][r]);
     }
     T sum = sum_each<WIDTH>(products);
     if (own_lane() % (WARP / WIDTH) == 0)
         exchange.sums[own_warp()][own_lane() / (WARP / WIDTH)] = sum;
-    if (own_thread() == k)
-        FOR_GROUP(j)
-            exchange.row[j] = g.at[0][j];
+    UNROLLED(r, g.RUN)
+        if (g.row(r) == k)
+            FOR_GROUP(j)
+                exchange.row[j][0] = g.at[j][r];
     __syncthreads();
     sum = T();
-    for (int warp = own_lane() / WIDTH; warp < all_warps(); warp += WARP / WIDTH)
-        sum = sum + exchange.sums[warp][own];
+    UNROLLED(e, PANEL_WARPS * WIDTH / WARP) {
+        const int warp = own_lane() / WIDTH + e * (WARP / WIDTH);
+        sum = sum + (warp < all_warps() ? exchange.sums[warp][own] : T());
+    }
     for (int distance = WIDTH; distance < WARP; distance *= 2)
         sum = sum + from_opposite(sum, distance);
-    const Reflector<T> h(exchange.row[0], from_lane(real_part(sum), 0));
-    const T loss = conjugate(h.tau) * plus_product(exchange.row[own], conjugate(h.scale), sum);
-    FOR_OWN_ROWS(r) {
-        v[r] = own_row(r) == k ? as_entry<T>(1) : h.scale * v[r];
-        if (own_row(r) < rows)
-            a(own_row(r), k) = own_row(r) > k    ? v[r]
-                               : own_row(r) == k ? as_entry<T>(h.beta)
-                                                 : g.at[r][0];
+    const Reflector<T> h(exchange.row[0][0], from_lane(real_part(sum), 0));
+    const T loss = conjugate(h.tau) * plus_product(exchange.row[own][0], conjugate(h.scale), sum);
+    T kept[OWN_ROWS];
+    FOR_OWN_ROWS(r)
+        kept[r] = v[r] = h.scale * v[r];
+    UNROLLED(r, g.RUN) {
+        v[r] = g.row(r) == k ? as_entry<T>(1) : v[r];
+        kept[r] = g.row(r) > k ? v[r] : g.row(r) == k ? as_entry<T>(h.beta) : g.at[0][r];
     }
+    g.write(k, kept);
     g.eliminate(v, [&](int j) { return from_lane(loss, j); });
     return h.tau;
 }
@@ -94,24 +124,26 @@ __global__ void __launch_bounds__(PANEL_THREADS)
     const Columns<T> a = Columns<T>(q.v).from(offset, offset);
     const Vectors<T> v = {a, 0};
     const int rows = q.v.rows - offset, lane = own_lane();
+    Group<T> g(a, rows);
     T own_tau = {};
+#pragma unroll 1
     for (int first = 0; first < cols; first += WIDTH) {
         const int next = first + WIDTH;
-        Group<T> g(a.from(0, first), rows);
-        g.catch_up(rows, first, v, [&](int k, int j) { return top.strip[WIDTH + j][k]; });
+        g.load(first);
+        g.catch_up(
+            first, [&](int k, int j) { return top.strip[WIDTH + j][k]; },
+            [&](int k, T(&column)[OWN_ROWS]) {
+                UNROLLED(r, g.RUN)
+                    v.mask(g.row(r), k, column[r]);
+            });
 #pragma unroll 1
         for (int k = first; k < next; k++) {
-            const T tau = reflect_group(g, exchanges[k % 2], a, rows, k);
+            const T tau = reflect_group(g, exchanges[k % 2], k);
             own_tau = lane == k ? tau : own_tau;
         }
         __syncthreads();
-        top.gather(
-            v,
-            [&](int i, int j) {
-                const T z = j < 2 * WIDTH && first + j < PANEL ? a(i, first + j) : T();
-                return j >= WIDTH || i > first + j ? z : as_entry<T>(i == first + j);
-            },
-            rows);
+        v.gather(top, rows, a.from(0, first), min(2 * WIDTH, PANEL - first), first, WIDTH);
+#pragma unroll 1
         for (int j = own_warp(); j < WIDTH; j += all_warps()) {
             Columns<T>(q.gram)(lane, offset + first + j) = top.strip[j][lane];
             top.triangle[lane][first + j] = conjugate(top.strip[j][lane]);
@@ -131,8 +163,7 @@ __global__ void __launch_bounds__(STRIP_THREADS) gram_kernel(const __grid_consta
     follow_last_kernel();
     const int col = own_block() * STRIP, first = col / PANEL * PANEL;
     const Vectors<T> v = vectors_of<T>(q, first);
-    top.gather(
-        v, [&](int i, int j) { return v(i, col - first + j); }, q.v.rows - first);
+    v.gather(top, q.v.rows - first, v.v.from(0, col - first), STRIP, col - first, STRIP);
     top.store(Columns<T>(q.gram).from(0, col), STRIP);
 }
 
@@ -147,6 +178,7 @@ __global__ void __launch_bounds__(STRIP_THREADS)
     const int col = (static_cast<int>(gridDim.x) - 1 - own_block()) * STRIP,
               cols = min(STRIP, sides.cols - col),
               panels = ((is_identity ? min(end, col + cols) : end) - start + PANEL - 1) / PANEL;
+#pragma unroll 1
     for (int step = 0; step < panels; step++) {
         const int first = start + PANEL * (is_adjoint ? step : panels - 1 - step),
                   order = min(PANEL, end - first), rows = q.v.rows - first;
@@ -154,16 +186,10 @@ __global__ void __launch_bounds__(STRIP_THREADS)
         const Columns<T> x = Columns<T>(sides).from(first, col), gram(q.gram);
         const T given = own_lane() < order ? Columns<T>(q.tau)(first + own_lane(), 0) : T(),
                 tau = is_adjoint ? conjugate(given) : given;
-#pragma unroll 8
-        for (int k = own_warp(); k < order; k += all_warps()) {
-            const T z = gram(own_lane(), first + k);
-            (is_adjoint ? top.triangle[own_lane()][k] : top.triangle[k][own_lane()]) =
-                is_adjoint ? conjugate(z) : z;
-        }
-        top.gather(
-            v, [&](int i, int j) { return j < cols ? x(i, j) : T(); }, rows);
+        top.load_triangle(gram.from(0, first), is_adjoint, is_adjoint);
+        v.gather(top, rows, x, cols);
         top.substitute(0, cols, order, is_adjoint, [&](T z) { return tau * z; });
-        top.subtract(v, x, 0, rows, cols);
+        top.subtract([&](Tile<T> &t, int i, int k) { v.load(t, i, k); }, x, 0, rows, cols);
         __syncthreads();
     }
 }

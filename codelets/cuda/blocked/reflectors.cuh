@@ -33,9 +33,12 @@ template <typename T> struct Reflector {
         const Real<T> squares = below + squared_modulus(alpha);
         if ((below == 0 && imaginary_part(alpha) == 0) || squares < NEGLIGIBLE)
             return;
-        beta = beta < 0 ? sqrt(squares) : -sqrt(squares);
+        const Real<T> inverse = inverse_root(squares), rough = squares * inverse,
+                      root = fma(fma(-rough, rough, squares), inverse / 2, rough);
+        const bool is_negative = beta < 0;
+        beta = is_negative ? root : -root;
         const T gap = alpha - as_entry<T>(beta);
-        tau = times(-1 / beta, gap);
+        tau = times(is_negative ? -inverse : inverse, gap);
         if constexpr (IS_COMPLEX<T>)
             scale = times(1 / squared_modulus(gap), conjugate(gap));
         else

@@ -10,32 +10,31 @@ namespace
 {
 
 /* A warp reads 128 bytes of each of four columns at a time. */
-constexpr int MOST_THREADS = 1024, STEPS = PANEL / 2, DOWN = 8, ACROSS = WARP / DOWN;
-
-template <typename T> struct alignas(16) Piece {
-    static constexpr int LENGTH = 16 / sizeof(T);
-    T at[LENGTH];
-};
-
-template <typename T> __device__ Piece<T> piece_at(const T &first)
-{
-    return reinterpret_cast<const Piece<T> &>(first);
-}
+constexpr int MOST_THREADS = 512, STEPS = PANEL / 2, DOWN = 8, ACROSS = WARP / DOWN, PIECES = 8;
 
 /* Calls put(j, z) with the entries of A^H x. */
 template <typename T, typename Put>
 __device__ void multiply_adjoint(Columns<T> a, int rows, int first, int cols, const T *x, Put put)
 {
     constexpr int LENGTH = Piece<T>::LENGTH;
+#pragma unroll 1
     for (int start = first + ACROSS * own_warp(); start < cols; start += ACROSS * all_warps()) {
         const int j = start + own_lane() / DOWN;
         T sums[2] = {};
-#pragma unroll 4
-        for (int i = own_lane() % DOWN * LENGTH; i < rows && j < cols; i += DOWN * LENGTH) {
-            const Piece<T> p = piece_at(a(i, j)), q = piece_at(x[i]);
-#pragma unroll
-            for (int e = 0; e < LENGTH; e++)
-                sums[e % 2] = plus_product(sums[e % 2], conjugate(p.at[e]), q.at[e]);
+        const int top = own_lane() % DOWN * LENGTH;
+        const T *column = &a(top, min(j, cols - 1));
+#pragma unroll 1
+        for (int i = 0; i < rows; i += PIECES * DOWN * LENGTH) {
+            Piece<T> p[PIECES] = {}, q[PIECES] = {};
+            UNROLLED(d, PIECES)
+                if (d * DOWN * LENGTH < rows - top - i)
+                    p[d] = piece_at(column + i + d * DOWN * LENGTH);
+            UNROLLED(d, PIECES)
+                if (d * DOWN * LENGTH < rows - top - i)
+                    q[d] = piece_at(x + top + i + d * DOWN * LENGTH);
+            UNROLLED(d, PIECES)
+                UNROLLED(e, LENGTH)
+                    sums[e % 2] = plus_product(sums[e % 2], conjugate(p[d].at[e]), q[d].at[e]);
         }
         const T sum = sum_in_warp<DOWN>(sums[0] + sums[1]);
         if (own_lane() % DOWN == 0 && j < cols)
@@ -49,17 +48,25 @@ __device__ void multiply_plain(Columns<T> a, int rows, int first, int cols, X x,
 {
     constexpr int LENGTH = Piece<T>::LENGTH;
     const int layer = own_lane() / DOWN;
+#pragma unroll 1
     for (int start = DOWN * LENGTH * own_warp(); start < rows;
          start += DOWN * LENGTH * all_warps()) {
         const int i = start + own_lane() % DOWN * LENGTH;
         T sums[LENGTH] = {}, own = {};
-#pragma unroll 8
-        for (int j = first + layer; j < cols && i < rows; j += ACROSS) {
-            const Piece<T> p = piece_at(a(i, j));
-            const T factor = x(j);
-#pragma unroll
-            for (int e = 0; e < LENGTH; e++)
-                sums[e] = plus_product(sums[e], p.at[e], factor);
+#pragma unroll 1
+        for (int j = first + layer; j < cols && i < rows; j += PIECES * ACROSS) {
+            const T *place = &a(i, j);
+            Piece<T> p[PIECES] = {};
+            T factors[PIECES] = {};
+            UNROLLED(d, PIECES)
+                if (d * ACROSS < cols - j)
+                    p[d] = piece_at(place + d * ACROSS * a.ld);
+            UNROLLED(d, PIECES)
+                if (d * ACROSS < cols - j)
+                    factors[d] = x(j + d * ACROSS);
+            UNROLLED(d, PIECES)
+                UNROLLED(e, LENGTH)
+                    sums[e] = plus_product(sums[e], p[d].at[e], factors[d]);
         }
 #pragma unroll
         for (int e = 0; e < LENGTH; e++) {
@@ -198,7 +205,7 @@ Reduction reduce(Chunk &c, members given, bool is_hermitian)
     copy(c, {members(), r.reflectors[1].v});
     for (int first = 0; first < n; first += STEPS) {
         const int next = first + STEPS;
-        const int64_t warps = divide_up((m - first) * entry_size(c.run.precision), 16 * DOWN);
+        const int64_t warps = divide_up((m - first) * entry_size(c.run.precision), 2 * 16 * DOWN);
         c.launch(IN_PRECISION(c.run.precision, reduction_kernel), 1,
                  min64(MOST_THREADS, WARP * max64(2, warps)), r, first);
         if (next < n)

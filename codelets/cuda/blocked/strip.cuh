@@ -6,23 +6,31 @@
 
 #include "codelets/cuda/blocked/tile.cuh"
 
-constexpr int STRIP_THREADS = 256, COLUMNS_OF_WARP = 4;
+constexpr int STRIP_THREADS = 512, COLUMNS_OF_WARP = 4;
 
 inline int threads_for_strip(int rows)
 {
-    return rows <= 64 ? 64 : rows <= 256 ? STRIP_THREADS / 2 : STRIP_THREADS;
+    return rows <= 64 ? 64 : rows <= 256 ? 128 : rows <= 768 ? 256 : STRIP_THREADS;
 }
 
 /* In shared memory, by columns. Their lengths keep a warp's reads in different banks. */
 template <typename T> struct alignas(16) Top {
-    T triangle[PANEL][PANEL + 1], strip[STRIP][PANEL + 4];
+    static constexpr int LD = PANEL + 64 / sizeof(T);
+    T strip[STRIP][LD], triangle[PANEL][PANEL + 1];
 
-    /* entry(i, k) gives the triangle's. */
-    template <typename Entry> __device__ void load_triangle(Entry entry)
+    /* From a block, of which it may take the transpose or the conjugate. */
+    __device__ void load_triangle(Columns<T> a, bool transposes = false, bool conjugates = false)
     {
-#pragma unroll 8
-        for (int k = own_warp(); k < PANEL; k += all_warps())
-            triangle[k][own_lane()] = entry(own_lane(), k);
+        constexpr int AHEAD = 4;
+#pragma unroll 1
+        for (int k = AHEAD * own_warp(); k < PANEL; k += AHEAD * all_warps()) {
+            T z[AHEAD];
+            UNROLLED(e, AHEAD)
+                z[e] = a(own_lane(), k + e);
+            UNROLLED(e, AHEAD)
+                (transposes ? triangle[own_lane()][k + e] : triangle[k + e][own_lane()]) =
+                    conjugates ? conjugate(z[e]) : z[e];
+        }
     }
 
     /* Solves with the triangle of that order for some of the strip's columns, whose other rows
@@ -32,20 +40,22 @@ template <typename T> struct alignas(16) Top {
     {
         const int lane = own_lane();
         __syncthreads();
+#pragma unroll 1
         for (int j = first + COLUMNS_OF_WARP * own_warp(); j < end;
              j += COLUMNS_OF_WARP * all_warps()) {
             T x[COLUMNS_OF_WARP];
 #pragma unroll
             for (int c = 0; c < COLUMNS_OF_WARP; c++)
                 x[c] = strip[j + c][lane];
-#pragma unroll 2
+#pragma unroll 1
             for (int step = 0; step < order; step++) {
                 const int k = is_lower ? step : order - 1 - step;
                 const T entry = triangle[k][lane];
+                const bool is_later = is_lower ? lane > k : lane < k;
 #pragma unroll
                 for (int c = 0; c < COLUMNS_OF_WARP; c++) {
                     const T found = from_lane(divided(x[c]), k);
-                    if (is_lower ? lane > k : lane < k)
+                    if (is_later)
                         x[c] = minus_product(x[c], entry, found);
                 }
             }
@@ -59,43 +69,49 @@ template <typename T> struct alignas(16) Top {
     /* Stores the top in X's first rows. */
     __device__ void store(Columns<T> x, int cols) const
     {
+#pragma unroll 1
         for (int j = own_warp(); j < cols; j += all_warps())
             x(own_lane(), j) = strip[j][own_lane()];
     }
 
-    /* Some rows of X lose the product of panel(i, k) and the top. */
-    template <typename Panel>
-    __device__ void subtract(Panel panel, Columns<T> x, int first, int end, int cols) const
+    /* Some rows of X lose the panel times the top. load_left(tile, i, k) loads from there on. */
+    template <typename Load>
+    __device__ void subtract(Load load_left, Columns<T> x, int first, int end, int cols) const
     {
+#pragma unroll 1
         for (int row = first + PANEL * own_warp(); row < end; row += PANEL * all_warps()) {
             Tile<T> t;
-            t.each([&](int i, int j, Sum<T> &sum) {
-                sum = converted<Sum<T>>(j < cols ? x(row + i, j) : T());
-            });
-            t.add_product(
-                PANEL, [&](int i, int k) { return panel(row + i, k); },
-                [&](int k, int j) { return T() - strip[j][k]; });
-            t.each([&](int i, int j, Sum<T> &sum) {
-                if (j < cols)
-                    x(row + i, j) = converted<T>(sum);
-            });
+            t.load(x.from(row, 0), cols);
+#pragma unroll 2
+            for (int k = 0; k < PANEL; k += Tile<T>::TERMS) {
+                load_left(t, row, k);
+                t.load_right(&strip[0][k], LD, cols);
+                t.change_right([](int, int, T &z) { z = negated(z); });
+                t.add_terms();
+            }
+            t.store(x.from(row, 0), cols);
         }
     }
 
-    /* Makes the top the panel's adjoint times x(i, j). The warps add their parts in turn, so that
-     * the sums repeat. */
-    template <typename Panel, typename X> __device__ void gather(Panel panel, X x, int rows)
+    /* Makes the top a product of so many terms, of which load(tile, k) loads some. The warps add
+     * their parts in turn, so that the sums repeat. */
+    template <typename Load> __device__ void gather(Load load, int terms)
     {
+        constexpr int TERMS = Tile<T>::TERMS;
         Tile<T> t;
-        for (int row = PANEL * own_warp(); row < rows; row += PANEL * all_warps())
-            t.add_product(
-                PANEL, [&](int k, int i) { return conjugate(panel(row + i, k)); },
-                [&](int i, int j) { return x(row + i, j); });
-        for (int warp = 0; warp < all_warps() && PANEL * warp < rows; warp++) {
+#pragma unroll 1
+        for (int k = TERMS * own_warp(); k < terms; k += TERMS * all_warps()) {
+            load(t, k);
+            t.add_terms();
+        }
+#pragma unroll 1
+        for (int warp = 0; warp < all_warps() && TERMS * warp < terms; warp++) {
             if (warp == own_warp())
-                t.each([&](int k, int j, Sum<T> &sum) {
-                    strip[j][k] = warp ? strip[j][k] + converted<T>(sum) : converted<T>(sum);
-                });
+                UNROLLED(c, t.EACH)
+                    UNROLLED(r, t.EACH) {
+                        T &sum = strip[t.col(c)][t.row(r)];
+                        sum = (warp ? sum : T()) + converted<T>(t.at[r][c]);
+                    }
             __syncthreads();
         }
     }

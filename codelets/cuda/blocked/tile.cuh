@@ -1,6 +1,6 @@
 /* A warp's 32 x 16 entries of a product. The factors come straight from memory, through the cache.
  * Hopper's tensor cores form the sums in double precision, for single too: that is as quick as its
- * other units, and more accurate. */
+ * other units, and more accurate. Elsewhere shuffles do what a tensor core would. */
 #ifndef TEGULA_CODELETS_CUDA_BLOCKED_TILE_CUH
 #define TEGULA_CODELETS_CUDA_BLOCKED_TILE_CUH
 
@@ -39,13 +39,20 @@ template <typename To, typename From> __device__ To converted(From z)
         return static_cast<To>(z);
 }
 
-template <typename T> struct Tile {
-    static constexpr int EACH = 4;
+/* A lane has four of its rows and columns, and of the factors one term in four. Its rows and its
+ * terms come in runs of RUN neighbours. */
+template <typename T, int RUN = Piece<T>::LENGTH> struct Tile {
+    static constexpr int EACH = 4,
+                         AHEAD = sizeof(T) > 8   ? 1
+                                 : IS_COMPLEX<T> ? 2
+                                                 : 4,
+                         TERMS = 4 * AHEAD;
     Sum<T> at[EACH][EACH] = {};
+    T left[AHEAD][EACH], right[AHEAD][2];
 
     __device__ static int row(int r)
     {
-        return own_lane() / 4 + 8 * r;
+        return (r / RUN * 8 + own_lane() / 4) * RUN + r % RUN;
     }
 
     __device__ static int col(int c)
@@ -53,54 +60,110 @@ template <typename T> struct Tile {
         return own_lane() % 4 * 2 + c % 2 + c / 2 * 8;
     }
 
-    /* Calls work(i, j, sum) for this lane's entries. */
-    template <typename Work> __device__ void each(Work work)
+    __device__ static int term(int d)
     {
-#pragma unroll
-        for (int e = 0; e < EACH * EACH; e++)
-            work(row(e % EACH), col(e / EACH), at[e % EACH][e / EACH]);
+        return (d / RUN * 4 + own_lane() % 4) * RUN + d % RUN;
     }
 
-    /* The functions a(i, k) and b(k, j) must be zero from there up to a multiple of 16 terms. */
-    template <typename A, typename B> __device__ void add_product(int terms, A a, B b)
+    __device__ static int right_col(int h)
+    {
+        return own_lane() / 4 + 8 * h;
+    }
+
+    /* The next three load TERMS terms of a factor. */
+    __device__ void load_left(Columns<T> a)
+    {
+        UNROLLED(d, AHEAD)
+            UNROLLED(p, EACH / RUN) {
+                const Piece<T> piece = piece_at(&a(row(0), term(d)) + 8 * RUN * p);
+                UNROLLED(e, RUN)
+                    left[d][p * RUN + e] = piece.at[e];
+            }
+    }
+
+    __device__ void load_left_transposed(Columns<T> a)
+    {
+        UNROLLED(r, EACH)
+            UNROLLED(p, AHEAD / RUN) {
+                const Piece<T> piece = piece_at(&a(term(0), row(r)) + 4 * RUN * p);
+                UNROLLED(e, RUN)
+                    left[p * RUN + e][r] = piece.at[e];
+            }
+    }
+
+    /* The last column stands in for those that B lacks. */
+    __device__ void load_right(const T *b, int ld, int cols)
+    {
+        UNROLLED(h, 2)
+            UNROLLED(p, AHEAD / RUN) {
+                const Piece<T> piece =
+                    piece_at(b + (term(0) + min(right_col(h), cols - 1) * ld) + 4 * RUN * p);
+                UNROLLED(e, RUN)
+                    right[p * RUN + e][h] = piece.at[e];
+            }
+    }
+
+    /* Calls change(i, k, entry) for this lane's of the left factor. */
+    template <typename Change> __device__ void change_left(Change change)
+    {
+        UNROLLED(d, AHEAD)
+            UNROLLED(r, EACH)
+                change(row(r), term(d), left[d][r]);
+    }
+
+    template <typename Change> __device__ void change_right(Change change)
+    {
+        UNROLLED(d, AHEAD)
+            UNROLLED(h, 2)
+                change(term(d), right_col(h), right[d][h]);
+    }
+
+    __device__ void add_terms()
     {
 #if __CUDA_ARCH__ == 900
-        constexpr int AHEAD = sizeof(T) > 8 ? 1 : IS_COMPLEX<T> ? 2 : 4;
-#pragma unroll 1
-        for (int first = 0; first < terms; first += 4 * AHEAD) {
-            T x[AHEAD][EACH], y[AHEAD][2];
-#pragma unroll
-            for (int d = 0; d < AHEAD; d++) {
-                const int k = first + 4 * d + own_lane() % 4;
-#pragma unroll
-                for (int r = 0; r < EACH; r++)
-                    x[d][r] = a(row(r), k);
-                y[d][0] = b(k, row(0));
-                y[d][1] = b(k, row(1));
-            }
-#pragma unroll
-            for (int e = 0; e < 4 * AHEAD; e++) {
-                const int d = e / 4, r = e & 2, c = e % 2 * 2;
+        UNROLLED(d, AHEAD)
+            UNROLLED(e, 4) {
+                const int r = e & 2, c = e % 2 * 2;
                 mma(at[r][c], at[r][c + 1], at[r + 1][c], at[r + 1][c + 1],
-                    converted<Sum<T>>(x[d][r]), converted<Sum<T>>(x[d][r + 1]),
-                    converted<Sum<T>>(y[d][c / 2]));
+                    converted<Sum<T>>(left[d][r]), converted<Sum<T>>(left[d][r + 1]),
+                    converted<Sum<T>>(right[d][c / 2]));
             }
-        }
 #else
-#pragma unroll 2
-        for (int k = 0; k < terms; k++) {
-            T x[EACH], y[EACH];
-#pragma unroll
-            for (int e = 0; e < EACH; e++) {
-                x[e] = a(row(e), k);
-                y[e] = b(k, col(e));
+#pragma unroll 1
+        for (int k = 0; k < 4; k++)
+            UNROLLED(d, AHEAD) {
+                T x[EACH];
+                UNROLLED(r, EACH)
+                    x[r] = from_lane(left[d][r], own_lane() / 4 * 4 + k);
+                UNROLLED(c, EACH) {
+                    const T y = from_lane(right[d][c / 2], col(c % 2) * 4 + k);
+                    UNROLLED(r, EACH)
+                        at[r][c] = plus_product(at[r][c], x[r], y);
+                }
             }
-#pragma unroll
-            for (int e = 0; e < EACH * EACH; e++)
-                at[e / EACH][e % EACH] =
-                    plus_product(at[e / EACH][e % EACH], x[e / EACH], y[e % EACH]);
-        }
 #endif
+    }
+
+    __device__ void load(Columns<T> x, int cols)
+    {
+        UNROLLED(c, EACH)
+            UNROLLED(p, EACH / RUN) {
+                const Piece<T> piece = piece_at(&x(row(0), min(col(c), cols - 1)) + 8 * RUN * p);
+                UNROLLED(e, RUN)
+                    at[p * RUN + e][c] = converted<Sum<T>>(piece.at[e]);
+            }
+    }
+
+    __device__ void store(Columns<T> x, int cols) const
+    {
+        UNROLLED(c, EACH)
+            UNROLLED(p, EACH / RUN) {
+                Piece<T> piece;
+                UNROLLED(e, RUN)
+                    piece.at[e] = converted<T>(at[p * RUN + e][c]);
+                if (col(c) < cols)
+                    piece_at(&x(row(0), col(c)) + 8 * RUN * p) = piece;
+            }
     }
 };
 
