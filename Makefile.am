@@ -327,12 +327,14 @@ libinside_la_SOURCES += \
 	codelets/cuda/blocked/strip.cuh \
 	codelets/cuda/blocked/tile.cuh \
 	codelets/cuda/blocked/triangle.cuh \
+	codelets/cuda/blocked/tridiagonal.cu \
 	codelets/cuda/chase.cu \
 	codelets/cuda/cholesky.cu \
 	codelets/cuda/entrywise.cu \
 	codelets/cuda/gemm_int8.cu \
 	codelets/cuda/gemv.cu \
 	codelets/cuda/hopper.cuh \
+	codelets/cuda/in_registers.cuh \
 	codelets/cuda/interchange.cu \
 	codelets/cuda/launch.cuh \
 	codelets/cuda/lu_cluster.cu \

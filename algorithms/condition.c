@@ -142,7 +142,7 @@ static void estimate(struct graph *graph, const struct factors *f, struct view a
 {
     const struct view a = f->triangles[0].view;
     struct estimator e = {graph, f, a_norm,
-                          .x = workspace_along(graph, precision_of(a), cols_of(a))};
+                          .x = workspace_along(graph, precision_of(a), cols_of(joined(graph, a)))};
     if (a.rows == 0) {
         laset(graph, GENERAL, 1, 1, rcond);
         return;

@@ -101,7 +101,7 @@ static void factor_columns(struct graph *graph, struct view a, struct view pivot
 /* Whether one task is quicker than steps for the part from the diagonal entry `first` on. */
 static bool ends_at_once(const struct graph *graph, struct view a, int64_t first)
 {
-    return max64(a.rows, a.cols) - first <= graph->plan->lu_at_once && lies_in_one_block(graph, a);
+    return max64(a.rows, a.cols) - first <= graph->plan->lu_at_once && joined(graph, a).is_joined;
 }
 
 static void factor_step(struct graph *graph, struct view a, struct view pivots,
@@ -109,7 +109,8 @@ static void factor_step(struct graph *graph, struct view a, struct view pivots,
 {
     HINT(graph, .are_awaited = true);
     if (ends_at_once(graph, a, step.start))
-        task_getrf(graph, at(a, span(step.start, a.rows), step), rows_at(pivots, step), step.start);
+        task_getrf(graph, joined(graph, at(a, span(step.start, a.rows), step)),
+                   rows_at(pivots, step), step.start);
     else
         factor_columns(graph, a, pivots, d, step);
 }
@@ -126,7 +127,13 @@ static void getrf_partial(struct graph *graph, struct view a, struct view pivots
                   : fused_panels(graph, true, d,
                                  at(a, span(left.start, a.rows), span(left.start, a.cols)))) {
         factor_step(graph, a, pivots, &d, step);
-        eliminate(graph, a, pivots, step, span(step.end, a.cols));
+        const struct span rest =
+            span(step.end +
+                     apart_columns(graph, at(a, span(step.start, a.rows), span(step.end, a.cols))),
+                 a.cols);
+        eliminate(graph, a, pivots, step, span(step.end, rest.start));
+        if (length_of(rest) > 0)
+            eliminate(graph, joined(graph, a), pivots, step, rest);
         FOR_SPANS_IN(k, d, step.start, step.end) {
             task_check_diagonal(graph, ZERO_PIVOT, at(a, k, k), k.start);
             *next++ = step.end;

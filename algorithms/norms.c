@@ -32,6 +32,7 @@ static void merge_columns(struct graph *graph, enum reduction_kind kind, struct 
 
 struct view column_accumulators(struct graph *graph, enum reduction_kind kind, struct structured a)
 {
+    a.view = joined(graph, a.view);
     const struct view sums = accumulators(graph, a.view.cols, cols_of(a.view).grid[0].period);
     reduce_columns(graph, kind, a.view, a.region, sums);
     if (a.mirrored)

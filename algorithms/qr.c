@@ -303,14 +303,14 @@ void unmqr(struct graph *graph, enum side side, bool adjoint_q, struct view a, c
 
 void ungqr(struct graph *graph, struct view a, const struct qr *qr, struct view q)
 {
-    laset(graph, GENERAL, 0, 1, q);
+    laset(graph, GENERAL, 0, 1, joined(graph, q));
     apply_q(graph, reflectors(graph, a, qr), qr, true, q);
 }
 
 void geqrf_with_tau(struct graph *graph, struct view a, struct view tau)
 {
-    if (max64(a.rows, a.cols) <= graph->plan->qr_at_once && lies_in_one_block(graph, a)) {
-        task_geqrf(graph, a, tau);
+    if (max64(a.rows, a.cols) <= graph->plan->qr_at_once && joined(graph, a).is_joined) {
+        task_geqrf(graph, joined(graph, a), tau);
         return;
     }
     const struct qr qr = geqrf(graph, a, ONE_DOMAIN);

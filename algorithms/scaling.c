@@ -47,8 +47,8 @@ struct rescaled rescale_extremes(struct graph *graph, enum side side, struct vie
                                   .alpha.re = largest_number(precision_of(a)) / HEADROOM,
                                   .beta.re = least_safe(precision_of(a))},
               NO_INPUT, factors);
-    apply(graph, ENTRY_MULTIPLY, factors, a);
-    return (struct rescaled){a, factors};
+    apply(graph, ENTRY_MULTIPLY, factors, joined(graph, a));
+    return (struct rescaled){joined(graph, a), factors};
 }
 
 void undo_rescaling(struct graph *graph, enum uplo uplo, struct rescaled c)

@@ -41,12 +41,8 @@ void trsm(struct graph *graph, enum side side, enum uplo uplo, enum diag diag, d
         trsm(graph, LEFT, flip(uplo), diag, conj(alpha), adjoint(a), adjoint(b));
         return;
     }
-    const struct axis d = merge(diagonal_of(a), rows_of(b)), cols = cols_of(b);
-    if (b.cols <= FEW_VECTORS && count_spans(&cols) == 1 && a.storage != b.storage &&
-        lies_in_one_block(graph, a)) {
-        task_trsm(graph, LEFT, uplo, diag, alpha, a, b);
-        return;
-    }
+    a = b.cols <= FEW_VECTORS ? joined(graph, a) : a;
+    const struct axis d = merge(diagonal_of(a), rows_of(b));
     for (struct span left = span(0, b.rows); length_of(left) > 0; alpha = 1) {
         const struct axis steps = fused_panels(graph, true, d, rows_at(b, left));
         const struct span k = take_span(&steps, uplo == UPPER, &left);

@@ -81,16 +81,26 @@ static void wrap_operands(struct call *call, const struct batch_call *b, struct 
     }
 }
 
-/* Whether it is one Cholesky factor that the kernels for one matrix can make in its own array. */
-static bool can_go_alone(const struct batch_call *b, enum precision precision)
+static bool is_plain(tegula_members a, enum precision precision)
 {
-    const tegula_members f = b->operand[FACTORS].members;
-    return b->method == BY_CHOLESKY && b->count == 1 && !b->operand[STATUSES].members.data &&
-           (b->options & CLEARS_REST || (b->options & COPIES_REST && b->options & LOOKS_AT_ALL)) &&
-           !(b->options & IS_FACTORED) && !b->operand[RESULT].members.data && f.data &&
-           twin_of(b, FACTORS) == FACTORS && min64(f.down, f.across) == 1 &&
-           max64(f.down, f.across) == f.rows &&
-           (uintptr_t)f.data % (uintptr_t)entry_size(precision) == 0;
+    return a.data && (uintptr_t)a.data % (uintptr_t)entry_size(precision) == 0 && !a.conjugated &&
+           (a.down == 1 ? a.across == a.rows : a.across == 1 && a.down == a.cols);
+}
+
+/* Whether it is one product, or one Cholesky factor in an array of its own, that the kernels for
+ * one matrix can make. They report only the call's status, and may use NVIDIA's libraries. */
+static bool can_go_alone(const struct call *call, const struct batch_call *b)
+{
+    const struct batch_operand *o = b->operand;
+    const enum precision p = call->precision;
+    if (b->count != 1 || o[STATUSES].members.data || call->request.enqueues)
+        return false;
+    if (b->method == PRODUCTS)
+        return b->alpha == 1 && b->beta == 0 && is_plain(o[GIVEN].members, p) &&
+               is_plain(o[SIDES].members, p) && is_plain(o[RESULT].members, p);
+    return b->method == BY_CHOLESKY && !(b->options & IS_FACTORED) && !o[RESULT].members.data &&
+           b->options & (b->options & COPIES_REST ? LOOKS_AT_ALL : CLEARS_REST) &&
+           twin_of(b, FACTORS) == FACTORS && is_plain(o[FACTORS].members, p);
 }
 
 static void submit_runs(struct graph *graph, const struct batch_call *b, const struct view views[],
@@ -138,7 +148,7 @@ static int submit_and_close(struct call *call, const struct batch_call *b)
                      a->position, "a member of %s has more than 2^24 rows or columns", a->name);
     if (call->status)
         return call_close(call);
-    call->request.can_go_alone = can_go_alone(b, call->precision);
+    call->request.can_go_alone = can_go_alone(call, b);
     call_batch_tiles(call, routines[b->method], b->operand[GIVEN].members,
                      b->operand[RESULT].members.cols, b->count);
     if (b->options & TEGULA_BATCH_IF_FASTER && !call->status &&

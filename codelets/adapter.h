@@ -79,8 +79,6 @@ struct adapter {
     void (*merge_matrix)(const struct device *, const struct merge *, int64_t row, int64_t col,
                          struct block part);
     void (*bisect)(const struct device *, const struct bisection *);
-    /* Returns its info as scratch. */
-    struct block (*heevd)(const struct device *, bool vectors, struct block a, struct block w);
 
     /* The worker's info, if it has one, becomes 1 if any member fails. */
     void (*batch)(const struct device *, const struct batch_run *);

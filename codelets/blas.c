@@ -190,13 +190,6 @@ void blas_quick_trmm(const struct device *dev, enum uplo uplo, enum diag diag, s
     scratch_free(dev, full);
 }
 
-static struct members members_of(struct block a)
-{
-    return (struct members){
-        a.data,      a.transposed ? a.ld : 1, a.transposed ? 1 : a.ld, 0, (int)a.rows, (int)a.cols,
-        a.conjugated};
-}
-
 void blas_factor_alone(const struct device *dev, enum batch_method method, struct block a,
                        struct block list)
 {

@@ -165,22 +165,31 @@ static void add_operand(int index, struct operand operand, struct payload *p, st
     }
 }
 
-bool lies_in_one_block(const struct graph *graph, struct view a)
+struct view joined(const struct graph *graph, struct view a)
 {
     const struct storage *s = a.storage;
-    return graph->plan->keeps_inputs && s->is_one_array && s->needs_its_gpu && s->mt * s->nt > 0 &&
-           s->tiles->home.ld <= LARGEST_LD &&
-           (uintptr_t)s->tiles->home.data % (uintptr_t)entry_size(precision_of(a)) == 0;
+    a.is_joined = graph->plan->joins_views && s->is_one_array && s->needs_its_gpu &&
+                  s->mt * s->nt > 0 && s->tiles->home.ld <= LARGEST_LD &&
+                  (uintptr_t)s->tiles->home.data % (uintptr_t)entry_size(precision_of(a)) == 0;
+    return a;
 }
 
-/* The first column of tiles has given the block. The others only order the task. */
-static void add_further_tiles(struct operand operand, struct use uses[], struct job *job)
+/* Its first tile has given the block. The others only order the task. */
+static void add_joined_tiles(struct operand operand, struct use uses[], struct job *job)
 {
+    operand.view.is_joined = false;
     const struct axis rows = rows_of(operand.view), cols = cols_of(operand.view);
-    FOR_SPANS_IN(j, cols, span_after(&cols, 0, cols.length).end, cols.length)
-        FOR_SPANS(i, rows)
-            uses[job->use_count++] = (struct use){
-                locate(at(operand.view, i, j), &(struct piece){0}), operand.access | READ};
+    FOR_SPANS(j, cols) {
+        FOR_SPANS(i, rows) {
+            struct datum *tile = locate(at(operand.view, i, j), &(struct piece){0});
+            int u = 0;
+            while (u < job->use_count && uses[u].datum != tile)
+                u++;
+            if (u == job->use_count)
+                uses[job->use_count++] = (struct use){tile, 0};
+            uses[u].access |= operand.access | READ;
+        }
+    }
 }
 
 struct task_position position_of(const struct graph *graph, int64_t step, struct view out)
@@ -205,10 +214,9 @@ static size_t most_pieces(const struct task *task)
     for (int k = 0; k < task->operand_count; k++) {
         const struct axis rows = pieces_of(task->operands[k].view);
         for (int g = 0; g < rows.grids; g++)
-            pieces += (size_t)(divide_up(rows.grid[g].phase + rows.length, rows.grid[g].period) *
-                               (task->takes_blocks ? task->operands[k].view.storage->mt +
-                                                         task->operands[k].view.storage->nt
-                                                   : 1));
+            pieces += (size_t)divide_up(rows.grid[g].phase + rows.length, rows.grid[g].period);
+        const struct view a = task->operands[k].view;
+        pieces += a.is_joined && a.rows > 0 ? (size_t)(a.storage->mt * a.storage->nt) : 0;
     }
     return pieces;
 }
@@ -258,9 +266,9 @@ void submit_task(struct graph *graph, const struct task *task)
     bool writes_wrapped = false;
     for (int k = 0; k < task->operand_count; k++) {
         add_operand(k, task->operands[k], payload, uses, &job);
-        if (task->takes_blocks)
-            add_further_tiles(task->operands[k], uses, &job);
         const struct view a = task->operands[k].view;
+        if (a.is_joined)
+            add_joined_tiles(task->operands[k], uses, &job);
         writes_wrapped |= task->operands[k].access & WRITE && a.storage->wraps &&
                           precision_of(a) != INTEGER64; /* a count, which is no array */
     }

@@ -32,7 +32,6 @@ struct task {
     double flops;        /* as for real entries */
     double serial_steps; /* of a third of a microsecond on a GPU */
     int64_t step;        /* the column at which the algorithm stands */
-    bool takes_blocks;   /* an operand that lies_in_one_block may be wider than a tile */
     bool at_output;      /* it runs on the rank that owns its main output, however small that is */
 };
 

@@ -40,7 +40,6 @@ void task_geqrf(struct graph *graph, struct view a, struct view tau)
                                       .flops = volume(3 * max64(a.rows, a.cols) - tau.rows,
                                                       tau.rows, tau.rows) *
                                                2 / 3,
-                                      .takes_blocks = true,
                                       OPERANDS({tau, WRITE}, {a, READ_WRITE})});
 }
 

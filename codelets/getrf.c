@@ -26,7 +26,6 @@ void task_getrf(struct graph *graph, struct view a, struct view pivots, int64_t 
                                .flops = volume(max64(a.rows, a.cols), k, k) - volume(k, k, k) / 3,
                                .serial_steps = 10 * (double)k,
                                .step = a.col,
-                               .takes_blocks = lies_in_one_block(graph, a),
                                OPERANDS({pivots, WRITE}, {a, READ_WRITE})});
 }
 

@@ -38,21 +38,21 @@ ANYWHERE struct merge merge_at(const struct leaf *leaf, int64_t row, int64_t hal
 }
 
 ANYWHERE void merge_leaf_row(const struct leaf *leaf, int64_t half, enum merge_phase phase,
-                             int64_t row)
+                             struct team team, int64_t row)
 {
-    const struct team alone = {0, 1};
     const struct merge m = merge_at(leaf, row, half);
     if (m.order > half)
-        merge_row(&m, phase, alone, row & (2 * half - 1));
+        merge_row(&m, phase, team, row & (2 * half - 1));
     for (int c = VALUE; c <= LAST && phase == SORT && m.order <= half; c++)
         AT(leaf->whole.spectrum, row, c) = AT(leaf->whole.halves[0], row, c);
 }
 
 ANYWHERE void merge_leaf_values(const struct leaf *leaf, int64_t half)
 {
+    const struct team alone = {0, 1};
     for (int phase = SORT; phase < MERGE_PHASES; phase++) {
         for (int64_t row = leaf->threads.member; row < leaf->order; row += leaf->threads.size)
-            merge_leaf_row(leaf, half, (enum merge_phase)phase, row);
+            merge_leaf_row(leaf, half, (enum merge_phase)phase, alone, row);
         block_barrier();
     }
 }

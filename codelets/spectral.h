@@ -72,7 +72,7 @@ void task_merge_product(struct graph *graph, const struct merge_tables *tables, 
 /* As codelets/bisection.h says, for a bidiagonal T. */
 void task_bisect(struct graph *graph, bool single, struct view t, struct view values);
 
-/* ---- heevd.c: a whole small problem by LAPACK or cuSOLVER. A, from its lower triangle, becomes
+/* ---- heevd.c: a whole small problem in one stage. A, from its lower triangle, becomes
  * the vectors or is destroyed. It may fail. */
 void task_heevd(struct graph *graph, bool vectors, struct view a, struct view w);
 

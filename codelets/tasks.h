@@ -21,11 +21,11 @@ void task_gemm(struct graph *graph, double complex alpha, struct view a, struct 
 void task_rank_k(struct graph *graph, bool hermitian, enum uplo uplo, double complex alpha,
                  struct view a, double complex beta, struct view c);
 
-/* Whether the view's tiles lie in one array where the tasks run, so that a task may take it whole.
- */
-bool lies_in_one_block(const struct graph *graph, struct view a);
+/* The view as a single tile, if its tiles lie in one array where the tasks run; otherwise as it is.
+ * That saves tasks, of which each then waits for all the tiles. */
+struct view joined(const struct graph *graph, struct view a);
 
-/* B = alpha A^-1 B, or alpha B A^-1. B may be a column of tiles. */
+/* B = alpha A^-1 B, or alpha B A^-1 */
 void task_trsm(struct graph *graph, enum side side, enum uplo uplo, enum diag diag,
                double complex alpha, struct view a, struct view b);
 
@@ -61,7 +61,7 @@ void task_lauum(struct graph *graph, struct view a);
  */
 void task_getrf(struct graph *graph, struct view a, struct view pivots, int64_t offset);
 
-/* LAPACK's QR of a matrix in one block, by the kernels for batches. */
+/* LAPACK's QR of one tile, by the kernels for batches. */
 void task_geqrf(struct graph *graph, struct view a, struct view tau);
 
 /* Applies `struct interchanges` to a column of tiles. */

@@ -1,6 +1,5 @@
 /* trsm: a triangular solve with many right-hand sides. */
 #include "codelets/codelet.h"
-#include "codelets/stack.h"
 
 struct trsm {
     enum side side;
@@ -12,9 +11,7 @@ struct trsm {
 static void run(const struct device *dev, const void *args, const struct block b[])
 {
     const struct trsm *x = args;
-    const struct block sides = b[1].below ? stack_open(dev, b[1]) : b[1];
-    blas_trsm(dev, x->side, x->uplo, x->diag, x->alpha, b[0], sides);
-    stack_close(dev, sides, b[1]);
+    blas_trsm(dev, x->side, x->uplo, x->diag, x->alpha, b[0], b[1]);
 }
 
 void task_trsm(struct graph *graph, enum side side, enum uplo uplo, enum diag diag,
@@ -26,6 +23,5 @@ void task_trsm(struct graph *graph, enum side side, enum uplo uplo, enum diag di
                                       .flops = volume(b.rows, b.cols, a.rows),
                                       .serial_steps = (double)a.rows,
                                       .step = a.col,
-                                      .takes_blocks = lies_in_one_block(graph, a),
                                       OPERANDS({a, READ}, {b, READ_WRITE})});
 }

@@ -5,7 +5,9 @@
 struct axis rows_of(struct view a)
 {
     const struct tiling t = a.storage->layout.tiling;
-    const int64_t period = a.transposed ? t.nb : t.mb;
+    const int64_t period = a.is_joined ? max64(1, a.storage->layout.rows + a.storage->layout.cols)
+                           : a.transposed ? t.nb
+                                          : t.mb;
     return (struct axis){.length = a.rows, .grids = 1, .grid = {{period, a.row % period}}};
 }
 

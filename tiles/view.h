@@ -11,6 +11,7 @@ struct view {
     struct storage *storage;
     int64_t row, col, rows, cols;
     bool transposed, conjugated;
+    bool is_joined;            /* it counts as one tile; see `joined` in codelets/tasks.h */
     struct cyclic_rows cyclic; /* only on a task's operand, which then is the stack of those rows */
 };
 
@@ -42,7 +43,8 @@ static inline enum precision precision_of(struct view a)
 
 static inline struct view transpose(struct view a)
 {
-    return (struct view){a.storage, a.col, a.row, a.cols, a.rows, !a.transposed, a.conjugated, {0}};
+    return (struct view){a.storage,     a.col,        a.row,       a.cols, a.rows,
+                         !a.transposed, a.conjugated, a.is_joined, {0}};
 }
 
 static inline struct view adjoint(struct view a)
@@ -63,8 +65,8 @@ static inline int64_t length_of(struct span s)
 
 static inline struct view at(struct view a, struct span i, struct span j)
 {
-    return (struct view){a.storage,    a.row + i.start, a.col + j.start, length_of(i),
-                         length_of(j), a.transposed,    a.conjugated,    {0}};
+    return (struct view){a.storage,    a.row + i.start, a.col + j.start, length_of(i), length_of(j),
+                         a.transposed, a.conjugated,    a.is_joined,     {0}};
 }
 
 static inline struct view rows_at(struct view a, struct span i)

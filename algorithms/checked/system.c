@@ -6,7 +6,7 @@ void load_matrix(struct graph *graph, const struct factorization *f)
 {
     const struct square_system *s = f->system;
     if (!views_overlap(s->a, f->f))
-        lacpy(graph, s->uplo, s->a, f->f);
+        lacpy(graph, s->uplo, joined(graph, s->a), joined(graph, f->f));
     if (takes_lu(s) && s->uplo != GENERAL)
         symmetrize(graph, s->structure == TEGULA_HERMITIAN, s->uplo, f->f);
 }
@@ -25,7 +25,7 @@ void multiply_by_system(struct graph *graph, const struct square_system *s, bool
     const bool adjoined = adjoint_op != s->adjoined;
     const struct view op = adjoined ? adjoint(m) : m;
     if (s->uplo == GENERAL || (takes_lu(s) && adjoint_op)) {
-        gemm(graph, alpha, op, x, beta, y);
+        gemm(graph, alpha, joined(graph, op), x, beta, y);
     } else if (s->structure != TEGULA_TRIANGULAR) {
         symm(graph, s->structure != TEGULA_SYMMETRIC, LEFT, s->uplo, alpha, m, x, beta, y);
     } else {
@@ -84,13 +84,13 @@ void invert_factors(struct graph *graph, const struct factorization *f)
         trtri(graph, UNDEFINED, NON_UNIT, uplo == LOWER ? f->f : adjoint(f->f));
         scale(graph, region_of(flip(uplo), WITHOUT_DIAGONAL), 0, f->f);
     } else if (f->method == TEGULA_BY_QR || f->f.rows <= graph->plan->inverse_by_solving) {
-        const struct view inverse = workspace_like(graph, f->f);
+        const struct view inverse = workspace_like(graph, joined(graph, f->f));
         laset(graph, GENERAL, 0, 1, inverse);
         if (f->method == TEGULA_BY_QR)
             geqrs(graph, false, f->f, &f->qr, inverse);
         else
-            getrs(graph, 'N', f->f, &f->lu, inverse);
-        lacpy(graph, GENERAL, inverse, f->f);
+            getrs(graph, 'N', joined(graph, f->f), &f->lu, inverse);
+        lacpy(graph, GENERAL, inverse, joined(graph, f->f));
     } else {
         getri(graph, UNDEFINED, f->f, &f->lu);
     }

@@ -51,8 +51,7 @@ static void solve_in_two_stages(struct graph *graph, struct view a, struct view 
 static bool suits_one_stage(struct blocking blocking, struct view a)
 {
     const struct axis tiles = diagonal_of(a);
-    return blocking.is_in_one_stage && count_spans(&tiles) == 1 &&
-           (!blocking.by_cusolver || can_use_cusolver(precision_of(a)));
+    return blocking.is_in_one_stage && count_spans(&tiles) == 1;
 }
 
 static void load_scaled(struct graph *graph, struct view a, struct view factor, struct view copy)
@@ -62,46 +61,7 @@ static void load_scaled(struct graph *graph, struct view a, struct view factor, 
     apply(graph, ENTRY_MULTIPLY, factor, copy);
 }
 
-/* Fails unless the one norm of M is a small multiple of n eps, times that of `model` if there is
- * one. */
-static void check_ratio(struct graph *graph, struct view m, struct view model)
-{
-    enum { LARGEST_RATIO = 8 };
-    const struct view sums = column_sizes(graph, whole_matrix(m)).sum;
-    if (model.storage) {
-        const struct view size = scalar_workspace(graph, DOUBLE);
-        norm(graph, ONE_NORM, whole_matrix(model), size);
-        apply(graph, ENTRY_DIVIDE, size, sums);
-    }
-    entrywise(graph,
-              (struct entry_rule){ENTRY_AT_MOST,
-                                  {.uplo = GENERAL},
-                                  .alpha.re =
-                                      LARGEST_RATIO * (double)m.rows * epsilon_of(precision_of(m))},
-              NO_INPUT, sums);
-    check_bound(graph, (struct entry_rule){ENTRY_FLAG_ZERO, .region.uplo = GENERAL}, sums);
-}
-
-/* cuSOLVER's vectors may be far from orthogonal, as for a graded matrix. LAPACK's two tests take a
- * small part of its time. */
-static void check_pairs(struct graph *graph, struct view a, struct view factor, struct view values,
-                        struct view z)
-{
-    const struct scope scope = scope_open(graph);
-    const struct view scaled = workspace_like(graph, z), m = workspace_like(graph, z);
-    laset(graph, GENERAL, 0, 1, m);
-    task_gemm(graph, -1, adjoint(z), z, 1, m);
-    check_ratio(graph, m, NO_INPUT);
-    load_scaled(graph, a, factor, scaled);
-    symmetrize(graph, true, LOWER, scaled);
-    lacpy(graph, GENERAL, z, m);
-    apply(graph, ENTRY_MULTIPLY, transpose(values), m);
-    task_gemm(graph, -1, scaled, z, 1, m);
-    check_ratio(graph, m, scaled);
-    scope_close(graph, scope);
-}
-
-static void try_one_stage(struct graph *graph, bool is_checked, struct view a, struct view factor,
+static void try_one_stage(struct graph *graph, struct view a, struct view factor,
                           struct selection all, struct eigenpairs *pairs)
 {
     const int64_t n = a.rows;
@@ -110,8 +70,6 @@ static void try_one_stage(struct graph *graph, bool is_checked, struct view a, s
     load_scaled(graph, a, factor, copy);
     struct gate attempt = gate_open(graph, FORGIVING);
     task_heevd(graph, pairs->with_vectors, copy, values);
-    if (pairs->with_vectors && is_checked)
-        check_pairs(graph, a, factor, values, copy);
     gate_branch(graph, &attempt, IF_PASSED);
     apply(graph, ENTRY_DIVIDE, factor, values);
     deliver_values(graph, values, pairs);
@@ -134,7 +92,7 @@ void heevx(struct graph *graph, struct view a, struct selection selection, struc
     struct gate finite = if_regular(graph, NOT_FINITE, factor);
     const struct blocking blocking = blocking_for(graph->plan, precision_of(a), n);
     if (suits_one_stage(blocking, a) && !selection.by_value && length_of(selection.indices) == n)
-        try_one_stage(graph, blocking.by_cusolver, a, factor, selection, pairs);
+        try_one_stage(graph, a, factor, selection, pairs);
     else
         solve_in_two_stages(graph, a, factor, selection, pairs);
     gate_close(graph, &finite);

@@ -59,6 +59,7 @@ STEP void reflect(const struct member *m, T tau, struct matrix v, struct matrix 
 STEP void form_q(const struct member *m, const T tau[], int count, struct matrix q, int rows,
                  int cols)
 {
+    IN_REGISTERS(return form_q_in_registers(m, count, cols))
     FOR_BLOCK(m->team, i, rows, j, cols)
         if (j >= count || i < j)
             ENTRY(q, i, j) = complex_of((REAL)(i == j), 0);
@@ -76,6 +77,7 @@ STEP void form_q(const struct member *m, const T tau[], int count, struct matrix
 STEP void factor_by_qr(const struct member *m, int count)
 {
     equilibrate_rows(m, turned(m->w), m->n, m->m);
+    IN_REGISTERS(return qr_in_registers(m, count))
     for (int k = 0; k < count; k++) {
         const T tau = eliminate_column(m, from(m->w, k, k), m->m - k, m->n - k);
         if (is_leader(m->team))

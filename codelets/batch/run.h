@@ -30,7 +30,7 @@ enum batch_option {
     /* These are the library's own. */
     IN_BLOCKS = 1 << 10,   /* on a GPU */
     TAKES_ANY = 1 << 11,   /* NaN and Inf are factored too */
-    ALONE = 1 << 12,       /* it is one Cholesky factor, for the kernels of one matrix */
+    ALONE = 1 << 12,       /* it is one Cholesky factor or product, for the kernels of one matrix */
     ONLY_COPIES = 1 << 13, /* from A to that factor's place */
 };
 
@@ -53,6 +53,29 @@ struct batch_run {
     struct number alpha, beta;
     struct members operand[ROLES];
 };
+
+static inline struct members members_of(struct block a)
+{
+    const struct members one = {
+        a.data,      a.transposed ? a.ld : 1, a.transposed ? 1 : a.ld, 0, (int)a.rows, (int)a.cols,
+        a.conjugated};
+    return one;
+}
+
+/* Of the first member, which has a step of 1. */
+static inline struct block as_block(struct members a, enum precision precision)
+{
+    const bool turns = a.down != 1;
+    const struct block first = {a.data,
+                                a.rows,
+                                a.cols,
+                                turns ? a.down : a.across,
+                                precision,
+                                turns,
+                                a.conjugated && is_complex(precision),
+                                NULL};
+    return first;
+}
 
 static inline enum precision precision_in(enum batch_method method, enum precision precision,
                                           enum role role)

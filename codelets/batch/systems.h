@@ -90,6 +90,7 @@ STEP int by_substitution(const struct member *m)
 /* Partial pivoting. `order` gets the pivots, counted from 0. Returns the first that is zero. */
 STEP int factor_by_lu(const struct member *m)
 {
+    IN_REGISTERS(return lu_in_registers(m))
     const struct matrix w = m->w;
     int zero = 0;
     for (int k = 0; k < m->m && k < m->n; k++) {

@@ -3,7 +3,8 @@
  * block.
  *
  * Whoever includes this defines the types T and REAL, their arithmetic, and STEP, which begins a
- * function. It also defines `struct team` with its loops and its sums. */
+ * function. It also defines `struct team` with its loops and its sums, and IN_REGISTERS, which
+ * takes a statement only where cuda/in_registers.cuh can stand in for a step. */
 
 /* A part of the workspace. Lanes run along its rows, so that is best the unit step. */
 struct matrix {
@@ -242,7 +243,8 @@ STEP REAL load(const struct member *m, struct members a, enum uplo part, struct 
             const int start = part == LOWER ? j : 0, end = part == UPPER ? j + 1 : a.rows;
             T z[LINES_AHEAD];
             FOR_LINES_AHEAD(k, i, first, t.depth)
-                z[k] = i < a.rows ? get(a, i, j) : complex_of(0, 0);
+                z[k] = i < a.rows && (looks_at_all || (i >= start && i < end)) ? get(a, i, j)
+                                                                               : complex_of(0, 0);
             FOR_LINES_AHEAD(k, i, first, t.depth) {
                 const bool is_used = i >= start && i < end;
                 const REAL size = with_size(most, z[k]);
@@ -292,6 +294,7 @@ STEP void equilibrate_rows(const struct member *m, struct matrix a, int rows, in
 STEP void substitute(const struct member *m, struct matrix a, int n, bool is_lower, bool is_unit,
                      bool conjugated, struct matrix xt, int sides)
 {
+    IN_REGISTERS(return substitute_in_registers(m, a, n, is_lower, is_unit, xt, sides))
     for (int step = 0; step < n; step++) {
         const int k = is_lower ? step : n - 1 - step, first = is_lower ? k + 1 : 0;
         if (!is_unit) {

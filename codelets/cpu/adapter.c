@@ -244,7 +244,6 @@ const struct adapter *cpu_adapter(struct worker *worker)
         .merge_rows = cpu_merge_rows,
         .merge_matrix = cpu_merge_matrix,
         .bisect = cpu_bisect,
-        .heevd = cpu_heevd,
         .batch = cpu_batch,
         .spmv = cpu_spmv,
         .sptrsv = cpu_sptrsv,

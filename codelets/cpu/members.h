@@ -59,6 +59,7 @@ struct team {
 // NOLINTEND(bugprone-macro-parentheses)
 #define barrier(t) ((void)(t))
 #define is_leader(t) true
+#define IN_REGISTERS(statement)
 #define largest_in_team(t, x, place) (x)
 #define sum_in_team(t, x) (x)
 

@@ -17,7 +17,6 @@ OPERATION(solve_leaves) cpu_solve_leaves;
 OPERATION(merge_rows) cpu_merge_rows;
 OPERATION(merge_matrix) cpu_merge_matrix;
 OPERATION(bisect) cpu_bisect;
-OPERATION(heevd) cpu_heevd;
 OPERATION(batch) cpu_batch;
 OPERATION(spmv) cpu_spmv;
 OPERATION(sptrsv) cpu_sptrsv;

@@ -1,4 +1,4 @@
-/* Divide and conquer, and small eigenproblems, on a core. */
+/* Divide and conquer on a core. */
 #include "blas/library.h"
 #include "blas/routines.h"
 #include "codelets/blas.h"
@@ -57,27 +57,4 @@ void cpu_bisect(const struct device *dev, const struct bisection *b)
         return;
     for (int64_t k = first; k < b->order; k++)
         bisect(b, (struct team){0, 1}, k);
-}
-
-struct block cpu_heevd(const struct device *dev, bool vectors, struct block a, struct block w)
-{
-    enum { PER_ROW = 70, FOR_T = 65 * 64 }; /* what LAPACK needs to work in blocks */
-    const struct routines *f = &tegula_blas[a.precision];
-    const int64_t n = a.rows, size = 2 * n * n + PER_ROW * n + FOR_T;
-    const struct block info = scratch(dev, INTEGER, 1, 1),
-                       work = scratch(dev, a.precision, size, 1),
-                       reals = scratch(dev, w.precision, is_complex(a.precision) ? size : 1, 1),
-                       integers = scratch(dev, INTEGER, 3 + 5 * n, 1);
-    const char *job = vectors ? "V" : "N";
-    if (!dev->worker->status && is_complex(a.precision))
-        BLAS_CALL(f->heevd(job, "L", INT(n), a.data, INT(a.ld), w.data, work.data, INT(size),
-                           reals.data, INT(size), (int *)integers.data, INT(integers.rows),
-                           (int *)info.data, 1, 1));
-    else if (!dev->worker->status)
-        BLAS_CALL(f->syevd(job, "L", INT(n), a.data, INT(a.ld), w.data, work.data, INT(size),
-                           (int *)integers.data, INT(integers.rows), (int *)info.data, 1, 1));
-    scratch_free(dev, integers);
-    scratch_free(dev, reals);
-    scratch_free(dev, work);
-    return info;
 }

@@ -266,6 +266,8 @@ static void batch_in_blocks(const struct device *dev, const struct batch_run *ru
                   most = (cap == AUTOMATIC ? gpu_of(dev)->memory : cap * MEBIBYTE) / PART;
     int64_t count =
         divide_up(run->count, divide_up(run->count, max64(1, min64(BLOCKED_MEMBERS, most / each))));
+    const struct blocked_gpu gpu = {gpu_of(dev)->multiprocessors, gpu_of(dev)->shared_bytes,
+                                    launches_early(dev)};
     struct block memory = {0};
     while (count > 1 &&
            !(memory.data = gpu_scratch_allocate(worker->ordinal, count * each, worker->stream)))
@@ -274,30 +276,30 @@ static void batch_in_blocks(const struct device *dev, const struct batch_run *ru
         memory = scratch(dev, INTEGER, each / 4, 1);
     for (int64_t first = 0; first < run->count; first += count) {
         const struct batch_run chunk = part_of_run(run, first, min64(count, run->count - first));
-        LAUNCH(dev, "a batched kernel", blocked, launches_early(dev), &chunk, memory.data,
-               worker->info);
+        LAUNCH(dev, "a batched kernel", blocked, gpu, &chunk, memory.data, worker->info);
     }
     scratch_free(dev, memory);
 }
 
-/* The kernels for one matrix factor it where the result is to be. */
-static void cholesky_alone(const struct device *dev, const struct batch_run *run)
+/* The kernels for one matrix work where its result is to be. */
+static void take_alone(const struct device *dev, const struct batch_run *run)
 {
-    const struct members f = run->operand[FACTORS];
-    const bool turns = f.down != 1;
+    const struct members *o = run->operand;
     struct batch_run copy = *run;
     copy.options |= ONLY_COPIES;
+    if (run->method == PRODUCTS) {
+        blas_gemm(dev, 1, as_block(o[GIVEN], run->precision), as_block(o[SIDES], run->precision), 0,
+                  as_block(o[RESULT], run->precision));
+        return;
+    }
     batch_in_blocks(dev, &copy);
-    blas_potrf(dev,
-               (struct block){f.data, f.rows, f.cols, turns ? f.down : f.across, run->precision,
-                              turns, f.conjugated && is_complex(run->precision), NULL},
-               0);
+    blas_potrf(dev, as_block(o[FACTORS], run->precision), 0);
 }
 
 static void batch(const struct device *dev, const struct batch_run *run)
 {
     if (run->options & ALONE) {
-        cholesky_alone(dev, run);
+        take_alone(dev, run);
         return;
     }
     if (run->options & IN_BLOCKS) {
@@ -346,7 +348,6 @@ const struct adapter *cuda_adapter(struct worker *worker)
         .merge_rows = cuda_merge_rows,
         .merge_matrix = cuda_merge_matrix,
         .bisect = cuda_bisect,
-        .heevd = cuda_heevd,
         .batch = batch,
         .spmv = cuda_spmv,
         .sptrsv = cuda_sptrsv,

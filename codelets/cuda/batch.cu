@@ -95,7 +95,13 @@ __device__ inline double power_of_two_in(double x)
 #define SQRT sqrt
 #define INVERSE_ROOT inverse_root
 
-template <typename T, typename OFFSET> struct Methods {
+/* With LANES, a real member has at most so many rows and columns, and as many threads. */
+#define IN_REGISTERS(statement)                                                                    \
+    if constexpr (LANES > 0)                                                                       \
+        if (m->team.lanes == LANES)                                                                \
+            statement;
+
+template <typename T, typename OFFSET, int LANES> struct Methods {
     using REAL = typename RealOf<T>::type;
     static constexpr bool IS_COMPLEX = sizeof(T) > sizeof(REAL), IS_SINGLE = sizeof(REAL) == 4;
     static constexpr REAL EPSILON = IS_SINGLE ? FLT_EPSILON / 2 : DBL_EPSILON / 2,
@@ -127,23 +133,26 @@ template <typename T, typename OFFSET> struct Methods {
     }
 
 #include "codelets/batch/methods.h"
+#include "codelets/cuda/in_registers.cuh"
 };
 
+/* The last serves for a block's shared memory too, more slowly. */
 enum place { IN_WARP, IN_BLOCK, IN_MEMORY };
 constexpr int MOST_THREADS = 512, THREADS_OF_SMALL_TEAMS = 64;
 
-template <typename T, batch_method METHOD, place PLACE>
+template <typename T, batch_method METHOD, place PLACE, int LANES = 0>
 __global__ void __launch_bounds__(PLACE == IN_WARP ? THREADS_OF_SMALL_TEAMS : MOST_THREADS)
     batch_kernel(const __grid_constant__ struct batch_run run, struct batch_shape shape, T *memory,
                  int64_t *info)
 {
-    using M = Methods<T, std::conditional_t<PLACE == IN_MEMORY, int64_t, int>>;
+    using M = Methods<T, std::conditional_t<PLACE == IN_MEMORY, int64_t, int>, LANES>;
     extern __shared__ double shared[];
+    shape.lanes = LANES > 0 ? LANES : shape.lanes;
     const int thread = static_cast<int>(threadIdx.x),
               own = PLACE == IN_WARP ? thread / shape.lanes : 0,
               teams = PLACE == IN_WARP ? static_cast<int>(blockDim.x) / shape.lanes : 1;
     const floor_plan f = floor_plan_of(&run, shape.depth);
-    T *workspace = PLACE == IN_MEMORY
+    T *workspace = PLACE == IN_MEMORY && memory
                        ? memory + blockIdx.x * f.entries
                        : reinterpret_cast<T *>(shared) + own * static_cast<int>(f.entries);
     if (PLACE != IN_WARP)
@@ -162,13 +171,28 @@ __global__ void __launch_bounds__(PLACE == IN_WARP ? THREADS_OF_SMALL_TEAMS : MO
             *info = 1;
 }
 
+/* Kernels exist only where they gain, since each costs time to build. */
+template <typename T, batch_method METHOD>
+auto kernel_for(const struct batch_run *run, struct batch_shape shape)
+{
+    if constexpr ((METHOD == BY_LU || METHOD == BY_QR) && std::is_floating_point_v<T>)
+        if (shape.depth == 1 && shape.lanes >= WARP / 2 && run->operand[GIVEN].rows <= shape.lanes)
+            return shape.lanes == WARP ? batch_kernel<T, METHOD, IN_WARP, WARP>
+                                       : batch_kernel<T, METHOD, IN_WARP, WARP / 2>;
+    if constexpr (METHOD == EIGENPAIRS || METHOD == SINGULAR_TRIPLETS)
+        if (shape.depth > 1 && !shape.memory)
+            return batch_kernel<T, METHOD, IN_BLOCK>;
+    if constexpr (METHOD != PRODUCTS)
+        if (shape.depth > 1)
+            return batch_kernel<T, METHOD, IN_MEMORY>;
+    return batch_kernel<T, METHOD, IN_WARP>;
+}
+
 template <typename T, batch_method METHOD>
 int launch_method(void *stream, const struct batch_run *run, struct batch_shape shape, void *memory,
                   int64_t *info)
 {
-    const auto kernel = shape.depth == 1 ? batch_kernel<T, METHOD, IN_WARP>
-                        : shape.memory   ? batch_kernel<T, METHOD, IN_MEMORY>
-                                         : batch_kernel<T, METHOD, IN_BLOCK>;
+    const auto kernel = kernel_for<T, METHOD>(run, shape);
     constexpr int WITHOUT_ASKING = 48 << 10;
     if (shape.shared_bytes > WITHOUT_ASKING)
         if (const int error = cudaFuncSetAttribute(

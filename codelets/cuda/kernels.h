@@ -151,8 +151,13 @@ int launch_batch(void *stream, const struct batch_run *run, struct batch_shape s
 
 /* The same in blocks, for at most so many members. Each needs blocked_bytes of `memory`. */
 enum { BLOCKED_MEMBERS = 65535 };
+struct blocked_gpu {
+    int multiprocessors, shared_bytes; /* that a block may have */
+    bool early;
+};
+
 int64_t blocked_bytes(const struct batch_run *run);
-int launch_blocked(void *stream, bool early, const struct batch_run *run, void *memory,
+int launch_blocked(void *stream, struct blocked_gpu gpu, const struct batch_run *run, void *memory,
                    int64_t *info);
 
 /* ---- codelets/residues.h. A piece of a stack holds the vectors' terms from `first` on. */

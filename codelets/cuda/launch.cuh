@@ -23,7 +23,7 @@ static int launch(void (*kernel)(Parameters...), dim3 grid, dim3 threads, void *
 /* For blocks that wait for each other: none starts until all are resident. If the process has only
  * a part of the GPU, as under MPS, that may be cudaErrorCooperativeLaunchTooLarge. */
 template <typename... Parameters, typename... Arguments>
-static int launch_together(void (*kernel)(Parameters...), unsigned blocks, unsigned threads,
+static int launch_together(void (*kernel)(Parameters...), dim3 blocks, unsigned threads,
                            size_t shared_bytes, void *stream, Arguments... arguments)
 {
     cudaLaunchAttribute together = {};

@@ -11,6 +11,19 @@ __device__ inline void post(Word &word, unsigned stamp, unsigned data)
     word = static_cast<unsigned long long>(stamp) << 32 | data;
 }
 
+/* A look at neighbouring words, two with each load. */
+template <int N>
+__device__ void peek(const unsigned long long *words, unsigned long long (&seen)[N])
+{
+    if constexpr (N == 1)
+        seen[0] = *static_cast<const Word *>(words);
+#pragma unroll
+    for (int k = 0; k + 1 < N; k += 2)
+        asm volatile("ld.volatile.global.v2.u64 {%0, %1}, [%2];"
+                     : "=l"(seen[k]), "=l"(seen[k + 1])
+                     : "l"(words + k));
+}
+
 /* Waits for all the words together, so that their round trips overlap. */
 template <int N> __device__ void collect(Word *const (&words)[N], unsigned stamp, unsigned data[])
 {

@@ -16,7 +16,6 @@ OPERATION(solve_leaves) cuda_solve_leaves;
 OPERATION(merge_rows) cuda_merge_rows;
 OPERATION(merge_matrix) cuda_merge_matrix;
 OPERATION(bisect) cuda_bisect;
-OPERATION(heevd) cuda_heevd;
 OPERATION(spmv) cuda_spmv;
 OPERATION(sptrsv) cuda_sptrsv;
 OPERATION(copy_indexed) cuda_copy_indexed;

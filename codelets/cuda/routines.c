@@ -51,9 +51,7 @@ static void resolve(void)
                                  .create_params = SOLVER(cusolverDnCreateParams),
                                  .destroy_params = SOLVER(cusolverDnDestroyParams),
                                  .potrf_size = SOLVER(cusolverDnXpotrf_bufferSize),
-                                 .potrf = SOLVER(cusolverDnXpotrf),
-                                 .heevd_size = SOLVER(cusolverDnXsyevd_bufferSize),
-                                 .heevd = SOLVER(cusolverDnXsyevd)};
+                                 .potrf = SOLVER(cusolverDnXpotrf)};
     cusolver.loaded = !missing[CUSOLVER];
     single_is_lowered = is_on("NVIDIA_TF32_OVERRIDE") || is_on("CUBLAS_EMULATE_SINGLE_PRECISION");
     double_is_lowered = is_on("CUBLAS_EMULATE_DOUBLE_PRECISION");

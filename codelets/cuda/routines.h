@@ -41,8 +41,6 @@ struct cusolver {
     __typeof__(cusolverDnDestroyParams) *destroy_params;
     __typeof__(cusolverDnXpotrf_bufferSize) *potrf_size;
     __typeof__(cusolverDnXpotrf) *potrf;
-    __typeof__(cusolverDnXsyevd_bufferSize) *heevd_size;
-    __typeof__(cusolverDnXsyevd) *heevd;
 };
 
 extern struct cublas cublas;

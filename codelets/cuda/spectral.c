@@ -1,8 +1,8 @@
 /* The eigensolver's operations on a GPU. */
 #include "codelets/blas.h"
+#include "codelets/cuda/handles.h"
 #include "codelets/cuda/kernels.h"
 #include "codelets/cuda/operations.h"
-#include "codelets/cuda/solver_workspace.h"
 #include "codelets/stack.h"
 
 static struct block zero_counters(const struct device *dev, int64_t count)
@@ -54,25 +54,4 @@ void cuda_merge_matrix(const struct device *dev, const struct merge *merge, int6
 void cuda_bisect(const struct device *dev, const struct bisection *b)
 {
     LAUNCH(dev, "bisect", bisect, b);
-}
-
-struct block cuda_heevd(const struct device *dev, bool vectors, struct block a, struct block w)
-{
-    const struct block info = scratch(dev, INTEGER, 1, 1);
-    const struct solver *h = solver_of(dev);
-    const cusolverEigMode_t job = vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
-    const cudaDataType type = data_type(a.precision), real = data_type(w.precision);
-    struct solver_workspace work = {0};
-    if (h &&
-        solver_workspace_open(dev, &work,
-                              cusolver.heevd_size(h->handle, h->params, job, CUBLAS_FILL_MODE_LOWER,
-                                                  a.rows, type, a.data, a.ld, real, w.data, type,
-                                                  &work.device_bytes, &work.host_bytes)))
-        check_cusolver(dev->worker, "heevd",
-                       cusolver.heevd(h->handle, h->params, job, CUBLAS_FILL_MODE_LOWER, a.rows,
-                                      type, a.data, a.ld, real, w.data, type, work.device.data,
-                                      work.device_bytes, work.host, work.host_bytes,
-                                      (int *)info.data));
-    solver_workspace_close(dev, &work);
-    return info;
 }

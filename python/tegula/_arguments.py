@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.linalg import LinAlgError
 
-from . import _dlpack
+from . import _dlpack, _replay
 from ._conditioning import warn
 from ._foreign import Device, ForeignHost, Owner, device_of
 from ._host import Host
@@ -18,7 +18,6 @@ from ._memory import Array, Memory, may_overlap
 from ._stacks import ILL_CONDITIONED, Declined, Stack
 
 _LARGE = 1 << 18  # entries, from which a call may be long enough to want Ctrl-C
-_LARGE_ON_GPU = 1 << 24
 
 _host = functools.cache(Host)
 
@@ -93,9 +92,12 @@ def _take_foreign(
     dtype = _precision(dtypes, exactly)
     if library.__name__ == "jax.numpy":  # which has no double precision unless it is asked to
         dtype = np.dtype(library.result_type(dtype))
-    is_large = size >= (_LARGE_ON_GPU if is_on_gpu else _LARGE)
-    memory = _foreign_memory(library, device_of(model), is_on_gpu, is_large, dtype)
-    return memory, [memory.take(x) for x in arrays]
+    device = device_of(model)
+    memory = _foreign_memory(library, device, is_on_gpu, size >= _LARGE and not is_on_gpu, dtype)
+    taken = [memory.take(x) for x in arrays]
+    if size >= _LARGE and isinstance(memory, Device) and memory.may_take_long(taken):
+        memory = _foreign_memory(library, device, True, True, dtype)
+    return memory, taken
 
 
 def require_finite(memory: Memory, *arrays: Array) -> None:
@@ -145,18 +147,33 @@ def each(
     exactly: np.dtype[Any] | None = None,
     at_once: Callable[..., Any] | None = None,
     may_overwrite: object = False,
+    variant: Hashable = None,
 ) -> Any:
     """Calls routine(memory, own, *arrays) for the arrays, or for each of their stacked matrices.
 
     `own` is false if the same entries may come again, or be in both arrays, and so cannot be
-    overwritten. at_once(stack, *arrays) gives the same for a whole stack, and is tried first.
+    overwritten. at_once(stack, *arrays) gives the same for a whole stack, and is tried first. If
+    it has a `variant`, that and the arrays' layouts decide all that it does.
     """
+    key = None
+    if variant and not may_overwrite and type(given[0]) is not np.ndarray:
+        key = _replay.key_for((variant, not check_finite), given)
+        if (replay := _replay.known.get(key)) is not None:
+            status, result, statuses = replay(given)
+            if status == 1 and statuses is not None:
+                memory, arrays = take(*given, exactly=exactly)
+                _mend(routine, check_finite, memory, arrays, as_numpy(statuses), result)
+            if status == 0 or (status == 1 and statuses is not None):
+                return result
+            del result
     memory, arrays = take(*given, exactly=exactly)
     is_stacked = arrays[0].ndim > 2 or arrays[-1].ndim > 2
     if at_once and (is_stacked or not may_overwrite):
         try:
             stack = Stack(memory, arrays, check_finite)
             result = at_once(stack, *arrays)
+            if key:
+                _replay.remember(key, stack, given, arrays, result)
             result = result if type(memory) is Host else _map_results(memory.give, result)
             if stack.statuses is not None:
                 _mend(routine, check_finite, memory, arrays, stack.statuses, result)

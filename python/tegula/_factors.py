@@ -76,7 +76,10 @@ def _cholesky(a: Any, lower: bool, overwrite_a: bool, check_finite: bool, clean:
     def routine(memory: Memory, own: bool, a: Array) -> Array:
         return _potrf(memory, a, lower, own and overwrite_a, clean)
 
-    return each(routine, check_finite, a, at_once=at_once, may_overwrite=overwrite_a)
+    variant = ("cholesky", not lower, clean)
+    return each(
+        routine, check_finite, a, at_once=at_once, may_overwrite=overwrite_a, variant=variant
+    )
 
 
 def factor_stack(stack: Stack, a: Array) -> tuple[Array, Array]:
@@ -282,4 +285,7 @@ def solve_triangular(
         stack.run(b"trsm", options, given, sides, x=solution)
         return x
 
-    return each(routine, check_finite, a, b, at_once=at_once, may_overwrite=overwrite_b)
+    variant = ("solve_triangular", flag, not lower, not unit_diagonal)
+    return each(
+        routine, check_finite, a, b, at_once=at_once, may_overwrite=overwrite_b, variant=variant
+    )

@@ -5,8 +5,10 @@ Each of our calls follows the work on their current stream, and returns with its
 
 from __future__ import annotations
 
+import ctypes
 import functools
 import math
+import operator
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any
@@ -45,6 +47,16 @@ class Owner:
     def __init__(self, library: ModuleType, device: Any) -> None:
         self.library, self.device, self.name = library, device, library.__name__
         self.is_mutable = not self.name.startswith("jax")
+        self.address_of: Callable[[Any], int] = (
+            library.Tensor.data_ptr if self.name == "torch" else operator.attrgetter("data.ptr")
+        )
+
+    def empty_beside(self, model: Any, shape: tuple[int, ...], own_type: Any) -> Any:
+        """The quickest way to one of PyTorch's or CuPy's."""
+        if self.name == "torch":
+            return model.new_empty(shape, dtype=own_type)
+        with self.library.cuda.Device(self.device):
+            return self.library.empty(shape, own_type)
 
     def make(self, name: str, first: Any, dtype: np.dtype[Any]) -> Any:
         make, own_type = getattr(self.library, name), getattr(self.library, name_of(dtype))
@@ -87,16 +99,27 @@ class ForeignHost(Host):
 
 class Device(Memory):
     brief = math.inf  # a stack is one task there, which nothing could cancel
-    most_alone = 8192 * 4096
+    most_alone = 12288 * 12288
 
     def __init__(self, dtype: np.dtype[Any], is_large: bool, owner: Owner) -> None:
         super().__init__(dtype, is_large)
         self.owner, self.own_type = owner, getattr(owner.library, name_of(dtype))
+        self.seconds_per_step = 0.0
         self.run = functools.partial(self._follow_stream, self.run)
         self.run_briefly = functools.partial(self._follow_stream, self.run_briefly)
 
     def _follow_stream(self, run: Callable[..., None], *call: Any) -> None:
         run(_on_stream, self.owner.stream(), *call)
+
+    def may_take_long(self, arrays: list[Array]) -> bool:
+        """Over a second, in the slowest routine. Ctrl-C needs a thread, which costs a millisecond."""
+        order, largest = 4096, max(arrays, key=operator.attrgetter("size"))
+        if not self.seconds_per_step:
+            plan = _library.structure_of("plan")()
+            sizes = (order, order, order, largest.data, ctypes.byref(plan))
+            _library.call(_library.function("estimate"), b"gesdd", ord(self.prefix), *sizes)
+            self.seconds_per_step = plan.seconds / order**3
+        return largest.size * min(largest.shape[-2:]) * self.seconds_per_step > 1
 
     def take(self, x: Any) -> DeviceArray:
         """In our precision, and with each matrix in one of the two orders."""

@@ -72,6 +72,7 @@ def qr(
         a,
         at_once=None if mode == "raw" else at_once,
         may_overwrite=overwrite_a,
+        variant=("qr", mode),
     )
 
 

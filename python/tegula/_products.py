@@ -19,8 +19,8 @@ def matmul(x1: Any, x2: Any, /) -> Any:
 
     Integers, which must stay exact, and precisions that we lack go to the arrays' own library.
     """
-    x1, x2 = (x if library_of(x) else as_numpy(x) for x in (x1, x2))
-    dtype = np.result_type(dtype_of(x1), dtype_of(x2))
+    x1, x2 = x1 if library_of(x1) else as_numpy(x1), x2 if library_of(x2) else as_numpy(x2)
+    dtype = np.promote_types(dtype_of(x1), dtype_of(x2))
     if dtype.char not in "fdFD":
         return x1 @ x2
 
@@ -40,4 +40,4 @@ def matmul(x1: Any, x2: Any, /) -> Any:
         stack.run(b"gemm", 0, left, right, x=product)
         return c
 
-    return each(routine, False, x1, x2, exactly=dtype, at_once=at_once)
+    return each(routine, False, x1, x2, exactly=dtype, at_once=at_once, variant="matmul")

@@ -94,8 +94,11 @@ def eigh(
 
     if b is not None:
         return each(routine, check_finite, a, b)
+    if is_partial:
+        return each(routine, check_finite, a)
+    variant = ("eigh", job, not lower)
     return each(
-        routine, check_finite, a, at_once=None if is_partial else at_once, may_overwrite=overwrite_a
+        routine, check_finite, a, at_once=at_once, may_overwrite=overwrite_a, variant=variant
     )
 
 
@@ -162,7 +165,10 @@ def _decompose(a: Any, job: str, overwrite_a: bool, check_finite: bool) -> Any:
     def routine(memory: Memory, own: bool, a: Array) -> Any:
         return gesdd(memory, a, job, own and overwrite_a)
 
-    return each(routine, check_finite, a, at_once=at_once, may_overwrite=overwrite_a)
+    variant = ("svd", job)
+    return each(
+        routine, check_finite, a, at_once=at_once, may_overwrite=overwrite_a, variant=variant
+    )
 
 
 def svd(

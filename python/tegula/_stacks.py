@@ -21,7 +21,7 @@ FACTORED, TRANSPOSED, UNIT, UPPER, CHECKED, FINITE, CLEAR_REST, COPY_REST, _IF_F
 ILL_CONDITIONED = 4  # beyond the order
 
 INT = np.dtype(np.intc)
-_pack = struct.Struct("42q").pack
+pack = struct.Struct("42q").pack
 
 
 class Declined(Exception):
@@ -50,6 +50,7 @@ class Stack:
         self.memory, self.shape, self.count = memory, shape, math.prod(shape)
         self.options = _IF_FASTER | _WAITS | (FINITE if check_finite else 0)
         self.copies: list[Array] = []
+        self.calls: list[Any] = []  # their first arguments, operands and statuses' shapes
         self.statuses: np.ndarray[Any, Any] | None = None  # unless all are 0
 
     def _step(self, a: Array, own_axes: int) -> int:
@@ -118,10 +119,11 @@ class Stack:
         memory = self.memory
         info = memory.new((self.count,), INT) if self.shape else None
         given = (routine, options | self.options, ord(memory.prefix), self.count)
-        operands = _pack(*a, *b, *f, *x, *vt, *column)
+        operands = (*a, *b, *f, *x, *vt, *column)
+        self.calls.append((given, operands, self.shape))
         is_long = self.count * a[1] * a[2] * min(a[1], a[2]) > memory.brief
         run = memory.run if is_long else memory.run_briefly
-        run(self._call, *given, operands, None if info is None else info.ctypes.data)
+        run(self._call, *given, pack(*operands), None if info is None else info.ctypes.data)
         if self.status == 2 or (self.status and info is None):
             raise Declined
         if self.status:

@@ -123,7 +123,8 @@ def solve(
         _solve_stack(stack, structure, flipped(stack.given(a), transposed), sides, solution)
         return x
 
-    return each(routine, False, a, b, at_once=at_once, may_overwrite=overwrite_a or overwrite_b)
+    variant, overwrites = ("solve", structure, not transposed), overwrite_a or overwrite_b
+    return each(routine, False, a, b, at_once=at_once, may_overwrite=overwrites, variant=variant)
 
 
 def inv(
@@ -148,7 +149,8 @@ def inv(
         _solve_stack(stack, structure, stack.given(a), ABSENT, inverse)
         return x
 
-    return each(routine, False, a, at_once=at_once, may_overwrite=overwrite_a)
+    variant = ("inv", structure)
+    return each(routine, False, a, at_once=at_once, may_overwrite=overwrite_a, variant=variant)
 
 
 def _pivots(memory: Memory, a: Array, in_place: object) -> np.ndarray[Any, Any]:

@@ -19,6 +19,7 @@ static const struct fit hopper = {
     .streamed_spectral = 2048,
     .lu_at_once = 2048,
     .qr_at_once = 1536,
+    .joined_update = 8192,
     .inverse_by_solving = 12288,
     .column = {{{0, 4096}, {6145, 2048}}},
     .deferred = {{{0, 256}, {6145, 512}}},

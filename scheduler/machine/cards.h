@@ -30,7 +30,7 @@ struct fit {
     int64_t cholesky_in_one_tile, emulated_cholesky, streamed_spectral;
 
     /* Members of a plan. */
-    int64_t lu_at_once, qr_at_once, inverse_by_solving;
+    int64_t lu_at_once, qr_at_once, joined_update, inverse_by_solving;
 
     /* Members of model/blocking.h's struct. */
     struct ladder column, deferred, reflectors, leaf;

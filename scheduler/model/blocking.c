@@ -48,7 +48,6 @@ static struct blocking on_cores(const struct plan *plan, int64_t order)
                              .roots = max64(256, divide_up(order, 2 * workers))};
 }
 
-/* cuSOLVER waits for the GPU, which only the caller's thread may. */
 struct blocking blocking_for(const struct plan *plan, enum precision precision, int64_t order)
 {
     const int64_t tile = plan->settings.tile, wide = round_up(min64(tile, WHOLE), BAND);
@@ -57,10 +56,9 @@ struct blocking blocking_for(const struct plan *plan, enum precision precision, 
         b = (struct blocking){
             wide, wide, wide, wide, tile, tile, wide, min64(tile, LARGEST_LEAF), 2, .roots = wide};
     b.general_column = plan->executor == STARPU ? b.column : round_up(order, BAND);
-    b.by_cusolver = plan->executor == STREAMS;
-    b.is_in_one_stage = b.by_cusolver ? order > BAND && order <= fit_of(&plan->machine)->one_stage
-                                      : plan->executor == INLINE && order <= 4096;
-    b.has_one_stage_svd = b.is_in_one_stage && !b.by_cusolver;
+    b.has_one_stage_svd = plan->executor == INLINE && order <= 4096;
+    b.is_in_one_stage = b.has_one_stage_svd ||
+                        (plan->executor == STREAMS && order <= fit_of(&plan->machine)->one_stage);
     b.sides_take_turns = plan->executor == STARPU;
     b.results_lend_room[0] = !plan->on_gpus && !plan->ranks;
     b.results_lend_room[1] = plan->executor == STREAMS;

@@ -23,9 +23,8 @@ struct blocking {
     int64_t roots;          /* in a task of a merge */
     int64_t general_column; /* as `column`, for any other matrix */
 
-    bool is_in_one_stage;      /* at this order LAPACK's or cuSOLVER's method is the faster */
-    bool by_cusolver;          /* which must be installed, and whose results must be checked */
-    bool has_one_stage_svd;    /* the same for the SVD, which cuSOLVER's never is */
+    bool is_in_one_stage;      /* at this order one stage is faster than two */
+    bool has_one_stage_svd;    /* the same for the SVD */
     bool sides_take_turns;     /* or else both sets of singular vectors would be made at once */
     bool results_lend_room[2]; /* to the reflectors, if they lie in host memory, or in GPU memory */
 };

@@ -71,7 +71,7 @@ static void guide_algorithms(struct plan *plan, const struct request *r)
             : (int)max64(1, r->ranks) * (gpus > 0 ? gpus * STREAMS_PER_LANE : cores);
     plan->may_block = r->blocks && !r->ranks;
     plan->fetch_is_free = plan->executor == INLINE;
-    plan->keeps_inputs = plan->executor == STREAMS;
+    plan->keeps_inputs = plan->joins_views = plan->executor == STREAMS;
     plan->joined_tiles = r->ranks ? 0 : plan->on_gpus ? 1 : FEW_TILES;
     plan->cholesky_qr = plan->on_gpus ? NARROWEST_CHOLESKY_QR : INT64_MAX;
     plan->wide_panel = WIDE_PANEL;
@@ -81,8 +81,11 @@ static void guide_algorithms(struct plan *plan, const struct request *r)
     plan->in_blocks = r->count > 0 && suits_blocks(&plan->machine, r);
     plan->goes_alone = goes_alone(&plan->machine, r);
     const struct fit *fit = fit_of(&plan->machine);
-    plan->lu_at_once = fit->lu_at_once;
-    plan->qr_at_once = getenv("TQ") ? atoi(getenv("TQ")) : fit->qr_at_once;
+    plan->lu_at_once = (getenv("TL") ? atoi(getenv("TL")) : fit->lu_at_once) /
+                       (r->precision == COMPLEX_DOUBLE ? 2 : 1);
+    plan->joined_update = getenv("TJ") ? atoi(getenv("TJ")) : fit->joined_update;
+    plan->qr_at_once = getenv("TQ") ? atoi(getenv("TQ"))
+                                    : fit->qr_at_once / (r->precision == COMPLEX_DOUBLE ? 2 : 1);
     plan->inverse_by_solving = plan->executor == STREAMS ? fit->inverse_by_solving : 0;
     plan->most_domains = plan->on_gpus ? 1 : plan->parallel_tasks;
 }

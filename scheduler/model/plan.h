@@ -28,6 +28,7 @@ struct plan {
     bool may_block;       /* the caller waits anyway, so a fetch holds nothing up */
     bool fetch_is_free;   /* not even the tasks before it */
     bool keeps_inputs;    /* all that is read stays beside the kernels until the end */
+    bool joins_views;     /* a task may take many tiles of an array on its GPU as one */
     int64_t joined_tiles; /* that a column may have, if a kernel is to take it where it lies */
     int64_t cholesky_qr;  /* the width from which a panel tries that before reflectors */
     int64_t wide_panel;   /* the width from which reflectors are applied as separate products */
@@ -35,6 +36,7 @@ struct plan {
     bool in_blocks;       /* a GPU takes a batch's members in blocks of columns */
     bool goes_alone;      /* or its only one by the kernels for one matrix */
     int64_t lu_at_once, qr_at_once; /* the orders up to which one task beats the steps */
+    int64_t joined_update; /* that up to which launches take longer than the updates of tiles */
     int64_t inverse_by_solving; /* that up to which the identity is solved for, with more flops */
     int most_domains;           /* that a panel of QR is cut into */
 };

@@ -304,7 +304,8 @@ bool suits_blocks(const struct machine *machine, const struct request *r)
 bool goes_alone(const struct machine *machine, const struct request *r)
 {
     (void)machine;
-    return r->can_go_alone && r->gpus && r->n > 48 && r->n <= 8192 && !getenv("TN");
+    return r->can_go_alone && r->gpus && r->n > 48 &&
+           r->n <= (r->family->cost(r).tiles == DEEP ? 4000 : 12000) && !getenv("TN");
 }
 
 bool suits_batch_kernels(struct settings settings, const struct request *r, struct tiling tiles)

@@ -37,9 +37,6 @@ struct problem {
     int uplo, n, lda;
     void *a;
     int *info;
-    int job;
-    void *w;
-    char *work;
 };
 
 static void touch(const struct problem *p)
@@ -63,29 +60,6 @@ static void potrf(void *arguments)
         tegula_blas[p->precision].potrf(&"LU"[p->uplo], &p -> n, p -> a, &p -> lda, p -> info, 1));
 }
 
-/* Of each of LAPACK's three workspaces. */
-static int work_entries(int64_t n)
-{
-    return (int)(2 * n * n + 6 * n + 8);
-}
-
-static void heevd(void *arguments)
-{
-    const struct problem *p = arguments;
-    const struct routines *f = &tegula_blas[p->precision];
-    const int entries = work_entries(p->n);
-    char *reals = p->work + 16L * entries;
-    int *integers = (int *)(reals + 8L * entries);
-    touch(p);
-    if (is_complex(p->precision))
-        BLAS_CALL(f->heevd(&"NV"[p->job], &"LU"[p->uplo], &p -> n, p -> a, &p -> lda, p -> w,
-                           p -> work, &entries, reals, &entries, integers, &entries, p -> info, 1,
-                           1));
-    else
-        BLAS_CALL(f->syevd(&"NV"[p->job], &"LU"[p->uplo], &p -> n, p -> a, &p -> lda, p -> w,
-                           p -> work, &entries, integers, &entries, p -> info, 1, 1));
-}
-
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter)
 
@@ -103,25 +77,6 @@ enum status cusolverDnXpotrf(struct handle *handle, in params, int uplo, int64_t
     return launch(
         handle, potrf,
         (struct problem){precision_of_type(type), uplo, (int)n, (int)lda, a, .info = info});
-}
-
-enum status cusolverDnXsyevd_bufferSize(in handle, in params, int job, int uplo, int64_t n,
-                                        int type, in a, int64_t lda, int real, in w, int arithmetic,
-                                        size_t *device, size_t *host)
-{
-    *device = (size_t)work_entries(n) * (16 + 8 + 4);
-    *host = 0;
-    return SUCCESS;
-}
-
-enum status cusolverDnXsyevd(struct handle *handle, in params, int job, int uplo, int64_t n,
-                             cudaDataType type, void *a, int64_t lda, int real, void *w,
-                             int arithmetic, void *device, size_t device_bytes, in host,
-                             size_t host_bytes, int *info)
-{
-    return launch(
-        handle, heevd,
-        (struct problem){precision_of_type(type), uplo, (int)n, (int)lda, a, info, job, w, device});
 }
 
 // NOLINTEND(misc-unused-parameters,readability-non-const-parameter)

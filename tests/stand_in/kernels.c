@@ -145,7 +145,8 @@ ANSWER(int64_t, blocked_bytes,
        16 * (int64_t)run->operand[GIVEN].rows * run->operand[GIVEN].cols + 128,
        const struct batch_run *run)
 
-KERNEL(blocked, (bool early, const struct batch_run *given, void *memory, int64_t *info),
+KERNEL(blocked,
+       (struct blocked_gpu gpu, const struct batch_run *given, void *memory, int64_t *info),
        .run = *given, .data = info)
 {
     dev->adapter->batch(dev, &x->run);

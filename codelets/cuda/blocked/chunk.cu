@@ -40,15 +40,15 @@ void take_steps(Chunk &c)
 
 int64_t blocked_bytes(const struct batch_run *run)
 {
-    Chunk c = {*run, nullptr, false, nullptr, 0, nullptr, 0};
+    Chunk c = {*run, nullptr, {}, nullptr, 0, nullptr, 0};
     take_steps(c);
     return c.bytes;
 }
 
-int launch_blocked(void *stream, bool early, const struct batch_run *run, void *memory,
+int launch_blocked(void *stream, struct blocked_gpu gpu, const struct batch_run *run, void *memory,
                    int64_t *info)
 {
-    Chunk c = {*run, stream, early, static_cast<char *>(memory), 0, nullptr, 0};
+    Chunk c = {*run, stream, gpu, static_cast<char *>(memory), 0, nullptr, 0};
     take_steps(c);
     c.launch(status_kernel, 1, 1, c.notes, run->operand[STATUSES], info);
     return c.error;

@@ -21,7 +21,7 @@ struct Notes {
 struct Chunk {
     struct batch_run run;
     void *stream;
-    bool early;
+    struct blocked_gpu gpu;
     char *memory;
     int64_t bytes; /* for each member */
     Notes *notes;
@@ -67,7 +67,7 @@ struct Chunk {
         if (memory && !error && blocks > 0)
             error = launch_early(
                 kernel, dim3(static_cast<unsigned>(blocks), static_cast<unsigned>(run.count)),
-                static_cast<unsigned>(threads), early, stream, arguments...);
+                static_cast<unsigned>(threads), gpu.early, stream, arguments...);
     }
 };
 

@@ -1,4 +1,5 @@
-/* The merges of codelets/secular.h, level by level from order 1 up, with a thread for each row. */
+/* The merges of codelets/secular.h, level by level from order 1 up, with a thread for each row.
+ * Where that would leave most of the GPU idle, a row of a large merge has a warp. */
 #include "codelets/bisection.h"
 #include "codelets/cuda/blocked/copies.cuh"
 #include "codelets/cuda/blocked/spectra.cuh"
@@ -36,19 +37,21 @@ struct Level {
 };
 
 /* Several phases need merges that lie within a block of threads. */
+template <int TEAM>
 __global__ void __launch_bounds__(THREADS, 5)
     merge_kernel(const __grid_constant__ Level level, int first, int end)
 {
     follow_last_kernel();
     const struct leaf tree = level.tree();
-    const int row = own_block() * THREADS + own_thread();
+    const int row = (own_block() * THREADS + own_thread()) / TEAM;
     if (level.half == 1 && row < level.order)
         open_row(&tree, row, row > 0);
 #pragma unroll 1
     for (int phase = first; phase < end; phase++) {
         __syncthreads();
         if (row < level.order)
-            merge_leaf_row(&tree, level.half, static_cast<enum merge_phase>(phase), row);
+            merge_leaf_row(&tree, level.half, static_cast<enum merge_phase>(phase),
+                           {own_thread() % TEAM, TEAM}, row);
     }
 }
 
@@ -97,6 +100,22 @@ __global__ void __launch_bounds__(THREADS)
         Matrix<double>(list).put(k, 0, value);
 }
 
+void merge_values(Chunk &c, const Level &level)
+{
+    constexpr int ROWS_OF_MULTIPROCESSOR = 64;
+    const bool has_warps =
+                   2 * level.half >= WARP / 2 &&
+                   level.order * c.run.count <= ROWS_OF_MULTIPROCESSOR * c.gpu.multiprocessors,
+               is_within_block = 2 * level.half <= THREADS || level.order <= THREADS;
+    for (int phase = SORT, end = 0; phase < MERGE_PHASES; phase = end) {
+        const bool by_warps = has_warps && phase > DEFLATE;
+        end = by_warps || !is_within_block ? phase + 1 : has_warps ? DEFLATE + 1 : MERGE_PHASES;
+        c.launch(by_warps ? merge_kernel<WARP> : merge_kernel<1>,
+                 divide_up(level.order * (by_warps ? WARP : 1), THREADS), THREADS, level, phase,
+                 end);
+    }
+}
+
 /* The vectors so far become those of this level. */
 void merge_vectors(Chunk &c, const Level &level, members &vectors, members matrix, members &spare)
 {
@@ -129,10 +148,7 @@ RealVectors divide_and_conquer(Chunk &c, members diagonals, int n)
     RealVectors z = {c.take(real, order, cols), c.take(real, order, is_singular ? cols : 0)};
     members matrix = c.take(real, order, cols), spare = c.take(real, order, cols);
     for (;; level.half *= 2, level.is_odd = !level.is_odd) {
-        const int phases = 2 * level.half <= THREADS || order <= THREADS ? MERGE_PHASES : 1;
-        for (int phase = SORT; phase < MERGE_PHASES; phase += phases)
-            c.launch(merge_kernel, divide_up(order, THREADS), THREADS, level, phase,
-                     phase + phases);
+        merge_values(c, level);
         if (has_vectors)
             merge_vectors(c, level, z.right, matrix, spare);
         if (has_vectors && is_singular) {

@@ -17,6 +17,22 @@ inline int threads_for_panel(int rows)
 #define FOR_OWN_ROWS(r) UNROLLED(r, OWN_ROWS)
 #define FOR_GROUP(j) UNROLLED(j, Group<T>::WIDTH)
 
+/* Sums each of COUNT values over the warp. A lane passes on half of its values at each step, and
+ * ends with the sum whose number is in its highest bits. */
+template <int COUNT, int DISTANCE = WARP / 2, typename T> __device__ T sum_each(T *values)
+{
+    if constexpr (COUNT == 1) {
+        return sum_in_warp<2 * DISTANCE>(values[0]);
+    } else {
+        const bool is_upper = own_lane() & DISTANCE;
+#pragma unroll
+        for (int j = 0; j < COUNT / 2; j++)
+            values[j] = chosen(is_upper, values[j + COUNT / 2], values[j]) +
+                        from_opposite(chosen(is_upper, values[j], values[j + COUNT / 2]), DISTANCE);
+        return sum_each<COUNT / 2, DISTANCE / 2>(values);
+    }
+}
+
 /* A thread's rows of a group. Each step moves them one place to the left, so the column at hand is
  * always the first, and one piece of code serves all steps. */
 template <typename T> struct Group {

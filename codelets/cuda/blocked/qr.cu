@@ -50,22 +50,6 @@ template <typename T> __device__ Vectors<T> vectors_of(const Reflectors &q, int 
     return {Columns<T>(q.v).from(first, first), q.shift};
 }
 
-/* Sums each of COUNT values over the warp. A lane passes on half of its values at each step, and
- * ends with the sum whose number is in its highest bits. */
-template <int COUNT, int DISTANCE = WARP / 2, typename T> __device__ T sum_each(T *values)
-{
-    if constexpr (COUNT == 1) {
-        return sum_in_warp<2 * DISTANCE>(values[0]);
-    } else {
-        const bool is_upper = own_lane() & DISTANCE;
-#pragma unroll
-        for (int j = 0; j < COUNT / 2; j++)
-            values[j] = chosen(is_upper, values[j + COUNT / 2], values[j]) +
-                        from_opposite(chosen(is_upper, values[j], values[j + COUNT / 2]), DISTANCE);
-        return sum_each<COUNT / 2, DISTANCE / 2>(values);
-    }
-}
-
 template <typename T> struct alignas(16) Exchange {
     T sums[PANEL_WARPS][Group<T>::WIDTH], row[Group<T>::WIDTH][2]; /* apart, as in LU */
 };

@@ -4,7 +4,6 @@
 #include "codelets/cuda/blocked/spectra.cuh"
 
 #include "codelets/cuda/blocked/copies.cuh"
-#include "codelets/cuda/blocked/reflectors.cuh"
 
 namespace
 {
@@ -202,6 +201,8 @@ Reduction reduce(Chunk &c, members given, bool is_hermitian)
                          c.take(DOUBLE, n, 2),
                          {m, n},
                          is_hermitian};
+    if (is_hermitian && reduce_on_many(c, r.reflectors[0], r.diagonals))
+        return r;
     copy(c, {members(), r.reflectors[1].v});
     for (int first = 0; first < n; first += STEPS) {
         const int next = first + STEPS;

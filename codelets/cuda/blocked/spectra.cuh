@@ -1,8 +1,12 @@
-/* Divide and conquer on the two diagonals that a member has been reduced to. */
+/* The stages of eigenproblems and of the SVD that have files of their own. */
 #ifndef TEGULA_CODELETS_CUDA_BLOCKED_SPECTRA_CUH
 #define TEGULA_CODELETS_CUDA_BLOCKED_SPECTRA_CUH
 
-#include "codelets/cuda/blocked/chunk.cuh"
+#include "codelets/cuda/blocked/reflectors.cuh"
+
+/* Reduces a Hermitian matrix, which is stored whole, with many blocks of threads. False if the
+ * members are too many for that, or the process has too little of the GPU. */
+bool reduce_on_many(Chunk &c, const Reflectors &q, members diagonals);
 
 /* Real matrices, if the run wants vectors. Those of a tridiagonal matrix are the right ones. */
 struct RealVectors {
