@@ -598,7 +598,7 @@ WRAPPED = available_memory gpu_event_record gpu_stream_wait_event hardware_model
 tests_tegula_tests_LDFLAGS = $(WRAPPED:%=-Wl,--wrap=%)
 tests_tegula_tests_SOURCES = \
 	tests/arguments.c \
-	tests/batch.c \
+	tests/batch.c tests/callers_stream.c \
 	tests/blas.c \
 	tests/bounds.c \
 	tests/checked.c \

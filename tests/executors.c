@@ -57,6 +57,43 @@ static void automatic_tiles_in_every_memory(void)
         }
 }
 
+/* Q and R are judged by what they do to a few vectors. */
+static void check_orthogonal_factors(struct array a, bool is_lq)
+{
+    const char p = a.precision;
+    const int64_t n = a.rows;
+    const struct array f = placed('G', a), tau = filled(p, n, 1, 0), x = random_array(p, n, 2);
+    assert_success(is_lq ? TYPED(p, tegula_, gelqf, n, n, f.data, f.ld, tau.data)
+                         : TYPED(p, tegula_, geqrf, n, n, f.data, f.ld, tau.data));
+    const struct array r = triangle(is_lq ? 'L' : 'U', 'N', fetched(f));
+    assert_success(is_lq ? TYPED_PAIR(p, tegula_, orglq, unglq, n, n, n, f.data, f.ld, tau.data)
+                         : TYPED_PAIR(p, tegula_, orgqr, ungqr, n, n, n, f.data, f.ld, tau.data));
+    const struct array q = fetched(f);
+    assert_solves(a, x, product(is_lq ? r : q, product(is_lq ? q : r, x)));
+    assert_close(x, product(op('C', q), product(q, x)), n);
+}
+
+/* One task takes a small matrix in GPU memory, or the end of a larger one, and one takes most of an
+ * update. */
+static void joined_tiles_in_gpu_memory(void)
+{
+    FOR_PRECISIONS(p)
+        for (int64_t n = 300; n < (p == 'D' ? 3000 : 1000); n += 2000) {
+            describe("%c of order %d", p, (int)n);
+            const struct array a = random_array(p, n, n), b = random_array(p, n, 1),
+                               given = placed('G', a), f = placed('G', a), x = placed('G', b);
+            assert_success(TYPED(p, tegula_, solve, 'G', 'L', 'N', TEGULA_ESTIMATE_RCOND, n, 1,
+                                 given.data, given.ld, f.data, f.ld, x.data, x.ld, NULL));
+            assert_solves(a, fetched(x), b);
+            assert_success(TYPED(p, tegula_, invert, 'G', 'L', 0, n, given.data, given.ld, f.data,
+                                 f.ld, NULL));
+            assert_solves(a, block_of(fetched(f), 0, 0, n, 2),
+                          block_of(identity(p, n), 0, 0, n, 2));
+            check_orthogonal_factors(a, false);
+            check_orthogonal_factors(a, true);
+        }
+}
+
 /* In GPU memory, from this order on, a tile is a whole column of the triangle. */
 static void cholesky_in_whole_columns(void)
 {
@@ -170,6 +207,7 @@ static const struct test tests[] = {
     TEST(the_choice_on_cores),
     GPU_TEST(the_choice_with_a_gpu),
     {"automatic_tiles_in_every_memory", automatic_tiles_in_every_memory, BY_POLICY},
+    {"joined_tiles_in_gpu_memory", joined_tiles_in_gpu_memory, BY_POLICY},
     {"cholesky_in_whole_columns", cholesky_in_whole_columns, BY_POLICY},
     GPU_TEST(a_failed_event_is_an_error),
     STREAMS_TEST(a_failed_event_is_an_error),

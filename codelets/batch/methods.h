@@ -28,8 +28,7 @@ STEP struct member member_in(T *workspace, struct floor_plan f, struct team team
                              reals + length,
                              reals + 2 * length,
                              (REAL *)vectors,
-                             (int *)(vectors + 6 * length),
-                             (int *)(vectors + VECTORS_IN_WORKSPACE * length)};
+                             (int *)(vectors + 6 * length)};
     return m;
 }
 

@@ -9,10 +9,10 @@ struct rotation {
 STEP struct rotation rotation_for(REAL f, REAL g)
 {
     const REAL squares = f * f + g * g;
-    const bool is_negligible = squares < LEAST_REAL / EPSILON;
-    const REAL inverse = INVERSE_ROOT(is_negligible ? 1 : squares);
-    const struct rotation turn = {is_negligible ? 1 : f * inverse, is_negligible ? 0 : g * inverse,
-                                  is_negligible ? f : squares * inverse};
+    const bool is_tiny = squares < LEAST_REAL / EPSILON;
+    const REAL inverse = INVERSE_ROOT(is_tiny ? 1 : squares);
+    const struct rotation turn = {is_tiny ? 1 : f * inverse, is_tiny ? 0 : g * inverse,
+                                  is_tiny ? f : squares * inverse};
     return turn;
 }
 
@@ -142,28 +142,35 @@ struct iteration {
     int tries; /* since a value last converged */
 };
 
-/* Finds the last block that is not diagonal, and sweeps it. An entry is negligible beside its
- * neighbours, so small values keep their digits; if that takes long, beside the whole matrix. */
+/* Beside its neighbours, so that small values keep their digits; or below `least`. */
+STEP bool is_negligible(const struct member *m, int k, REAL least)
+{
+    return ABS(m->e[k]) <= least || ABS(m->e[k]) <= EPSILON * (ABS(m->d[k]) + ABS(m->d[k + 1]));
+}
+
+/* Finds the last block that is not diagonal, and sweeps it. If that takes long, an entry need only
+ * be negligible beside the whole matrix. */
 STEP void sweep(const struct member *m, bool is_bidiagonal, struct iteration *s)
 {
     enum { PATIENCE = 8 };
-    REAL *d = m->d, *e = m->e;
     const REAL least = s->tries < PATIENCE ? EPSILON * EPSILON : EPSILON;
-    for (s->first = s->last; s->first > 0; s->first--) {
-        const int k = s->first - 1;
-        if (ABS(e[k]) > least && ABS(e[k]) > EPSILON * (ABS(d[k]) + ABS(d[k + 1])))
-            continue;
-        e[k] = 0;
-        if (s->first < s->last)
-            break;
-        s->last--;
+    int first = 0;
+    for (; s->last > 0 && is_negligible(m, s->last - 1, least); s->last--)
         s->tries = 0;
-    }
+    FOR_TEAM(m->team, k, 0, s->last - 1)
+        first = is_negligible(m, k, least) ? k + 1 : first;
+    s->first = (int)largest_in_team(m->team, (float)first, NULL);
     s->tries++;
-    if (s->last > 0 && is_bidiagonal)
-        sweep_bidiagonal(d, e, s->first, s->last, least, m->turns, m->turns + (OFFSET)2 * m->n);
-    else if (s->last > 0)
-        sweep_tridiagonal(d, e, s->first, s->last, m->turns);
+    barrier(m->team);
+    if (s->last == 0 || !is_leader(m->team))
+        return;
+    if (s->first > 0)
+        m->e[s->first - 1] = 0;
+    if (is_bidiagonal)
+        sweep_bidiagonal(m->d, m->e, s->first, s->last, least, m->turns,
+                         m->turns + (OFFSET)2 * m->n);
+    else
+        sweep_tridiagonal(m->d, m->e, s->first, s->last, m->turns);
 }
 
 /* The vectors are the rows of U and V, each of which has no columns if it is not wanted. Returns
@@ -173,18 +180,12 @@ STEP bool iterate(const struct member *m, bool is_bidiagonal, struct matrix u, i
 {
     struct iteration s = {0, m->n - 1, 0};
     for (int sweeps = 30 * m->n; sweeps > 0; sweeps--) {
-        if (is_leader(m->team)) {
-            sweep(m, is_bidiagonal, &s);
-            m->words[0] = s.first;
-            m->words[1] = s.last;
-        }
+        sweep(m, is_bidiagonal, &s);
         barrier(m->team);
-        const int first = m->words[0], last = m->words[1];
-        if (last <= 0)
+        if (s.last <= 0)
             return true;
-        rotate_rows(m, m->turns, first, last, u, u_cols);
-        rotate_rows(m, m->turns + (OFFSET)2 * m->n, first, last, v, v_cols);
-        barrier(m->team);
+        rotate_rows(m, m->turns, s.first, s.last, u, u_cols);
+        rotate_rows(m, m->turns + (OFFSET)2 * m->n, s.first, s.last, v, v_cols);
     }
     return false;
 }

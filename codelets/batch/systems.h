@@ -247,7 +247,7 @@ STEP int by_lu(const struct member *m)
                          list = operand_of(m, LIST, sizeof(int));
     int *pivots = (int *)list.data;
     const REAL most = load(m, matrix_of(m, GIVEN), GENERAL, m->w);
-    if (most > MOST_REAL && !(options & TAKES_ANY))
+    if (most > MOST_REAL)
         return order + NOT_FINITE_MEMBER;
     if (options & IS_CHECKED)
         return solve_checked(m, most);

@@ -27,7 +27,7 @@ struct member {
     struct matrix w, other;
     T *y, *v, *tau, *partial_sums;
     REAL *d, *e, *turns; /* the last has four vectors' room */
-    int *order, *words;
+    int *order;
 };
 
 #define ENTRY(a, i, j) (a).at[(OFFSET)(i) * (a).down + (OFFSET)(j) * (a).across]

@@ -98,95 +98,97 @@ STEP void substitute_in_registers(const struct member *m, struct matrix a, int n
     barrier(t);
 }
 
-STEP T product_below(const T (&v)[ROOM], const T (&column)[ROOM], int k)
+/* For the rest a thread has a column, from row k on, so its products need no other thread. Those
+ * rows move through its registers as k changes, and half of them do once few rows are left. */
+template <int ROWS> STEP T product_below(const T v[], const T (&column)[ROOM], T (&copy)[ROWS])
 {
     T sums[2] = {};
 #pragma unroll
-    for (int i = k + 1; i < LANES; i++)
-        sums[i % 2] += v[i] * column[i];
+    for (int i = 1; i < ROWS; i++) {
+        copy[i] = v[i];
+        sums[i % 2] += copy[i] * column[i];
+    }
     return sums[0] + sums[1];
 }
 
-STEP void load_column(const struct member *m, int cols, T (&column)[ROOM])
-{
-#pragma unroll
-    for (int i = 0; i < LANES; i++)
-        column[i] = i < m->m && m->team.lane < cols ? ENTRY(m->w, i, m->team.lane) : 0;
-}
-
-STEP void store_column(const struct member *m, int cols, const T (&column)[ROOM])
-{
-#pragma unroll
-    for (int i = 0; i < LANES; i++)
-        if (i < m->m && m->team.lane < cols)
-            ENTRY(m->w, i, m->team.lane) = column[i];
-    barrier(m->team);
-}
-
-struct reflection {
-    T beta, tau, scale;
-};
-
-static __device__ __noinline__ struct reflection reflection_for(T alpha, T below)
-{
-    const T squares = below + alpha * alpha, beta = alpha < 0 ? SQRT(squares) : -SQRT(squares);
-    if (below == 0 || squares < LEAST_REAL / EPSILON)
-        return {alpha, 0, 0};
-    return {beta, (beta - alpha) / beta, 1 / (alpha - beta)};
-}
-
-/* A thread has a column, so its products need no other thread. It scales its own reflector last. */
-STEP void qr_in_registers(const struct member *m, int count)
+template <int ROWS>
+STEP void eliminate_in_registers(const struct member *m, T (&column)[ROOM], int k)
 {
     const struct team t = m->team;
-    T column[ROOM], own_scale = 0;
-    load_column(m, m->n, column);
+    T v[ROWS];
 #pragma unroll
-    for (int k = 0; k < LANES; k++) {
-        if (k >= count)
-            break;
-        T v[ROOM];
+    for (int i = 0; i < ROWS; i++)
+        if (t.lane == k)
+            m->y[i] = column[i];
+    barrier(t);
+    const T alpha = m->y[0], own = m->y[min(t.lane, ROWS - 1)],
+            product = product_below(m->y, column, v), below = from_member(t, product, k),
+            squares = below + alpha * alpha;
+    const bool is_done = below == 0 || squares < LEAST_REAL / EPSILON;
+    const T beta = is_done     ? alpha
+                   : alpha < 0 ? SQRT(squares)
+                               : -SQRT(squares),
+            tau = is_done ? 0 : (beta - alpha) / beta, scale = is_done ? 0 : 1 / (alpha - beta),
+            loss = tau * (column[0] + scale * product);
+    if (t.lane == 0)
+        m->tau[k] = tau;
+    if (k + t.lane < m->m)
+        ENTRY(m->w, k + t.lane, k) = t.lane > 0 ? scale * own : beta;
+    if (t.lane > k && t.lane < m->n)
+        ENTRY(m->w, k, t.lane) = column[0] - loss;
 #pragma unroll
-        for (int i = k; i < LANES; i++)
-            v[i] = from_member(t, column[i], k);
-        const T product = product_below(v, column, k);
-        const struct reflection h = reflection_for(v[k], from_member(t, product, k));
-        const T loss = t.lane > k ? h.tau * (column[k] + h.scale * product) : 0;
-        column[k] = t.lane == k ? h.beta : column[k] - loss;
-        own_scale = t.lane == k ? h.scale : own_scale;
-        if (t.lane == 0)
-            m->tau[k] = h.tau;
+    for (int i = 1; i < ROWS; i++)
+        column[i - 1] = column[i] - (loss * scale) * v[i];
+    column[ROWS - 1] = 0;
+    barrier(t);
+}
+
+STEP void qr_in_registers(const struct member *m, int count)
+{
+    T column[ROOM];
+    int k = 0;
 #pragma unroll
-        for (int i = k + 1; i < LANES; i++)
-            column[i] -= (loss * h.scale) * v[i];
-    }
+    for (int i = 0; i < LANES; i++)
+        column[i] = i < m->m && m->team.lane < m->n ? ENTRY(m->w, i, m->team.lane) : 0;
+    for (; k < count && m->m - k > LANES / 2; k++)
+        eliminate_in_registers<ROOM>(m, column, k);
+    for (; k < count; k++)
+        eliminate_in_registers<(ROOM + 1) / 2>(m, column, k);
+}
+
+template <int ROWS> STEP void reflect_in_registers(const struct member *m, T (&column)[ROOM], int k)
+{
+    const struct team t = m->team;
+    T v[ROWS];
+    m->y[t.lane] = k + t.lane < m->m ? ENTRY(m->w, k + t.lane, k) : 0;
 #pragma unroll
-    for (int i = 1; i < LANES; i++)
-        column[i] *= i > t.lane ? own_scale : 1;
-    store_column(m, m->n, column);
+    for (int i = ROWS - 1; i > 0; i--)
+        column[i] = column[i - 1];
+    column[0] = t.lane == k;
+    barrier(t);
+    const T loss = m->tau[k] * (column[0] + product_below(m->y, column, v));
+    column[0] -= loss;
+#pragma unroll
+    for (int i = 1; i < ROWS; i++)
+        column[i] -= loss * v[i];
+    barrier(t);
 }
 
 /* The reflectors stay in the workspace until Q is whole. */
 STEP void form_q_in_registers(const struct member *m, int count, int cols)
 {
     T column[ROOM];
+    int k = count - 1;
 #pragma unroll
     for (int i = 0; i < LANES; i++)
-        column[i] = i == m->team.lane;
+        column[i] = count + i == m->team.lane && m->team.lane < cols;
+    for (; k >= 0 && m->m - k <= LANES / 2; k--)
+        reflect_in_registers<(ROOM + 1) / 2>(m, column, k);
+    for (; k >= 0; k--)
+        reflect_in_registers<ROOM>(m, column, k);
 #pragma unroll
-    for (int k = LANES - 1; k >= 0; k--) {
-        if (k >= count)
-            continue;
-        T v[ROOM];
-#pragma unroll
-        for (int i = k + 1; i < LANES; i++)
-            v[i] = i < m->m ? ENTRY(m->w, i, k) : 0;
-        const T loss = m->tau[k] * (column[k] + product_below(v, column, k));
-        column[k] -= loss;
-#pragma unroll
-        for (int i = k + 1; i < LANES; i++)
-            column[i] -= loss * v[i];
-    }
+    for (int i = 0; i < LANES; i++)
+        if (i < m->m && m->team.lane < cols)
+            ENTRY(m->w, i, m->team.lane) = column[i];
     barrier(m->team);
-    store_column(m, cols, column);
 }

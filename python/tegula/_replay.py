@@ -28,7 +28,7 @@ def key_for(variant: Hashable, given: Sequence[Any]) -> Hashable:
                 return None
             key += x.shape, x.stride(), x.dtype, x.get_device()
         elif getattr(library_of(x), "__name__", "") == "cupy":
-            key += x.shape, x.strides, x.dtype, x.device.id, None
+            key += x.shape, x.strides, x.dtype, x.device.id, type(x)
         else:
             return None
     return tuple(key)

@@ -5,6 +5,7 @@
 #include "scheduler/model/emulation.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { SMALL_ORDER = 384, WHOLE = 1 << 30 };
 
@@ -77,6 +78,7 @@ static bool suits_one_tile(const struct problem *p)
         [SPECTRAL] = {4096, 768}, [TALL_LU] = {2560, 768},  [TALL_QR] = {800, 700}};
     const int cores = p->machine->device[HOST].workers;
     int64_t order = orders[p->cost.tiles][cores > FEW_CORES];
+    order = getenv("TO") ? atoi(getenv("TO")) : order;
     if (p->cost.tiles == SPECTRAL && p->request->k == 0)
         order = min64(order, WITHOUT_VECTORS);
     return p->longer <= WHOLE && p->machine->blas_threads >= cores &&
@@ -290,7 +292,6 @@ struct tiling tiles_for_sides(struct settings settings, struct tiling of_matrix,
     return t;
 }
 
-#include <stdlib.h>
 bool suits_blocks(const struct machine *machine, const struct request *r)
 {
     (void)machine;

@@ -149,7 +149,11 @@ KERNEL(blocked,
        (struct blocked_gpu gpu, const struct batch_run *given, void *memory, int64_t *info),
        .run = *given, .data = info)
 {
-    dev->adapter->batch(dev, &x->run);
+    const struct members *o = x->run.operand;
+    if (x->run.method == BY_LU && x->run.options & TAKES_ANY)
+        blas_getrf(dev, as_block(o[GIVEN], x->run.precision), as_block(o[LIST], INTEGER), 0);
+    else
+        dev->adapter->batch(dev, &x->run);
 }
 
 KERNEL(trti2, (enum diag diag, struct block l, struct block inverse), l, inverse, .diag = diag)

@@ -250,6 +250,23 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureSta
     return cudaSuccess;
 }
 
+struct host_call {
+    cudaHostFn_t function;
+    void *argument;
+};
+
+static void call_host(void *arguments)
+{
+    const struct host_call *call = arguments;
+    call->function(call->argument);
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void *userData)
+{
+    return stand_in_launch(stream, call_host, &(struct host_call){fn, userData},
+                           sizeof(struct host_call));
+}
+
 cudaError_t cudaStreamQuery(cudaStream_t stream)
 {
     ENTER();
