@@ -170,6 +170,7 @@ libinside_la_SOURCES = \
 	codelets/cpu/chase.c \
 	codelets/cpu/each_vector_width.h \
 	codelets/cpu/extremes.c codelets/cpu/extremes.h \
+	codelets/cpu/lanes.c codelets/cpu/lanes.h codelets/cpu/lanes_kernel.h \
 	codelets/cpu/loops.c \
 	codelets/cpu/low_rank.c codelets/cpu/low_rank.h codelets/cpu/low_rank_kernel.h \
 	codelets/cpu/members.h codelets/cpu/members_c.c codelets/cpu/members_d.c codelets/cpu/members_s.c \
@@ -260,6 +261,7 @@ libinside_la_SOURCES = \
 	scheduler/machine/thread_limit.c scheduler/machine/thread_limit.h \
 	scheduler/model/blocking.c scheduler/model/blocking.h \
 	scheduler/model/emulation.c scheduler/model/emulation.h \
+	scheduler/model/members.c scheduler/model/members.h \
 	scheduler/model/order.c scheduler/model/order.h \
 	scheduler/model/placement.c scheduler/model/placement.h \
 	scheduler/model/plan.c scheduler/model/plan.h \

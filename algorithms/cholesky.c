@@ -54,5 +54,6 @@ void posv(struct graph *graph, struct view a, struct view b)
     gate_close(graph, &factored);
 }
 
-FAMILY(cholesky, "potrf posv", CHOLESKY, .flops = n * n * (n / 3 + 2 * k), .steps = 1.3 * n);
+FAMILY(cholesky, "potrf posv", CHOLESKY, .flops = n * n * (n / 3 + 2 * k), .steps = 1.3 * n,
+       .needs_company = true);
 FAMILY(cholesky_solve, "potrs", CHOLESKY, .flops = 2 * n * n * k, .steps = n);

@@ -2,6 +2,7 @@
 
 #include "algorithms/workspace.h"
 #include "scheduler/machine/gpu.h"
+#include "scheduler/model/members.h"
 #include "scheduler/runtime/callers_stream.h"
 #include "scheduler/runtime/runtime.h"
 
@@ -152,7 +153,7 @@ static int submit_and_close(struct call *call, const struct batch_call *b)
     call_batch_tiles(call, routines[b->method], b->operand[GIVEN].members,
                      b->operand[RESULT].members.cols, b->count);
     if (b->options & TEGULA_BATCH_IF_FASTER && !call->status &&
-        !suits_batch_kernels(current_settings(), &call->request, call->tiling))
+        !suits_batch_kernels(&call->machine, current_settings(), &call->request, call->tiling))
         return call_close(call) ? call->status : DECLINED;
     wrap_operands(call, b, views, accesses);
     if (!call_start(call) || b->count == 0)

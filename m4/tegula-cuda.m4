@@ -37,7 +37,8 @@ set NVCC to a newer one, or configure --without-cuda])])
       AS_CASE([" $cuda_known"], [*" compute_$arch "*], [
         cuda_target=`echo $arch | sed 's/^90$/90a/'` # with the instructions that only Hopper has
         NVCC_ARCHITECTURES="$NVCC_ARCHITECTURES -gencode=arch=compute_$cuda_target,code=sm_$cuda_target"
-        cuda_newest=$arch])
+        # For later cards. Hopper's would take a compilation of its own.
+        test $arch = 90 && test -n "$cuda_newest" || cuda_newest=$arch])
     done
     AS_IF([test -z "$cuda_newest"], [AC_MSG_ERROR([$NVCC knows none of these architectures])])
     NVCC_ARCHITECTURES="$NVCC_ARCHITECTURES -gencode=arch=compute_$cuda_newest,code=compute_$cuda_newest"

@@ -144,17 +144,18 @@ static void take_step(void)
     step.check(step.p, step.m, step.n);
 }
 
-/* Orders on both sides of a warp, of a block's lanes and of what shared memory holds. */
+/* Orders on both sides of a warp and of a panel, and some that need several warps for that. */
 static void over_shapes(bool squares, shape_check *check)
 {
-    static const int64_t shapes[][2] = {{1, 1},   {2, 2},   {3, 3},   {4, 4},   {5, 5},    {9, 9},
-                                        {16, 16}, {31, 31}, {33, 33}, {66, 66}, {7, 1},    {1, 6},
-                                        {11, 4},  {4, 11},  {300, 5}, {34, 70}, {245, 245}};
+    static const int64_t shapes[][2] = {{1, 1},   {2, 2},   {3, 3},     {4, 4},   {5, 5},
+                                        {9, 9},   {16, 16}, {17, 13},   {31, 31}, {33, 33},
+                                        {66, 66}, {7, 1},   {1, 6},     {11, 4},  {4, 11},
+                                        {300, 5}, {34, 70}, {245, 245}, {600, 40}};
     FOR_PRECISIONS(p)
         for (int s = 0; s < COUNT_OF(shapes); s++) {
-            const bool is_large = shapes[s][1] > 200;
+            const bool is_large = shapes[s][0] * shapes[s][1] > 20000;
             if ((squares && shapes[s][0] != shapes[s][1]) ||
-                (is_large && (current_placement() != ON_STREAMS || p == 'D' || p == 'C')))
+                (is_large && (current_placement() != ON_STREAMS || !is_real_cuda())))
                 continue;
             memory = memories()[random_below(strlen(memories()))];
             use_tile(current_placement() == ON_STREAMS || s % 2 ? 0 : 2);
@@ -392,28 +393,35 @@ static void products_and_triangles(void)
     over_shapes(false, check_blas);
 }
 
-/* More members than a grid's second dimension has blocks. All sound ones are alike. */
-static void a_failure_stays_with_its_member(void)
+/* All sound members are alike. */
+static void check_failures(int64_t n, int64_t count)
 {
-    enum { N = 3, COUNT = 70000, INDEFINITE = 5, NOT_FINITE = 66000 };
-    const struct batch a = blank('D', N, N, COUNT);
-    const struct array sound = random_positive_definite('D', N);
-    int *info = test_memory(COUNT * sizeof *info);
+    const int64_t indefinite = 5, not_finite = count - 2;
+    const struct batch a = blank('D', n, n, count);
+    const struct array sound = random_positive_definite('D', n);
+    int *info = test_memory((size_t)count * sizeof *info);
     FOR_MEMBERS(k, a)
         set_member(a, k, sound);
-    set(member(a, INDEFINITE), 1, 1, -1);
-    set(member(a, NOT_FINITE), 2, 0, NAN);
+    set(member(a, indefinite), 1, 1, -1);
+    set(member(a, not_finite), 2, 0, NAN);
     FOR_LETTERS(kind, memories()) {
         memory = kind;
         struct batch f = there(a);
-        assert_refused(tegula_dpotrf_batch('L', N, AS_ARGUMENTS(f), COUNT, info), 1, "has failed");
+        assert_refused(tegula_dpotrf_batch('L', n, AS_ARGUMENTS(f), count, info), 1, "has failed");
         f = here(f);
         FOR_MEMBERS(k, a) {
-            assert_int_equal(info[k], k == INDEFINITE ? 2 : k == NOT_FINITE ? N + 1 : 0);
+            assert_int_equal(info[k], k == indefinite ? 2 : k == not_finite ? n + 1 : 0);
             assert_memory_equal(member(f, k).data, member(info[k] ? a : f, info[k] ? k : 0).data,
-                                (size_t)a.all.ld * N * sizeof(double));
+                                (size_t)(a.all.ld * n) * sizeof(double));
         }
     }
+}
+
+/* With more members than a grid's second dimension has blocks; and in blocks of columns. */
+static void a_failure_stays_with_its_member(void)
+{
+    check_failures(3, 70000);
+    check_failures(40, 21);
 }
 
 static void empty_batches_and_bad_arguments(void)

@@ -1,6 +1,7 @@
 /* The planner as a table, on machines that we do not have; and tegula_estimate. */
 #include "algorithms/families.h"
 #include "scheduler/machine/cards.h"
+#include "scheduler/model/members.h"
 #include "scheduler/model/plan.h"
 #include "tests/support/processes.h"
 
@@ -125,6 +126,48 @@ static void settings_and_callers_overrule_the_table(void)
     }
 }
 
+static void a_batchs_members_get_their_kernels(void)
+{
+    enum { TEAMS, BLOCKS, ALONE, CALLS };
+    static const struct {
+        const char *routine;
+        enum precision precision;
+        int count, m, n, k, kernels;
+    } batches[] = {{"geqrf", DOUBLE, 10000, 32, 32, 32, TEAMS},
+                   {"geqrf", DOUBLE, 10000, 33, 33, 33, BLOCKS},
+                   {"heevd", FLOAT, 4096, 64, 64, 64, TEAMS},
+                   {"heevd", DOUBLE, 4096, 64, 64, 64, BLOCKS},
+                   {"getrf", DOUBLE, 1, 2048, 2048, 1, BLOCKS},
+                   {"getrf", DOUBLE, 32, 2049, 2049, 1, CALLS},
+                   {"getrf", DOUBLE, 1, 2048, 2048, 99999, CALLS},
+                   {"gesdd", DOUBLE, 1, 1024, 1024, 1024, CALLS},
+                   {"gesdd", DOUBLE, 32, 1024, 1024, 1024, BLOCKS},
+                   {"gesdd", DOUBLE, 1000, 40, 3000, 40, TEAMS},
+                   {"potrf", DOUBLE, 1, 3000, 3000, 0, ALONE},
+                   {"potrf", DOUBLE, 1, 30000, 30000, 0, CALLS},
+                   {"gemm", FLOAT, 100, 128, 128, 128, BLOCKS},
+                   {"gemm", FLOAT, 100, 2048, 2048, 2048, CALLS}};
+    const struct machine machine = machine_named(H100);
+    for (int b = 0; b < COUNT_OF(batches); b++) {
+        const struct request r = {family_of(batches[b].routine),
+                                  batches[b].precision,
+                                  batches[b].m,
+                                  batches[b].n,
+                                  batches[b].k,
+                                  1,
+                                  .blocks = true,
+                                  .can_go_alone = batches[b].k == 0,
+                                  .count = batches[b].count};
+        const struct plan plan = plan_for(&machine, DEFAULTS, &r);
+        describe("batch %d", b);
+        assert_int_equal(!suits_batch_kernels(&machine, DEFAULTS, &r, plan.tiles) ? CALLS
+                         : plan.goes_alone                                        ? ALONE
+                         : plan.in_blocks                                         ? BLOCKS
+                                                                                  : TEAMS,
+                         batches[b].kernels);
+    }
+}
+
 static int estimates_without_starting(void)
 {
     tegula_plan small, large, complex_plan, spectrum;
@@ -153,6 +196,7 @@ static void an_estimate_is_the_plan(void)
 static const struct test tests[] = {
     TEST(plans_are_as_in_the_table),
     TEST(settings_and_callers_overrule_the_table),
+    TEST(a_batchs_members_get_their_kernels),
     TEST(an_estimate_is_the_plan),
     {0},
 };

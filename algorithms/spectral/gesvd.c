@@ -148,7 +148,8 @@ static struct cost cost_of_svd(const struct request *r)
                          .results = 2 * m * n,
                          .lapack_passes = 64,
                          rows,
-                         cols};
+                         cols,
+                         .needs_company = true};
 }
 
 const struct family svd_family = {"gesvd gesdd gelsd gebrd", cost_of_svd};

@@ -37,6 +37,17 @@ enum batch_option {
 /* Beyond the order. */
 enum { NOT_FINITE_MEMBER = 1, IN_DOUBT = 3, ILL_CONDITIONED = 4 };
 
+/* The checked solve also solves for a probe, whose entries are as if drawn from (-1, 1). A matrix
+ * is far from singular if that solution is so many times too short to show otherwise. In a small
+ * one the pivots may grow by so much, and by its order. */
+enum { PROBE_MARGIN = 10000, ALLOWED_GROWTH = 24 };
+
+ANYWHERE float probe_entry(int i)
+{
+    const unsigned bits = (unsigned)(i + 1) * (unsigned)(i + 7) * 2654435761U;
+    return (float)((bits ^ bits >> 15) * 2246822519U) * 0x1p-31F - 1;
+}
+
 /* Steps are in entries. An operand that is not there has no data. */
 struct members {
     char *data;

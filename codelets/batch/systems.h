@@ -148,15 +148,6 @@ STEP void solve_by_lu(const struct member *m, bool transposes, struct matrix xt,
         interchange(m, true, xt, sides);
 }
 
-/* Of the first n entries in a row of the workspace. */
-STEP REAL largest_in(const struct member *m, struct matrix row)
-{
-    REAL most = 0;
-    FOR_TEAM(m->team, i, 0, m->n)
-        most = with_size(most, ENTRY(row, 0, i));
-    return largest_in_team(m->team, most, NULL);
-}
-
 /* The infinity norm of the matrix that has been equilibrated into the workspace. It replaces the
  * rows' factors by those for the matrix as a whole scaled to about 1, which has the same condition.
  */
@@ -174,27 +165,26 @@ STEP REAL norm_before_equilibration(const struct member *m, REAL factor)
     return largest_in_team(m->team, most, NULL);
 }
 
-/* `probe` has the solution for a random right-hand side, which nearly always shows that the matrix
- * is far from singular. Otherwise a step of Hager's method estimates the norm of the inverse. */
+/* The probe's solution nearly always shows that the matrix is far from singular. Otherwise it is
+ * largest in a long row of the inverse, which gives the estimate of that one's norm. */
 STEP bool is_ill_conditioned(const struct member *m, REAL norm, struct matrix probe)
 {
-    const REAL margin = 10000, size = largest_in(m, probe);
-    if (norm * size * margin * EPSILON < 1 || size > MOST_REAL)
+    REAL size = 0, sum = 0;
+    int row = 0;
+    FOR_TEAM(m->team, i, 0, m->n) {
+        row = with_size(0, ENTRY(probe, 0, i)) > size ? i : row;
+        size = with_size(size, ENTRY(probe, 0, i));
+    }
+    size = largest_in_team(m->team, size, &row);
+    if (norm * size * PROBE_MARGIN * EPSILON < 1 || size > MOST_REAL)
         return size > MOST_REAL;
     FOR_TEAM(m->team, i, 0, m->n)
-        ENTRY(probe, 0, i) = complex_of(
-            with_size(0, ENTRY(probe, 0, i)) == size ? (REAL)(1 + i) / (REAL)m->n : 0, 0);
+        ENTRY(probe, 0, i) = complex_of((REAL)(i == row), 0);
     barrier(m->team);
     solve_by_lu(m, true, probe, 1);
-    FOR_TEAM(m->team, i, 0, m->n) {
-        const T z = times(unit_factor_for(with_size(0, ENTRY(probe, 0, i))), ENTRY(probe, 0, i));
-        const REAL length = SQRT(square_of_modulus(z));
-        ENTRY(probe, 0, i) =
-            length > 0 ? times(m->e[i] / length, conjugate(z)) : complex_of(m->e[i], 0);
-    }
-    barrier(m->team);
-    solve_by_lu(m, false, probe, 1);
-    return !(norm * largest_in(m, probe) * EPSILON < 1);
+    FOR_TEAM(m->team, i, 0, m->n)
+        sum += SQRT(square_of_modulus(times(norm * EPSILON * m->e[i], ENTRY(probe, 0, i))));
+    return !(sum_in_team(m->team, sum) < 1);
 }
 
 /* With the rows equilibrated, the backward error is about eps times the growth of the pivots. A
@@ -208,17 +198,14 @@ STEP int solve_checked(const struct member *m, REAL most)
     equilibrate_rows(m, m->w, n, n);
     const REAL norm = norm_before_equilibration(m, unit_factor_for(most));
     barrier(m->team);
-    FOR_BLOCK(m->team, c, sides + 1, i, n) {
-        const unsigned bits = (unsigned)((i + 1) * (i + 7)) * 2654435761U;
-        const REAL random = (REAL)((bits ^ bits >> 15) * 2246822519U) / (REAL)2147483648.0 - 1;
+    FOR_BLOCK(m->team, c, sides + 1, i, n)
         ENTRY(xt, c, i) =
-            c < sides ? times(m->d[i], ENTRY(xt, c, i)) : complex_of(m->e[i] * random, 0);
-    }
+            c < sides ? times(m->d[i], ENTRY(xt, c, i)) : complex_of(m->e[i] * probe_entry(i), 0);
     const int zero = factor_by_lu(m);
     REAL growth = 0;
     FOR_BLOCK(m->team, i, n, j, n)
         growth = with_size(growth, ENTRY(m->w, i, j));
-    if (zero || largest_in_team(m->team, growth, NULL) > (REAL)(24 + n))
+    if (zero || largest_in_team(m->team, growth, NULL) > (REAL)(ALLOWED_GROWTH + n))
         return zero ? zero : n + IN_DOUBT;
     solve_by_lu(m, false, xt, sides + 1);
     const int status = deliver_solution(m, true);

@@ -15,10 +15,12 @@ struct team {
     char *words; /* for its warps' results */
 };
 
-#define FOR_LANES(t, j, first, end) for (int j = (first) + (t).lane; j < (end); j += (t).lanes)
+/* These seldom go round twice, so unrolling would only make the kernels larger. */
+#define FOR_LANES(t, j, first, end)                                                                \
+    _Pragma("unroll 1") for (int j = (first) + (t).lane; j < (end); j += (t).lanes)
 #define FOR_TEAM(t, i, first, end)                                                                 \
-    for (int i = (first) + (t).lane + (t).layer * (t).lanes, i##_end = (end); i < i##_end;         \
-         i += (t).lanes * (t).depth)
+    _Pragma("unroll 1") for (int i = (first) + (t).lane + (t).layer * (t).lanes, i##_end = (end);  \
+                             i < i##_end; i += (t).lanes * (t).depth)
 #define FOR_BLOCK(t, i, rows, j, cols)                                                             \
     FOR_LANES(t, j, 0, cols)                                                                       \
         for (int i = (t).layer; i < (rows); i += (t).depth)
@@ -161,8 +163,9 @@ __global__ void __launch_bounds__(PLACE == IN_WARP ? THREADS_OF_SMALL_TEAMS : MO
                     shape.lanes,
                     PLACE == IN_WARP ? 0 : thread / shape.lanes,
                     PLACE == IN_WARP ? 1 : shape.depth,
-                    PLACE == IN_WARP ? ~0U >> (WARP - shape.lanes) << own * shape.lanes % WARP
-                                     : ~0U,
+                    PLACE == IN_WARP && LANES < WARP
+                        ? ~0U >> (WARP - shape.lanes) << own * shape.lanes % WARP
+                        : ~0U,
                     reinterpret_cast<char *>(workspace + f.partial_sums)};
     auto m = M::member_in(workspace, f, t, &run);
     for (m.index = static_cast<int64_t>(blockIdx.x) * teams + own; m.index < run.count;

@@ -1,7 +1,6 @@
 /* The longest loops of codelets/batch/ for a real member of order LANES at most, whose team has as
  * many threads. Each keeps a row or a column in its registers, where the team's own loops would
- * pass it through shared memory at every step. They are unrolled, so LANES is a constant. This file
- * is part of the struct that has the methods. */
+ * pass it through shared memory at every step. This file is part of the struct with the methods. */
 
 static constexpr int ROOM = LANES > 0 ? LANES : 1;
 
@@ -10,60 +9,55 @@ STEP T from_member(const struct team &t, T x, int lane)
     return __shfl_sync(t.mask, x, lane, LANES);
 }
 
-/* A thread has a row, which stays with it: only its place changes. */
-STEP int lu_in_registers(const struct member *m)
+/* A thread has a row of what is still to be eliminated, and keeps it: only the row's place changes.
+ * Its entries move one register to the left at each step, and half of the registers do once few
+ * columns are left. Returns whether the pivot is zero. */
+template <int COLS>
+STEP bool lu_step_in_registers(const struct member *m, T (&row)[ROOM], int &place, int k)
 {
     const struct team t = m->team;
-    T row[ROOM];
-    int place = t.lane, zero = 0;
+    int from = place;
+    const REAL most = largest_in_team(t, place >= k ? fmax(ABS(row[0]), REAL()) : REAL(-1), &from);
+    place = place == from ? k : place == k ? from : place;
 #pragma unroll
-    for (int j = 0; j < LANES; j++)
-        row[j] = t.lane < m->m && j < m->n ? ENTRY(m->w, t.lane, j) : 0;
-#pragma unroll
-    for (int k = 0; k < LANES; k++) {
-        if (k >= m->m || k >= m->n)
-            break;
-        const REAL size = place >= k ? fmax(ABS(row[k]), REAL()) : -1;
-        REAL most = size;
-#pragma unroll
-        for (int distance = LANES / 2; distance > 0; distance /= 2)
-            most = fmax(most, __shfl_xor_sync(t.mask, most, distance));
-        int tag = size == most ? place * WARP + t.lane : INT32_MAX;
-        const unsigned equals = __ballot_sync(t.mask, size == most) & t.mask;
-        if (equals & (equals - 1))
-            tag = first_of_equals(t, tag);
-        else
-            tag = __shfl_sync(t.mask, tag, __ffs(static_cast<int>(equals)) - 1);
-        place = place == tag / WARP ? k : place == k ? tag / WARP : place;
-        if (t.lane == 0)
-            m->order[k] = tag / WARP;
-        zero = zero || most > 0 ? zero : k + 1;
-        const T pivot = from_member(t, row[k], tag),
-                factor = place > k && most > 0 ? quotient_of(row[k], pivot) : 0;
-        row[k] = place > k ? factor : row[k];
-#pragma unroll
-        for (int j = k + 1; j < LANES; j++)
-            row[j] -= factor * from_member(t, row[j], tag);
+    for (int j = 0; j < COLS; j++)
+        if (place == k)
+            m->y[j] = row[j];
+    if (t.lane < k) {
+        const T saved = ENTRY(m->w, k, t.lane);
+        ENTRY(m->w, k, t.lane) = ENTRY(m->w, from, t.lane);
+        ENTRY(m->w, from, t.lane) = saved;
     }
     barrier(t);
+    const T factor = place > k && most > 0 ? row[0] / m->y[0] : 0;
+    if (t.lane == 0)
+        m->order[k] = from;
+    if (k + t.lane < m->n)
+        ENTRY(m->w, k, k + t.lane) = m->y[t.lane];
+    if (place > k && place < m->m)
+        ENTRY(m->w, place, k) = factor;
+#pragma unroll
+    for (int j = 1; j < COLS; j++)
+        row[j - 1] = row[j] - factor * m->y[j];
+    barrier(t);
+    return !(most > 0);
+}
+
+STEP int lu_in_registers(const struct member *m)
+{
+    const int steps = min(m->m, m->n);
+    T row[ROOM];
+    int place = m->team.lane, zero = 0, k = 0;
 #pragma unroll
     for (int j = 0; j < LANES; j++)
-        if (t.lane < m->m && j < m->n)
-            ENTRY(m->w, place, j) = row[j];
-    barrier(t);
+        row[j] = place < m->m && j < m->n ? ENTRY(m->w, place, j) : 0;
+#pragma unroll 1
+    for (; k < steps && m->n - k > LANES / 2; k++)
+        zero = lu_step_in_registers<ROOM>(m, row, place, k) && !zero ? k + 1 : zero;
+#pragma unroll 1
+    for (; k < steps; k++)
+        zero = lu_step_in_registers<(ROOM + 1) / 2>(m, row, place, k) && !zero ? k + 1 : zero;
     return zero;
-}
-
-static __device__ __noinline__ int first_of_equals(struct team t, int tag)
-{
-    for (int distance = LANES / 2; distance > 0; distance /= 2)
-        tag = min(tag, __shfl_xor_sync(t.mask, tag, distance));
-    return tag;
-}
-
-static __device__ __noinline__ T quotient_of(T a, T b)
-{
-    return a / b;
 }
 
 /* A thread has a row of X, for two of its columns at a time. */
@@ -77,10 +71,11 @@ STEP void substitute_in_registers(const struct member *m, struct matrix a, int n
                      : ABS(pivot) > MOST_REAL * EPSILON ? EPSILON
                                                         : 1,
             inverse = 1 / (pivot * safety);
+#pragma unroll 1
     for (int c = 0; c < sides; c += 2) {
         const int other = min(c + 1, sides - 1);
         T x[] = {ENTRY(xt, c, i), ENTRY(xt, other, i)};
-#pragma unroll 4
+#pragma unroll 1
         for (int step = 0; step < n; step++) {
             const int k = is_lower ? step : n - 1 - step;
             const T entry = ENTRY(a, i, k);
@@ -150,8 +145,10 @@ STEP void qr_in_registers(const struct member *m, int count)
 #pragma unroll
     for (int i = 0; i < LANES; i++)
         column[i] = i < m->m && m->team.lane < m->n ? ENTRY(m->w, i, m->team.lane) : 0;
+#pragma unroll 1
     for (; k < count && m->m - k > LANES / 2; k++)
         eliminate_in_registers<ROOM>(m, column, k);
+#pragma unroll 1
     for (; k < count; k++)
         eliminate_in_registers<(ROOM + 1) / 2>(m, column, k);
 }
@@ -182,8 +179,10 @@ STEP void form_q_in_registers(const struct member *m, int count, int cols)
 #pragma unroll
     for (int i = 0; i < LANES; i++)
         column[i] = count + i == m->team.lane && m->team.lane < cols;
+#pragma unroll 1
     for (; k >= 0 && m->m - k <= LANES / 2; k--)
         reflect_in_registers<(ROOM + 1) / 2>(m, column, k);
+#pragma unroll 1
     for (; k >= 0; k--)
         reflect_in_registers<ROOM>(m, column, k);
 #pragma unroll

@@ -26,6 +26,7 @@ from ._stacks import (
     TRANSPOSED,
     UPPER,
     Declined,
+    Operand,
     Stack,
     flipped,
 )
@@ -80,6 +81,16 @@ def _cholesky(a: Any, lower: bool, overwrite_a: bool, check_finite: bool, clean:
     return each(
         routine, check_finite, a, at_once=at_once, may_overwrite=overwrite_a, variant=variant
     )
+
+
+def cholesky_of_stack(stack: Stack, a: Array, lower: object) -> Operand:
+    """L, as a step on the way. No member may fail."""
+    c, factor = stack.new(stack.square(a), stack.square(a))
+    stack.run(b"potrf", CLEAR_REST, flipped(stack.given(a), not lower, not lower), f=factor)
+    stack.copies.append(c)
+    if stack.statuses is not None:
+        raise Declined
+    return factor
 
 
 def factor_stack(stack: Stack, a: Array) -> tuple[Array, Array]:

@@ -112,14 +112,14 @@ class Device(Memory):
         run(_on_stream, self.owner.stream(), *call)
 
     def may_take_long(self, arrays: list[Array]) -> bool:
-        """Over a second, in the slowest routine. Ctrl-C needs a thread, which costs a millisecond."""
+        """Over a second, in the slowest routine. Ctrl-C needs a thread, which takes its time."""
         order, largest = 4096, max(arrays, key=operator.attrgetter("size"))
         if not self.seconds_per_step:
             plan = _library.structure_of("plan")()
             sizes = (order, order, order, largest.data, ctypes.byref(plan))
             _library.call(_library.function("estimate"), b"gesdd", ord(self.prefix), *sizes)
             self.seconds_per_step = plan.seconds / order**3
-        return largest.size * min(largest.shape[-2:]) * self.seconds_per_step > 1
+        return bool(largest.size * min(largest.shape[-2:]) * self.seconds_per_step > 1)
 
     def take(self, x: Any) -> DeviceArray:
         """In our precision, and with each matrix in one of the two orders."""
@@ -144,6 +144,9 @@ class Device(Memory):
         if isinstance(a, np.ndarray):  # the library takes its operands from any memory
             return np.array(np.broadcast_to(a, shape), dtype, order="C")
         return DeviceArray.of(_in_c_order(self.owner.library.broadcast_to(a.native(), shape)), True)
+
+    def derived(self, a: Array, work: Callable[[Any, Any], Any]) -> Array:
+        return self.take(work(self.owner.library, a.native()))
 
     def fetch(self, a: Array) -> np.ndarray[Any, Any]:
         return to_numpy(a.native())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -31,6 +32,9 @@ class Host(Memory):
         copy = np.empty(shape, dtype)
         copy[...] = a
         return copy
+
+    def derived(self, a: Array, work: Callable[[Any, Any], Any]) -> Array:
+        return np.ascontiguousarray(work(np, np.asarray(a, self.dtype)))
 
     def fetch(self, a: Array) -> np.ndarray[Any, Any]:
         return np.asarray(a)

@@ -12,7 +12,7 @@ from ._library import function
 from ._matrix import wrapped
 from ._memory import Array, Memory, triangle
 from ._spectral import gesdd, gesdd_stack
-from ._stacks import ABSENT, CLEAR_REST, Declined, Operand, Stack, flipped
+from ._stacks import ABSENT, CLEAR_REST, Declined, Stack, flipped
 
 _MODES = {mode: mode for mode in ("full", "r", "economic", "raw")} | {"qr": "full"}
 
@@ -60,7 +60,11 @@ def qr(
 
     def at_once(stack: Stack, a: Array) -> Any:
         rows, cols = a.shape[-2:]
-        k = min(rows, cols) if mode == "economic" else rows
+        k = min(rows, cols) if mode in ("economic", "raw") else rows
+        if mode == "raw":
+            (v, reflectors), (tau, scalars) = stack.new(rows, cols), stack.new(k, None)
+            stack.run(b"geqrf", 0, stack.given(a), f=reflectors, column=scalars)
+            return (v, tau), stack.derived(v, lambda library, x: library.triu(x[..., :k, :]))
         r, upper = stack.new(k, cols)
         q, columns = (None, ABSENT) if mode == "r" else stack.new(rows, k)
         stack.run(b"geqrf", CLEAR_REST, stack.given(a), f=upper, x=columns)
@@ -70,18 +74,10 @@ def qr(
         routine,
         check_finite,
         a,
-        at_once=None if mode == "raw" else at_once,
+        at_once=at_once,
         may_overwrite=overwrite_a,
         variant=("qr", mode),
     )
-
-
-def _product(stack: Stack, a: Operand, b: Operand, is_matrix: bool = True) -> tuple[Array, Operand]:
-    c, product = stack.new(a[1], b[2] if is_matrix else None)
-    stack.run(b"gemm", 0, a, b, x=product)
-    if stack.statuses is not None:
-        raise Declined
-    return c, product
 
 
 def _is_extreme(sizes: np.ndarray[Any, Any]) -> Any:
@@ -110,9 +106,9 @@ class _Inverted:
             scales = np.where((s > cut) & ~self.in_doubt[..., None], 1 / s, 0)
         diagonal = (scales[..., None] * np.eye(s.shape[-1], dtype=s.dtype)).astype(memory.dtype)
         v = flipped(stack.given(vh), True, True)
-        scaled, self.scaled = _product(stack, v, stack.given(diagonal, 2, memory.dtype))
+        _, self.scaled = stack.step(b"gemm", 0, v, stack.given(diagonal, 2, memory.dtype))
         self.u = stack.given(u)
-        stack.copies += [u, scaled]
+        stack.copies.append(u)
 
 
 def _lstsq_stack(stack: Stack, a: Array, b: Array, rcond: float) -> Any:
@@ -120,15 +116,14 @@ def _lstsq_stack(stack: Stack, a: Array, b: Array, rcond: float) -> Any:
     if sides[1] != rows or not 0 <= rcond < 1:
         raise Declined
     inverse = _Inverted(stack, a, 0, rcond)
-    weights, along_u = _product(stack, flipped(inverse.u, True, True), sides)
-    stack.copies.append(weights)
-    x, _ = _product(stack, inverse.scaled, along_u, b.ndim > 1)
+    _, along_u = stack.step(b"gemm", 0, flipped(inverse.u, True, True), sides)
+    x, _ = stack.step(b"gemm", 0, inverse.scaled, along_u, b.ndim > 1)
     given = memory.fetch(b).astype(memory.dtype).reshape(*b.shape[:-2], rows, -1)
     residues = np.empty((*stack.shape, 0), memory.real)
     with np.errstate(all="ignore"):
         in_doubt = inverse.in_doubt | _is_extreme(abs(given).max(axis=-2)).any(axis=-1)
         if rows > cols:
-            rest = given - memory.fetch(_product(stack, inverse.u, along_u)[0])
+            rest = given - memory.fetch(stack.step(b"gemm", 0, inverse.u, along_u)[0])
             squares = (abs(rest) ** 2).sum(axis=-2)
             squares[inverse.rank < cols] = np.nan
             residues = squares if b.ndim > 1 else squares[..., 0]
@@ -217,7 +212,7 @@ def pinv(
     def at_once(stack: Stack, a: Array) -> Any:
         relative = max(a.shape[-2:]) * stack.memory.epsilon if rtol is None else rtol
         inverse = _Inverted(stack, a, atol or 0, relative)
-        result, _ = _product(stack, inverse.scaled, flipped(inverse.u, True, True))
+        result, _ = stack.step(b"gemm", 0, inverse.scaled, flipped(inverse.u, True, True))
         stack.statuses = inverse.in_doubt if inverse.in_doubt.any() else None
         return (result, inverse.rank) if return_rank else result
 

@@ -83,6 +83,10 @@ class Memory(ABC):
     def fetch(self, a: Array) -> np.ndarray[Any, Any]:
         """Any array as NumPy's."""
 
+    @abstractmethod
+    def derived(self, a: Array, work: Callable[[Any, Any], Any]) -> Array:
+        """What work(library, a) gives, by the functions that NumPy shares with its kin."""
+
     def workspace(self, rows: int, cols: int) -> Array | None:
         """Such a matrix, or None if the library had better use its own memory."""
         return None

@@ -21,7 +21,7 @@ known: dict[Hashable, Replay] = {}
 
 def key_for(variant: Hashable, given: Sequence[Any]) -> Hashable:
     """None unless all are PyTorch's or CuPy's, with their values in a GPU's memory."""
-    key = [variant, given[0] is given[-1]]
+    key: list[Any] = [variant, given[0] is given[-1]]
     for x in given:
         if getattr(x, "is_cuda", False):
             if x.requires_grad or x.is_conj() or x.is_neg():

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from ._arguments import choose, each, require_matrix, require_square
+from ._factors import cholesky_of_stack
 from ._memory import Array, Memory, triangle
-from ._stacks import ABSENT, Stack, flipped
+from ._stacks import ABSENT, UPPER, Declined, Operand, Stack, flipped
 
 
 def _subset(n: int, by_index: Any, by_value: Any) -> tuple[int, float, float, int, int]:
@@ -27,6 +28,34 @@ def _subset(n: int, by_index: Any, by_value: Any) -> tuple[int, float, float, in
     if not above < up_to:
         raise ValueError(f"subset_by_value is [{above}, {up_to}], but must ascend")
     return ord("V"), above, up_to, 1, n
+
+
+def _eigh_stack(stack: Stack, a: Operand, eigvals_only: bool) -> tuple[Array, Array]:
+    w, values = stack.new(a[1], None, stack.memory.real)
+    v, vectors = (None, ABSENT) if eigvals_only else stack.new(a[1], a[1])
+    stack.run(b"heevd", 0, a, x=vectors, column=values)
+    return w, v
+
+
+def _eigh_of_pairs(
+    stack: Stack, a: Array, b: Array, lower: bool, type: int, eigvals_only: bool
+) -> tuple[Array, Array]:
+    """With b = L L^H, the standard problem is that of L^-1 a L^-H, or of L^H a L."""
+    if b.shape[-2:] != a.shape[-2:]:
+        raise Declined
+    factor = cholesky_of_stack(stack, b, lower)
+    adjoint, standard = flipped(factor, True, True), stack.given(a)
+    routine, left = (b"trsm", factor) if type == 1 else (b"gemm", adjoint)
+    for _ in range(2):
+        standard = stack.step(routine, 0, left, flipped(standard, True, True))[1]
+    w, v = _eigh_stack(stack, standard, eigvals_only)
+    if stack.statuses is not None:
+        raise Declined
+    if eigvals_only:
+        return w, v
+    if type == 3:
+        return w, stack.step(b"gemm", 0, factor, stack.given(v))[0]
+    return w, stack.step(b"trsm", UPPER, adjoint, stack.given(v))[0]
 
 
 def eigh(
@@ -83,22 +112,30 @@ def eigh(
             memory.conjugate(v)
         return w, v
 
-    def at_once(stack: Stack, a: Array) -> Any:
+    def at_once(stack: Stack, a: Array, b: Array = None) -> Any:
         n = stack.square(a)
-        w, values = stack.new(n, None, stack.memory.real)
-        v, vectors = (None, ABSENT) if eigvals_only else stack.new(n, n)
-        stack.run(
-            b"heevd", 0, flipped(stack.given(a), not lower, not lower), x=vectors, column=values
-        )
+        if (b is not None or is_partial) and not stack.shape:
+            raise Declined
+        if b is None:
+            w, v = _eigh_stack(stack, flipped(stack.given(a), not lower, not lower), eigvals_only)
+        else:
+            w, v = _eigh_of_pairs(
+                stack, stack.mirrored(a, lower, True, check_finite), b, lower, type, eigvals_only
+            )
+        if is_partial:
+            low, high = _subset(n, subset_by_index, subset_by_value)[3:]
+            index = (*[slice(None)] * len(stack.shape), slice(low - 1, high))
+            w, v = w[index], v if v is None else v[(slice(None), *index)]
         return w if eigvals_only else (w, v)
 
-    if b is not None:
-        return each(routine, check_finite, a, b)
-    if is_partial:
-        return each(routine, check_finite, a)
-    variant = ("eigh", job, not lower)
+    given = (a,) if b is None else (a, b)
     return each(
-        routine, check_finite, a, at_once=at_once, may_overwrite=overwrite_a, variant=variant
+        routine,
+        check_finite,
+        *given,
+        at_once=at_once if subset_by_value is None else None,
+        may_overwrite=overwrite_a,
+        variant=("eigh", job, not lower) if b is None and not is_partial else None,
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import struct
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -91,6 +92,40 @@ class Stack:
         own = (rows,) if cols is None else (rows, cols)
         a, cols = self.memory.new(self.shape + own, dtype or self.memory.dtype), cols or 1
         return a, (a.ctypes.data, rows, cols, cols, 1, rows * cols, 0)
+
+    def derived(self, a: Array, work: Callable[[Any, Any], Any], checks: object = False) -> Array:
+        """As Memory.derived. It checks entries that the library is then not shown."""
+
+        def checked(library: Any, x: Any) -> Any:
+            if checks and not library.isfinite(x).all():
+                raise Declined
+            return work(library, x)
+
+        self.copies.append(self.memory.derived(a, checked))
+        return self.copies[-1]
+
+    def mirrored(self, a: Array, lower: object, conjugates: object, checks: object) -> Array:
+        """The whole matrices that a triangle stands for."""
+
+        def mirror(library: Any, x: Any) -> Any:
+            beside = library.tril(x, -1) if lower else library.triu(x, 1)
+            diagonal = library.tril(library.triu(x))
+            if conjugates and self.memory.is_complex:
+                return beside + beside.swapaxes(-1, -2).conj() + diagonal.real
+            return beside + beside.swapaxes(-1, -2) + diagonal
+
+        return self.derived(a, mirror, checks)
+
+    def step(
+        self, routine: bytes, options: int, a: Operand, b: Operand, is_matrix: bool = True
+    ) -> Any:
+        """A product or a solution in new room, and its operand. No member may have failed."""
+        x, operand = self.new(a[1], b[2] if is_matrix else None)
+        self.run(routine, options, a, b, x=operand)
+        self.copies.append(x)
+        if self.statuses is not None:
+            raise Declined
+        return x, operand
 
     def square(self, a: Array) -> int:
         """Its order. The error for any other shape is that of a single matrix."""

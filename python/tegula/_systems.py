@@ -11,10 +11,10 @@ from numpy.linalg import LinAlgError
 
 from ._arguments import as_numpy, choose, each, require_finite, require_square, right_hand_sides
 from ._conditioning import judge
-from ._factors import as_matrix, diagonal_of, factor_stack, getrf
+from ._factors import as_matrix, cholesky_of_stack, diagonal_of, factor_stack, getrf
 from ._library import call, function, structure_of
 from ._memory import GENERAL, LOWER, NO_TRANS, TRANS, UPPER, Array, Memory, triangle
-from ._stacks import ABSENT, CHECKED, Declined, Operand, Stack, flipped
+from ._stacks import ABSENT, CHECKED, Declined, Stack, flipped
 
 
 class _Structure(NamedTuple):
@@ -78,11 +78,35 @@ def _is_better_kept(memory: Memory, a: Array) -> bool:
     return bool(plan.fits_gpus)
 
 
-def _solve_stack(stack: Stack, structure: _Structure, a: Operand, b: Operand, x: Operand) -> None:
-    """Only LU's kernel checks its answers."""
-    if structure != _Structure("G"):
+def _solve_stack(
+    stack: Stack,
+    structure: _Structure,
+    lower: bool,
+    transposed: bool,
+    check_finite: bool,
+    a: Array,
+    b: Array,
+) -> Array:
+    """Only LU's kernel checks its answers, so it gets the whole matrices that the structure stands
+    for. Read backwards a lower triangle is an upper one, for which LU is substitution."""
+    n, (letter, own_lower, band) = stack.square(a), structure
+    is_backward = own_lower is not None and own_lower != bool(transposed)
+    if structure != _Structure("G") and not stack.shape:
         raise Declined
-    stack.run(b"getrf", CHECKED, a, b, x=x)
+    if letter in "PSH":
+        a = stack.mirrored(a, lower, letter != "S", check_finite)
+    elif structure != _Structure("G"):
+        below, above = (band, band) if band is not None else (n, 0) if own_lower else (0, n)
+        a = stack.derived(a, lambda xp, x: xp.tril(xp.triu(x, -below), above), check_finite)
+    if letter == "P":
+        cholesky_of_stack(stack, a, True)
+    axes = (-2, -1) if b is None else (-min(b.ndim, 2),)
+    if is_backward:
+        a = stack.derived(a, lambda xp, x: xp.flip(x, (-2, -1)))
+        b = b if b is None else stack.derived(b, lambda xp, x: xp.flip(x, axes))
+    sides, x, solution = (ABSENT, *stack.new(n, n)) if b is None else stack.sides(a, b)
+    stack.run(b"getrf", CHECKED, flipped(stack.given(a), transposed), sides, x=solution)
+    return stack.derived(x, lambda xp, x: xp.flip(x, axes)) if is_backward else x
 
 
 def solve(
@@ -119,9 +143,7 @@ def solve(
         return x if b.ndim == 2 else x[:, 0]
 
     def at_once(stack: Stack, a: Array, b: Array) -> Array:
-        sides, x, solution = stack.sides(a, b)
-        _solve_stack(stack, structure, flipped(stack.given(a), transposed), sides, solution)
-        return x
+        return _solve_stack(stack, structure, lower, transposed, check_finite, a, b)
 
     variant, overwrites = ("solve", structure, not transposed), overwrite_a or overwrite_b
     return each(routine, False, a, b, at_once=at_once, may_overwrite=overwrites, variant=variant)
@@ -145,9 +167,7 @@ def inv(
         return x.T if turned else x
 
     def at_once(stack: Stack, a: Array) -> Array:
-        x, inverse = stack.new(stack.square(a), stack.square(a))
-        _solve_stack(stack, structure, stack.given(a), ABSENT, inverse)
-        return x
+        return _solve_stack(stack, structure, lower, False, check_finite, a, None)
 
     variant = ("inv", structure)
     return each(routine, False, a, at_once=at_once, may_overwrite=overwrite_a, variant=variant)

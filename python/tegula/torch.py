@@ -17,7 +17,7 @@ import torch
 from . import _factors, _least_squares, _spectral
 from ._arguments import take
 from ._memory import NO_TRANS
-from ._stacks import Declined
+from ._stacks import Declined, Stack
 
 __all__ = ["disable", "enable"]
 
@@ -41,7 +41,12 @@ def _infos(a: Tensor) -> Tensor:
 
 
 def _cholesky(a: Tensor, *, upper: bool = False, check_errors: bool = False) -> Any:
-    return _by_columns(_factors.cholesky(a, not upper)), _infos(a)
+    """The transpose's other factor is this one's transpose, and so lies by columns."""
+    return _by_columns(_factors.cholesky(a.mT, upper).mT), _infos(a)
+
+
+def _shape_of_pivots(a: Tensor) -> tuple[int, ...]:
+    return (*a.shape[:-2], min(a.shape[-2:]))
 
 
 def _lu_into(
@@ -51,7 +56,8 @@ def _lu_into(
     lu, pivots, info = (outputs[name] for name in ("LU", "pivots", "info"))
     if not (
         pivot
-        and (lu.shape, pivots.shape, info.shape) == (a.shape, (min(a.shape),), ())
+        and (lu.shape, pivots.shape, info.shape) == (a.shape, _shape_of_pivots(a), a.shape[:-2])
+        and pivots.is_contiguous()
         and (lu.dtype, pivots.dtype, info.dtype) == (a.dtype, torch.int32, torch.int32)
         and lu.device == pivots.device == info.device == a.device
         and lu.mT.is_contiguous()
@@ -59,15 +65,26 @@ def _lu_into(
         and lu.untyped_storage().data_ptr() != a.untyped_storage().data_ptr()
     ):
         raise Declined
-    memory, (factors,) = take(lu.detach().copy_(a))
-    rows, zero = _factors.getrf(memory, factors)
-    if zero:
+    memory, (given, factors) = take(a, lu.detach())
+    try:
+        stack = Stack(memory, [given], False)
+        column = (pivots.data_ptr(), pivots.shape[-1], 1, 1, 1, pivots.shape[-1], 0)
+        stack.run(b"getrf", 0, stack.given(given), f=stack.given(factors), column=column)
+        has_failed = stack.statuses is not None
+    except Declined:
+        if a.ndim > 2:
+            raise
+        lu.detach().copy_(a)
+        rows, zero = _factors.getrf(memory, factors)
+        pivots.copy_(torch.from_numpy(rows))
+        has_failed = zero > 0
+    if has_failed:
         raise Declined
-    return lu, pivots.copy_(torch.from_numpy(rows)), info.zero_()
+    return lu, pivots, info.zero_()
 
 
 def _lu(a: Tensor, *, pivot: bool = True, check_errors: bool = False) -> Any:
-    lu, pivots = a.new_empty(a.mT.shape).mT, a.new_empty(min(a.shape), dtype=torch.int32)
+    lu, pivots = a.new_empty(a.mT.shape).mT, a.new_empty(_shape_of_pivots(a), dtype=torch.int32)
     return _lu_into(a, pivot=pivot, LU=lu, pivots=pivots, info=_infos(a))
 
 

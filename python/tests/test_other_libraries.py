@@ -44,7 +44,7 @@ def imitation(monkeypatch):
     module.cuda = types.SimpleNamespace(
         Device=contextlib.nullcontext, get_current_stream=lambda _: types.SimpleNamespace(ptr=0)
     )
-    for name in ("asarray", "empty", "stack"):
+    for name in ("asarray", "empty", "stack", "tril", "triu"):
         vars(module)[name] = functools.partial(made_by, getattr(np, name))
     monkeypatch.setitem(sys.modules, "cupy", module)
     return module.asarray, HostAsDevice.get
@@ -121,6 +121,39 @@ def test_results_are_of_the_callers_kind(library, seed):
     assert_same(back(tegula.sparse.cg(send(a), send(b), rtol=30 * case.epsilon)), (x, 0), 1000)
     with pytest.raises(ValueError, match="infs or NaNs"):
         tegula.inv(send(a * np.float32("nan")))
+
+
+@pytest.mark.parametrize("shape", [(5, 5), (20, 5, 5), (20, 70, 70), (130, 130)])
+def test_a_repeated_call_has_its_own_data_and_failures(library, shape):
+    send, fetch = library
+    case, n = Case(1), shape[-1]
+    for _ in range(3):
+        a, b = case.entries(*shape), case.entries(*shape)
+        a = a @ a.swapaxes(-1, -2) + n * np.eye(n)
+        assert_same(fetch(tegula.cholesky(send(a), lower=True)), np.linalg.cholesky(a))
+        assert_same(fetch(tegula.solve(send(a), send(b))), np.linalg.solve(a, b))
+        assert_same(fetch(tegula.solve(*[send(a)] * 2)), 0 * a + np.eye(n))
+        assert_same(fetch(tegula.matmul(send(a), send(b))), a @ b)
+        assert_same(fetch(tegula.eigh(send(a))[0]), np.linalg.eigvalsh(a))
+        x = tegula.solve(send(a), send(b), assume_a="lower triangular")
+        assert_same(fetch(x), np.linalg.solve(np.tril(a), b))
+        assert_same(fetch(tegula.eigh(send(a), send(2 * a))[0]), 0 * a[..., 0] + 0.5)
+    a[..., 1, :] = a[..., :, 1] = 0
+    with pytest.raises(np.linalg.LinAlgError):
+        tegula.cholesky(send(a), lower=True)
+    with pytest.raises(np.linalg.LinAlgError):
+        tegula.solve(send(a), send(b))
+    a[..., 0, -1] = np.nan
+    with pytest.raises(ValueError, match="infs or NaNs"):
+        tegula.cholesky(send(a), lower=True)
+
+
+def test_a_member_has_the_same_bits_anywhere_on_the_gpu():
+    cupy = with_gpu("cupy")
+    for n in (9, 30, 70):
+        a = cupy.asarray(Case(1).entries(100, n, n))
+        for function in (tegula.inv, tegula.eigvalsh, tegula.svdvals, lambda a: tegula.qr(a)[0]):
+            assert (function(a)[17] == function(a[16:60])[1]).all()
 
 
 def test_work_on_the_callers_stream_comes_first():

@@ -128,6 +128,51 @@ def test_least_squares(dtype, shape, sides):
                 np.testing.assert_allclose(whole[index], alone, 0, 1e3 * np.finfo(dtype).eps * size)
 
 
+def as_each_alone(function, *arrays, **options):
+    """Results of the whole stack, which takes a few tasks, and of its last member."""
+    before = tasks()
+    together = function(*arrays, **options)
+    assert tasks() - before <= 5
+    return together, function(*(a[-1] for a in arrays), **options)
+
+
+@TYPES
+@pytest.mark.parametrize("flag", [False, True])
+@pytest.mark.parametrize(
+    "structure",
+    ["pos", "sym", "her", "lower triangular", "upper triangular", "diagonal", "tridiagonal"],
+)
+def test_structured_systems(dtype, flag, structure):
+    a, b = entries(dtype, 9, 6, 6) + 12 * np.eye(6, dtype=dtype), entries(dtype, 9, 6, 2)
+    options = {"assume_a": structure, "lower": flag}
+    for together, alone in (
+        as_each_alone(tegula.solve, a, b, **options),
+        as_each_alone(lambda a: tegula.solve(a, b[0, :, 0], transposed=True, **options), a),
+        as_each_alone(tegula.inv, a, **options),
+    ):
+        assert_same(together[-1], alone)
+    a[4, 0, 5] = np.nan
+    with pytest.raises(ValueError, match=r"member \[4\]"):
+        tegula.inv(a, **options)
+
+
+@TYPES
+@pytest.mark.parametrize("kind", [1, 2, 3])
+def test_pairs_subsets_and_reflectors(dtype, kind):
+    a, b = entries(dtype, 9, 6, 6), definite(entries(dtype, 9, 6, 7)[..., 1:])
+    for arrays, options in (
+        ((a, b), {"type": kind, "lower": kind > 1}),
+        ((a, b), {"type": kind, "subset_by_index": [1, 3]}),
+        ((a,), {"subset_by_index": [kind, 5]}),
+    ):
+        (w, v), (values, vectors) = as_each_alone(tegula.eigh, *arrays, **options)
+        assert_same((w[-1], abs(v[-1])), (values, abs(vectors)), 3000)
+    ((v, tau), r), alone = as_each_alone(tegula.qr, a[..., : 2 * kind], mode="raw")
+    assert_same(((v[-1], tau[-1]), r[-1]), alone)
+    with pytest.raises(LinAlgError, match=r"member \[0\]"):
+        tegula.eigh(a, -b, type=kind)
+
+
 def test_a_failure_names_its_member():
     a, b = definite(entries("d", 2, 3, 4, 4)), np.ones(4)
     a[1, 2] = 1

@@ -73,7 +73,7 @@ def test_results_and_gradients_are_pytorchs(device, name, dtype, shape):
     assert not is_taken(both)
 
 
-@pytest.mark.parametrize("name", ["cholesky", "qr", "eigh", "svd"])
+@pytest.mark.parametrize("name", ["cholesky", "solve", "qr", "eigh", "svd"])
 def test_stacks_under_vmap_and_compile(device, name):
     a, function = torch.randn(9, 6, 4, dtype=torch.float64, device=device), FUNCTIONS[name]
     expected = torch.vmap(function)(a), function(a)

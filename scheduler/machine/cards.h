@@ -29,6 +29,13 @@ struct fit {
     struct ladder streamed_cholesky, streamed_tall;
     int64_t cholesky_in_one_tile, emulated_cholesky, streamed_spectral;
 
+    /* A batch's members go in blocks from these orders on: products; eigenproblems and the SVD, in
+     * real single precision and in the others; and all else. */
+    int64_t blocked_product, blocked_spectrum[2], blocked_system;
+    double blocked_share;    /* of the card's rate, that those kernels reach */
+    int64_t without_company; /* the order up to which they beat a call even for one member */
+    int64_t lone_product, lone_cholesky; /* the orders up to which one task is best for those */
+
     /* Members of a plan. */
     int64_t lu_at_once, qr_at_once, joined_update, inverse_by_solving;
 

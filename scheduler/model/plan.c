@@ -1,6 +1,7 @@
 #include "scheduler/model/plan.h"
 
 #include "scheduler/machine/cards.h"
+#include "scheduler/model/members.h"
 
 #include <math.h>
 #include <stdlib.h>

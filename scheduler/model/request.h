@@ -41,6 +41,7 @@ struct cost {
     double results;     /* entries beside those of the largest operand */
     int lapack_passes;  /* over that operand, which LAPACK makes on one core */
     int64_t rows, cols; /* of that operand; if both are left 0, m and the larger of n and k */
+    bool needs_company; /* in a batch, much of a member's work is for one multiprocessor */
 };
 
 struct request;

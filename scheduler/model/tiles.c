@@ -1,7 +1,6 @@
 #include "scheduler/model/tiles.h"
 
 #include "scheduler/machine/cards.h"
-#include "scheduler/model/blocking.h"
 #include "scheduler/model/emulation.h"
 
 #include <math.h>
@@ -204,7 +203,7 @@ static double seconds_on_one_core(const struct request *r, struct cost cost)
  * they are short enough to be cancelled. */
 static struct tiling runs_of_batch(const struct problem *p)
 {
-    const double RUN_BYTES = 8 << 20, FILLING_MEMBERS = 512, LONGEST_RUN = 0.1, SHARE_OF_GPU = 0.02;
+    const double RUN_BYTES = 8 << 20, FILLING_MEMBERS = 512, LONGEST_RUN = 0.1, SHARE_OF_GPU = 0.05;
     const struct machine *m = p->machine;
     const double count = (double)p->cost.cols, cores = fmax(1, m->device[HOST].workers),
                  bytes = (double)(p->cost.rows * entry_size(p->request->precision)) + 1,
@@ -290,41 +289,6 @@ struct tiling tiles_for_sides(struct settings settings, struct tiling of_matrix,
     if ((rows <= SMALL_ORDER || t.executor == INLINE) && settings.tile == AUTOMATIC)
         t.nb = max64(t.nb, LEAST_ENTRIES / max64(1, rows));
     return t;
-}
-
-bool suits_blocks(const struct machine *machine, const struct request *r)
-{
-    (void)machine;
-    const enum tile_shape shape = r->family->cost(r).tiles;
-    const bool fits =
-        shape == DEEP || ((shape == SPECTRAL ? max64(r->m, r->n) : r->m) <= BLOCKED_ROWS &&
-                          r->n + r->k <= BLOCKED_COLUMNS);
-    return fits && min64(r->m, r->n) >= (getenv("TB") ? atoi(getenv("TB")) : 65);
-}
-
-bool goes_alone(const struct machine *machine, const struct request *r)
-{
-    (void)machine;
-    return r->can_go_alone && r->gpus && r->n > 48 &&
-           r->n <= (r->family->cost(r).tiles == DEEP ? 4000 : 12000) && !getenv("TN");
-}
-
-bool suits_batch_kernels(struct settings settings, const struct request *r, struct tiling tiles)
-{
-    enum { ONE_ON_CORES = 24, ONE_ON_GPU = 48, MANY_ON_CORES = 96, MOST_ENTRIES = 1 << 19 };
-    const int64_t order = min64(r->m, r->n), longer = max64(max64(r->m, r->n), r->k);
-    const bool on_cores = tiles.executor == INLINE;
-    if (goes_alone(NULL, r))
-        return true;
-    if (!on_cores && getenv("TA") && suits_blocks(NULL, r))
-        return true;
-    if (r->count < 2)
-        return settings.tile == AUTOMATIC && longer <= (on_cores ? ONE_ON_CORES : ONE_ON_GPU);
-    if (on_cores)
-        return order <= MANY_ON_CORES && order * longer <= MOST_ENTRIES / 4;
-    /* A member has one multiprocessor, where a call has them all. At order 512 it takes as long as
-     * 60 calls. */
-    return order * longer <= min64(MOST_ENTRIES, r->count * 4096);
 }
 
 /* In rows and entries together. Less than the first is not worth a task. The second keeps each of a

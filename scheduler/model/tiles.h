@@ -21,15 +21,6 @@ static inline bool are_long_vectors(int64_t rows, int64_t cols)
 /* So would many short right-hand sides, in the tiles of their matrix. */
 struct tiling tiles_for_sides(struct settings settings, struct tiling of_matrix, int64_t rows);
 
-/* Whether a GPU had better take a batch's members in blocks than each by one team of threads. */
-bool suits_blocks(const struct machine *machine, const struct request *request);
-
-bool goes_alone(const struct machine *machine, const struct request *request);
-
-/* Whether they are quicker for a batch in these runs than a call for each member. */
-bool suits_batch_kernels(struct settings settings, const struct request *request,
-                         struct tiling tiles);
-
 /* How a sparse matrix is cut on this rank, and where it is multiplied. */
 struct sparse_plan {
     int blocks;

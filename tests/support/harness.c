@@ -27,11 +27,19 @@ bool gpu_is_present(void)
     return present > 0;
 }
 
-void need_real_cuda(void)
+bool is_real_cuda(void)
 {
 #ifdef HAVE_CUDA_STAND_IN
-    skip();
+    return false;
+#else
+    return true;
 #endif
+}
+
+void need_real_cuda(void)
+{
+    if (!is_real_cuda())
+        skip();
 }
 
 enum where current_placement(void)

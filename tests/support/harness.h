@@ -59,6 +59,7 @@ int run_suite(const struct suite *suite);
 bool gpu_is_present(void);
 /* Skips a test that is about the real CUDA, or too large for its stand-in. */
 void need_real_cuda(void);
+bool is_real_cuda(void);
 
 enum where current_placement(void);
 bool placement_has_gpu(void);

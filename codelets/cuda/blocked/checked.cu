@@ -24,8 +24,7 @@ __global__ void probe_kernel(int n, members sizes, members sides, members given,
     follow_last_kernel();
     const Columns<T> x(sides), b(given);
     for (int i = own_thread(); i < sides.rows; i += all_threads()) {
-        const unsigned bits = static_cast<unsigned>((i + 1) * (i + 7)) * 2654435761U;
-        const auto random = static_cast<Real<T>>(((bits ^ bits >> 15) * 2246822519U) * 0x1p-31 - 1);
+        const Real<T> random = probe_entry(i);
         b(i, 0) = x(i, 0) =
             as_entry<T>(i < n ? ldexp(random, -exponent_to_whole(sizes, notes, i)) : 0);
         b(i, 1) = x(i, 1);
@@ -85,7 +84,6 @@ template <typename T>
 __global__ void __launch_bounds__(STRIP_THREADS)
     condition_kernel(members lu, members pivots, members sizes, members probe, Notes *notes)
 {
-    constexpr double MARGIN = 10000;
     __shared__ Top<T> top;
     __shared__ double results[WARP];
     __shared__ int places[WARP];
@@ -99,7 +97,7 @@ __global__ void __launch_bounds__(STRIP_THREADS)
     for (int i = own_thread(); i < n; i += all_threads())
         size = fmax(size, static_cast<double>(larger_part(x(i, 0))));
     size = over_block(size, results, [](double p, double q) { return fmax(p, q); });
-    if (status || size * MARGIN < limit)
+    if (status || size * PROBE_MARGIN < limit)
         return;
     int row = 0;
     for (int i = own_thread(); i < n; i += all_threads())

@@ -231,7 +231,7 @@ __global__ void __launch_bounds__(PANEL_THREADS) spread_kernel(const __grid_cons
 
 bool reduce_on_many(Chunk &c, const Reflectors &q, members diagonals)
 {
-    constexpr int LEAST_BLOCKS = 4, FEWEST_SLOTS = 8, STATIC_BYTES = 1024;
+    constexpr int LEAST_BLOCKS = 8, FEWEST_SLOTS = 8, STATIC_BYTES = 1024;
     const int n = q.count, size = static_cast<int>(entry_size(c.run.precision)),
               threads = min(padded(n), PANEL_THREADS);
     const members mail = c.take(INTEGER, 2 * n * size, 1);
