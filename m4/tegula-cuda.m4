@@ -42,6 +42,8 @@ set NVCC to a newer one, or configure --without-cuda])])
     done
     AS_IF([test -z "$cuda_newest"], [AC_MSG_ERROR([$NVCC knows none of these architectures])])
     NVCC_ARCHITECTURES="$NVCC_ARCHITECTURES -gencode=arch=compute_$cuda_newest,code=compute_$cuda_newest"
+    # That takes a third off the wheel's kernels. Some of CUDA 12's drivers cannot read it.
+    AS_VERSION_COMPARE([$cuda_version], [12.99], [], [], [NVCC_ARCHITECTURES="$NVCC_ARCHITECTURES --compress-mode=size"])
     AC_DEFINE([HAVE_CUDA], [1], [Define if GPUs are supported.])
   ], [test $starpu_cuda = yes], [
     # StarPU still counts the GPUs, and so must we.
