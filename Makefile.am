@@ -261,6 +261,7 @@ libinside_la_SOURCES = \
 	scheduler/machine/thread_limit.c scheduler/machine/thread_limit.h \
 	scheduler/model/blocking.c scheduler/model/blocking.h \
 	scheduler/model/emulation.c scheduler/model/emulation.h \
+	scheduler/model/member_limits.h \
 	scheduler/model/members.c scheduler/model/members.h \
 	scheduler/model/order.c scheduler/model/order.h \
 	scheduler/model/placement.c scheduler/model/placement.h \
@@ -313,19 +314,19 @@ libinside_la_SOURCES += \
 	codelets/cuda/batch.cu \
 	codelets/cuda/blocked/checked.cu \
 	codelets/cuda/blocked/cholesky.cu \
-	codelets/cuda/blocked/chunk.cu \
 	codelets/cuda/blocked/chunk.cuh \
 	codelets/cuda/blocked/copies.cu \
 	codelets/cuda/blocked/copies.cuh \
 	codelets/cuda/blocked/divide.cu \
 	codelets/cuda/blocked/lu.cu \
+	codelets/cuda/blocked/methods.cu \
 	codelets/cuda/blocked/panel.cuh \
 	codelets/cuda/blocked/pivots.cuh \
 	codelets/cuda/blocked/products.cu \
 	codelets/cuda/blocked/qr.cu \
 	codelets/cuda/blocked/reflectors.cuh \
 	codelets/cuda/blocked/spectra.cu \
-	codelets/cuda/blocked/spectra.cuh \
+	codelets/cuda/blocked/stages.cuh \
 	codelets/cuda/blocked/strip.cuh \
 	codelets/cuda/blocked/tile.cuh \
 	codelets/cuda/blocked/triangle.cuh \
@@ -458,7 +459,7 @@ AM_V_NVCC_0 = @echo "  NVCC    " $@;
 $(patsubst %.cu,%.lo,$(filter %.cu,$(libinside_la_SOURCES))): codelets/block.h codelets/entry.h \
 	codelets/entry_rules.h codelets/reduction.h codelets/cuda/kernels.h scheduler/base/common.h scheduler/model/blocking.h \
 	codelets/band.h codelets/bisection.h codelets/guarded_solve.h codelets/leaf.h codelets/secular.h codelets/secular_phases.h \
-	codelets/krylov_steps.h codelets/residues.h codelets/sparse.h tiles/sparse_shape.h codelets/batch/run.h \
+	codelets/krylov_steps.h codelets/residues.h codelets/sparse.h tiles/sparse_shape.h codelets/batch/run.h scheduler/model/member_limits.h \
 	$(filter-out codelets/cuda/blocked/%,$(filter %.cuh,$(libinside_la_SOURCES)))
 $(patsubst %.cu,%.lo,$(filter codelets/cuda/blocked/%.cu,$(libinside_la_SOURCES))): \
 	$(filter codelets/cuda/blocked/%.cuh,$(libinside_la_SOURCES))

@@ -35,8 +35,8 @@ STEP VECTOR PART(_load)(struct members a, int count, bool only_lower, VECTOR to[
             const REAL *entry = (const REAL *)a.data + i * a.down + j * a.across;
             VECTOR x = {0};
             UNROLLED
-                for (int lane = 0; lane < LANES; lane++)
-                    x[lane] = entry[offsets[lane]];
+            for (int lane = 0; lane < LANES; lane++)
+                x[lane] = entry[offsets[lane]];
             to[i * ld + j] = x;
             nothing += x * 0;
         }
@@ -76,8 +76,8 @@ STEP MASK PART(_cholesky)(const struct batch_run *run, VECTOR l[])
     for (int j = 0; j < n; j++) {
         VECTOR *row = l + (int64_t)j * n, root = PART(_less_products)(row[j], row, row, 1, j);
         UNROLLED
-            for (int lane = 0; lane < LANES; lane++)
-                root[lane] = (REAL) _Generic((REAL)0, float : sqrtf, double : sqrt)(root[lane]);
+        for (int lane = 0; lane < LANES; lane++)
+            root[lane] = (REAL) _Generic((REAL)0, float : sqrtf, double : sqrt)(root[lane]);
         const VECTOR inverse = 1 / (row[j] = root);
         nothing += inverse * 0;
         for (VECTOR *below = row + n; below < l + (int64_t)n * n; below += n)

@@ -10,6 +10,7 @@
 #include "codelets/residues.h"
 #include "codelets/secular.h"
 #include "codelets/sparse.h"
+#include "scheduler/model/member_limits.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -9,9 +9,6 @@
 /* The diagonals between the two stages, and the order of a leaf of divide and conquer at most. */
 enum { BAND = 64, LARGEST_LEAF = 256 };
 
-/* The most that a batch's member may have, if a GPU is to take it in blocks. */
-enum { BLOCKED_ROWS = 2048, BLOCKED_COLUMNS = 1 << 18 };
-
 struct blocking {
     int64_t column;         /* of a Hermitian matrix on its way to a band */
     int64_t deferred;       /* the columns whose two-sided updates are made together */

@@ -1,7 +1,7 @@
 #include "scheduler/model/members.h"
 
 #include "scheduler/machine/cards.h"
-#include "scheduler/model/blocking.h"
+#include "scheduler/model/member_limits.h"
 #include "scheduler/model/tiles.h"
 
 #include <math.h>

@@ -48,13 +48,13 @@ __global__ void __launch_bounds__(LINE_THREADS)
     for (int first = own_thread() / LINES; first < n; first += COUNT * ALONG) {
         T entries[COUNT], unknowns[JUDGED][COUNT];
         load_line(a, i, first, n, entries);
-        UNROLLED(c, JUDGED)
-            UNROLLED(e, COUNT)
+        FOR_EACH(c, JUDGED)
+            FOR_EACH(e, COUNT)
                 unknowns[c][e] = x(min(first + e * ALONG, n - 1), c);
-        UNROLLED(e, COUNT) {
+        FOR_EACH(e, COUNT) {
             const T z = times_two_to(exponent, entries[e]);
             sum += IS_COMPLEX<T> ? sqrt(squared_modulus(z)) : fabs(real_part(z));
-            UNROLLED(c, JUDGED) {
+            FOR_EACH(c, JUDGED) {
                 const T y = unknowns[c][e];
                 products[c] = plus_product(products[c], converted<Wide>(z), converted<Wide>(y));
                 largest[c] = fmax(largest[c], fmax(fabs(real_part(y)), fabs(imaginary_part(y))));
@@ -121,7 +121,7 @@ __global__ void __launch_bounds__(STRIP_THREADS)
 
 } // namespace
 
-void solve_checked(Chunk &c)
+void blocked_checked_solve(Chunk &c)
 {
     const enum precision precision = c.run.precision;
     const members a = c.run.operand[GIVEN], result = c.run.operand[RESULT];

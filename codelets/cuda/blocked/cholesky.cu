@@ -30,7 +30,7 @@ __global__ void __launch_bounds__(PANEL_THREADS)
         for (int k = first; k < min(first + WIDTH, panel.cols); k++) {
             T *column = columns[k % 2], l[OWN_ROWS];
             if (g.row(0) < PANEL)
-                UNROLLED(r, g.RUN)
+                FOR_EACH(r, g.RUN)
                     column[g.row(r)] = g.at[0][r];
             __syncthreads();
             const Real<T> pivot = real_part(column[k]), inverse = inverse_root(pivot),
@@ -40,7 +40,7 @@ __global__ void __launch_bounds__(PANEL_THREADS)
             FOR_OWN_ROWS(r)
                 l[r] = times(inverse, g.at[0][r]);
             g.eliminate(l, [&](int j) { return times(inverse, conjugate(column[k + j])); });
-            UNROLLED(r, g.RUN)
+            FOR_EACH(r, g.RUN)
                 l[r] = g.row(r) == k ? as_entry<T>(root) : l[r];
             g.write(k, l);
         }

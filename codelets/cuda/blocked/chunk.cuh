@@ -105,6 +105,7 @@ inline members adjoint_of(members a)
 
 void blocked_cholesky(Chunk &c);
 void blocked_lu(Chunk &c);
+void blocked_checked_solve(Chunk &c);
 void blocked_substitution(Chunk &c);
 void blocked_qr(Chunk &c);
 void blocked_eigenpairs(Chunk &c);
@@ -128,7 +129,7 @@ void refuse_singular(Chunk &c, members a);
 
 /* ---- On the device */
 
-#define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
+#define FOR_EACH(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 
 template <typename T> using Real = typename RealOf<T>::type;
 template <typename T> constexpr bool IS_COMPLEX = sizeof(T) > sizeof(Real<T>);

@@ -14,7 +14,7 @@ __global__ void __launch_bounds__(LINE_THREADS)
     for (int first = own_thread() / LINES; first < end; first += AHEAD<T> * ALONG) {
         T entries[AHEAD<T>];
         load_line(a, i, first, end, entries);
-        UNROLLED(e, AHEAD<T>) {
+        FOR_EACH(e, AHEAD<T>) {
             const T z = part == LOWER && i == first + e * ALONG ? without_imaginary_part(entries[e])
                                                                 : entries[e];
             most = is_finite_entry(z) ? fmax(most, larger_part(z)) : most;
@@ -35,7 +35,7 @@ __device__ void read_entries(const Copy &how, int i, int first, int end, T (&ent
     if (IS_COMPLEX<T> && how.from_reals) {
         Real<T> reals[AHEAD<T>];
         load_line(Matrix<Real<T>>(how.from), i, first, end, reals);
-        UNROLLED(e, AHEAD<T>)
+        FOR_EACH(e, AHEAD<T>)
             entries[e] = as_entry<T>(reals[e]);
     } else {
         load_line(Matrix<T>(how.from), i, first, end, entries);
@@ -50,7 +50,7 @@ __device__ void mirror(const Copy &how, int i, int first, int end, T (&entries)[
     a.down = how.from.across;
     a.across = how.from.down;
     load_line(a, i, first, end, column);
-    UNROLLED(e, AHEAD<T>) {
+    FOR_EACH(e, AHEAD<T>) {
         const int j = first + e * ALONG;
         const T z = j > i    ? conjugate(column[e])
                     : j == i ? without_imaginary_part(entries[e])
@@ -67,7 +67,7 @@ __device__ void add_exponents(const members &sizes, int sign, int i, int first, 
     if (!sizes.data || (sizes.down && i >= sizes.rows))
         return;
     load_line(Matrix<int>(sizes), i, first, sizes.across ? sizes.cols : INT32_MAX, own);
-    UNROLLED(e, COUNT)
+    FOR_EACH(e, COUNT)
         sums[e] += sign * exponent_of(own[e]);
 }
 
@@ -79,7 +79,7 @@ __device__ void rescale(const Copy &how, int i, int first, T (&entries)[AHEAD<T>
         return;
     add_exponents(how.up, 1, i, first, exponents);
     add_exponents(how.down, -1, i, first, exponents);
-    UNROLLED(e, AHEAD<T>)
+    FOR_EACH(e, AHEAD<T>)
         entries[e] = times_two_to(exponents[e], entries[e]);
 }
 
@@ -106,13 +106,13 @@ __global__ void __launch_bounds__(LINE_THREADS, 8)
         if (status >= how.spares_from)
             return;
         if (how.looks_at_all)
-            UNROLLED(e, AHEAD<T>)
+            FOR_EACH(e, AHEAD<T>)
                 nothing = nothing + times(Real<T>(), entries[e]);
         if (how.part != GENERAL)
-            UNROLLED(e, AHEAD<T>)
+            FOR_EACH(e, AHEAD<T>)
                 entries[e] =
                     (e * ALONG >= start - first) & (e * ALONG < end - first) ? entries[e] : T();
-        UNROLLED(e, AHEAD<T>)
+        FOR_EACH(e, AHEAD<T>)
             nothing = nothing + times(Real<T>(), entries[e]);
         if (!IS_PLAIN) {
             const bool is_dropped = how.not_finite && !how.spares_from && !is_finite_entry(nothing),
@@ -120,15 +120,15 @@ __global__ void __launch_bounds__(LINE_THREADS, 8)
             if (how.rest == Copy::MIRRORED)
                 mirror(how, i, first, given, entries);
             if (is_dropped || has_one)
-                UNROLLED(e, AHEAD<T>)
+                FOR_EACH(e, AHEAD<T>)
                     entries[e] = as_entry<T>(has_one && e * ALONG == i - first);
             rescale(how, i, first, entries);
             if (how.alpha.re != 1 || how.alpha.im != 0)
-                UNROLLED(e, AHEAD<T>)
+                FOR_EACH(e, AHEAD<T>)
                     entries[e] = narrowed<T>(how.alpha) * entries[e];
         }
         T *place = to.at + i * to.down + first * to.across;
-        UNROLLED(e, AHEAD<T>) {
+        FOR_EACH(e, AHEAD<T>) {
             if ((e * ALONG >= first_written - first) & (e * ALONG < written - first))
                 *place = to.conjugated ? conjugate(entries[e]) : entries[e];
             place += ALONG * to.across;

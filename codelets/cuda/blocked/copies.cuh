@@ -113,14 +113,14 @@ __device__ void load_line(Matrix<T> a, int i, int first, int end, T (&entries)[C
 {
     const T *place = a.at + i * a.down + first * a.across;
     const int rest = end - first;
-    UNROLLED(e, COUNT) {
+    FOR_EACH(e, COUNT) {
         entries[e] = T();
         if (e * ALONG < rest)
             entries[e] = *place;
         place += ALONG * a.across;
     }
     if constexpr (IS_COMPLEX<T>)
-        UNROLLED(e, COUNT)
+        FOR_EACH(e, COUNT)
             entries[e] = a.conjugated ? conjugate(entries[e]) : entries[e];
 }
 

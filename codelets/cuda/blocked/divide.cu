@@ -2,7 +2,7 @@
  * Where that would leave most of the GPU idle, a row of a large merge has a warp. */
 #include "codelets/bisection.h"
 #include "codelets/cuda/blocked/copies.cuh"
-#include "codelets/cuda/blocked/spectra.cuh"
+#include "codelets/cuda/blocked/stages.cuh"
 #include "codelets/leaf.h"
 
 namespace

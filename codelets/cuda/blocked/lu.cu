@@ -77,16 +77,16 @@ __device__ unsigned largest_in_warp(unsigned x)
 template <bool HAS_LOW, int COUNT> __device__ Claim best_claim(const Claim (&claims)[COUNT])
 {
     Claim best = {};
-    UNROLLED(r, COUNT)
+    FOR_EACH(r, COUNT)
         best.size.high = max(best.size.high, claims[r].size.high);
     best.size.high = largest_in_warp(best.size.high);
     if (HAS_LOW) {
-        UNROLLED(r, COUNT)
+        FOR_EACH(r, COUNT)
             if (claims[r].size.high == best.size.high)
                 best.size.low = max(best.size.low, claims[r].size.low);
         best.size.low = largest_in_warp(best.size.low);
     }
-    UNROLLED(r, COUNT)
+    FOR_EACH(r, COUNT)
         if (claims[r].size.high == best.size.high && claims[r].size.low == best.size.low)
             best.tag = max(best.tag, claims[r].tag);
     best.tag = largest_in_warp(best.tag);
@@ -294,8 +294,6 @@ void factor_by_lu(Chunk &c, members a, int m, int n, members pivots)
 
 void blocked_lu(Chunk &c)
 {
-    if (c.run.options & IS_CHECKED)
-        return solve_checked(c);
     const members a = c.run.operand[GIVEN], result = c.run.operand[RESULT],
                   list = c.run.operand[LIST];
     const int m = a.rows, n = a.cols, order = min(m, n), sides = result.data ? result.cols : 0;

@@ -14,8 +14,8 @@ inline int threads_for_panel(int rows)
     return padded(rows / OWN_ROWS);
 }
 
-#define FOR_OWN_ROWS(r) UNROLLED(r, OWN_ROWS)
-#define FOR_GROUP(j) UNROLLED(j, Group<T>::WIDTH)
+#define FOR_OWN_ROWS(r) FOR_EACH(r, OWN_ROWS)
+#define FOR_GROUP(j) FOR_EACH(j, Group<T>::WIDTH)
 
 /* Sums each of COUNT values over the warp. A lane passes on half of its values at each step, and
  * ends with the sum whose number is in its highest bits. */
@@ -54,10 +54,10 @@ template <typename T> struct Group {
     __device__ void read(int k, T (&column)[OWN_ROWS]) const
     {
         const T *first = own + k * ld;
-        UNROLLED(p, OWN_ROWS / RUN) {
+        FOR_EACH(p, OWN_ROWS / RUN) {
             const Piece<T> piece =
                 row(p * RUN) < rows ? piece_at(first + p * RUN * WARP) : Piece<T>();
-            UNROLLED(e, RUN)
+            FOR_EACH(e, RUN)
                 column[p * RUN + e] = piece.at[e];
         }
     }
@@ -65,9 +65,9 @@ template <typename T> struct Group {
     __device__ void write(int k, const T (&column)[OWN_ROWS]) const
     {
         T *first = own + k * ld;
-        UNROLLED(p, OWN_ROWS / RUN) {
+        FOR_EACH(p, OWN_ROWS / RUN) {
             Piece<T> piece;
-            UNROLLED(e, RUN)
+            FOR_EACH(e, RUN)
                 piece.at[e] = column[p * RUN + e];
             if (row(p * RUN) < rows)
                 piece_at(first + p * RUN * WARP) = piece;
@@ -88,12 +88,12 @@ template <typename T> struct Group {
 #pragma unroll 1
         for (int first = 0; first < terms; first += AHEAD) {
             T factors[AHEAD][OWN_ROWS];
-            UNROLLED(k, AHEAD)
+            FOR_EACH(k, AHEAD)
                 read(first + k, factors[k]);
-            UNROLLED(k, AHEAD)
+            FOR_EACH(k, AHEAD)
                 change(first + k, factors[k]);
             FOR_GROUP(j)
-                UNROLLED(k, AHEAD) {
+                FOR_EACH(k, AHEAD) {
                     const T z = top(first + k, j);
                     FOR_OWN_ROWS(r)
                         at[j][r] = minus_product(at[j][r], factors[k][r], z);
@@ -109,7 +109,7 @@ template <typename T> struct Group {
     /* Subtracts the product of a column and of entry(j), and drops the first column. */
     template <typename Row> __device__ void eliminate(const T (&column)[OWN_ROWS], Row entry)
     {
-        UNROLLED(j, WIDTH - 1) {
+        FOR_EACH(j, WIDTH - 1) {
             const T z = entry(j + 1);
             FOR_OWN_ROWS(r)
                 at[j][r] = minus_product(at[j + 1][r], column[r], z);

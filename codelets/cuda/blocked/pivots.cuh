@@ -8,8 +8,6 @@
  * eliminations. The pivots are LAPACK's. */
 void factor_by_lu(Chunk &c, members a, int m, int n, members pivots);
 
-void solve_checked(Chunk &c);
-
 /* Finds the row that the interchanges bring to each place. Returns to thread 0 the first pivot that
  * is no row, counted from 1. `order` has room for two lists. */
 __device__ inline int find_order(const members &pivots, short order[])

@@ -31,25 +31,25 @@ __global__ void __launch_bounds__(THREADS, 4)
         return own[8 * r * c.down + (j % 2 + j / 2 * 8) * c.across];
     };
     if (p.beta.re != 0 || p.beta.im != 0)
-        UNROLLED(j, Own::EACH)
-            UNROLLED(r, Own::EACH) {
+        FOR_EACH(j, Own::EACH)
+            FOR_EACH(r, Own::EACH) {
                 const T z = is_inside(r, j) ? entry(r, j) : T();
                 t.at[r][j] = converted<Sum<T>>(beta * (c.conjugated ? conjugate(z) : z));
             }
-    UNROLLED(r, Own::EACH)
+    FOR_EACH(r, Own::EACH)
         rows[r] = a.at + min(row + Own::row(r), p.c.rows - 1) * a.down +
                   (first + Own::term(0)) * a.across;
-    UNROLLED(h, 2)
+    FOR_EACH(h, 2)
         cols[h] = b.at + min(col + Own::right_col(h), p.c.cols - 1) * b.across +
                   (first + Own::term(0)) * b.down;
 #pragma unroll 1
     for (int rest = terms; rest > 0; rest -= Own::TERMS) {
-        UNROLLED(d, Own::AHEAD) {
-            UNROLLED(r, Own::EACH) {
+        FOR_EACH(d, Own::AHEAD) {
+            FOR_EACH(r, Own::EACH) {
                 t.left[d][r] = Own::term(d) < rest ? *rows[r] : T();
                 rows[r] += 4 * a.across;
             }
-            UNROLLED(h, 2) {
+            FOR_EACH(h, 2) {
                 t.right[d][h] = Own::term(d) < rest ? *cols[h] : T();
                 cols[h] += 4 * b.down;
             }
@@ -58,8 +58,8 @@ __global__ void __launch_bounds__(THREADS, 4)
         t.change_right([&](int, int, T &z) { z = alpha * (b.conjugated ? conjugate(z) : z); });
         t.add_terms();
     }
-    UNROLLED(j, Own::EACH)
-        UNROLLED(r, Own::EACH) {
+    FOR_EACH(j, Own::EACH)
+        FOR_EACH(r, Own::EACH) {
             const T z = converted<T>(t.at[r][j]);
             if (is_inside(r, j))
                 entry(r, j) = c.conjugated ? conjugate(z) : z;

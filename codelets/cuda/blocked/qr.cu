@@ -69,13 +69,13 @@ template <typename T> __device__ T reflect_group(Group<T> &g, Exchange<T> &excha
     T sum = sum_each<WIDTH>(products);
     if (own_lane() % (WARP / WIDTH) == 0)
         exchange.sums[own_warp()][own_lane() / (WARP / WIDTH)] = sum;
-    UNROLLED(r, g.RUN)
+    FOR_EACH(r, g.RUN)
         if (g.row(r) == k)
             FOR_GROUP(j)
                 exchange.row[j][0] = g.at[j][r];
     __syncthreads();
     sum = T();
-    UNROLLED(e, PANEL_WARPS * WIDTH / WARP) {
+    FOR_EACH(e, PANEL_WARPS * WIDTH / WARP) {
         const int warp = own_lane() / WIDTH + e * (WARP / WIDTH);
         sum = sum + (warp < all_warps() ? exchange.sums[warp][own] : T());
     }
@@ -86,7 +86,7 @@ template <typename T> __device__ T reflect_group(Group<T> &g, Exchange<T> &excha
     T kept[OWN_ROWS];
     FOR_OWN_ROWS(r)
         kept[r] = v[r] = h.scale * v[r];
-    UNROLLED(r, g.RUN) {
+    FOR_EACH(r, g.RUN) {
         v[r] = g.row(r) == k ? as_entry<T>(1) : v[r];
         kept[r] = g.row(r) > k ? v[r] : g.row(r) == k ? as_entry<T>(h.beta) : g.at[0][r];
     }
@@ -117,7 +117,7 @@ __global__ void __launch_bounds__(PANEL_THREADS)
         g.catch_up(
             first, [&](int k, int j) { return top.strip[WIDTH + j][k]; },
             [&](int k, T(&column)[OWN_ROWS]) {
-                UNROLLED(r, g.RUN)
+                FOR_EACH(r, g.RUN)
                     v.mask(g.row(r), k, column[r]);
             });
 #pragma unroll 1

@@ -1,7 +1,7 @@
 /* Eigenpairs and the SVD. One block of threads reduces a member to two diagonals, as LAPACK's latrd
  * and labrd do: during a launch the matrix is A - P Q^H, and each reflector adds columns to P and
  * Q. A product then subtracts those. */
-#include "codelets/cuda/blocked/spectra.cuh"
+#include "codelets/cuda/blocked/stages.cuh"
 
 #include "codelets/cuda/blocked/copies.cuh"
 
@@ -25,14 +25,14 @@ __device__ void multiply_adjoint(Columns<T> a, int rows, int first, int cols, co
 #pragma unroll 1
         for (int i = 0; i < rows; i += PIECES * DOWN * LENGTH) {
             Piece<T> p[PIECES] = {}, q[PIECES] = {};
-            UNROLLED(d, PIECES)
+            FOR_EACH(d, PIECES)
                 if (d * DOWN * LENGTH < rows - top - i)
                     p[d] = piece_at(column + i + d * DOWN * LENGTH);
-            UNROLLED(d, PIECES)
+            FOR_EACH(d, PIECES)
                 if (d * DOWN * LENGTH < rows - top - i)
                     q[d] = piece_at(x + top + i + d * DOWN * LENGTH);
-            UNROLLED(d, PIECES)
-                UNROLLED(e, LENGTH)
+            FOR_EACH(d, PIECES)
+                FOR_EACH(e, LENGTH)
                     sums[e % 2] = plus_product(sums[e % 2], conjugate(p[d].at[e]), q[d].at[e]);
         }
         const T sum = sum_in_warp<DOWN>(sums[0] + sums[1]);
@@ -57,14 +57,14 @@ __device__ void multiply_plain(Columns<T> a, int rows, int first, int cols, X x,
             const T *place = &a(i, j);
             Piece<T> p[PIECES] = {};
             T factors[PIECES] = {};
-            UNROLLED(d, PIECES)
+            FOR_EACH(d, PIECES)
                 if (d * ACROSS < cols - j)
                     p[d] = piece_at(place + d * ACROSS * a.ld);
-            UNROLLED(d, PIECES)
+            FOR_EACH(d, PIECES)
                 if (d * ACROSS < cols - j)
                     factors[d] = x(j + d * ACROSS);
-            UNROLLED(d, PIECES)
-                UNROLLED(e, LENGTH)
+            FOR_EACH(d, PIECES)
+                FOR_EACH(e, LENGTH)
                     sums[e] = plus_product(sums[e], p[d].at[e], factors[d]);
         }
 #pragma unroll

@@ -25,9 +25,9 @@ template <typename T> struct alignas(16) Top {
 #pragma unroll 1
         for (int k = AHEAD * own_warp(); k < PANEL; k += AHEAD * all_warps()) {
             T z[AHEAD];
-            UNROLLED(e, AHEAD)
+            FOR_EACH(e, AHEAD)
                 z[e] = a(own_lane(), k + e);
-            UNROLLED(e, AHEAD)
+            FOR_EACH(e, AHEAD)
                 (transposes ? triangle[own_lane()][k + e] : triangle[k + e][own_lane()]) =
                     conjugates ? conjugate(z[e]) : z[e];
         }
@@ -107,8 +107,8 @@ template <typename T> struct alignas(16) Top {
 #pragma unroll 1
         for (int warp = 0; warp < all_warps() && TERMS * warp < terms; warp++) {
             if (warp == own_warp())
-                UNROLLED(c, t.EACH)
-                    UNROLLED(r, t.EACH) {
+                FOR_EACH(c, t.EACH)
+                    FOR_EACH(r, t.EACH) {
                         T &sum = strip[t.col(c)][t.row(r)];
                         sum = (warp ? sum : T()) + converted<T>(t.at[r][c]);
                     }

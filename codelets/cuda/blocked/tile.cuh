@@ -73,20 +73,20 @@ template <typename T, int RUN = Piece<T>::LENGTH> struct Tile {
     /* The next three load TERMS terms of a factor. */
     __device__ void load_left(Columns<T> a)
     {
-        UNROLLED(d, AHEAD)
-            UNROLLED(p, EACH / RUN) {
+        FOR_EACH(d, AHEAD)
+            FOR_EACH(p, EACH / RUN) {
                 const Piece<T> piece = piece_at(&a(row(0), term(d)) + 8 * RUN * p);
-                UNROLLED(e, RUN)
+                FOR_EACH(e, RUN)
                     left[d][p * RUN + e] = piece.at[e];
             }
     }
 
     __device__ void load_left_transposed(Columns<T> a)
     {
-        UNROLLED(r, EACH)
-            UNROLLED(p, AHEAD / RUN) {
+        FOR_EACH(r, EACH)
+            FOR_EACH(p, AHEAD / RUN) {
                 const Piece<T> piece = piece_at(&a(term(0), row(r)) + 4 * RUN * p);
-                UNROLLED(e, RUN)
+                FOR_EACH(e, RUN)
                     left[p * RUN + e][r] = piece.at[e];
             }
     }
@@ -94,11 +94,11 @@ template <typename T, int RUN = Piece<T>::LENGTH> struct Tile {
     /* The last column stands in for those that B lacks. */
     __device__ void load_right(const T *b, int ld, int cols)
     {
-        UNROLLED(h, 2)
-            UNROLLED(p, AHEAD / RUN) {
+        FOR_EACH(h, 2)
+            FOR_EACH(p, AHEAD / RUN) {
                 const Piece<T> piece =
                     piece_at(b + (term(0) + min(right_col(h), cols - 1) * ld) + 4 * RUN * p);
-                UNROLLED(e, RUN)
+                FOR_EACH(e, RUN)
                     right[p * RUN + e][h] = piece.at[e];
             }
     }
@@ -106,23 +106,23 @@ template <typename T, int RUN = Piece<T>::LENGTH> struct Tile {
     /* Calls change(i, k, entry) for this lane's of the left factor. */
     template <typename Change> __device__ void change_left(Change change)
     {
-        UNROLLED(d, AHEAD)
-            UNROLLED(r, EACH)
+        FOR_EACH(d, AHEAD)
+            FOR_EACH(r, EACH)
                 change(row(r), term(d), left[d][r]);
     }
 
     template <typename Change> __device__ void change_right(Change change)
     {
-        UNROLLED(d, AHEAD)
-            UNROLLED(h, 2)
+        FOR_EACH(d, AHEAD)
+            FOR_EACH(h, 2)
                 change(term(d), right_col(h), right[d][h]);
     }
 
     __device__ void add_terms()
     {
 #if __CUDA_ARCH__ == 900
-        UNROLLED(d, AHEAD)
-            UNROLLED(e, 4) {
+        FOR_EACH(d, AHEAD)
+            FOR_EACH(e, 4) {
                 const int r = e & 2, c = e % 2 * 2;
                 mma(at[r][c], at[r][c + 1], at[r + 1][c], at[r + 1][c + 1],
                     converted<Sum<T>>(left[d][r]), converted<Sum<T>>(left[d][r + 1]),
@@ -131,13 +131,13 @@ template <typename T, int RUN = Piece<T>::LENGTH> struct Tile {
 #else
 #pragma unroll 1
         for (int k = 0; k < 4; k++)
-            UNROLLED(d, AHEAD) {
+            FOR_EACH(d, AHEAD) {
                 T x[EACH];
-                UNROLLED(r, EACH)
+                FOR_EACH(r, EACH)
                     x[r] = from_lane(left[d][r], own_lane() / 4 * 4 + k);
-                UNROLLED(c, EACH) {
+                FOR_EACH(c, EACH) {
                     const T y = from_lane(right[d][c / 2], col(c % 2) * 4 + k);
-                    UNROLLED(r, EACH)
+                    FOR_EACH(r, EACH)
                         at[r][c] = plus_product(at[r][c], x[r], y);
                 }
             }
@@ -146,20 +146,20 @@ template <typename T, int RUN = Piece<T>::LENGTH> struct Tile {
 
     __device__ void load(Columns<T> x, int cols)
     {
-        UNROLLED(c, EACH)
-            UNROLLED(p, EACH / RUN) {
+        FOR_EACH(c, EACH)
+            FOR_EACH(p, EACH / RUN) {
                 const Piece<T> piece = piece_at(&x(row(0), min(col(c), cols - 1)) + 8 * RUN * p);
-                UNROLLED(e, RUN)
+                FOR_EACH(e, RUN)
                     at[p * RUN + e][c] = converted<Sum<T>>(piece.at[e]);
             }
     }
 
     __device__ void store(Columns<T> x, int cols) const
     {
-        UNROLLED(c, EACH)
-            UNROLLED(p, EACH / RUN) {
+        FOR_EACH(c, EACH)
+            FOR_EACH(p, EACH / RUN) {
                 Piece<T> piece;
-                UNROLLED(e, RUN)
+                FOR_EACH(e, RUN)
                     piece.at[e] = converted<T>(at[p * RUN + e][c]);
                 if (col(c) < cols)
                     piece_at(&x(row(0), col(c)) + 8 * RUN * p) = piece;

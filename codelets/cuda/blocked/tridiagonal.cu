@@ -4,7 +4,7 @@
  * them makes the next reflector for itself. One pass over its columns then applies the last
  * reflector and multiplies by the next. */
 #include "codelets/cuda/blocked/panel.cuh"
-#include "codelets/cuda/blocked/spectra.cuh"
+#include "codelets/cuda/blocked/stages.cuh"
 #include "codelets/cuda/mailbox.cuh"
 
 namespace
@@ -18,7 +18,7 @@ template <typename T> struct alignas(sizeof(T) > 4 ? 16 : 8) Letter {
     {
         unsigned data[WORDS];
         memcpy(data, &z, sizeof z);
-        UNROLLED(k, WORDS)
+        FOR_EACH(k, WORDS)
             post(words[k], stamp, data[k]);
     }
 
@@ -29,7 +29,7 @@ template <typename T> struct alignas(sizeof(T) > 4 ? 16 : 8) Letter {
         unsigned data[WORDS];
         bool is_there = true;
         peek(words, seen);
-        UNROLLED(k, WORDS) {
+        FOR_EACH(k, WORDS) {
             data[k] = static_cast<unsigned>(seen[k]);
             is_there &= seen[k] >> 32 == stamp;
         }

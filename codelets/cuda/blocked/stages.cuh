@@ -1,6 +1,6 @@
 /* The stages of eigenproblems and of the SVD that have files of their own. */
-#ifndef TEGULA_CODELETS_CUDA_BLOCKED_SPECTRA_CUH
-#define TEGULA_CODELETS_CUDA_BLOCKED_SPECTRA_CUH
+#ifndef TEGULA_CODELETS_CUDA_BLOCKED_STAGES_CUH
+#define TEGULA_CODELETS_CUDA_BLOCKED_STAGES_CUH
 
 #include "codelets/cuda/blocked/reflectors.cuh"
 

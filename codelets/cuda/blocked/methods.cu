@@ -33,7 +33,7 @@ void take_steps(Chunk &c)
     if (c.memory)
         c.error = cudaMemsetAsync(c.notes, 0, c.run.count * sizeof(Notes),
                                   static_cast<cudaStream_t>(c.stream));
-    methods[c.run.method](c);
+    (c.run.options & IS_CHECKED ? blocked_checked_solve : methods[c.run.method])(c);
 }
 
 } // namespace

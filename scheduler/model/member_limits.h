@@ -1,0 +1,8 @@
+/* The most that a batch's member may have, if a GPU is to take it in blocks. This header is C and
+ * CUDA C++. */
+#ifndef TEGULA_SCHEDULER_MODEL_MEMBER_LIMITS_H
+#define TEGULA_SCHEDULER_MODEL_MEMBER_LIMITS_H
+
+enum { BLOCKED_ROWS = 2048, BLOCKED_COLUMNS = 1 << 18 };
+
+#endif
