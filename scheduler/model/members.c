@@ -5,7 +5,6 @@
 #include "scheduler/model/tiles.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 bool suits_blocks(const struct machine *machine, const struct request *r)
 {
@@ -14,9 +13,8 @@ bool suits_blocks(const struct machine *machine, const struct request *r)
     const enum tile_shape shape = cost.tiles;
     if (shape == DEEP)
         return min64(r->m, r->k) >= fit->blocked_product;
-    const int64_t least = getenv("TB")        ? atoi(getenv("TB"))
-                          : shape == SPECTRAL ? fit->blocked_spectrum[r->precision != FLOAT]
-                                              : fit->blocked_system;
+    const int64_t least =
+        shape == SPECTRAL ? fit->blocked_spectrum[r->precision != FLOAT] : fit->blocked_system;
     return min64(r->m, r->n) >= least && r->n + r->k <= BLOCKED_COLUMNS &&
            max64(r->m, cost.rows) <= BLOCKED_ROWS;
 }
@@ -63,6 +61,6 @@ bool suits_batch_kernels(const struct machine *machine, struct settings settings
     if (goes_alone(machine, r))
         return true;
     if (suits_blocks(machine, r))
-        return getenv("TA") || blocks_beat_calls(machine, r);
+        return blocks_beat_calls(machine, r);
     return order * longer <= min64(MOST_ENTRIES, r->count * ENTRIES_OF_A_CALL);
 }

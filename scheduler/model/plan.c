@@ -4,7 +4,6 @@
 #include "scheduler/model/members.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* Streams keep no tile on the GPU between calls. A tile-level matrix up to this size is copied
  * again in about the time that StarPU would add. */
@@ -82,11 +81,9 @@ static void guide_algorithms(struct plan *plan, const struct request *r)
     plan->in_blocks = r->count > 0 && suits_blocks(&plan->machine, r);
     plan->goes_alone = goes_alone(&plan->machine, r);
     const struct fit *fit = fit_of(&plan->machine);
-    plan->lu_at_once = (getenv("TL") ? atoi(getenv("TL")) : fit->lu_at_once) /
-                       (r->precision == COMPLEX_DOUBLE ? 2 : 1);
-    plan->joined_update = getenv("TJ") ? atoi(getenv("TJ")) : fit->joined_update;
-    plan->qr_at_once = getenv("TQ") ? atoi(getenv("TQ"))
-                                    : fit->qr_at_once / (r->precision == COMPLEX_DOUBLE ? 2 : 1);
+    plan->lu_at_once = fit->lu_at_once / (r->precision == COMPLEX_DOUBLE ? 2 : 1);
+    plan->joined_update = fit->joined_update;
+    plan->qr_at_once = fit->qr_at_once / (r->precision == COMPLEX_DOUBLE ? 2 : 1);
     plan->inverse_by_solving = plan->executor == STREAMS ? fit->inverse_by_solving : 0;
     plan->most_domains = plan->on_gpus ? 1 : plan->parallel_tasks;
 }

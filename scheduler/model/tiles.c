@@ -4,7 +4,6 @@
 #include "scheduler/model/emulation.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { SMALL_ORDER = 384, WHOLE = 1 << 30 };
 
@@ -77,7 +76,6 @@ static bool suits_one_tile(const struct problem *p)
         [SPECTRAL] = {4096, 768}, [TALL_LU] = {2560, 768},  [TALL_QR] = {800, 700}};
     const int cores = p->machine->device[HOST].workers;
     int64_t order = orders[p->cost.tiles][cores > FEW_CORES];
-    order = getenv("TO") ? atoi(getenv("TO")) : order;
     if (p->cost.tiles == SPECTRAL && p->request->k == 0)
         order = min64(order, WITHOUT_VECTORS);
     return p->longer <= WHOLE && p->machine->blas_threads >= cores &&
@@ -142,7 +140,7 @@ static struct tiling tiles_on_streams(const struct problem *p)
         t.mb = t.nb = longer;
     } else if (p->on_gpu && shape == ENTRYWISE && !p->request->makes_matrix) {
         const double room =
-            (double)(min64(tile_room(p->machine), WHOLE) / entry_size(p->request->precision));
+            (double)min64(tile_room(p->machine), WHOLE) / (double)entry_size(p->request->precision);
         t.mb = t.nb = max64(t.nb, (int64_t)fmax(room / (double)max64(1, p->shorter), sqrt(room)));
     } else if (shape == SPECTRAL) {
         t.mb = t.nb = fit->streamed_spectral;
