@@ -74,7 +74,9 @@ libinside_la_SOURCES = \
 	algorithms/algorithms.h \
 	algorithms/checked/driver.c algorithms/checked/driver.h \
 	algorithms/checked/equilibrate.c algorithms/checked/equilibrate.h \
+	algorithms/checked/mixed.c algorithms/checked/mixed.h \
 	algorithms/checked/probes.c algorithms/checked/probes.h \
+	algorithms/checked/refinement.c algorithms/checked/refinement.h \
 	algorithms/checked/system.c algorithms/checked/system.h \
 	algorithms/cholesky.c \
 	algorithms/condition.c \
@@ -133,6 +135,7 @@ libinside_la_SOURCES = \
 	api/lu.c api/lu.h \
 	api/lu_arrays.c \
 	api/matrix.c api/matrix.h \
+	api/mixed.c \
 	api/norms.c \
 	api/operands.c api/operands.h \
 	api/overlap.c api/overlap.h \
@@ -211,6 +214,7 @@ libinside_la_SOURCES = \
 	codelets/sparse.h \
 	codelets/sparse_tasks.h \
 	codelets/spectral.h \
+	codelets/residual.c codelets/residual.h \
 	codelets/spmv.c \
 	codelets/stack.c codelets/stack.h \
 	codelets/symm.c \
@@ -266,6 +270,7 @@ libinside_la_SOURCES = \
 	scheduler/model/order.c scheduler/model/order.h \
 	scheduler/model/placement.c scheduler/model/placement.h \
 	scheduler/model/plan.c scheduler/model/plan.h \
+	scheduler/model/refinement.c scheduler/model/refinement.h \
 	scheduler/model/request.h \
 	scheduler/model/tiles.c scheduler/model/tiles.h \
 	scheduler/runtime/bus_files.c scheduler/runtime/bus_files.h \
@@ -335,6 +340,7 @@ libinside_la_SOURCES += \
 	codelets/cuda/cholesky.cu \
 	codelets/cuda/entrywise.cu \
 	codelets/cuda/gemm_int8.cu \
+	codelets/cuda/gemm_split.cu \
 	codelets/cuda/gemv.cu \
 	codelets/cuda/hopper.cuh \
 	codelets/cuda/in_registers.cuh \
@@ -346,11 +352,13 @@ libinside_la_SOURCES += \
 	codelets/cuda/progress.cuh \
 	codelets/cuda/qr_strip.cu \
 	codelets/cuda/reduce.cu \
+	codelets/cuda/residual.cu \
 	codelets/cuda/residue_kernels.cu \
 	codelets/cuda/secular.cu \
 	codelets/cuda/signed_lu.cu \
 	codelets/cuda/small_products.cuh \
 	codelets/cuda/sparse_rows.cuh \
+	codelets/cuda/split_kernels.cu \
 	codelets/cuda/spmv.cu \
 	codelets/cuda/sptrsv.cu \
 	codelets/cuda/substitute.cu \
@@ -373,6 +381,7 @@ libinside_la_SOURCES += \
 	codelets/cuda/solver_workspace.c codelets/cuda/solver_workspace.h \
 	codelets/cuda/sparse.c \
 	codelets/cuda/spectral.c \
+	codelets/cuda/split.c codelets/cuda/split.h \
 	scheduler/data/cuda/copy_runs.h \
 	scheduler/data/cuda/staging.c scheduler/data/cuda/staging.h \
 	scheduler/data/cuda/transfer.c \
@@ -432,7 +441,7 @@ libnumpy1_la_LDFLAGS = $(libwheel32_la_LDFLAGS)
 
 plasmadir = $(includedir)/tegula-plasma
 plasma_HEADERS = include/plasma/core_blas.h include/plasma/plasma.h include/plasma/plasma_auxiliary.h \
-	include/plasma/plasma_precisions.h include/plasma/plasma_routines.h \
+	include/plasma/plasma_mixed.h include/plasma/plasma_precisions.h include/plasma/plasma_routines.h \
 	include/plasma/plasma_spectral.h
 nodist_plasma_HEADERS = plasmaf.h
 plasmaf.h: include/plasma/plasma.h
@@ -441,7 +450,7 @@ plasmaf.h: include/plasma/plasma.h
 noinst_LTLIBRARIES += libplasmainside.la
 libplasmainside_la_SOURCES = compat/plasma/auxiliary.h compat/plasma/decompositions.c compat/plasma/factors.c \
 	compat/plasma/formats.c compat/plasma/fortran.c compat/plasma/fortran.h compat/plasma/layer.h \
-	compat/plasma/layout.c compat/plasma/routines.c compat/plasma/routines.h compat/plasma/sequences.c \
+	compat/plasma/layout.c compat/plasma/mixed.h compat/plasma/routines.c compat/plasma/routines.h compat/plasma/sequences.c \
 	compat/plasma/setup.c compat/plasma/spectral.h compat/plasma/unpivoted.c
 lib_LTLIBRARIES += libtegula_plasma.la
 libtegula_plasma_la_SOURCES =
@@ -459,11 +468,13 @@ AM_V_NVCC_0 = @echo "  NVCC    " $@;
 $(patsubst %.cu,%.lo,$(filter %.cu,$(libinside_la_SOURCES))): codelets/block.h codelets/entry.h \
 	codelets/entry_rules.h codelets/reduction.h codelets/cuda/kernels.h scheduler/base/common.h scheduler/model/blocking.h \
 	codelets/band.h codelets/bisection.h codelets/guarded_solve.h codelets/leaf.h codelets/secular.h codelets/secular_phases.h \
-	codelets/krylov_steps.h codelets/residues.h codelets/sparse.h tiles/sparse_shape.h codelets/batch/run.h scheduler/model/member_limits.h \
-	$(filter-out codelets/cuda/blocked/%,$(filter %.cuh,$(libinside_la_SOURCES)))
+	codelets/krylov_steps.h codelets/residual.h codelets/residues.h codelets/sparse.h tiles/sparse_shape.h codelets/batch/run.h scheduler/model/member_limits.h \
+	$(filter-out codelets/cuda/blocked/% %/hopper.cuh,$(filter %.cuh,$(libinside_la_SOURCES)))
 $(patsubst %.cu,%.lo,$(filter codelets/cuda/blocked/%.cu,$(libinside_la_SOURCES))): \
 	$(filter codelets/cuda/blocked/%.cuh,$(libinside_la_SOURCES))
 codelets/cuda/batch.lo: $(BATCH_METHODS)
+codelets/cuda/gemm_int8.lo codelets/cuda/gemm_split.lo: codelets/cuda/hopper.cuh
+codelets/cuda/gemm_split.lo codelets/cuda/split_kernels.lo: codelets/cuda/split.h
 
 # The commands
 
@@ -632,10 +643,12 @@ tests_tegula_tests_SOURCES = \
 	tests/planner.c \
 	tests/plasma.c \
 	tests/qr.c \
+	tests/refinement.c \
 	tests/runtime.c \
 	tests/sequences.c \
 	tests/sparse.c \
 	tests/sparse_commands.c \
+	tests/split.c \
 	tests/stress.c \
 	tests/support/arrays.c tests/support/arrays.h \
 	tests/support/emulation.h \

@@ -182,7 +182,8 @@ void update_by(struct graph *graph, double complex alpha, const struct multiplie
 int64_t apart_columns(const struct graph *graph, struct view c)
 {
     const struct axis cols = cols_of(c);
-    return max64(c.rows, c.cols) <= graph->plan->joined_update && joined(graph, c).is_joined
+    return max64(c.rows, c.cols) <= graph->plan->joined_update[is_single(precision_of(c))] &&
+                   joined(graph, c).is_joined
                ? span_after(&cols, 0, c.cols).end
                : c.cols;
 }

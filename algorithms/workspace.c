@@ -23,8 +23,8 @@ static int64_t phase_of(struct axis axis)
     return axis.grid[0].phase + axis.length > axis.grid[0].period ? axis.grid[0].phase : 0;
 }
 
-static struct view workspace_on(struct graph *graph, enum precision precision, struct axis rows,
-                                struct axis cols)
+struct view workspace_on(struct graph *graph, enum precision precision, struct axis rows,
+                         struct axis cols)
 {
     const struct span i = span(phase_of(rows), phase_of(rows) + rows.length),
                       j = span(phase_of(cols), phase_of(cols) + cols.length);
@@ -40,6 +40,17 @@ struct view workspace_like(struct graph *graph, struct view a)
         like.storage->period[1] = row_period(transpose(a));
     }
     return like;
+}
+
+struct view joinable_workspace(struct graph *graph, enum precision precision, struct view a)
+{
+    const struct axis rows = rows_of(a), cols = cols_of(a);
+    const struct layout layout = {
+        precision, a.rows, a.cols, {.mb = rows.grid[0].period, .nb = cols.grid[0].period}};
+    struct storage *storage = graph->plan->joins_views && !is_abandoned(graph)
+                                  ? storage_create_on_gpu(graph, &layout)
+                                  : NULL;
+    return storage ? view_of(storage) : workspace_on(graph, precision, rows, cols);
 }
 
 struct view workspace_along(struct graph *graph, enum precision precision, struct axis axis)

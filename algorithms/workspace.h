@@ -12,6 +12,14 @@ struct view workspace(struct graph *graph, enum precision precision, int64_t row
 /* Of A's precision and size, with tiles that end where A's do. */
 struct view workspace_like(struct graph *graph, struct view a);
 
+/* With tiles that end where the axes' first grids do. */
+struct view workspace_on(struct graph *graph, enum precision precision, struct axis rows,
+                         struct axis cols);
+
+/* Of A's size and with tiles of the size of A's, in one array if the plan joins views. It is not
+ * zero at first, and its scope ends only with all tasks so far. */
+struct view joinable_workspace(struct graph *graph, enum precision precision, struct view a);
+
 /* A column whose tiles end where the axis's first grid does. */
 struct view workspace_along(struct graph *graph, enum precision precision, struct axis axis);
 

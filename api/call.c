@@ -322,25 +322,28 @@ static void report(const struct call *call)
 {
     const struct view a = call->operands[0].view;
     const struct plan *plan = &call->plan;
-    char rows[32] = "", gpus[64] = "", emulated[32] = " emulated=pending";
+    char rows[32] = "", gpus[64] = "", emulated[32] = " emulated=pending", refined[48] = "";
+    const int64_t emulated_flops = statistic_now(EMULATED_FLOPS) - call->earlier_flops[1];
+    if (call->refinements > 0)
+        snprintf(refined, sizeof refined, " factors=single refinements=%d", call->refinements);
     if (is_blocking(call))
         snprintf(emulated, sizeof emulated, " emulated=%" PRId64 "%%",
-                 100 * (statistic_now(EMULATED_FLOPS) - call->earlier_flops[1]) /
-                     max64(1, statistic_now(FLOPS) - call->earlier_flops[0]));
+                 100 * emulated_flops / max64(1, statistic_now(FLOPS) - call->earlier_flops[0]));
     if (a.rows != a.cols)
         snprintf(rows, sizeof rows, " m=%" PRId64, a.rows);
     FOR_GPUS(d, &plan->machine)
         snprintf(strchr(gpus, '\0'), sizeof ",000", "%s%d", *gpus ? "," : "",
                  plan->machine.device[d].ordinal);
-    fprintf(stderr,
-            "tegula: %s%s%s n=%" PRId64 " tile=%" PRId64
-            " seconds=%.6f%s executor=%s%s gpus=%s cores=%d planned=%.6f workspace=%" PRId64
-            "MiB\n",
-            prefix(call), call->name, rows, a.cols, call->tiling.nb, seconds_now() - call->started,
-            is_blocking(call) ? "" : " (submitted)", executor_of(plan->executor)->name,
-            call->graph.bytes_of_planes ? emulated : "", *gpus ? gpus : "none",
-            plan->executor == STREAMS ? 0 : plan->machine.device[HOST].workers, plan->seconds,
-            divide_up(plan->workspace, MEBIBYTE));
+    fprintf(
+        stderr,
+        "tegula: %s%s%s n=%" PRId64 " tile=%" PRId64
+        " seconds=%.6f%s executor=%s%s%s gpus=%s cores=%d planned=%.6f workspace=%" PRId64 "MiB\n",
+        prefix(call), call->name, rows, a.cols, call->tiling.nb, seconds_now() - call->started,
+        is_blocking(call) ? "" : " (submitted)", executor_of(plan->executor)->name,
+        call->graph.bytes_of_planes || (emulated_flops > 0 && is_blocking(call)) ? emulated : "",
+        refined, *gpus ? gpus : "none",
+        plan->executor == STREAMS ? 0 : plan->machine.device[HOST].workers, plan->seconds,
+        divide_up(plan->workspace, MEBIBYTE));
 }
 
 int call_close(struct call *call)

@@ -45,6 +45,7 @@ struct call {
     struct journal_entry *mark; /* in a trace */
     double started;
     int64_t earlier_flops[2]; /* of the process then: all, and the emulated ones */
+    int refinements;          /* of a solution from factors in single precision */
     int count;
     struct hold hold;
 

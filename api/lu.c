@@ -52,8 +52,7 @@ const struct lu *call_lu(struct call *call, int position, const tegula_lu *objec
     return &object->lu;
 }
 
-/* Gives the caller, if it wants one, an object that shares the call's side data. */
-static void keep(struct call *call, tegula_lu **object, struct lu lu, int64_t rows, int64_t cols)
+void keep_lu(struct call *call, tegula_lu **object, struct lu lu, int64_t rows, int64_t cols)
 {
     if (!object || is_abandoned(&call->graph) || !(*object = call_allocate(call, sizeof **object)))
         return;
@@ -96,7 +95,7 @@ void run_getrf(struct call *call, enum pivoting pivoting, struct view a, struct 
         return;
     const struct lu lu =
         b ? gesv(&call->graph, pivoting, a, pivots, *b) : getrf(&call->graph, pivoting, a, pivots);
-    keep(call, object, lu, a.rows, a.cols);
+    keep_lu(call, object, lu, a.rows, a.cols);
 }
 
 static enum pivoting pivoting_of(const struct call *call)
@@ -189,7 +188,7 @@ int tegula_lu_create_from_pivots(tegula_lu **lu, int64_t m, int64_t count, const
     if (call_start(&call)) {
         const struct lu copy = {.pivots = workspace_like(&call.graph, from)};
         lacpy(&call.graph, GENERAL, from, copy.pivots);
-        keep(&call, lu, copy, m, count);
+        keep_lu(&call, lu, copy, m, count);
         for (int64_t k = 0; lu && *lu && k < count; k++)
             (*lu)->points_up |= ipiv[k] <= k;
     }

@@ -28,6 +28,9 @@ void check_pivots(struct call *call, int position, const int *ipiv, int64_t coun
 void run_getrf(struct call *call, enum pivoting pivoting, struct view a, struct view pivots,
                const struct view *b, tegula_lu **object);
 
+/* Gives the caller, if it wants one, an object that shares the call's side data. */
+void keep_lu(struct call *call, tegula_lu **object, struct lu lu, int64_t rows, int64_t cols);
+
 /* The first and the last step of a call that makes an object, which may be NULL. */
 void clear_lu(tegula_lu **object);
 int close_with_lu(struct call *call, tegula_lu **object);

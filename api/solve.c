@@ -15,6 +15,19 @@ static struct square_system check_structure(struct call *call, int position,
     return s;
 }
 
+/* For a system whose options are known. Only an original that is kept can be refined against. */
+static void describe_request(struct call *call, const struct square_system *s, bool has_sides,
+                             bool keeps_original)
+{
+    const bool is_incremental = takes_lu(s) && s->options & TEGULA_INCREMENTAL_PIVOTING;
+    if (is_incremental || !takes_lu(s))
+        call->request.family = is_incremental                             ? &incremental_lu_family
+                               : s->structure == TEGULA_POSITIVE_DEFINITE ? &cholesky_family
+                                                                          : &triangle_family;
+    call->request.may_refine =
+        has_sides && keeps_original && !is_incremental && s->structure != TEGULA_TRIANGULAR;
+}
+
 static void check_options(struct call *call, int position, int options, struct square_system *s)
 {
     call_require(call, !(options & ~ALL_OPTIONS), position, "options has a bit that means nothing");
@@ -45,6 +58,8 @@ static int run(struct call *call, struct square_system *s, int trans, int positi
     to_drivers_cases(s, trans);
     if (call_start(call))
         found = solve_checked(&call->graph, s);
+    if (found.method == TEGULA_BY_SINGLE_LU || found.method == TEGULA_BY_SINGLE_CHOLESKY)
+        call->refinements = found.refinements;
     const int status = call_close(call);
     if (report && !status)
         *report = found;
@@ -71,6 +86,7 @@ int tile_solve(struct call *call, tegula_structure structure, tegula_uplo uplo, 
     struct square_system s = check_structure(call, 2, structure, uplo);
     const int op = check_trans(call, 4, trans);
     check_options(call, 5, options, &s);
+    describe_request(call, &s, true, F != A);
     call_matrices(call, 6, A, "F", F, &s);
     s.b = call_matrix(call, 8, "B", B, READ_WRITE);
     check_shape(call, 8, "B", s.b, s.a.rows, s.b.cols);
@@ -93,12 +109,9 @@ static void call_arrays(struct call *call, int position, int64_t n, int64_t nrhs
                         struct square_system *s)
 {
     const bool is_definite = s->structure == TEGULA_POSITIVE_DEFINITE;
-    if (!takes_lu(s) || s->options & TEGULA_INCREMENTAL_PIVOTING)
-        call->request.family = takes_lu(s)   ? &incremental_lu_family
-                               : is_definite ? &cholesky_family
-                                             : &triangle_family;
-    call_cholesky_tiles(call, is_definite ? s->uplo : LOWER, n, nrhs, a);
     const bool in_place = f == a && ldf == lda;
+    describe_request(call, s, is_named(call, "solve"), !in_place);
+    call_cholesky_tiles(call, is_definite ? s->uplo : LOWER, n, nrhs, a);
     s->a = call_array(call, position, "a", a, n, n, lda, in_place ? READ_WRITE : READ);
     s->f = in_place ? s->a
            : f      ? call_array(call, position + 2, name, f, n, n, ldf, READ_WRITE)

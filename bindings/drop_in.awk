@@ -28,7 +28,7 @@ function list_arguments(text, is_complex,    list, total, k, a) {
 function value_of(f, k,    a) {
     a = parameter[f, k]
     if (type[f, k] ~ /\*/)
-        return a == "ipiv" ? "x->pivots" : a ~ /^(found|rank)$/ ? "&x->count" : "x->" a
+        return a == "ipiv" ? "x->pivots" : a ~ /^(found|rank|iter)$/ ? "&x->count" : "x->" a
     if (type[f, k] ~ /double/)
         return (type[f, k] ~ /complex/ ? "scalar_at" : "real_at") "(p, x->" a ")"
     return "*x->" a
@@ -36,6 +36,8 @@ function value_of(f, k,    a) {
 
 function real_name(complex_name, tegula,    text) {
     text = complex_name
+    if (sub(/^c/, "s", text))
+        return text
     if (("d" tegula) in number)
         return text
     return (sub(/^he/, "sy", text) || sub(/^un/, "or", text)) && !(("z" text) in number) ? text : ""
@@ -47,7 +49,7 @@ function write_call(tegula,    f, k, list, real) {
     real = real_name(tegula, tegula)
     if (!(tegula in has_call))
         printf "int call_%s(enum prefix p, struct arguments *x)\n{\n    return %s(%s%s);\n}\n", tegula,
-            real ? "TYPED" : "COMPLEX_TYPED", real ? real ", " tegula : tegula, list
+            tegula ~ /^c/ ? "DOUBLE_TYPED" : real ? "TYPED" : "COMPLEX_TYPED", real ? real ", " tegula : tegula, list
     has_call[tegula] = 1
 }
 

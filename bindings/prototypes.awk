@@ -42,7 +42,9 @@ END {
             read_prototype(substr(declarations[d], RSTART, RLENGTH))
     for (f = 1; f <= functions; f++) {
         routine[f] = letter[f] ? substr(name[f], 2) : ""
-        if (letter[f] && !(("z" routine[f]) in number) && !sub(/^sy/, "he", routine[f]))
+        if (name[f] ~ /^(ds|zc)(ge|po)sv$/)
+            routine[f] = substr(name[f], 3) "_mixed"
+        else if (letter[f] && !(("z" routine[f]) in number) && !sub(/^sy/, "he", routine[f]))
             sub(/^or/, "un", routine[f])
     }
 }

@@ -60,6 +60,8 @@ static int solve_square(struct work *w, struct outcome *outcome)
         NULL, outcome->method == CHOLESKY ? TEGULA_POSITIVE_DEFINITE : TEGULA_ANY_MATRIX,
         TEGULA_LOWER, TEGULA_NO_TRANS, options, w->a.matrix, NULL, w->b.matrix, &report);
     outcome->turned_to_qr = report.method == TEGULA_BY_QR;
+    if (report.method == TEGULA_BY_SINGLE_LU || report.method == TEGULA_BY_SINGLE_CHOLESKY)
+        outcome->refinements = report.refinements;
     outcome->condition = 1 / report.rcond;
     return status;
 }

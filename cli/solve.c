@@ -138,6 +138,8 @@ static void print_json(const struct system *s, const struct outcome *o,
     print_json_number("residual", accuracy->backward_error);
     print_json_number("residual_norm", accuracy->residual_norm);
     print_json_number("condition", o->condition);
+    if (o->refinements > 0)
+        print_json_number("refinements", o->refinements);
     if (o->method == SVD)
         print_json_number("rank", (double)o->rank);
     print_json_end(&o->effort);
@@ -157,6 +159,9 @@ static void print_text(const struct system *s, const struct outcome *o,
     if (s->a.rows != s->a.cols || o->method == SVD)
         printf("|b - A x|  %.10g\n", accuracy->residual_norm);
     printf("condition  %.2e (estimate)\n", o->condition);
+    if (o->refinements > 0)
+        printf("factors    in single precision, then %d step%s of refinement\n", o->refinements,
+               o->refinements == 1 ? "" : "s");
     print_tasks(&o->effort);
 }
 

@@ -31,6 +31,7 @@ struct outcome {
                          the SVD, in the 2-norm and within the rank */
     int64_t rank;     /* from the SVD */
     bool is_weighted; /* X is the answer only for A as it was scaled */
+    int refinements;  /* from factors in single precision */
     bool turned_to_qr; /* because LU's factors were spoilt */
 };
 

@@ -10,6 +10,7 @@
 #include "codelets/bisection.h"
 #include "codelets/entry_rules.h"
 #include "codelets/guarded_solve.h"
+#include "codelets/residual.h"
 #include "codelets/residues.h"
 #include "codelets/secular.h"
 #include "codelets/sparse.h"
@@ -39,6 +40,7 @@ struct adapter {
     /* The same, but no sum of more than about a thousand terms is formed in one run. */
     void (*long_gemm)(const struct device *, double complex alpha, struct block a, struct block b,
                       double complex beta, struct block c);
+    void (*residual)(const struct device *, const struct residual *);
     void (*symv)(const struct device *, const struct two_sided *);
     void (*rank_k)(const struct device *, bool hermitian, enum uplo, double complex alpha,
                    struct block a, double complex beta, struct block c);

@@ -25,6 +25,10 @@ void task_rank_k(struct graph *graph, bool hermitian, enum uplo uplo, double com
  * That saves tasks, of which each then waits for all the tiles. */
 struct view joined(const struct graph *graph, struct view a);
 
+/* codelets/residual.h */
+void task_residual(struct graph *graph, struct region region, struct view a, struct view x,
+                   struct view y);
+
 /* B = alpha A^-1 B, or alpha B A^-1 */
 void task_trsm(struct graph *graph, enum side side, enum uplo uplo, enum diag diag,
                double complex alpha, struct view a, struct view b);

@@ -300,7 +300,9 @@ typedef enum {
     TEGULA_BY_LU_INCPIV = 'I',
     TEGULA_BY_CHOLESKY = 'C',
     TEGULA_BY_SUBSTITUTION = 'S',
-    TEGULA_BY_QR = 'Q'
+    TEGULA_BY_QR = 'Q',
+    TEGULA_BY_SINGLE_LU = 'l', /* these two refine from factors in single precision */
+    TEGULA_BY_SINGLE_CHOLESKY = 'c'
 } tegula_method;
 
 /* Set after a success, in host memory. `report` may be NULL. */
@@ -469,6 +471,30 @@ int tegula_claswp(int64_t n, tegula_complex_float *a, int64_t lda, int64_t k1, i
                   const int *ipiv, int64_t incx);
 int tegula_zlaswp(int64_t n, tegula_complex_double *a, int64_t lda, int64_t k1, int64_t k2,
                   const int *ipiv, int64_t incx);
+
+/* ---- Solves in mixed precision
+ *
+ * X = A^-1 B in double precision, by refinement from factors in single. Then A is unchanged, and
+ * *iter counts the steps. Otherwise they are gesv or posv, with its result and its factors in A,
+ * and *iter says why: -1 if B has no columns, -2 if an entry of A is too large, -3 if there were no
+ * factors, and -31 if the steps did not converge. They block, in a sequence too. `lu` may be NULL.
+ */
+
+int tegula_gesv_mixed(tegula_sequence *seq, tegula_matrix *A, tegula_lu **lu, tegula_matrix *B,
+                      tegula_matrix *X, int64_t *iter);
+int tegula_dsgesv(int64_t n, int64_t nrhs, double *a, int64_t lda, int *ipiv, const double *b,
+                  int64_t ldb, double *x, int64_t ldx, int64_t *iter);
+int tegula_zcgesv(int64_t n, int64_t nrhs, tegula_complex_double *a, int64_t lda, int *ipiv,
+                  const tegula_complex_double *b, int64_t ldb, tegula_complex_double *x,
+                  int64_t ldx, int64_t *iter);
+
+int tegula_posv_mixed(tegula_sequence *seq, tegula_uplo uplo, tegula_matrix *A, tegula_matrix *B,
+                      tegula_matrix *X, int64_t *iter);
+int tegula_dsposv(tegula_uplo uplo, int64_t n, int64_t nrhs, double *a, int64_t lda,
+                  const double *b, int64_t ldb, double *x, int64_t ldx, int64_t *iter);
+int tegula_zcposv(tegula_uplo uplo, int64_t n, int64_t nrhs, tegula_complex_double *a, int64_t lda,
+                  const tegula_complex_double *b, int64_t ldb, tegula_complex_double *x,
+                  int64_t ldx, int64_t *iter);
 
 /* ---- QR, LQ and least squares
  *

@@ -85,6 +85,28 @@ static void lapacks_tests_pass(void)
     }
 }
 
+/* With LAPACK's own inputs. Only its calls with bad arguments are left to the system. */
+static void lapacks_mixed_precision_tests_pass(void)
+{
+    need_programs();
+    FOR_LETTERS(p, "dz") {
+        const char low = p == 'd' ? 's' : 'c';
+        const struct result r =
+            shell(IN_FOLDER("lapack") "sed '/error exits/s/^T/F/' $T/%c%ctest.in | "
+                                      "TEGULA_LAPACK_MIN=0 TEGULA_VERBOSE=1 " PRELOADED
+                                      "$T/xlintst%c%c 2>err >out; grep -q 'End of tests' out && ! "
+                                      "grep -i fail out >&2 && "
+                                      "! grep 'sv_ is left' err >&2 && grep -o '^.*sv "
+                                      "n=\\|factors=single' err | sort -u >&2",
+                  p, low, p, low);
+        assert_exits(r, 0);
+        assert_took(
+            r.err, p,
+            (const char *[]){p == 'd' ? "sgesv" : "cgesv", p == 'd' ? "sposv" : "cposv", NULL});
+        assert_contains(r.err, "factors=single");
+    }
+}
+
 /* With LAPACK's own inputs, less the tests of the routines that we leave to the system. */
 static void check_eigenproblems(const char *precisions, const char *settings)
 {
@@ -419,6 +441,7 @@ static const struct test tests[] = {
     TEST(lapacks_svds_pass),
     GPU_TEST(lapacks_svds_pass_on_the_gpu),
     TEST(a_workspace_that_no_int_can_count),
+    TEST(lapacks_mixed_precision_tests_pass),
     TEST(the_blass_tests_pass),
     TEST(the_c_blass_tests_pass),
     TEST(wide_integers_are_left_to_the_system),

@@ -20,22 +20,28 @@ enum kind {
 
 enum { N = 96, TILE = 24 };
 
-static double grade(int64_t i, int64_t count)
+/* The stand-in's sums are not the tensor cores'. */
+static const char *emulated_precisions(void)
 {
-    return pow(10, 200.0 * (double)(i * 37 % count) / (double)count - 100);
+    return is_real_cuda() && gpu_splits() ? "DZSC" : "DZ";
+}
+
+static double grade(char p, int64_t i, int64_t count)
+{
+    return pow(single_letter(p) ? 1e15 : 1e100, 2.0 * (double)(i * 37 % count) / (double)count - 1);
 }
 
 static double weight_of(enum kind kind, int64_t i, int64_t j, struct array a)
 {
     switch (kind) {
     case GRADED_ROWS:
-        return grade(i, a.rows);
+        return grade(a.precision, i, a.rows);
     case GRADED_COLUMNS:
-        return grade(j, a.cols);
+        return grade(a.precision, j, a.cols);
     case GRADED_BOTH:
-        return sqrt(grade(i, a.rows)) * sqrt(grade(j, a.cols));
+        return sqrt(grade(a.precision, i, a.rows)) * sqrt(grade(a.precision, j, a.cols));
     case RANDOM_EXPONENTS:
-        return ldexp(1, (int)random_below(200) - 100);
+        return ldexp(1, ((int)random_below(200) - 100) / (single_letter(a.precision) ? 2 : 1));
     case BANDED:
         return llabs(i - j) <= 30;
     case TRIANGULAR:
@@ -138,7 +144,7 @@ static double error_of_gemm(struct array a, struct array b)
 
 static void products(void)
 {
-    FOR_LETTERS(p, "DZ")
+    FOR_LETTERS(p, emulated_precisions())
         for (enum kind kind = 0; kind < KINDS; kind++) {
             const enum kind of_b = kind == GRADED_ROWS      ? GRADED_COLUMNS
                                    : kind == GRADED_COLUMNS ? GRADED_ROWS
@@ -146,7 +152,33 @@ static void products(void)
             describe("%c, kind %d", p, kind);
             const double share = assert_as_accurate(error_of_gemm, of_kind(p, kind, 32, 600),
                                                     of_kind(p, of_b, 600, 32));
-            assert_int_equal(share > 0.9, kind <= GRADED_ROWS || kind == BARELY_FLAT);
+            assert_int_equal(share > 0.9,
+                             single_letter(p) || kind <= GRADED_ROWS || kind == BARELY_FLAT);
+        }
+}
+
+static double error_of_long_sums(struct array a, struct array b)
+{
+    const struct array c = filled(a.precision, a.rows, b.cols, 0);
+    assert_success(tegula_gemm(NULL, 'N', 'N', 1, wrap(a, a.rows, a.cols), wrap(b, b.rows, b.cols),
+                               0, wrap(c, c.rows, c.cols)));
+    unwrap();
+    return entrywise_error(block_of(a, 0, 0, 16, a.cols), block_of(b, 0, 0, b.rows, 16),
+                           (struct array){0}, c);
+}
+
+/* Tensor cores truncate, which such sums would show. C is as large as any that the plan splits. */
+static void long_sums_of_positive_terms(void)
+{
+    enum { SIDE = 1536 };
+    need_real_cuda();
+    if (!gpu_splits())
+        skip();
+    FOR_LETTERS(p, "SC")
+        for (int64_t terms = 128; terms <= 8192; terms *= 4) {
+            describe("%c, %d terms", p, (int)terms);
+            assert_as_accurate(error_of_long_sums, of_kind(p, POSITIVE, SIDE, terms),
+                               of_kind(p, POSITIVE, terms, SIDE));
         }
 }
 
@@ -185,7 +217,7 @@ static double error_of_qr(struct array a, struct array unused)
 static void lu_and_qr(void)
 {
     set_number("tile", TILE);
-    FOR_LETTERS(p, "DZ")
+    FOR_LETTERS(p, emulated_precisions())
         for (enum kind kind = 0; kind < KINDS; kind++) {
             const struct array a = of_kind(p, kind, N, N);
             describe("%c, kind %d", p, kind);
@@ -230,10 +262,10 @@ static struct array covariance(char p, int kind)
         for (int64_t i = 0; i < N; i++) {
             const double complex apart = get(points, i, 0) - get(points, j, 0);
             const double r = cabs(apart),
-                         x = kind ? exp(-2 * r * r) + (i == j) * 1e-13 : exp(-10 * r);
+                         x = kind ? exp(-2 * r * r) + (i == j) * 450 * epsilon(p) : exp(-10 * r);
             set(a, i, j,
-                x * (p == 'Z' ? cexp(complex_of(0, creal(apart))) : 1) *
-                    (kind == 2 ? sqrt(grade(i, N)) * sqrt(grade(j, N)) : 1));
+                x * (complex_letter(p) ? cexp(complex_of(0, creal(apart))) : 1) *
+                    (kind == 2 ? sqrt(grade(p, i, N)) * sqrt(grade(p, j, N)) : 1));
         }
     return a;
 }
@@ -241,13 +273,14 @@ static struct array covariance(char p, int kind)
 static void cholesky_needs_no_guard(void)
 {
     set_number("tile", TILE);
-    FOR_LETTERS(p, "DZ")
+    FOR_LETTERS(p, emulated_precisions())
         for (int kind = 0; kind < 3 + KINDS; kind++) {
             const struct array x = of_kind(p, (enum kind)max64(0, kind - 3), N, (int64_t)2 * N),
                                a = kind < 3 ? covariance(p, kind)
                                             : converted(p, product(x, op('C', x)));
             for (int64_t i = 0; i < N; i++)
-                set(a, i, i, creal(get(a, i, i)) * (kind < 3 ? 1 : 1 + 1e-10));
+                set(a, i, i,
+                    creal(get(a, i, i)) * (kind < 3 ? 1 : 1 + (single_letter(p) ? 1e-3 : 1e-10)));
             describe("%c, kind %d", p, kind);
             assert_below(0.2, assert_as_accurate(error_of_cholesky, a, a));
         }
@@ -276,6 +309,7 @@ static void extremes_stay_in_floating_point(void)
 
 static const struct test tests[] = {
     ON_EACH_DEVICE(products),
+    GPU_TEST(long_sums_of_positive_terms),
     CPU_TEST(lu_and_qr),
     GPU_TEST(lu_and_qr),
     ON_EACH_DEVICE(qr_keeps_the_panels_of_graded_rows_apart),

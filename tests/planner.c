@@ -63,14 +63,14 @@ static const struct row {
     {{H100, "getrf", DOUBLE, 4096, 4096, 0, 0}, {STREAMS, 1, 512, false}},
     {{H100, "getrf", DOUBLE, 32768, 32768, 0, 0}, {STARPU, 1, 1024, true}},
     {{H100, "potrf", DOUBLE, 32768, 32768, 0, 1}, {STREAMS, 1, 2048, true}},
-    {{H100, "potrf", FLOAT, 32768, 32768, 0, 1}, {STARPU, 1, 2048, false}},
+    {{H100, "potrf", FLOAT, 32768, 32768, 0, 1}, {STREAMS, 1, 1024, false}},
     {{H100, "syevd", DOUBLE, 16384, 16384, 16384, 0}, {STREAMS, 1, 2048, false}},
 
     /* A short call takes one GPU, a long one all, and any call those that hold its data. */
     {{EIGHT_H100, "getrf", DOUBLE, 2048, 2048, 0, 0}, {STREAMS, 1, 512, false}},
     {{EIGHT_H100, "getrf", FLOAT, 32768, 32768, 0, 0}, {STARPU, 255, 1024, false}},
     {{EIGHT_H100, "getrf", DOUBLE, 4096, 4096, 0, 32}, {STREAMS, 32, 512, false}},
-    {{EIGHT_H100, "getrf", FLOAT, 32768, 32768, 0, 32}, {STARPU, 32, 1024, false}},
+    {{EIGHT_H100, "getrf", FLOAT, 32768, 32768, 0, 32}, {STREAMS, 32, 1024, false}},
     {{EIGHT_H100, "gemm", FLOAT, 1024, 1024, 1024, 6}, {STARPU, 6, 1024, false}},
     {{FULL_AND_FREE, "getrf", DOUBLE, 4096, 4096, 0, 0}, {STREAMS, 2, 512, false}},
     {{FULL_AND_FREE, "syevd", DOUBLE, 4096, 4096, 4096, 0}, {STREAMS, 2, 2048, false}},

@@ -40,6 +40,28 @@ static void tile_layout(void)
                 lapack_const(PlasmaInfNorm) == 'I');
 }
 
+static void solvers_in_mixed_precision(void)
+{
+    const struct array a = random_positive_definite('D', N), b = random_array('D', N, NRHS),
+                       z = random_positive_definite('Z', N), c = random_array('Z', N, NRHS);
+    const struct array x[] = {copy_of(b), copy_of(b), copy_of(b)};
+    PLASMA_desc *Z = in_tiles(z), *C = in_tiles(c), *X[] = {in_tiles(c), in_tiles(c), in_tiles(c)};
+    int ipiv[N] = {0}, iter[6] = {0};
+    assert_success(PLASMA_dsgesv(N, NRHS, LD(a), ipiv, LD(b), LD(x[0]), &iter[0]));
+    assert_success(PLASMA_dsposv(PlasmaUpper, N, NRHS, LD(a), LD(b), LD(x[1]), &iter[1]));
+    assert_success(PLASMA_dsungesv(PlasmaNoTrans, N, NRHS, LD(a), LD(b), LD(x[2]), &iter[2]));
+    ipiv[N - 1] = 0;
+    assert_success(PLASMA_zcgesv_Tile(Z, ipiv, C, X[0], &iter[3]));
+    assert_success(PLASMA_zcposv_Tile(PlasmaLower, Z, C, X[1], &iter[4]));
+    assert_success(PLASMA_zcungesv_Tile(PlasmaNoTrans, Z, NULL, C, X[2], &iter[5]));
+    assert_int_equal(ipiv[N - 1], N);
+    for (int k = 0; k < 3; k++) {
+        assert_solves(a, x[k], b);
+        assert_solves(z, from_tiles(X[k]), c);
+        assert_true(k == 2 || (iter[k] > 0 && iter[3 + k] > 0));
+    }
+}
+
 static void solvers_on_arrays(void)
 {
     FOR_PRECISIONS(p) {
@@ -539,6 +561,7 @@ static const struct test tests[] = {
     TEST(formats_change_in_place),
     TEST(tile_layout),
     TEST(solvers_on_arrays),
+    TEST(solvers_in_mixed_precision),
     ON_EACH_DEVICE(qr_and_lq_with_one_workspace),
     EVERYWHERE(an_asynchronous_sequence),
     ON_EACH_DEVICE(generators_and_products),

@@ -187,6 +187,54 @@ struct storage *storage_create_workspace(struct graph *graph, const struct layou
     return storage;
 }
 
+static void place_in_array(struct storage *storage, struct buffer whole)
+{
+    const struct tiling t = storage->layout.tiling;
+    storage->is_one_array = true;
+    for (int64_t j = 0; j < storage->nt; j++) {
+        for (int64_t i = 0; i < storage->mt; i++) {
+            struct buffer *home = &storage_tile(storage, i, j)->home;
+            home->data = whole.data + (i * t.mb + j * t.nb * whole.ld) * whole.entry_size;
+            home->ld = whole.ld;
+            home->memory = whole.memory;
+        }
+    }
+}
+
+static void release_from_gpu(struct graph *graph, struct resource *resource)
+{
+    struct storage *storage = (struct storage *)resource;
+    const struct buffer first = storage->tiles->home;
+    const int64_t bytes = first.ld * storage->layout.cols * first.entry_size;
+    await_workspace(graph);
+    storage_release_after_tasks(graph, storage);
+    gpu_tile_free(first.memory.ordinal, first.data, bytes, GPU_MEMORY);
+}
+
+struct storage *storage_create_on_gpu(struct graph *graph, const struct layout *layout)
+{
+    enum { LINE = 32 }; /* entries */
+    struct buffer whole = {.ld = round_up(layout->rows, LINE),
+                           .entry_size = entry_size(layout->precision),
+                           .memory.ordinal =
+                               graph->plan->machine.device[gpu_of_plan(graph->plan)].ordinal};
+    const int64_t bytes = whole.ld * layout->cols * whole.entry_size;
+    if (!(whole.data = gpu_tile_allocate(whole.memory.ordinal, bytes, &whole.memory.kind)))
+        return NULL;
+    struct storage *storage =
+        whole.memory.kind == GPU_MEMORY ? make_grid(layout, NULL, &(int){0}) : NULL;
+    if (!storage) {
+        gpu_tile_free(whole.memory.ordinal, whole.data, bytes, whole.memory.kind);
+        return NULL;
+    }
+    place_in_array(storage, whole);
+    storage->gpus = 1U << whole.memory.ordinal;
+    storage->needs_its_gpu = true;
+    storage->resource.release = release_from_gpu;
+    scope_add(graph, &storage->resource);
+    return storage;
+}
+
 /* Takes in a caller's buffer, and sets its kind of memory. False if it is partly GPU memory. */
 static bool classify(struct storage *storage, struct buffer *b)
 {
@@ -233,19 +281,10 @@ struct storage *storage_wrap_array(const struct layout *layout, void *array, int
                            .ld = ld,
                            .entry_size = entry_size(layout->precision)};
     *status = 0;
-    storage->is_one_array = true;
     if (storage->mt > 0 && !classify(storage, &whole))
         *status = set_error(-argument, "argument %d: the array runs past the end of its GPU memory",
                             argument);
-    for (int64_t j = 0; j < storage->nt; j++) {
-        for (int64_t i = 0; i < storage->mt; i++) {
-            struct buffer *home = &storage_tile(storage, i, j)->home;
-            home->data = whole.data +
-                         (i * layout->tiling.mb + j * layout->tiling.nb * ld) * whole.entry_size;
-            home->ld = ld;
-            home->memory = whole.memory;
-        }
-    }
+    place_in_array(storage, whole);
     return finish_wrapping(storage, awaited, status);
 }
 

@@ -29,8 +29,9 @@ struct storage {
     uint64_t owners;
     int64_t period[2]; /* of the owners, in tiles: down and across */
 
-    bool wraps, is_one_array; /* the caller's memory */
-    struct bytes wrapped;     /* from the first to the last entry of that */
+    bool is_one_array;
+    bool wraps;           /* the caller's memory */
+    struct bytes wrapped; /* from the first to the last entry of that */
 };
 
 /* Who owns each tile: a rank, or UNCLAIMED. NULL stands for a local matrix. */
@@ -54,6 +55,9 @@ struct storage *storage_wrap_tiles(const struct layout *layout,
  * UNCLAIMED, and have no memory yet. */
 struct storage *storage_create_workspace(struct graph *graph, const struct layout *layout,
                                          int *status);
+
+/* Workspace that is one array on the plan's GPU, with any entries; or NULL if there is no room. */
+struct storage *storage_create_on_gpu(struct graph *graph, const struct layout *layout);
 
 /* The last release waits for the tasks on the storage and frees it. */
 void storage_retain(struct storage *storage);

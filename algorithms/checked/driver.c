@@ -1,10 +1,12 @@
 /* Tries the matrix as it is, then equilibrated, and then by QR, until a solution has a backward
  * error of rounding size. The first try waits for nothing, so a matrix can be factored while it
- * still travels to the GPU. */
+ * still travels to the GPU. Where the plan expects a gain, a try in single precision comes before
+ * them all. */
 #include "algorithms/checked/driver.h"
 
 #include "algorithms/checked/equilibrate.h"
 #include "algorithms/checked/probes.h"
+#include "algorithms/checked/refinement.h"
 #include "algorithms/scalars.h"
 
 enum stage { AS_GIVEN, EQUILIBRATED, ORTHOGONAL };
@@ -48,25 +50,39 @@ static void solve_and_measure(struct driver *d, struct gate factored)
     gate_close(d->graph, &factored);
 }
 
-/* If the original stays at hand, it is looked at while the last panels leave the GPU idle.
- * Pivoting may neglect the small equations, so if there are any it is judged again with weights. */
-static void try_as_given(struct driver *d)
+/* Draws the probes for a matrix that is not scaled, and begins its survey. */
+static struct column_sizes look_at(struct driver *d, struct view a)
 {
-    const bool looks_late = d->graph->plan->keeps_inputs;
-    const struct factorization seen = {d->s, .f = looks_late ? d->s->a : d->f.f};
+    const struct factorization seen = {d->s, .f = a};
     const struct structured m = loaded_matrix(&seen);
-    const struct gate early = looks_late ? factor_matrix(d->graph, &d->f) : NO_GATE;
     const struct column_sizes sizes =
         column_sizes(d->graph, d->s->adjoined ? m : transposed_matrix(m));
     d->which = d->s->adjoined ? ONE_NORM : INFINITY_NORM;
     d->probes = probe_loaded(d->graph, &seen);
-    solve_and_measure(d, looks_late ? early : factor_matrix(d->graph, &d->f));
-    d->survey = fetch_survey(d->graph, sizes);
-    if (!d->m.is_known || !takes_lu(d->s) || !needs_scaling(d->survey, precision_of(d->x)))
-        return;
+    return sizes;
+}
+
+/* Pivoting may neglect the small equations, so if the survey shows any they get weights, and the
+ * probes are drawn again. Returns those, or NO_INPUT. */
+static struct view weigh_equations(struct driver *d, struct column_sizes sizes)
+{
+    if (!takes_lu(d->s) || !needs_scaling(d->survey, precision_of(d->x)))
+        return NO_INPUT;
     to_balancing_factors(d->graph, precision_of(d->x), 1, sizes.largest);
     d->probes = probe_original(d->graph, d->s, transpose(sizes.largest));
-    d->m = measure(d->graph, &d->f, &d->probes, d->x);
+    return transpose(sizes.largest);
+}
+
+/* If the original stays at hand, it is looked at while the last panels leave the GPU idle. */
+static void try_as_given(struct driver *d)
+{
+    const bool looks_late = d->graph->plan->keeps_inputs;
+    const struct gate early = looks_late ? factor_matrix(d->graph, &d->f) : NO_GATE;
+    const struct column_sizes sizes = look_at(d, looks_late ? d->s->a : d->f.f);
+    solve_and_measure(d, looks_late ? early : factor_matrix(d->graph, &d->f));
+    d->survey = fetch_survey(d->graph, sizes);
+    if (d->m.is_known && weigh_equations(d, sizes).storage)
+        d->m = measure(d->graph, &d->f, &d->probes, d->x);
 }
 
 static void refine(struct driver *d)
@@ -88,15 +104,28 @@ static void refine(struct driver *d)
     }
 }
 
+/* The length of the random column's solution up to which the matrix is clearly regular. */
+static double harmless_size(const struct driver *d)
+{
+    if (is_scaled(&d->f) || d->s->options & TEGULA_ESTIMATE_RCOND)
+        return 0;
+    return 1 / (sqrt((double)d->x.rows) * d->survey.norm * MARGIN) / d->epsilon;
+}
+
 static double find_rcond(const struct driver *d)
 {
-    const double bound = 1 / (sqrt((double)d->x.rows) * d->survey.norm * d->m.extra_size * MARGIN);
-    if (bound > d->epsilon && !is_scaled(&d->f) && !(d->s->options & TEGULA_ESTIMATE_RCOND))
+    const double bound = harmless_size(d) / d->m.extra_size * d->epsilon;
+    if (bound > d->epsilon && bound < INFINITY)
         return bound;
     const struct view estimate = scalar_workspace(d->graph, DOUBLE);
     double complex rcond = 0;
     estimate_rcond(d->graph, &d->f, d->which, d->survey.norm, estimate);
     return fetch(d->graph, estimate, &rcond) ? creal(rcond) : 0;
+}
+
+static double reported_rcond(const struct driver *d, double rcond)
+{
+    return d->s->options & TEGULA_EQUILIBRATE ? rcond : rcond / d->spread;
 }
 
 /* A solution that contradicts an earlier zero pivot must be a clear one. */
@@ -110,7 +139,7 @@ static bool is_accepted(struct driver *d)
     if (d->m.error > ACCEPTABLE * d->tolerance)
         return false;
     const double rcond = find_rcond(d);
-    d->report.rcond = s->options & TEGULA_EQUILIBRATE ? rcond : rcond / d->spread;
+    d->report.rcond = reported_rcond(d, rcond);
     return !d->zero_pivot || rcond >= d->epsilon;
 }
 
@@ -176,18 +205,23 @@ static tegula_method method_for(const struct square_system *s, enum stage stage)
                                                       : TEGULA_BY_LU;
 }
 
+static void begin_try(struct driver *d, enum stage stage, struct view f)
+{
+    d->f = (struct factorization){d->s, f, .method = method_for(d->s, stage)};
+    d->report = (tegula_solve_report){.method = d->f.method};
+    d->which = ONE_NORM;
+    d->spread = 1;
+}
+
 /* False if it would only repeat the last try, or there is nothing to try. */
 static bool try_stage(struct driver *d, enum stage stage, bool is_first)
 {
-    d->f = (struct factorization){d->s, d->f.f, .method = method_for(d->s, stage)};
-    d->report = (tegula_solve_report){.method = d->f.method};
-    d->spread = 1;
+    begin_try(d, stage, d->f.f);
     load_matrix(d->graph, &d->f);
     if (stage == AS_GIVEN) {
         try_as_given(d);
         return d->survey.is_finite;
     }
-    d->which = ONE_NORM;
     d->survey = equilibrate(d->graph, &d->f, &d->spread);
     const bool is_new = is_first || stage == ORTHOGONAL || is_scaled(&d->f);
     if (!is_new || !d->survey.is_finite)
@@ -214,6 +248,57 @@ static bool try_in_turn(struct driver *d, enum stage first)
     }
 }
 
+static struct refinement refine_from_single(struct driver *d, enum stage stage)
+{
+    struct graph *graph = d->graph;
+    struct refinement r = {0};
+    if (stage == EQUILIBRATED) {
+        load_matrix(graph, &d->f);
+        d->survey = equilibrate(graph, &d->f, &d->spread);
+        if (!d->survey.is_finite)
+            return r;
+        d->probes = probe_loaded(graph, &d->f);
+    }
+    struct gate factored = factor_in_single(graph, &d->f);
+    struct view weights = scaling_of(&d->f, false);
+    if (stage == AS_GIVEN) {
+        const struct column_sizes sizes = look_at(d, d->s->a);
+        d->survey = fetch_survey(graph, sizes);
+        weights = weigh_equations(d, sizes);
+    }
+    load_sides(graph, &d->f, d->x);
+    gate_branch(graph, &factored, IF_PASSED);
+    if (d->survey.is_finite)
+        r = solve_by_refinement(graph, &d->f, weights, takes_lu(d->s) ? harmless_size(d) : 0, d->x);
+    if (r.has_converged)
+        d->m = measure(graph, &d->f, &d->probes, d->x);
+    gate_close(graph, &factored);
+    return r;
+}
+
+/* Only factors in double precision can find a matrix singular, nearly so or not definite. So this
+ * answers only for one that is clearly none of those. An estimate from the factors holds if
+ * they are close enough to contract. It works on a copy of the driver, which a failure does not
+ * outlast. */
+static bool solve_from_single(struct driver d, enum stage stage, tegula_solve_report *report)
+{
+    enum { ESTIMATES_MARGIN = 16 };
+    const struct scope scope = scope_open(d.graph);
+    begin_try(&d, stage, stage == AS_GIVEN ? d.s->a : d.f.f);
+    const struct refinement r = refine_from_single(&d, stage);
+    const bool is_sound = r.has_converged && d.m.is_known && d.m.error <= d.tolerance,
+               is_harmless = is_sound && d.m.extra_size < harmless_size(&d);
+    const double rcond =
+        is_harmless || (is_sound && r.contracts) ? reported_rcond(&d, find_rcond(&d)) : 0;
+    const bool answers = is_harmless || rcond > ESTIMATES_MARGIN * d.epsilon;
+    if (answers)
+        deliver(&d);
+    scope_close(d.graph, scope);
+    *report = (tegula_solve_report){takes_lu(d.s) ? TEGULA_BY_SINGLE_LU : TEGULA_BY_SINGLE_CHOLESKY,
+                                    r.steps, d.m.error, rcond};
+    return answers;
+}
+
 tegula_solve_report solve_checked(struct graph *graph, const struct square_system *s)
 {
     const double epsilon = epsilon_of(precision_of(s->a));
@@ -229,7 +314,10 @@ tegula_solve_report solve_checked(struct graph *graph, const struct square_syste
                        .tolerance = (2 + sqrt((double)s->a.rows)) * epsilon};
     const bool is_mirrored = takes_lu(s) && s->uplo != GENERAL;
     const bool scales = !d.has_original || is_mirrored || s->options & TEGULA_EQUILIBRATE;
-    if (!try_in_turn(&d, scales ? EQUILIBRATED : AS_GIVEN))
+    const enum stage first = scales ? EQUILIBRATED : AS_GIVEN;
+    if (graph->plan->refines && solve_from_single(d, first, &d.report))
+        return d.report;
+    if (!try_in_turn(&d, first))
         fail(&d);
     d.report.backward_error = d.m.error;
     return d.report;

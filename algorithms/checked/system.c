@@ -36,18 +36,32 @@ void multiply_by_system(struct graph *graph, const struct square_system *s, bool
     }
 }
 
-struct gate factor_matrix(struct graph *graph, struct factorization *f)
+static struct gate factor(struct graph *graph, enum gate_kind kind, struct factorization *f)
 {
-    const struct gate gate = gate_open(graph, takes_lu(f->system) ? FORGIVING : STRICT);
+    const struct gate gate = gate_open(graph, kind);
     if (f->method == TEGULA_BY_CHOLESKY)
         potrf(graph, f->f);
     else if (f->method == TEGULA_BY_LU || f->method == TEGULA_BY_LU_INCPIV)
-        f->lu = getrf(graph, f->method == TEGULA_BY_LU ? PARTIAL : INCREMENTAL, f->f, NO_INPUT);
+        f->lu = getrf(graph, f->method == TEGULA_BY_LU ? PARTIAL : INCREMENTAL, f->f, f->lu.pivots);
     else if (f->method == TEGULA_BY_QR)
         f->qr = geqrf(graph, f->f, choose_tree(graph, f->f));
     if (f->method == TEGULA_BY_QR || f->method == TEGULA_BY_SUBSTITUTION)
         check_diagonal(graph, ZERO_DIAGONAL, f->f);
     return gate;
+}
+
+struct gate factor_matrix(struct graph *graph, struct factorization *f)
+{
+    return factor(graph, takes_lu(f->system) ? FORGIVING : STRICT, f);
+}
+
+struct gate factor_in_single(struct graph *graph, struct factorization *f)
+{
+    const struct view copy =
+        joinable_workspace(graph, is_complex(precision_of(f->f)) ? COMPLEX_FLOAT : FLOAT, f->f);
+    lacpy(graph, loaded_matrix(f).region.uplo, f->f, copy);
+    f->f = copy;
+    return factor(graph, FORGIVING, f);
 }
 
 void rescale(struct graph *graph, enum entry_operation operation, struct view factors,
@@ -57,11 +71,10 @@ void rescale(struct graph *graph, enum entry_operation operation, struct view fa
         apply(graph, operation, factors, x);
 }
 
-void solve_by_factors(struct graph *graph, const struct factorization *f, struct view x)
+static void substitute(struct graph *graph, const struct factorization *f, struct view x)
 {
     const struct square_system *s = f->system;
     const int trans = s->adjoined ? 'C' : 'N';
-    rescale(graph, ENTRY_MULTIPLY, scaling_of(f, false), x);
     if (f->method == TEGULA_BY_CHOLESKY)
         potrs(graph, f->f, x);
     else if (f->method == TEGULA_BY_QR)
@@ -71,6 +84,19 @@ void solve_by_factors(struct graph *graph, const struct factorization *f, struct
              x);
     else
         getrs(graph, trans, f->f, &f->lu, x);
+}
+
+void solve_by_factors(struct graph *graph, const struct factorization *f, struct view x)
+{
+    rescale(graph, ENTRY_MULTIPLY, scaling_of(f, false), x);
+    if (precision_of(x) == precision_of(f->f)) {
+        substitute(graph, f, x);
+    } else {
+        const struct view rounded = workspace_on(graph, precision_of(f->f), rows_of(x), cols_of(x));
+        lacpy(graph, GENERAL, x, rounded);
+        substitute(graph, f, rounded);
+        lacpy(graph, GENERAL, rounded, x);
+    }
     rescale(graph, ENTRY_MULTIPLY, scaling_of(f, true), x);
 }
 

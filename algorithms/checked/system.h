@@ -40,8 +40,11 @@ void multiply_by_system(struct graph *graph, const struct square_system *s, bool
                         double alpha, struct view m, struct view x, double beta, struct view y);
 
 /* Opens a gate that fails if there are no factors to solve with, and forgives that unless the
- * structure was wrong. */
+ * structure was wrong. LU takes the factorization's pivots, if it has any. */
 struct gate factor_matrix(struct graph *graph, struct factorization *f);
+
+/* The same for a copy in single precision, which takes F's place. Its failure proves nothing. */
+struct gate factor_in_single(struct graph *graph, struct factorization *f);
 
 static inline bool is_scaled(const struct factorization *f)
 {

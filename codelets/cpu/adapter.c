@@ -60,6 +60,24 @@ static void gemm(const struct device *dev, double complex alpha, struct block a,
     unpad(dev, x, false, b);
 }
 
+/* By squares of A, which stay in the cache whichever way it lies. */
+static void residual(const struct device *dev, const struct residual *r)
+{
+    enum { SIDE = 32 };
+    (void)dev;
+    for (int64_t top = 0; top < r->y.rows; top += SIDE) {
+        const int64_t rows = min64(SIDE, r->y.rows - top);
+        for (int64_t col = 0; col < r->y.cols; col++) {
+            struct exact_sum sums[SIDE][2] = {0};
+            for (int64_t j = 0; j < r->a.cols; j += SIDE)
+                for (int64_t i = 0; i < rows; i++)
+                    add_exact_terms(r, top + i, col, j, min64(j + SIDE, r->a.cols), 1, sums[i]);
+            for (int64_t i = 0; i < rows; i++)
+                subtract_sums(r, top + i, col, sums[i]);
+        }
+    }
+}
+
 /* Off the diagonal it goes by strips of columns, which the second product finds in the cache. */
 static void symv(const struct device *dev, const struct two_sided *s)
 {
@@ -223,6 +241,7 @@ const struct adapter *cpu_adapter(struct worker *worker)
         .check_diagonal = cpu_check_diagonal,
         .gemm = gemm,
         .long_gemm = gemm,
+        .residual = residual,
         .symv = symv,
         .rank_k = rank_k,
         .trsm = trsm,

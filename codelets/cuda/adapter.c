@@ -88,9 +88,20 @@ static void check_diagonal(const struct device *dev, const struct diagonal_check
     LAUNCH(dev, "the check of a diagonal", check_diagonal, check, dev->worker->info);
 }
 
+static struct split_product as_split(double complex alpha, struct block a, struct block b,
+                                     double complex beta, struct block c)
+{
+    return (struct split_product){c.precision,      1,
+                                  number_of(alpha), number_of(beta),
+                                  members_of(a),    members_of(b),
+                                  members_of(c),    {.uplo = GENERAL}};
+}
+
 static void gemm(const struct device *dev, double complex alpha, struct block a, struct block b,
                  double complex beta, struct block c)
 {
+    if (split_if_wise(dev, as_split(alpha, a, b, beta, c)))
+        return;
     if (b.cols == 1 && a.rows >= GEMV_ROWS && a.cols >= GEMV_COLS && !a.transposed &&
         !b.transposed && alpha != 0) {
         LAUNCH(dev, "gemv", gemv, gpu_of(dev)->multiprocessors, number_of(alpha), a, b,
@@ -130,14 +141,19 @@ static void gemm_by_pieces(const struct device *dev, int64_t count, double compl
     const int64_t terms = a.cols / count, n = c.cols;
     const struct block sums = scratch(dev, c.precision, c.rows, count * n);
     const cudaDataType type = data_type(c.precision);
-    if (!dev->worker->status)
+    struct split_product pieces =
+        as_split(1, col_part(a, 0, terms), row_part(b, 0, terms), 0, col_part(sums, 0, n));
+    pieces.count = count;
+    pieces.a.next = terms * pieces.a.across;
+    pieces.b.next = terms * pieces.b.down;
+    pieces.c.next = n * sums.ld;
+    if (!dev->worker->status && !split_if_wise(dev, pieces))
         check_cublas(dev->worker, "gemm",
                      cublas.batched_gemm(
                          blas_of(dev, c.precision), operation(a), operation(b), (int)c.rows, (int)n,
-                         (int)terms, SCALAR(c, 1), a.data, type, (int)a.ld,
-                         terms * (a.transposed ? 1 : a.ld), b.data, type, (int)b.ld,
-                         terms * (b.transposed ? b.ld : 1), SCALAR(c, 0), sums.data, type,
-                         (int)sums.ld, n * sums.ld, (int)count,
+                         (int)terms, SCALAR(c, 1), a.data, type, (int)a.ld, pieces.a.next, b.data,
+                         type, (int)b.ld, pieces.b.next, SCALAR(c, 0), sums.data, type,
+                         (int)sums.ld, pieces.c.next, (int)count,
                          arithmetic[is_single(c.precision)][is_lowered_by_environment(c.precision)],
                          CUBLAS_GEMM_DEFAULT));
     for (; count > 1; count -= count / 2)
@@ -147,13 +163,16 @@ static void gemm_by_pieces(const struct device *dev, int64_t count, double compl
     scratch_free(dev, sums);
 }
 
-/* Pieces follow each other where C alone keeps the GPU busy, and otherwise go side by side. */
+/* Pieces follow each other where C alone keeps the GPU busy, and otherwise go side by side. A split
+ * product sums in pieces anyway. */
 static void long_gemm(const struct device *dev, double complex alpha, struct block a,
                       struct block b, double complex beta, struct block c)
 {
     enum { PIECE = 512, MOST_PIECES = 32, BUSY_ENTRIES = 1 << 20, ALIGNED = 16 };
     const int64_t k = a.cols;
     int64_t done = 0;
+    if (c.rows * c.cols >= BUSY_ENTRIES && split_if_wise(dev, as_split(alpha, a, b, beta, c)))
+        return;
     if (k >= 2 * (int64_t)PIECE && c.rows * c.cols < BUSY_ENTRIES && c.rows > 1 && c.cols > 1) {
         const int64_t count =
             min64(min64(k / PIECE, MOST_PIECES), 8 * (int64_t)BUSY_ENTRIES / (c.rows * c.cols));
@@ -167,6 +186,11 @@ static void long_gemm(const struct device *dev, double complex alpha, struct blo
         const int64_t end = min64(done + step, k);
         gemm(dev, alpha, col_part(a, done, end), row_part(b, done, end), done ? 1 : beta, c);
     }
+}
+
+static void residual(const struct device *dev, const struct residual *r)
+{
+    LAUNCH(dev, "a residual", residual, r);
 }
 
 static void symv(const struct device *dev, const struct two_sided *s)
@@ -196,6 +220,10 @@ static void rank_k_by_gemm(const struct device *dev, bool hermitian, enum uplo u
 static void rank_k(const struct device *dev, bool hermitian, enum uplo uplo, double complex alpha,
                    struct block a, double complex beta, struct block c)
 {
+    struct split_product p = as_split(alpha, a, hermitian ? adjoined(a) : transposed(a), beta, c);
+    p.region = (struct region){uplo, hermitian ? REAL_DIAGONAL : WITH_DIAGONAL, 0, 0};
+    if (split_if_wise(dev, p))
+        return;
     if ((c.rows <= 64 && a.cols >= 512) ||
         (!is_complex(c.precision) && c.rows <= 256 && a.cols > 65536)) {
         rank_k_by_gemm(dev, hermitian, uplo, alpha, a, beta, c);
@@ -221,8 +249,8 @@ static void trsm(const struct device *dev, enum side side, enum uplo uplo, enum 
                  double complex alpha, struct block a, struct block b)
 {
     if (side == LEFT && a.rows > SUBSTITUTION_ORDER) /* only a few vectors come whole */
-        for (int64_t j = 0; j < b.cols; j++)
-            trsv(dev, uplo, diag, a, col_part(b, j, j + 1));
+        for (int64_t j = 0; j < b.cols; j += 2)
+            trsv(dev, uplo, diag, a, col_part(b, j, min64(j + 2, b.cols)));
     else if (side == LEFT)
         LAUNCH(dev, "trsm", substitute, uplo, diag, number_of(alpha), a, b);
     else
@@ -296,12 +324,34 @@ static void take_alone(const struct device *dev, const struct batch_run *run)
     blas_potrf(dev, as_block(o[FACTORS], run->precision), 0);
 }
 
+/* A product cannot fail. */
+static bool split_batch(const struct device *dev, const struct batch_run *run)
+{
+    const struct members *o = run->operand;
+    if (!split_if_wise(dev, (struct split_product){run->precision,
+                                                   run->count,
+                                                   run->alpha,
+                                                   run->beta,
+                                                   o[GIVEN],
+                                                   o[SIDES],
+                                                   o[RESULT],
+                                                   {.uplo = GENERAL}}))
+        return false;
+    if (o[STATUSES].data)
+        blas_set(dev, GENERAL, 0, 0,
+                 (struct block){o[STATUSES].data, 1, run->count, o[STATUSES].next,
+                                .precision = INTEGER});
+    return true;
+}
+
 static void batch(const struct device *dev, const struct batch_run *run)
 {
     if (run->options & ALONE) {
         take_alone(dev, run);
         return;
     }
+    if (run->method == PRODUCTS && split_batch(dev, run))
+        return;
     if (run->options & IN_BLOCKS) {
         batch_in_blocks(dev, run);
         return;
@@ -326,6 +376,7 @@ const struct adapter *cuda_adapter(struct worker *worker)
         .check_diagonal = check_diagonal,
         .gemm = gemm,
         .long_gemm = long_gemm,
+        .residual = residual,
         .symv = symv,
         .rank_k = rank_k,
         .trsm = trsm,

@@ -19,8 +19,18 @@ __global__ void __launch_bounds__(SIDE *LINES_AT_ONCE)
             entrywise_apply(&e, e.out.transposed ? line : k, e.out.transposed ? k : line);
 }
 
-/* The same for a plain copy of whole entries, whose loads can be under way together. */
-template <typename Bits>
+template <typename T> __device__ void convert(T from, T &to)
+{
+    to = from;
+}
+
+template <typename From, typename To> __device__ void convert(From from, To &to)
+{
+    assign(to, widened(from));
+}
+
+/* The same for a copy of whole entries, whose loads can be under way together. */
+template <typename From, typename To = From>
 __global__ void __launch_bounds__(SIDE *LINES_AT_ONCE)
     copy_kernel(struct entrywise e, int64_t length, int64_t lines)
 {
@@ -29,18 +39,41 @@ __global__ void __launch_bounds__(SIDE *LINES_AT_ONCE)
     const bool turns = e.in.transposed != e.out.transposed;
     for (int64_t first = blockIdx.y * int64_t{SIDE} + threadIdx.y * EACH;
          first < lines && k < length; first += gridDim.y * int64_t{SIDE}) {
-        const Bits *from = reinterpret_cast<const Bits *>(e.in.data) +
+        const From *from = reinterpret_cast<const From *>(e.in.data) +
                            (turns ? first + k * e.in.ld : k + first * e.in.ld);
-        Bits *to = reinterpret_cast<Bits *>(e.out.data) + k + first * e.out.ld, entries[EACH] = {};
+        To *to = reinterpret_cast<To *>(e.out.data) + k + first * e.out.ld;
+        const auto is_copied = [&](int64_t line) {
+            return line < lines && (e.rule.region.uplo == GENERAL ||
+                                    is_in_region(&e.rule.region, e.out.transposed ? line : k,
+                                                 e.out.transposed ? k : line));
+        };
+        From entries[EACH] = {};
 #pragma unroll
         for (int d = 0; d < EACH; d++)
-            if (first + d < lines)
+            if (is_copied(first + d))
                 entries[d] = from[d * (turns ? 1 : e.in.ld)];
 #pragma unroll
         for (int d = 0; d < EACH; d++)
-            if (first + d < lines)
-                to[d * e.out.ld] = entries[d];
+            if (is_copied(first + d))
+                convert(entries[d], to[d * e.out.ld]);
     }
+}
+
+decltype(&entrywise_kernel) quickest_kernel(const struct entrywise *e)
+{
+    const enum precision from = e->in.precision, to = e->out.precision;
+    if (e->rule.operation != ENTRY_COPY || e->flag || e->rule.region.diagonal != WITH_DIAGONAL ||
+        e->in.conjugated != e->out.conjugated)
+        return entrywise_kernel;
+    if (from != to)
+        return from == DOUBLE && to == FLOAT ? copy_kernel<double, float>
+               : from == COMPLEX_DOUBLE && to == COMPLEX_FLOAT
+                   ? copy_kernel<Complex<double>, Complex<float>>
+                   : entrywise_kernel;
+    return entry_size(to) == 4    ? copy_kernel<float>
+           : to == COMPLEX_DOUBLE ? copy_kernel<Complex<double>>
+           : to == COMPLEX_FLOAT  ? copy_kernel<Complex<float>>
+                                  : copy_kernel<double>;
 }
 
 __global__ void batch_kernel(struct entrywise first, struct batch batch)
@@ -118,14 +151,7 @@ int launch_entrywise(void *stream, const struct entrywise *e)
     const int64_t lines = e->out.transposed ? e->out.rows : e->out.cols;
     const int at_once = lines < LINES_AT_ONCE / 2 ? 1 : LINES_AT_ONCE,
               along = SIDE * LINES_AT_ONCE / at_once;
-    const bool is_copy = at_once > 1 && is_plain_copy(e) && !e->flag &&
-                         e->rule.region.uplo == GENERAL && e->rule.region.diagonal == WITH_DIAGONAL;
-    const int64_t size = entry_size(e->out.precision);
-    return launch(!is_copy                            ? entrywise_kernel
-                  : size == 4                         ? copy_kernel<float>
-                  : size == 16                        ? copy_kernel<Complex<double>>
-                  : e->out.precision == COMPLEX_FLOAT ? copy_kernel<Complex<float>>
-                                                      : copy_kernel<double>,
+    return launch(at_once > 1 ? quickest_kernel(e) : entrywise_kernel,
                   dim3(blocks_for(length, along), blocks_for(lines, SIDE, MOST_BLOCKS_ACROSS)),
                   dim3(along, at_once), stream, *e, length, lines);
 }

@@ -8,12 +8,8 @@
 #include <cuda_pipeline_primitives.h>
 
 constexpr int ROWS = 128, COLS = 256, STAGES = 4, STAGE_BYTES = (ROWS + COLS) * PLANE_ALIGNMENT,
-              STAGE_ALIGNMENT = 1024, SHARED_BYTES = STAGES * STAGE_BYTES + STAGE_ALIGNMENT,
-              MULTIPLIERS = 256, THREADS = MULTIPLIERS + WARP;
-
-/* A cluster is two blocks, one above the other. Each fetches half of their columns for both, which
- * saves power, and so a stage is free only when both are done with it. */
-constexpr int PAIR = 2, PAIR_ROWS = PAIR * ROWS;
+              SHARED_BYTES = STAGES * STAGE_BYTES + STAGE_ALIGNMENT, MULTIPLIERS = 256,
+              THREADS = MULTIPLIERS + WARP;
 
 /* The workspace begins with a flag for each slot. A slot has, for each plane and each of a thread's
  * pieces of 8 sums, a word pair for each thread. */
@@ -27,22 +23,7 @@ struct Workspace {
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
 
-constexpr int PIECE = 8, PIECES = SUMS / PIECE;
-
-struct Ring {
-    Barrier filled[STAGES], emptied[STAGES];
-};
-
-/* The blocks that run together cover a rectangle, and so share their operands in the cache. */
-__device__ static int2 corner_of_block(const struct block &c)
-{
-    constexpr int HEIGHT = 16;
-    const int down = static_cast<int>((c.rows + PAIR_ROWS - 1) / PAIR_ROWS) * PAIR,
-              across = static_cast<int>((c.cols + COLS - 1) / COLS),
-              top = blockIdx.x / (HEIGHT * across) * HEIGHT, index = blockIdx.x % (HEIGHT * across),
-              height = min(HEIGHT, down - top);
-    return {(top + index % height) * ROWS, index / height * COLS};
-}
+constexpr int PAIR_ROWS = PAIR * ROWS, PIECE = 8, PIECES = SUMS / PIECE;
 
 /* A multiprocessor holds one block, so there is a slot for each that runs, and as a rule the
  * first try finds it. A search would delay blocks unequally, until they shared nothing in the
@@ -58,7 +39,7 @@ __device__ static int take_slot(const Workspace &w)
 
 __device__ static void fetch_planes(const CUtensorMap *a, const CUtensorMap *b, int planes,
                                     const struct residue_product &p, int2 corner, uint32_t stages,
-                                    Ring &ring)
+                                    Ring<STAGES> &ring)
 {
     const int length = static_cast<int>(plane_length(p.terms)),
               half = blockIdx.x % PAIR * COLS / PAIR;
@@ -78,13 +59,9 @@ __device__ static void fetch_planes(const CUtensorMap *a, const CUtensorMap *b, 
 }
 
 __device__ static void multiply_planes(const struct basis &basis, int steps, uint32_t stages,
-                                       Ring &ring, uint2 *residues)
+                                       Ring<STAGES> &ring, uint2 *residues)
 {
     const uint32_t my_rows = threadIdx.x / 128 * 64 * PLANE_ALIGNMENT;
-    const auto give_back = [&](int turn) {
-        if (threadIdx.x % WARP < PAIR)
-            ring.emptied[turn % STAGES].arrive_in(threadIdx.x % WARP);
-    };
     int32_t sums[SUMS] = {};
     for (int plane = 0, turn = 0; plane < basis.planes; plane++) {
         for (int step = 0; step < steps; step++, turn++) {
@@ -98,11 +75,11 @@ __device__ static void multiply_planes(const struct basis &basis, int steps, uin
                          step + term > 0);
             end_products();
             if (step > 0)
-                give_back(turn - 1);
+                ring.give_back((turn - 1) % STAGES);
             __syncwarp();
         }
         wait_for_sums(sums);
-        give_back(turn - 1);
+        ring.give_back((turn - 1) % STAGES);
 #pragma unroll
         for (int piece = 0; piece < PIECES; piece++) {
             uint32_t words[2] = {};
@@ -233,20 +210,17 @@ __global__ void __launch_bounds__(THREADS, 1)
 {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
     extern __shared__ char memory[];
-    __shared__ Ring ring;
+    __shared__ Ring<STAGES> ring;
     __shared__ int slot;
     __shared__ double col_units[COLS];
-    const int2 corner = corner_of_block(p.c);
-    const uint32_t stages =
-        (shared_address(memory) + STAGE_ALIGNMENT - 1) / STAGE_ALIGNMENT * STAGE_ALIGNMENT;
+    const int2 corner =
+        corner_of_block<ROWS, COLS>(static_cast<int>(p.c.rows), static_cast<int>(p.c.cols));
+    const uint32_t stages = first_stage(memory);
     if (!any_is_written(p.uplo, corner.x / PAIR_ROWS * PAIR_ROWS, corner.y, PAIR_ROWS, COLS))
         return;
     if (threadIdx.x == 0) {
         slot = take_slot(w);
-        for (int s = 0; s < STAGES; s++) {
-            ring.filled[s].initialize(1);
-            ring.emptied[s].initialize(PAIR * MULTIPLIERS / WARP);
-        }
+        ring.initialize(MULTIPLIERS);
     }
     if (threadIdx.x < COLS && corner.y + threadIdx.x < p.c.cols)
         col_units[threadIdx.x] = p.b.units[corner.y + threadIdx.x];
@@ -279,14 +253,12 @@ __global__ void __launch_bounds__(THREADS, 1)
 
 bool can_fuse_residues(void)
 {
-    cudaFuncAttributes attributes = {};
-    return cudaFuncGetAttributes(&attributes, gemm_int8_kernel<false>) == cudaSuccess &&
-           attributes.numRegs >= SUMS;
+    return is_for_hopper(gemm_int8_kernel<false>);
 }
 
-static int64_t count_blocks(struct block c)
+static unsigned count_blocks(struct block c)
 {
-    return PAIR * divide_up(c.rows, PAIR_ROWS) * divide_up(c.cols, COLS);
+    return count_blocks<ROWS, COLS>(static_cast<int>(c.rows), static_cast<int>(c.cols));
 }
 
 static int count_slots(struct block c, int multiprocessors)
@@ -300,24 +272,6 @@ int64_t fused_workspace_bytes(const struct basis *basis, struct block c, int mul
     return FLAG_BYTES + int64_t{count_slots(c, multiprocessors)} * basis->planes * ROWS * COLS;
 }
 
-/* A vector's planes are one row of the map, and a box is a stretch of so many vectors. */
-static cudaError_t describe(CUtensorMap *map, const struct planes &x, int64_t bytes,
-                            int64_t vectors, cuuint32_t in_box)
-{
-    void *encode = nullptr;
-    const cudaError_t error = cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &encode,
-                                                               12000, cudaEnableDefault, nullptr);
-    const cuuint64_t sizes[] = {static_cast<cuuint64_t>(bytes), static_cast<cuuint64_t>(vectors)},
-                     stride = x.stride;
-    const cuuint32_t box[] = {PLANE_ALIGNMENT, in_box}, steps[] = {1, 1};
-    if (error != cudaSuccess || !encode)
-        return error != cudaSuccess ? error : cudaErrorNotSupported;
-    return static_cast<cudaError_t>(reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(encode)(
-        map, CU_TENSOR_MAP_DATA_TYPE_UINT8, 2, x.data, sizes, &stride, box, steps,
-        CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
-        CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE));
-}
-
 int launch_gemm_int8(void *stream, int multiprocessors, const struct basis *basis,
                      const struct residue_product *product, void *workspace)
 {
@@ -327,19 +281,12 @@ int launch_gemm_int8(void *stream, int multiprocessors, const struct basis *basi
     const Workspace w = {static_cast<int *>(workspace),
                          reinterpret_cast<uint2 *>(static_cast<char *>(workspace) + FLAG_BYTES),
                          count_slots(c, multiprocessors)};
-    cudaLaunchAttribute pair = {};
-    pair.id = cudaLaunchAttributeClusterDimension;
-    pair.val.clusterDim = {PAIR, 1, 1};
-    const cudaLaunchConfig_t config = {
-        static_cast<unsigned>(count_blocks(c)), THREADS, SHARED_BYTES,
-        static_cast<cudaStream_t>(stream),      &pair,   1};
     CUtensorMap a, b;
     cudaError_t error = cudaSuccess;
-    if ((error = describe(&a, product->a, bytes, c.rows, ROWS)) ||
-        (error = describe(&b, product->b, bytes, c.cols, COLS / PAIR)) ||
-        (error = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                      SHARED_BYTES)) ||
-        (error = cudaMemsetAsync(w.taken, 0, FLAG_BYTES, config.stream)))
+    if ((error = describe(&a, product->a.data, bytes, product->a.stride, c.rows, ROWS)) ||
+        (error = describe(&b, product->b.data, bytes, product->b.stride, c.cols, COLS / PAIR)) ||
+        (error = cudaMemsetAsync(w.taken, 0, FLAG_BYTES, static_cast<cudaStream_t>(stream))))
         return error;
-    return cudaLaunchKernelEx(&config, kernel, a, b, *basis, *product, w);
+    return launch_in_pairs(kernel, count_blocks(c), THREADS, SHARED_BYTES, stream, a, b, *basis,
+                           *product, w);
 }

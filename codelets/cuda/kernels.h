@@ -7,6 +7,7 @@
 #include "codelets/bisection.h"
 #include "codelets/entry_rules.h"
 #include "codelets/guarded_solve.h"
+#include "codelets/residual.h"
 #include "codelets/residues.h"
 #include "codelets/secular.h"
 #include "codelets/sparse.h"
@@ -31,7 +32,7 @@ enum { SUBSTITUTION_ORDER = 128 }; /* of T, at most */
 int launch_substitute(void *stream, enum uplo uplo, enum diag diag, struct number alpha,
                       struct block t, struct block b);
 
-/* x = T^-1 x. `counters` are so many integers, zero at first. */
+/* X = T^-1 X, for one or two columns. `counters` are so many integers, zero at first. */
 enum { TRSV_COUNTERS = 2 };
 int launch_trsv(void *stream, enum uplo uplo, enum diag diag, struct block t, struct block x,
                 void *counters);
@@ -40,6 +41,8 @@ int launch_trsv(void *stream, enum uplo uplo, enum diag diag, struct block t, st
 enum { GEMV_ROWS = 16384, GEMV_COLS = 128 };
 int launch_gemv(void *stream, int multiprocessors, struct number alpha, struct block a,
                 struct block x, struct number beta, struct block y);
+
+int launch_residual(void *stream, const struct residual *r);
 
 /* sums[0] is as high as A and has a column per SYMV_COLS of its columns; sums[1] has a row per
  * column of A and a column per SYMV_ROWS of its rows. */

@@ -3,6 +3,7 @@
 #define TEGULA_CODELETS_CUDA_OPERATIONS_H
 
 #include "codelets/adapter.h"
+#include "codelets/cuda/split.h"
 
 OPERATION(potrf) cuda_potrf;
 OPERATION(getrf) cuda_getrf;
@@ -21,5 +22,9 @@ OPERATION(sptrsv) cuda_sptrsv;
 OPERATION(copy_indexed) cuda_copy_indexed;
 OPERATION(vector_pass) cuda_vector_pass;
 OPERATION(scalar_work) cuda_scalar_work;
+
+/* False, with nothing done, if the product is better left to floating point. Its region begins at
+ * the matrix's corner. */
+bool split_if_wise(const struct device *dev, struct split_product p);
 
 #endif

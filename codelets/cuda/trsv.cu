@@ -1,5 +1,6 @@
-/* x = T^-1 x by substitution. A block of threads takes the next rows by ticket, so it waits only
- * for blocks that are running. It reads its rows of T ahead of the unknowns that multiply them. */
+/* X = T^-1 X by substitution, for one or two columns. A block of threads takes the next rows by
+ * ticket, so it waits only for blocks that are running. It reads its rows of T ahead of the
+ * unknowns that multiply them. */
 #include "codelets/cuda/launch.cuh"
 
 namespace
@@ -29,7 +30,7 @@ __device__ int packed(int i, int j)
 /* One warp, with two unknowns in each lane. The triangle has reciprocals on its diagonal. */
 template <typename T> __device__ void substitute(const T *triangle, bool unit, int order, T (&x)[2])
 {
-    const int lane = static_cast<int>(threadIdx.x);
+    const int lane = static_cast<int>(threadIdx.x) % WARP;
 #pragma unroll
     for (int half = 0; half < 2; half++) {
 #pragma unroll 8
@@ -49,7 +50,7 @@ template <typename T> __device__ void substitute(const T *triangle, bool unit, i
 template <typename T>
 __device__ void divide(const System<T> &s, int64_t top, const T *triangle, int order, T (&x)[2])
 {
-    const int lane = static_cast<int>(threadIdx.x);
+    const int lane = static_cast<int>(threadIdx.x) % WARP;
 #pragma unroll 1
     for (int j = 0; j < order; j++) {
         const T pivot = s.t(top + j, top + j),
@@ -65,11 +66,11 @@ __device__ void divide(const System<T> &s, int64_t top, const T *triangle, int o
     }
 }
 
-template <typename T>
+template <typename T, int COLS>
 __global__ void __launch_bounds__(THREADS, sizeof(T) > sizeof(double) ? 2 : 4)
     trsv_kernel(System<T> s, Progress *progress)
 {
-    __shared__ T triangle[ROWS * (ROWS + 1) / 2], sums[GROUPS][ROWS], known[2][ROWS];
+    __shared__ T triangle[ROWS * (ROWS + 1) / 2], sums[COLS][GROUPS][ROWS], known[2][COLS][ROWS];
     __shared__ int ticket;
     const int me = static_cast<int>(threadIdx.x);
     const bool down_first = s.t.down == 1 || s.t.down == -1;
@@ -90,44 +91,49 @@ __global__ void __launch_bounds__(THREADS, sizeof(T) > sizeof(double) ? 2 : 4)
         extreme |= j == row && is_extreme(value);
     }
 
-    T sum = inside && group == 0 ? s.x(top + row, 0) : T();
+    T sum[COLS];
+    for (int c = 0; c < COLS; c++)
+        sum[c] = inside && group == 0 ? s.x(top + row, c) : T();
     for (int64_t left = 0, solved = 0; left < top; left += ROWS) {
-        T entries[EACH], *unknowns = known[left / ROWS % 2];
+        T entries[EACH], (*unknowns)[ROWS] = known[left / ROWS % 2];
 #pragma unroll
         for (int e = 0; e < EACH; e++)
             entries[e] = inside ? s.t(top + row, left + group + e * GROUPS) : T();
-        if (me < ROWS) {
+        if (me < COLS * ROWS) {
             if (solved <= left) {
                 while ((solved = progress->solved) <= left)
                     ;
                 __threadfence();
             }
-            unknowns[me] = fresh(s.x(left + me, 0));
+            unknowns[me / ROWS][me % ROWS] = fresh(s.x(left + me % ROWS, me / ROWS));
         }
         __syncthreads();
 #pragma unroll
         for (int e = 0; e < EACH; e++)
-            sum = minus_product(sum, s.conjugated ? conjugate(entries[e]) : entries[e],
-                                unknowns[group + e * GROUPS]);
+            for (int c = 0; c < COLS; c++)
+                sum[c] = minus_product(sum[c], s.conjugated ? conjugate(entries[e]) : entries[e],
+                                       unknowns[c][group + e * GROUPS]);
     }
-    sums[group][row] = sum;
+    for (int c = 0; c < COLS; c++)
+        sums[c][group][row] = sum[c];
     extreme = __syncthreads_or(extreme);
-    if (me >= WARP)
-        return;
 
-    const int order = s.order - top < ROWS ? static_cast<int>(s.order - top) : ROWS;
-    T x[2] = {};
-    for (int g = 0; g < GROUPS; g++)
-        x[0] = x[0] + sums[g][me], x[1] = x[1] + sums[g][WARP + me];
-    if (extreme)
-        divide(s, top, triangle, order, x);
-    else
-        substitute(triangle, s.unit, order, x);
-    for (int half = 0; half < 2; half++)
-        if (half * WARP + me < order)
-            s.x(top + half * WARP + me, 0) = x[half];
-    __threadfence();
-    __syncwarp();
+    const int order = s.order - top < ROWS ? static_cast<int>(s.order - top) : ROWS,
+              col = me / WARP, lane = me % WARP;
+    if (col < COLS) {
+        T x[2] = {};
+        for (int g = 0; g < GROUPS; g++)
+            x[0] = x[0] + sums[col][g][lane], x[1] = x[1] + sums[col][g][WARP + lane];
+        if (extreme)
+            divide(s, top, triangle, order, x);
+        else
+            substitute(triangle, s.unit, order, x);
+        for (int half = 0; half < 2; half++)
+            if (half * WARP + lane < order)
+                s.x(top + half * WARP + lane, col) = x[half];
+        __threadfence();
+    }
+    __syncthreads();
     if (me == 0)
         progress->solved = static_cast<int>(top + order);
 }
@@ -142,7 +148,7 @@ int launch_trsv(void *stream, enum uplo uplo, enum diag diag, struct block t, st
         System<T> s = {Strided<T>(t), Strided<T>(x), t.rows, t.conjugated, diag == UNIT};
         if (uplo == UPPER)
             reverse_system(s.t, s.x, t.rows);
-        return launch(trsv_kernel<T>, blocks_for(t.rows, ROWS), THREADS, stream, s,
-                      static_cast<Progress *>(counters));
+        return launch(x.cols == 1 ? trsv_kernel<T, 1> : trsv_kernel<T, 2>, blocks_for(t.rows, ROWS),
+                      THREADS, stream, s, static_cast<Progress *>(counters));
     });
 }

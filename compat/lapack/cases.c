@@ -73,7 +73,7 @@ static void describe_vectors(const struct arguments *x)
 static int call_with_pivots(const struct symbol *symbol, struct arguments *x)
 {
     const int64_t count = MAX(0, x->m ? MIN(*x->m, *x->n) : *x->n);
-    const bool are_read = x->trans || x->work;
+    const bool are_read = x->trans || x->lwork;
     if (!(x->pivots = calloc((size_t)count + 1, sizeof *x->pivots)))
         return REFUSED;
     for (int64_t k = 0; k < count && are_read; k++)
@@ -88,15 +88,14 @@ static int call_with_pivots(const struct symbol *symbol, struct arguments *x)
 /* LAPACK does not read the bounds that the range does not use, so they may be anything. */
 int call_translated(const struct symbol *symbol, struct arguments x)
 {
-    if (x.ipiv)
-        return call_with_pivots(symbol, &x);
     double no_value = 0;
-    integer no_index = 0, *count = x.found ? x.found : x.rank;
+    integer no_index = 0, *count = x.found ? x.found : x.rank ? x.rank : x.iter;
     if (x.range && !is_letter(x.range, 'V'))
         x.vl = x.vu = &no_value;
     if (x.range && !is_letter(x.range, 'I'))
         x.il = x.iu = &no_index;
-    const int status = symbol->routine->call(symbol->precision, &x);
+    const int status =
+        x.ipiv ? call_with_pivots(symbol, &x) : symbol->routine->call(symbol->precision, &x);
     if (count && status >= 0)
         *count = (integer)x.count;
     if (x.range && status == 0 && is_letter(x.job, 'V'))

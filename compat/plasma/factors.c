@@ -31,6 +31,38 @@ int factor_lu(PLASMA_sequence *s, bool solves, const PLASMA_desc *A, int *ipiv,
                     : tegula_getrf(queue_of(s), matrix_of(s, A), lu);
 }
 
+int solve_by_mixed_lu(PLASMA_sequence *s, const PLASMA_desc *A, int *ipiv, const PLASMA_desc *B,
+                      const PLASMA_desc *X, int *iter)
+{
+    int64_t count = 0;
+    settle_others(s, ipiv);
+    tegula_lu **lu = ipiv && iter ? lu_for(s, ipiv) : NULL;
+    const int status = lu ? tegula_gesv_mixed(queue_of(s), matrix_of(s, A), lu, matrix_of(s, B),
+                                              matrix_of(s, X), &count)
+                          : -1;
+    return with_count(status, count, iter);
+}
+
+int solve_by_mixed_cholesky(PLASMA_sequence *s, PLASMA_enum uplo, const PLASMA_desc *A,
+                            const PLASMA_desc *B, const PLASMA_desc *X, int *iter)
+{
+    int64_t count = 0;
+    const int status = tegula_posv_mixed(queue_of(s), flag(uplo), matrix_of(s, A), matrix_of(s, B),
+                                         matrix_of(s, X), iter ? &count : NULL);
+    return with_count(status, count, iter);
+}
+
+int solve_with_checks(PLASMA_sequence *s, PLASMA_enum trans, const PLASMA_desc *A,
+                      const PLASMA_desc *B, const PLASMA_desc *X, int *iter)
+{
+    tegula_solve_report report = {0};
+    int status = tegula_lacpy(queue_of(s), TEGULA_GENERAL, matrix_of(s, B), matrix_of(s, X));
+    if (!status)
+        status = tegula_solve(queue_of(s), TEGULA_ANY_MATRIX, TEGULA_LOWER, flag(trans), 0,
+                              matrix_of(s, A), NULL, matrix_of(s, X), &report);
+    return with_count(status, report.refinements, iter);
+}
+
 const tegula_lu *pivots_of(PLASMA_sequence *s, const PLASMA_desc *A, const int *ipiv)
 {
     settle_others(s, ipiv);

@@ -69,6 +69,12 @@ FORMS(ormqr, (I, I, I, I, I, A, I, D, A, I), (I, I, D, D, D))
 FORMS(ormlq, (I, I, I, I, I, A, I, D, A, I), (I, I, D, D, D))
 #endif
 
+#ifdef PLASMA_JOIN_MIXED
+SPELT(PLASMA_JOIN_MIXED, int, gesv, (I, I, A, I, P, A, I, A, I, P), (D, P, D, D, P), ())
+SPELT(PLASMA_JOIN_MIXED, int, posv, (I, I, I, A, I, A, I, A, I, P), (I, D, D, D, P), ())
+SPELT(PLASMA_JOIN_MIXED, int, ungesv, (I, I, I, A, I, A, I, A, I, P), (I, D, D, D, D, P), ())
+#endif
+
 ONE_FORM(getri, getri, I, A, I, P)
 ONE_FORM(getri_tile, getri_Tile, D, P)
 ONE_FORM(getri_tile_async, getri_Tile_Async, D, P, D, SEQUENCE, P)

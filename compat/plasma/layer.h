@@ -93,6 +93,21 @@ int copy_array(PLASMA_sequence *s, bool to_tiles, const PLASMA_desc *A, void *a,
 
 int factor_lu(PLASMA_sequence *s, bool solves, const PLASMA_desc *A, int *ipiv,
               const PLASMA_desc *B);
+/* These block, and then hand on a count of steps. */
+int solve_by_mixed_lu(PLASMA_sequence *s, const PLASMA_desc *A, int *ipiv, const PLASMA_desc *B,
+                      const PLASMA_desc *X, int *iter);
+int solve_by_mixed_cholesky(PLASMA_sequence *s, PLASMA_enum uplo, const PLASMA_desc *A,
+                            const PLASMA_desc *B, const PLASMA_desc *X, int *iter);
+int solve_with_checks(PLASMA_sequence *s, PLASMA_enum trans, const PLASMA_desc *A,
+                      const PLASMA_desc *B, const PLASMA_desc *X, int *iter);
+
+static inline int with_count(int status, int64_t count, int *iter)
+{
+    if (iter)
+        *iter = (int)count;
+    return status;
+}
+
 int factor_incpiv(PLASMA_sequence *s, bool solves, const PLASMA_desc *A, const PLASMA_desc *L,
                   const PLASMA_desc *B);
 int factor_qr(PLASMA_sequence *s, bool lq, const PLASMA_desc *A, const PLASMA_desc *T);

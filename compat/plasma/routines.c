@@ -48,6 +48,8 @@
         return status ? (PLASMA_R)status : result;                                                 \
     }
 
+#define PLASMA_EACH "compat/plasma/mixed.h"
+#include <plasma/plasma_precisions.h>
 #define PLASMA_EACH "compat/plasma/routines.h"
 #include <plasma/plasma_precisions.h>
 #define PLASMA_EACH "compat/plasma/spectral.h"

@@ -150,6 +150,8 @@ int PLASMA_Tile_to_Lapack(PLASMA_desc *A, void *a, int LDA);
 
 #define PLASMA_EACH "plasma_routines.h"
 #include "plasma_precisions.h"
+#define PLASMA_EACH "plasma_mixed.h"
+#include "plasma_precisions.h"
 #define PLASMA_EACH "plasma_spectral.h"
 #include "plasma_precisions.h"
 #define PLASMA_EACH "plasma_auxiliary.h"

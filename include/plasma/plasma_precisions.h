@@ -2,6 +2,7 @@
 
 #define PLASMA_NAME(name) PLASMA_JOIN(PLASMA_, name)
 #define PLASMA_WORKSPACE(name) PLASMA_JOIN(PLASMA_Alloc_Workspace_, name)
+#define PLASMA_MIXED(name) PLASMA_JOIN_MIXED(PLASMA_, name)
 #define PLASMA_HE(name) PLASMA_HERMITIAN(PLASMA_, name)
 #define PLASMA_HE_WORKSPACE(name) PLASMA_HERMITIAN(PLASMA_Alloc_Workspace_, name)
 
@@ -22,6 +23,7 @@
 #undef PLASMA_HERMITIAN
 
 #define PLASMA_JOIN(prefix, name) prefix##d##name
+#define PLASMA_JOIN_MIXED(prefix, name) prefix##ds##name
 #define PLASMA_S double
 #define PLASMA_R double
 #define PLASMA_TYPE PlasmaRealDouble
@@ -36,6 +38,7 @@
 #undef PLASMA_IS_COMPLEX
 #undef PLASMA_EITHER
 #undef PLASMA_HERMITIAN
+#undef PLASMA_JOIN_MIXED
 
 #define PLASMA_JOIN(prefix, name) prefix##c##name
 #define PLASMA_S PLASMA_Complex32_t
@@ -54,6 +57,7 @@
 #undef PLASMA_HERMITIAN
 
 #define PLASMA_JOIN(prefix, name) prefix##z##name
+#define PLASMA_JOIN_MIXED(prefix, name) prefix##zc##name
 #define PLASMA_S PLASMA_Complex64_t
 #define PLASMA_R double
 #define PLASMA_TYPE PlasmaComplexDouble
@@ -68,8 +72,10 @@
 #undef PLASMA_IS_COMPLEX
 #undef PLASMA_EITHER
 #undef PLASMA_HERMITIAN
+#undef PLASMA_JOIN_MIXED
 
 #undef PLASMA_NAME
+#undef PLASMA_MIXED
 #undef PLASMA_WORKSPACE
 #undef PLASMA_HE
 #undef PLASMA_HE_WORKSPACE

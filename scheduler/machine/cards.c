@@ -36,6 +36,10 @@ static const struct fit hopper = {
     .emulation = {{0.95, 1.5e-4, 1.4e-6, 0.05}, {0.77, 3e-4, 1.3e-6, 0.16}},
     .guard_wait = 1.5e-3,
     .filling_tile = 1400000,
+    .emulation_gain = 1.3,
+    .split = {20e-6, 2.1e6, 256, 3},
+    .split_cholesky = {{{0, 1024}}},
+    .substitution_latency = 0.1e-6,
 };
 
 /* Each holds from its capability on. Only Hopper has been measured, so the others borrow its fit.
@@ -43,7 +47,7 @@ static const struct fit hopper = {
 static const struct architecture {
     int capability;
     int integer_operations; /* of the tensor cores on 8 bits, per multiprocessor and cycle */
-    bool fuses; /* our emulated product is one kernel; elsewhere sums pass through memory */
+    bool fuses; /* it has our own products; elsewhere integer sums pass through memory */
     const struct fit *fit;
 } architectures[] = {
     {0, 0, false, &hopper},      {75, 2048, false, &hopper}, {80, 4096, false, &hopper},
@@ -68,10 +72,15 @@ int64_t climb(const struct ladder *ladder, int64_t order)
     return ladder->rungs[k].size;
 }
 
+const struct fit *fit_for(const struct device_model *gpu)
+{
+    return architecture_of(gpu->capability)->fit;
+}
+
 const struct fit *fit_of(const struct machine *machine)
 {
     FOR_GPUS(d, machine)
-        return architecture_of(machine->device[d].capability)->fit;
+        return fit_for(&machine->device[d]);
     return architectures->fit;
 }
 
@@ -87,6 +96,7 @@ struct device_model gpu_model(struct data_sheet sheet)
         .rate = {has_double_tensor_cores ? single : single / slowdown, single},
         .integer_rate = (a->fuses ? share : 0.5) * a->integer_operations * cycles,
         .residue_time = a->fuses ? 0.35 / cycles : 8 / bandwidth + 8 * slowdown / single,
+        .split_rate = a->fuses ? share * a->integer_operations * cycles / (2 * 3) : 0,
         .bandwidth = bandwidth,
         .link = a->fit->link,
         .overhead = a->fit->overhead,

@@ -52,10 +52,24 @@ struct fit {
     } emulation[2];
     double guard_wait;    /* seconds by which a guard holds up the launches of the next column */
     int64_t filling_tile; /* entries of C with which the tasks of three streams fill the GPU */
+
+    double emulation_gain; /* of a long call */
+
+    /* Split products. */
+    struct split_fit {
+        double set_up;     /* seconds */
+        double wave;       /* the entries of C that fill the GPU */
+        double idle_terms; /* that would take as long as a block's start and end */
+        double gain;       /* of a long call */
+    } split;
+    struct ladder split_cholesky;
+
+    double substitution_latency; /* seconds for each unknown, of a solve with two triangles */
 };
 
 /* For the first of a machine's GPUs that takes work, or for any if none does. */
 const struct fit *fit_of(const struct machine *machine);
+const struct fit *fit_for(const struct device_model *gpu);
 
 /* What CUDA says of a card. */
 struct data_sheet {

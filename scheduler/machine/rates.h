@@ -20,6 +20,7 @@ struct device_model {
     int64_t capacity;    /* bytes of tiles that it can hold, beside those that lie there */
     double integer_rate; /* operations/s in products of 8-bit integers; 0 without tensor cores */
     double residue_time; /* seconds to take one such sum back */
+    double split_rate;   /* flop/s of single precision on the tensor cores, or 0 */
     int ordinal, capability; /* a GPU's number in CUDA, and its architecture, such as 90 */
     int64_t limit;           /* bytes of a GPU that the settings and the other ranks leave us */
     int64_t held;            /* of its capacity, by StarPU's tiles */

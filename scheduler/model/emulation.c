@@ -78,3 +78,35 @@ int64_t paying_depth(const struct machine *machine, struct product_shape shape)
     }
     return best;
 }
+
+/* Splitting reads an entry twice and writes it once. Beyond the real product's 256 x 128 entries of
+ * a pair of blocks, and a wave of those, nothing is saved by having fewer. */
+bool splitting_pays(const struct device_model *gpu, struct split_shape s)
+{
+    const struct split_fit *fit = &fit_for(gpu)->split;
+    const int64_t parts = is_complex(s.precision) ? 2 : 1;
+    const double count = (double)s.count, terms = (double)(parts * s.terms),
+                 share = s.is_triangle ? 0.5 : 1,
+                 entries = count * share * (double)round_up(s.rows, 256) *
+                           (double)round_up(parts * s.cols, 128),
+                 sides = s.is_triangle && parts == 1 ? (double)s.rows
+                                                     : (double)(s.rows + parts * s.cols),
+                 native = count * share *
+                          native_time(gpu->rate[1],
+                                      (struct product_shape){s.precision, .rows = s.rows,
+                                                             .cols = s.cols, .terms = s.terms});
+    return gpu->split_rate > 0 &&
+           fit->set_up +
+                   2 * fmax(entries, fit->wave) * (terms + fit->idle_terms) / gpu->split_rate +
+                   count * sides * terms * 3 * sizeof(float) / gpu->bandwidth <
+               native;
+}
+
+bool splits_products(const struct machine *machine, enum emulation emulation,
+                     enum precision precision)
+{
+    bool all = count_gpus(machine) > 0 && is_single(precision) && emulation != EMULATE_NEVER;
+    FOR_GPUS(d, machine)
+        all = all && machine->device[d].split_rate > 0;
+    return all;
+}

@@ -1,8 +1,9 @@
-/* Whether products are faster in 8-bit integers, and how deep: pure functions of sizes and rates.
- */
+/* Whether products are faster on the tensor cores: pure functions of sizes and rates. Double
+ * precision goes there as 8-bit integers, and single precision split into pieces. */
 #ifndef TEGULA_SCHEDULER_MODEL_EMULATION_H
 #define TEGULA_SCHEDULER_MODEL_EMULATION_H
 
+#include "scheduler/base/settings.h"
 #include "scheduler/machine/rates.h"
 
 /* C has so many rows and columns, and `tile` entries in a task. The thread that launches the tasks
@@ -22,5 +23,18 @@ bool emulation_pays_well(const struct machine *machine, struct product_shape sha
 /* For an algorithm that has C left to update, a panel at a time: the terms of its next step, or 0
  * if no number pays. */
 int64_t paying_depth(const struct machine *machine, struct product_shape shape);
+
+/* So many products side by side. */
+struct split_shape {
+    enum precision precision;
+    bool is_triangle;
+    int64_t count, rows, cols, terms;
+};
+
+bool splitting_pays(const struct device_model *gpu, struct split_shape shape);
+
+/* Whether all of the machine's GPUs split large products of that precision. */
+bool splits_products(const struct machine *machine, enum emulation emulation,
+                     enum precision precision);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "scheduler/machine/cards.h"
 #include "scheduler/model/members.h"
+#include "scheduler/model/refinement.h"
 
 #include <math.h>
 
@@ -9,8 +10,8 @@
  * again in about the time that StarPU would add. */
 static const int64_t LARGEST_RECOPIED = 32 * MEBIBYTE;
 
-/* What LAPACK reaches of the cores' rate, and what emulation gains on a whole call. */
-static const double LAPACK_SHARE = 0.9, EMULATION_GAIN = 1.3;
+/* What LAPACK reaches of the cores' rate. */
+static const double LAPACK_SHARE = 0.9;
 
 /* Seconds for an entry: in one of LAPACK's passes on one core, and in handing it to StarPU. */
 static const double PASS = 1e-9, HANDOVER = 0.05e-9;
@@ -82,7 +83,12 @@ static void guide_algorithms(struct plan *plan, const struct request *r)
     plan->goes_alone = goes_alone(&plan->machine, r);
     const struct fit *fit = fit_of(&plan->machine);
     plan->lu_at_once = fit->lu_at_once / (r->precision == COMPLEX_DOUBLE ? 2 : 1);
-    plan->joined_update = fit->joined_update;
+    plan->joined_update[0] = fit->joined_update;
+    plan->joined_update[1] = splits_products(&plan->machine, plan->settings.emulation, FLOAT)
+                                 ? INT64_MAX
+                                 : fit->joined_update;
+    if (r->gpus && plan->joins_views && plan->joined_update[is_single(r->precision)] == INT64_MAX)
+        plan->wide_panel = INT64_MAX;
     plan->qr_at_once = fit->qr_at_once / (r->precision == COMPLEX_DOUBLE ? 2 : 1);
     plan->inverse_by_solving = plan->executor == STREAMS ? fit->inverse_by_solving : 0;
     plan->most_domains = plan->on_gpus ? 1 : plan->parallel_tasks;
@@ -123,11 +129,22 @@ static void estimate_time(struct plan *plan, const struct request *r, struct cos
     if (!plan->on_gpus)
         return;
     const double rate = ranks * rate_of_gpus(m, single) *
-                        (plan->emulation_depth > 0 ? EMULATION_GAIN : 1),
+                        (plan->emulation_depth > 0 ? fit_of(m)->emulation_gain
+                         : splits_products(m, plan->settings.emulation, r->precision)
+                             ? fit_of(m)->split.gain
+                             : 1),
                  work = fmax(plan->flops / rate, bytes / gpu->bandwidth) +
                         cost.steps * gpu->step_latency,
                  copies = 2 * (double)r->copied / ranks / gpu->link;
     plan->seconds = gpu->overhead + fmax(work, copies) + fmin(work, copies) / 4;
+}
+
+static void choose_refinement(struct plan *plan, const struct request *r)
+{
+    const double saved = plan->on_gpus ? saved_by_refinement(&plan->machine, plan->settings, r) : 0;
+    plan->refines = saved > 0 || (r->may_refine && !is_single(r->precision) &&
+                                  plan->settings.emulation >= EMULATE_ALWAYS);
+    plan->seconds -= saved;
 }
 
 struct plan plan_for(const struct machine *machine, struct settings settings,
@@ -151,6 +168,7 @@ struct plan plan_for(const struct machine *machine, struct settings settings,
     guide_algorithms(&plan, &r);
     choose_emulation(&plan, &r, cost);
     estimate_time(&plan, &r, cost);
+    choose_refinement(&plan, &r);
     return plan;
 }
 

@@ -23,6 +23,8 @@ struct plan {
     enum emulation emulation;
     int64_t emulation_depth; /* the terms of the first step, or 0 if it is in floating point */
 
+    bool refines; /* a checked solve tries factors in single precision first */
+
     /* What algorithms go by. */
     int parallel_tasks;   /* that can run at once */
     bool may_block;       /* the caller waits anyway, so a fetch holds nothing up */
@@ -36,7 +38,8 @@ struct plan {
     bool in_blocks;       /* a GPU takes a batch's members in blocks of columns */
     bool goes_alone;      /* or its only one by the kernels for one matrix */
     int64_t lu_at_once, qr_at_once; /* the orders up to which one task beats the steps */
-    int64_t joined_update; /* that up to which launches take longer than the updates of tiles */
+    int64_t joined_update[2]; /* that up to which an update is quicker as one task, in double and in
+                                 single precision */
     int64_t inverse_by_solving; /* that up to which the identity is solved for, with more flops */
     int most_domains;           /* that a panel of QR is cut into */
 };

@@ -63,6 +63,7 @@ struct request {
     bool is_confined;   /* to its thread, as in a tile function or a forked child */
     bool needs_workers; /* it runs the caller's functions */
     bool is_lent;       /* StarPU has some of its tiles */
+    bool may_refine;    /* it solves a system, and its factors may be in single precision */
     bool makes_matrix;  /* whose tiles must serve any later call */
 
     bool can_go_alone; /* a batch's one member suits the kernels for one matrix */

@@ -2,6 +2,7 @@
 
 #include "scheduler/machine/cards.h"
 #include "scheduler/model/emulation.h"
+#include "scheduler/model/refinement.h"
 
 #include <math.h>
 
@@ -126,6 +127,17 @@ static bool is_emulated_cholesky(const struct problem *p)
                         (struct product_shape){precision, false, n, n, .tile = n * width}) > width;
 }
 
+/* Split products gain from their size, and only streams can join the tiles of an update. */
+static bool has_split_updates(const struct problem *p)
+{
+    const enum tile_shape shape = p->cost.tiles;
+    return p->on_gpu && (shape == CHOLESKY || shape == DEEP || p->is_tall) &&
+           splits_products(p->machine, p->settings.emulation,
+                           saved_by_refinement(p->machine, p->settings, p->request) > 0
+                               ? FLOAT
+                               : p->request->precision);
+}
+
 /* A launch costs little, so panels can be narrow; but nothing reorders the tasks, so they are few.
  * Only a matrix that must be copied gains from Cholesky in square tiles. A pass over GPU memory may
  * have another operand on the host, whose tiles need room. */
@@ -146,6 +158,7 @@ static struct tiling tiles_on_streams(const struct problem *p)
         t.mb = t.nb = fit->streamed_spectral;
     } else if (shape == CHOLESKY) {
         t.nb = is_emulated_cholesky(p) ? fit->emulated_cholesky
+               : has_split_updates(p)  ? climb(&fit->split_cholesky, longer)
                                        : climb(&fit->streamed_cholesky, longer);
         t.mb = p->on_gpu ? round_up(longer, t.nb) : t.nb;
     } else if (p->is_tall && p->cost.rows <= 2 * p->cost.cols) {
@@ -172,7 +185,8 @@ static bool suits_streams(const struct problem *p)
                         (is_complex(precision) ? 4 : 1) / gpu->rate[is_single(precision)];
     const bool is_short = work * gpus * gpus <= fit_of(m)->longest_work &&
                           (p->on_gpu || entries * size / gpu->link <= fit_of(m)->longest_copy);
-    return (is_short || is_emulated_cholesky(p)) && 2 * entries * size <= (double)gpu->limit;
+    return (is_short || is_emulated_cholesky(p) || has_split_updates(p)) &&
+           2 * entries * size <= (double)gpu->limit;
 }
 
 /* Tiles are dealt out beforehand, so it takes more of them to balance the load. */

@@ -3,6 +3,7 @@
 #include "codelets/cuda/kernels.h"
 
 #include "codelets/blas.h"
+#include "codelets/cuda/split.h"
 #include "codelets/stack.h"
 #include "scheduler/machine/cuda/probe.h"
 #include "tests/stand_in/stand_in.h"
@@ -26,6 +27,7 @@ struct launch {
         struct reduction reduce;
         struct diagonal_check check;
         struct two_sided symv;
+        struct residual residual;
         struct interchanges swaps;
         struct guarded_solve latrs;
         struct chase chase;
@@ -40,6 +42,8 @@ struct launch {
         struct residue_product product;
         struct planes planes;
         struct batch_run run;
+        struct split_product split;
+        struct split_factors factors;
     };
     struct batch batch;
     struct basis basis;
@@ -87,6 +91,7 @@ AS_ON_THE_CPU(entrywise, given->in, given->out, const struct entrywise *given)
 AS_ON_THE_CPU(reduce, given->in, given->out, const struct reduction *given, void *parts)
 AS_ON_THE_CPU(symv, given->a, given->y[0], const struct two_sided *given,
               const struct block sums[2])
+AS_ON_THE_CPU(residual, given->a, given->y, const struct residual *given)
 AS_ON_THE_CPU(latrs, given->a, given->x, const struct guarded_solve *given)
 AS_ON_THE_CPU(chase, given->band, given->v, int multiprocessors, const struct chase *given,
               void *counters)
@@ -139,6 +144,46 @@ KERNEL(batch,
        .run = *given, .data = info)
 {
     dev->adapter->batch(dev, &x->run);
+}
+
+ANSWER(bool, can_split, true, void)
+
+/* It only touches the workspace's ends. */
+KERNEL(split, (const struct split_factors *given), .factors = *given)
+{
+    *x->factors.format = UNSPLIT;
+    for (const struct split_factor *f = x->factors.side; f < x->factors.side + 2; f++) {
+        const int64_t vectors = (int64_t)x->factors.count * f->vectors;
+        f->tops[vectors - 1] = 0;
+        f->pieces[vectors * bytes_of_pieces(f->terms) - 1] = 0;
+    }
+}
+
+KERNEL(gemm_split, (const struct split_factors *factors, const struct split_product *given),
+       .split = *given)
+{
+    const struct split_product *p = &x->split;
+    struct batch_run run = {PRODUCTS,
+                            p->precision,
+                            0,
+                            p->count,
+                            p->alpha,
+                            p->beta,
+                            {[GIVEN] = p->a, [SIDES] = p->b, [RESULT] = p->c}};
+    run.operand[RESULT].conjugated = false;
+    if (p->region.uplo == GENERAL) {
+        dev->adapter->batch(dev, &run);
+        return;
+    }
+    const struct block product = scratch(dev, p->precision, p->c.rows, p->c.cols);
+    run.beta = number(0, 0);
+    run.operand[RESULT] = members_of(product);
+    dev->adapter->batch(dev, &run);
+    blas_entrywise(dev, (struct entrywise){{ENTRY_ADD, p->region, number(1, 0), p->beta, 0},
+                                           product,
+                                           as_block(p->c, p->precision),
+                                           NULL});
+    scratch_free(dev, product);
 }
 
 ANSWER(int64_t, blocked_bytes,

@@ -1,4 +1,4 @@
-/* Forcing products into 8-bit integers, and seeing that they went there. */
+/* Forcing products onto the tensor cores, and seeing that they went there. */
 #ifndef TEGULA_TESTS_SUPPORT_EMULATION_H
 #define TEGULA_TESTS_SUPPORT_EMULATION_H
 
@@ -19,6 +19,18 @@ static inline bool force_body(int body)
 }
 
 #define FOR_EACH_BODY() for (int body = 0; force_body(body); body++)
+
+/* Whether the test's tasks run on a GPU that splits products in single precision. */
+static inline bool gpu_splits(void)
+{
+    const struct array a = filled('S', 2, 2, 1), c = copy_of(a);
+    int64_t before = 0, after = 0;
+    assert_success(tegula_set("emulation", "always"));
+    assert_success(tegula_statistic("emulated_tasks", &before));
+    assert_success(tegula_sgemm('N', 'N', 2, 2, 2, 1, a.data, a.ld, a.data, a.ld, 0, c.data, c.ld));
+    assert_success(tegula_statistic("emulated_tasks", &after));
+    return after > before;
+}
 
 struct share {
     int64_t all, emulated; /* flops */
