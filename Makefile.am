@@ -9,7 +9,7 @@ pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = tegula.pc
 EXTRA_DIST = bootstrap build-aux/build-library.sh build-aux/conda.sh build-aux/dependencies.sh \
 	build-aux/fetch-source.sh build-aux/packages.sh build-aux/sources.txt build-aux/starpu bench/cores.sh bench/rates.sh \
-	bench/drop_in bench/python.py bench/stacks.py pyproject.toml python .clang-format .clang-tidy
+	bench/drop_in bench/python.py bench/refinement.py bench/stacks.py pyproject.toml python .clang-format .clang-tidy
 AM_DISTCHECK_CONFIGURE_FLAGS = PKG_CONFIG_PATH="$(PKG_CONFIG_PATH)"
 
 # The manual, with all that it links to.

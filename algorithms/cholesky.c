@@ -34,8 +34,8 @@ void potrf(struct graph *graph, struct view a)
     FOR_STEPS(step, beyond, a.rows,
               fused_panels(graph, false, diagonal_of(a), at(a, beyond, beyond))) {
         factor_step(graph, a, step);
-        const struct span rest =
-            span(beyond.start + apart_columns(graph, at(a, beyond, beyond)), a.rows);
+        const struct span rest = span(
+            beyond.start + apart_columns(graph, length_of(step), at(a, beyond, beyond)), a.rows);
         update_by_cholesky(graph, at(a, beyond, step),
                            at(a, beyond, span(beyond.start, rest.start)));
         if (length_of(rest) > 0)

@@ -128,8 +128,8 @@ static void getrf_partial(struct graph *graph, struct view a, struct view pivots
                                  at(a, span(left.start, a.rows), span(left.start, a.cols)))) {
         factor_step(graph, a, pivots, &d, step);
         const struct span rest =
-            span(step.end +
-                     apart_columns(graph, at(a, span(step.start, a.rows), span(step.end, a.cols))),
+            span(step.end + apart_columns(graph, length_of(step),
+                                          at(a, span(step.start, a.rows), span(step.end, a.cols))),
                  a.cols);
         eliminate(graph, a, pivots, step, span(step.end, rest.start));
         if (length_of(rest) > 0)

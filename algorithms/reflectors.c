@@ -68,7 +68,8 @@ void apply_reflectors(struct graph *graph, bool adjoint_q, struct view v, struct
     const struct scope scope = scope_open(graph);
     const struct block_reflector q =
         by_products ? prepare(graph, v, t, v.cols, c) : (struct block_reflector){0};
-    const int64_t apart = by_products || cyclic.stride > 1 ? c.cols : apart_columns(graph, c);
+    const int64_t apart =
+        by_products || cyclic.stride > 1 ? c.cols : apart_columns(graph, v.cols, c);
     FOR_SPANS_IN(j, cols, 0, apart) {
         if (by_products && length_of(j) >= graph->plan->wide_panel)
             reflect(graph, adjoint_q, &q, cols_at(c, j));

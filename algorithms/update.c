@@ -179,11 +179,11 @@ void update_by(struct graph *graph, double complex alpha, const struct multiplie
         multiply_natively(graph, &p);
 }
 
-int64_t apart_columns(const struct graph *graph, struct view c)
+int64_t apart_columns(const struct graph *graph, int64_t width, struct view c)
 {
     const struct axis cols = cols_of(c);
     return max64(c.rows, c.cols) <= graph->plan->joined_update[is_single(precision_of(c))] &&
                    joined(graph, c).is_joined
-               ? span_after(&cols, 0, c.cols).end
+               ? span_after(&cols, max64(0, min64(width, c.cols) - 1), c.cols).end
                : c.cols;
 }

@@ -28,8 +28,8 @@ struct multiplier multiplier_for(struct graph *graph, struct view a, struct view
 void update_by(struct graph *graph, double complex alpha, const struct multiplier *a, struct view b,
                double complex beta, struct view c);
 
-/* How many of the first columns of a trailing matrix are updated tile by tile. The next panel waits
- * only for those. The others are so quickly done that they had better be joined. */
-int64_t apart_columns(const struct graph *graph, struct view c);
+/* How many of the first columns of a trailing matrix are updated tile by tile, after a step of that
+ * width. The next one waits only for those. The others are quicker if they are joined. */
+int64_t apart_columns(const struct graph *graph, int64_t width, struct view c);
 
 #endif

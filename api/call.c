@@ -327,8 +327,10 @@ static void report(const struct call *call)
     if (call->refinements > 0)
         snprintf(refined, sizeof refined, " factors=single refinements=%d", call->refinements);
     if (is_blocking(call))
-        snprintf(emulated, sizeof emulated, " emulated=%" PRId64 "%%",
-                 100 * emulated_flops / max64(1, statistic_now(FLOPS) - call->earlier_flops[0]));
+        snprintf(
+            emulated, sizeof emulated, " emulated=%" PRId64 "%%",
+            100 * emulated_flops /
+                max64(max64(1, emulated_flops), statistic_now(FLOPS) - call->earlier_flops[0]));
     if (a.rows != a.cols)
         snprintf(rows, sizeof rows, " m=%" PRId64, a.rows);
     FOR_GPUS(d, &plan->machine)

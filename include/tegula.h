@@ -110,10 +110,10 @@ int tegula_finalize(void);
  *   cuda_path   folders, separated by colons, where        none               before a GPU is
  *               cuBLAS and cuSOLVER are looked for first                      first used
  *   verbose     1 prints one line per call on stderr       0                  at any time
- *   emulation   off; auto, for large double-precision      auto               at any time
- *               products in 8-bit integers where that is
- *               faster and as accurate; always, or
- *               always-cublas, at any size, for tests */
+ *   emulation   off; auto, for products in 8-bit or 16-bit auto               at any time
+ *               pieces and solves by refinement, where
+ *               that is faster and as accurate; always,
+ *               or always-cublas, at any size, for tests */
 int tegula_set(const char *key, const char *value);
 
 /* Copies a setting into value[size] as text; "" stands for automatic. These can be read too:
@@ -136,7 +136,7 @@ int tegula_get(const char *key, char *value, size_t size);
  *   bytes_sent                    the same to other ranks
  *   flops                         the arithmetic of those tasks, roughly; a GPU's counts when it
  *                                 is launched
- *   emulated_tasks, emulated_flops  those that were products in 8-bit integers
+ *   emulated_tasks, emulated_flops  those that were products in 8-bit or 16-bit pieces
  *   thread_writes                 tasks that this thread has submitted to write in the caller's
  *                                 arrays. A failed call that adds none has touched no array. */
 int tegula_statistic(const char *name, int64_t *value);
@@ -272,7 +272,8 @@ int tegula_copy_to_array(tegula_sequence *seq, tegula_matrix *A, void *a, int64_
  *
  * These measure the backward error of their answer against the original matrix. Where that is more
  * than rounding explains, they refine the answer, or start over with the rows and columns scaled,
- * and then with QR. They block until that is settled, in a sequence too. They return
+ * and then with QR. A large system may first be tried with factors in single precision. They block
+ * until all that is settled, in a sequence too. They return
  *
  *   i       if pivot i is zero, or the leading minor of order i is not positive definite or is NaN;
  *   n + 1   if A holds NaN or Inf;

@@ -168,6 +168,47 @@ static void a_batchs_members_get_their_kernels(void)
     }
 }
 
+static void only_large_solves_on_gpus_refine(void)
+{
+    static const struct {
+        int machine, n, k;
+        enum precision precision;
+        bool refines;
+    } solves[] = {{H100, 32768, 1, DOUBLE, true},      {H100, 8192, 1, DOUBLE, false},
+                  {H100, 32768, 100, DOUBLE, false},   {H100, 32768, 1, FLOAT, false},
+                  {H100, 90000, 1, DOUBLE, false},     {CONSUMER, 4096, 1, DOUBLE, true},
+                  {CORES_128, 32768, 1, DOUBLE, false}};
+    for (int s = 0; s < COUNT_OF(solves); s++) {
+        const struct machine machine = machine_named(solves[s].machine);
+        struct request r = {family_of("solve"), solves[s].precision, solves[s].n,       solves[s].n,
+                            solves[s].k,        .blocks = true,      .may_refine = true};
+        describe("solve %d", s);
+        assert_int_equal(plan_for(&machine, DEFAULTS, &r).refines, solves[s].refines);
+        assert_false(
+            plan_for(&machine, (struct settings){AUTOMATIC, EMULATE_NEVER, false}, &r).refines);
+        r.may_refine = false;
+        assert_false(plan_for(&machine, DEFAULTS, &r).refines);
+    }
+}
+
+static void only_large_products_are_split(void)
+{
+    const struct machine h100 = machine_named(H100), consumer = machine_named(CONSUMER);
+    const struct split_shape cube = {FLOAT, false, 1, 2048, 2048, 2048};
+    assert_true(splitting_pays(&h100.device[1], cube));
+    assert_false(splitting_pays(&consumer.device[1], cube));
+    assert_true(
+        splitting_pays(&h100.device[1], (struct split_shape){FLOAT, true, 1, 8192, 8192, 256}));
+    assert_true(
+        splitting_pays(&h100.device[1], (struct split_shape){FLOAT, false, 99, 512, 512, 512}));
+    assert_false(
+        splitting_pays(&h100.device[1], (struct split_shape){FLOAT, false, 1, 512, 512, 512}));
+    assert_false(
+        splitting_pays(&h100.device[1], (struct split_shape){FLOAT, false, 1, 65536, 64, 8192}));
+    assert_false(
+        splitting_pays(&h100.device[1], (struct split_shape){FLOAT, false, 1, 8192, 8192, 32}));
+}
+
 static int estimates_without_starting(void)
 {
     tegula_plan small, large, complex_plan, spectrum;
@@ -197,6 +238,8 @@ static const struct test tests[] = {
     TEST(plans_are_as_in_the_table),
     TEST(settings_and_callers_overrule_the_table),
     TEST(a_batchs_members_get_their_kernels),
+    TEST(only_large_solves_on_gpus_refine),
+    TEST(only_large_products_are_split),
     TEST(an_estimate_is_the_plan),
     {0},
 };

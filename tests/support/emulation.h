@@ -27,7 +27,8 @@ static inline bool gpu_splits(void)
     int64_t before = 0, after = 0;
     assert_success(tegula_set("emulation", "always"));
     assert_success(tegula_statistic("emulated_tasks", &before));
-    assert_success(tegula_sgemm('N', 'N', 2, 2, 2, 1, a.data, a.ld, a.data, a.ld, 0, c.data, c.ld));
+    assert_success(tegula_gemm(NULL, 'N', 'N', 1, wrap(a, 2, 2), wrap(a, 2, 2), 0, wrap(c, 2, 2)));
+    unwrap();
     assert_success(tegula_statistic("emulated_tasks", &after));
     return after > before;
 }
