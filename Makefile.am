@@ -214,7 +214,7 @@ libinside_la_SOURCES = \
 	codelets/sparse.h \
 	codelets/sparse_tasks.h \
 	codelets/spectral.h \
-	codelets/residual.c codelets/residual.h \
+	codelets/exact_residual.c codelets/residual.h \
 	codelets/spmv.c \
 	codelets/stack.c codelets/stack.h \
 	codelets/symm.c \
@@ -381,7 +381,7 @@ libinside_la_SOURCES += \
 	codelets/cuda/solver_workspace.c codelets/cuda/solver_workspace.h \
 	codelets/cuda/sparse.c \
 	codelets/cuda/spectral.c \
-	codelets/cuda/split.c codelets/cuda/split.h \
+	codelets/cuda/split_parts.c codelets/cuda/split.h \
 	scheduler/data/cuda/copy_runs.h \
 	scheduler/data/cuda/staging.c scheduler/data/cuda/staging.h \
 	scheduler/data/cuda/transfer.c \

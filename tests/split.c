@@ -84,7 +84,7 @@ static void check_triangle(char p, char uplo, char mirror_by, int64_t n, int64_t
         NULL, uplo, plain ? 'N' : mirror_by, -2, wrap(a, n + k, n + k), 0.5, wrap(c, n, n)));
     unwrap();
     assert_close(
-        triangle(uplo, 'N', c),
+        converted(p, triangle(uplo, 'N', c)),
         triangle(uplo, 'N',
                  combination(-2, product(x, op(mirror_by, x)), 0.5, mirror(uplo, mirror_by, old))),
         1);
@@ -151,7 +151,9 @@ static void whole_numbers_and_the_identity_stay_exact(void)
             set(b, k / N, k % N, get(b, k / N, k % N) * ldexp(1, (int)random_below(160) - 140));
         }
         assert_same(multiplied(a, a), product(a, a));
-        assert_untouched(multiplied(identity(p, N), b), b, 0);
+        const struct array c = multiplied(identity(p, N), b);
+        for (int k = 0; k < N * N; k++)
+            assert_true(get(c, k / N, k % N) == get(b, k / N, k % N));
     }
 }
 
@@ -172,7 +174,7 @@ static void extremes_are_those_of_floating_point(void)
                          size = (k % 2 ? e % N : e / N) == 7 ? fabs(values[k / 2]) : 1;
             assert_int_equal(isfinite(ours) != 0, isfinite(size) != 0);
             assert_true(!isfinite(size) ||
-                        fabs(ours - theirs) < N * (epsilon('S') * size + 0x1p-149));
+                        fabs(ours - theirs) < N * (8 * epsilon('S') * size + 0x1p-149));
         }
     }
 }

@@ -1,6 +1,4 @@
 /* codelets/cuda/split.h: whether a product is split, and in what parts. */
-#include "codelets/cuda/split.h"
-
 #include "codelets/cuda/handles.h"
 #include "codelets/cuda/operations.h"
 #include "scheduler/base/settings.h"
