@@ -31,7 +31,7 @@ $(cmake_DATA): %: cmake/%.in Makefile
 # The header is the one place that has the signatures. All bindings are made from it.
 generate = $(AM_V_GEN)$(CC) -E -P $(srcdir)/include/tegula.h | \
 	$(AWK) $(1) -f $(srcdir)/bindings/prototypes.awk -f $< - $(filter %.in %.txt,$^) >$@
-BUILT_SOURCES = entry_points.c entry_points.h drop_in.c drop_in.h
+BUILT_SOURCES = entry_points.c entry_points.h drop_in.c drop_in.h scalapack_exports.c scalapack_arguments.h
 noinst_DATA = signatures.txt
 nodist_include_HEADERS = tegula.f90
 entry_points.c: bindings/entry_points.awk
@@ -42,6 +42,10 @@ drop_in.c: bindings/drop_in.awk compat/lapack/routines.txt
 	$(generate)
 drop_in.h: bindings/drop_in.awk compat/lapack/routines.txt
 	$(call generate,-v declare=1)
+scalapack_exports.c: bindings/scalapack.awk compat/scalapack/routines.txt
+	$(AM_V_GEN)$(AWK) -f $< $(filter %.txt,$^) >$@
+scalapack_arguments.h: bindings/scalapack.awk compat/scalapack/routines.txt
+	$(AM_V_GEN)$(AWK) -v declare=1 -f $< $(filter %.txt,$^) >$@
 signatures.txt: bindings/python.awk
 	$(generate)
 tegula.f90: bindings/fortran.awk fortran/tegula.f90.in
@@ -412,6 +416,14 @@ lib_LTLIBRARIES += libtegula_mpi.la
 libtegula_mpi_la_SOURCES =
 libtegula_mpi_la_LIBADD = libmpiinside.la libtegula.la
 libtegula_mpi_la_LDFLAGS = $(libtegula_la_LDFLAGS)
+lib_LTLIBRARIES += libtegula_scalapack.la
+libtegula_scalapack_la_SOURCES = compat/lapack/libraries.c compat/scalapack/dispatch.c compat/scalapack/dispatch.h \
+	compat/scalapack/layout.c compat/scalapack/layout.h compat/scalapack/ranks.c compat/scalapack/ranks.h \
+	compat/scalapack/routines.c compat/scalapack/routines.h
+nodist_libtegula_scalapack_la_SOURCES = scalapack_exports.c
+libtegula_scalapack_la_LIBADD = $(WITH_MPI) libtegula.la
+libtegula_scalapack_la_LDFLAGS = $(libtegula_la_LDFLAGS)
+pkgconfig_DATA += tegula_scalapack.pc
 endif
 
 noinst_LTLIBRARIES += libdispatch.la
@@ -571,7 +583,10 @@ LDADD = libtegula.la
 examples_plasma_CPPFLAGS = -I$(srcdir)/include/plasma
 examples_plasma_LDADD = libtegula_plasma.la
 TESTS = $(check_PROGRAMS) tests/exports.sh
-EXTRA_DIST += tests/exports.sh tests/exports tests/installed.sh tests/installed
+if MPI
+TESTS += tests/scalapack_program.sh
+endif
+EXTRA_DIST += tests/scalapack.sh tests/scalapack_program.sh tests/exports.sh tests/exports tests/installed.sh tests/installed
 
 if MPI
 check_PROGRAMS += examples/distributed

@@ -39,7 +39,7 @@ AM_CONDITIONAL([CMOCKA], [test $have_cmocka$with_bench = yesyes])
 features="StarPU $starpu_version, OpenBLAS, CUDA $cuda_version, MPI $with_mpi, FxT $with_fxt, libzip $with_libzip, libcsv $with_libcsv, matio $with_matio"
 AC_DEFINE_UNQUOTED([BUILD_FEATURES], ["$features"], [What tegula_get says was built in.])
 
-AC_CONFIG_FILES([Makefile tegula.pc tegula_mpi.pc tegula_lapack.pc tegula_plasma.pc])
+AC_CONFIG_FILES([Makefile tegula.pc tegula_mpi.pc tegula_lapack.pc tegula_plasma.pc tegula_scalapack.pc])
 AC_OUTPUT
 echo "$tegula_left_out" | tr '|' '\n' | sed '/^$/d; s/^/configure: /'
 AC_MSG_NOTICE([Tegula will be built with: $features])

@@ -250,7 +250,7 @@ struct qr geqrf(struct graph *graph, struct view a, struct reduction_tree tree)
     return qr;
 }
 
-static void extract_tau(struct graph *graph, const struct qr *qr, struct view tau)
+void extract_tau(struct graph *graph, const struct qr *qr, struct view tau)
 {
     const struct axis d = merge(regular(tau.rows, qr->nb), rows_of(tau));
     FOR_SPANS(k, d)

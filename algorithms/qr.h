@@ -49,6 +49,9 @@ void unmqr_with_tau(struct graph *graph, enum side side, bool adjoint_q, struct 
                     struct view tau, struct view c);
 void ungqr_with_tau(struct graph *graph, struct view a, struct view tau);
 
+/* From the side data of one domain. */
+void extract_tau(struct graph *graph, const struct qr *qr, struct view tau);
+
 /* The side data of such reflectors, as workspace of the caller's scope. */
 struct qr qr_from_tau(struct graph *graph, struct view a, struct view tau);
 

@@ -159,17 +159,11 @@ int tile_laswp(struct call *call, tegula_trans trans, const tegula_lu *lu, tegul
     return RUN(call, laswp, backward, pivots, 0, a);
 }
 
-static void tile_alike_on_all_ranks(struct call *call, int64_t count)
-{
-    call_tiles(call, count, 1, 0, 0);
-    call->tiling.mb = call->tiling.nb = max64(1, count);
-}
-
 int tile_lu_copy_pivots(struct call *call, const tegula_lu *lu, int *ipiv)
 {
     const struct view from = call_partial_pivots(call, 2, lu);
     call->lacks_matrix = !lu;
-    tile_alike_on_all_ranks(call, from.rows);
+    call_tiles_alike(call, from.rows);
     const struct view to = call_host_vector(call, 3, "ipiv", INTEGER, ipiv, from.rows, WRITE);
     return RUN(call, lacpy, GENERAL, from, to);
 }
@@ -182,7 +176,7 @@ int tegula_lu_create_from_pivots(tegula_lu **lu, int64_t m, int64_t count, const
     call_require(&call, lu, 1, "lu is NULL");
     check_size(&call, 2, "m", m);
     check_within(&call, 3, "count", count, m);
-    tile_alike_on_all_ranks(&call, count);
+    call_tiles_alike(&call, count);
     const struct view from = call_host_vector(&call, 4, "ipiv", INTEGER, ipiv, count, READ);
     check_pivots(&call, 4, ipiv, count, 1, m);
     if (call_start(&call)) {

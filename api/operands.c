@@ -35,6 +35,12 @@ void call_cholesky_tiles(struct call *call, enum uplo triangle, int64_t n, int64
         call->tiling = turned(call->tiling);
 }
 
+void call_tiles_alike(struct call *call, int64_t count)
+{
+    call_tiles(call, count, 1, 0, 0);
+    call->tiling.mb = call->tiling.nb = max64(1, count);
+}
+
 struct view call_wrap(struct call *call, int position, struct layout layout, const void *array,
                       int64_t ld, enum access access)
 {

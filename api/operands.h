@@ -13,6 +13,9 @@ struct view call_matrix(struct call *call, int position, const char *name,
 void call_cholesky_tiles(struct call *call, enum uplo triangle, int64_t n, int64_t nrhs,
                          const void *a);
 
+/* call_tiles for a list of that length, which is one tile on all ranks. */
+void call_tiles_alike(struct call *call, int64_t count);
+
 /* Of a matrix's transpose. */
 static inline struct tiling turned(struct tiling t)
 {

@@ -89,6 +89,21 @@ int tile_geqrf_tree(struct call *call, tegula_tree tree, int64_t domain, tegula_
 }
 SAME_ENTRY(tile_gelqf_tree, tile_geqrf_tree)
 
+int tile_qr_copy_tau(struct call *call, const tegula_qr *qr, void *tau)
+{
+    call->lacks_matrix = !qr;
+    if (!call_require(call, qr, 2, "qr is NULL") || !qr)
+        return call_close(call);
+    call_require(call, qr->kind == QR && qr->qr.height >= qr->rows, 2,
+                 "qr is not from a QR factorization with one domain");
+    call->precision = precision_of(qr->qr.t);
+    call_side_data(call, qr->qr.t);
+    call_tiles_alike(call, qr->qr.t.cols);
+    const struct view to =
+        call_host_vector(call, 3, "tau", call->precision, tau, qr->qr.t.cols, WRITE);
+    return RUN(call, extract_tau, &qr->qr, to);
+}
+
 int tile_unmqr(struct call *call, tegula_side side, tegula_trans trans, tegula_matrix *A,
                const tegula_qr *qr, tegula_matrix *C)
 {

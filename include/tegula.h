@@ -535,6 +535,10 @@ int tegula_geqrf_tree(tegula_sequence *seq, tegula_tree tree, int64_t domain, te
 int tegula_gelqf_tree(tegula_sequence *seq, tegula_tree tree, int64_t domain, tegula_matrix *A,
                       tegula_qr **qr);
 
+/* Gives LAPACK's tau, in A's precision and in host memory, after a QR factorization with one
+ * domain. */
+int tegula_qr_copy_tau(tegula_sequence *seq, const tegula_qr *qr, void *tau);
+
 /* C = op(Q) C, or C op(Q). */
 int tegula_unmqr(tegula_sequence *seq, tegula_side side, tegula_trans trans, tegula_matrix *A,
                  const tegula_qr *qr, tegula_matrix *C);

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Each library exports all that its list in tests/exports says, and a name is never removed from a
 # list. Beyond that, libtegula exports what tegula.h declares, and the others nothing. Only
-# libtegula_mpi may bring MPI into a process.
+# libtegula_mpi and libtegula_scalapack may bring MPI into a process.
 set -euo pipefail
 export LC_ALL=C
 
@@ -13,7 +13,7 @@ declared() {
 for list in "${srcdir:-.}"/tests/exports/*.txt; do
     name=$(basename "$list" .txt)
     library=.libs/$name.so
-    if [[ $name == libtegula_mpi ]]; then
+    if [[ $name == libtegula_mpi || $name == libtegula_scalapack ]]; then
         grep -q 'define HAVE_MPI' config.h || continue
     elif LD_LIBRARY_PATH=.libs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} ldd "$library" | grep 'mpi[^/]* =>'; then
         exit 1

@@ -398,7 +398,26 @@ static void bad_arguments(void)
     assert_untouched(f, a, 0);
 }
 
+static void tau_serves_the_array_level(void)
+{
+    FOR_PRECISIONS(p) {
+        const struct array a = random_array(p, 50, 21), f = copy_of(a), tau = filled(p, 21, 1, NAN);
+        tegula_qr *qr = NULL;
+        assert_success(tegula_geqrf_tree(NULL, TEGULA_FLAT_TREE, 1, wrap(copy_of(a), 8, 8), &qr));
+        assert_refused(tegula_qr_copy_tau(NULL, qr, tau.data), -2, "one domain");
+        tegula_qr_destroy(qr);
+        assert_success(tegula_geqrf_tree(NULL, TEGULA_FLAT_TREE, 0, wrap(f, 8, 8), &qr));
+        assert_success(tegula_qr_copy_tau(NULL, qr, tau.data));
+        tegula_qr_destroy(qr);
+        unwrap();
+        const struct array r = triangle('U', 'N', block_of(f, 0, 0, 21, 21));
+        assert_success(TYPED_PAIR(p, tegula_, orgqr, ungqr, 50, 21, 21, f.data, f.ld, tau.data));
+        assert_close(a, product(f, r), 50);
+    }
+}
+
 static const struct test tests[] = {
+    ON_EACH_DEVICE(tau_serves_the_array_level),
     EVERYWHERE(factors_in_lapacks_format),
     EVERYWHERE(zero_columns_triangles_and_ill_conditioning),
     EVERYWHERE(orthogonal_at_any_condition),
