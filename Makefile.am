@@ -586,7 +586,7 @@ TESTS = $(check_PROGRAMS) tests/exports.sh
 if MPI
 TESTS += tests/scalapack_program.sh
 endif
-EXTRA_DIST += tests/scalapack.sh tests/scalapack_program.sh tests/exports.sh tests/exports tests/installed.sh tests/installed
+EXTRA_DIST += tests/network.sh tests/wire.py tests/scalapack.sh tests/scalapack_program.sh tests/exports.sh tests/exports tests/installed.sh tests/installed
 
 if MPI
 check_PROGRAMS += examples/distributed
