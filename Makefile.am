@@ -410,7 +410,7 @@ pkgconfig_DATA += tegula_mpi.pc
 INSIDE_MPI = libmpiinside.la
 WITH_MPI = libtegula_mpi.la $(MPI_LIBS)
 noinst_LTLIBRARIES += libmpiinside.la
-libmpiinside_la_SOURCES = mpi/tegula_mpi.c mpi/transport.c mpi/transport.h
+libmpiinside_la_SOURCES = mpi/start.c mpi/tegula_mpi.c mpi/transport.c mpi/transport.h
 libmpiinside_la_LIBADD = $(MPI_LIBS)
 lib_LTLIBRARIES += libtegula_mpi.la
 libtegula_mpi_la_SOURCES =
@@ -419,7 +419,7 @@ libtegula_mpi_la_LDFLAGS = $(libtegula_la_LDFLAGS)
 lib_LTLIBRARIES += libtegula_scalapack.la
 libtegula_scalapack_la_SOURCES = compat/lapack/libraries.c compat/scalapack/dispatch.c compat/scalapack/dispatch.h \
 	compat/scalapack/layout.c compat/scalapack/layout.h compat/scalapack/ranks.c compat/scalapack/ranks.h \
-	compat/scalapack/routines.c compat/scalapack/routines.h
+	compat/scalapack/routines.c compat/scalapack/routines.h mpi/start.c
 nodist_libtegula_scalapack_la_SOURCES = scalapack_exports.c
 libtegula_scalapack_la_LIBADD = $(WITH_MPI) libtegula.la
 libtegula_scalapack_la_LDFLAGS = $(libtegula_la_LDFLAGS)

@@ -24,8 +24,8 @@ int main(int argc, char *argv[])
     tegula_matrix *A = NULL, *X = NULL, *B = NULL;
     tegula_sequence *seq = NULL;
     double error = 0;
-    int level = 0, rank = 0;
-    MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &level);
+    int rank = 0;
+    MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
 
     /* All ranks get the same status, so all take the same branch. */

@@ -1,4 +1,5 @@
-/* Tegula across MPI ranks. Link libtegula_mpi, and initialize MPI with MPI_THREAD_MULTIPLE.
+/* Tegula across MPI ranks. It needs MPI_THREAD_MULTIPLE, which any start of MPI gives if
+ * libtegula_mpi is linked before MPI's libraries.
  *
  * Every tile-level routine of tegula.h takes distributed matrices. Such a call is collective, as is
  * the wait for its sequence and each function here that does not say otherwise: all ranks make

@@ -25,8 +25,8 @@ static int check_mpi(void)
     MPI_Query_thread(&level);
     if (level < MPI_THREAD_MULTIPLE)
         return LIBRARY->set_error(TEGULA_ERROR_CLUSTER,
-                                  "tegula_mpi_init: MPI must be initialized by MPI_Init_thread, "
-                                  "with MPI_THREAD_MULTIPLE");
+                                  "tegula_mpi_init: MPI lacks MPI_THREAD_MULTIPLE: ask "
+                                  "MPI_Init_thread for it, or link Tegula before MPI");
     return joined ? LIBRARY->set_error(TEGULA_ERROR_STATE,
                                        "tegula_mpi_init: it has been called already")
                   : 0;

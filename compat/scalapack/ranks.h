@@ -4,8 +4,6 @@
 
 #include "compat/scalapack/layout.h"
 
-#define EXPORT __attribute__((visibility("default")))
-
 /* False if this process is not in the context. `caller` is the call's return address. */
 bool grid_of(int context, const void *caller, struct grid *grid);
 

@@ -99,7 +99,7 @@ static int comes_and_goes(void)
 
 static int lacks_threads(void)
 {
-    REQUIRE(MPI_Init(NULL, NULL) == 0 && tegula_mpi_init(MPI_COMM_WORLD) == TEGULA_ERROR_CLUSTER &&
+    REQUIRE(PMPI_Init(NULL, NULL) == 0 && tegula_mpi_init(MPI_COMM_WORLD) == TEGULA_ERROR_CLUSTER &&
             strstr(tegula_last_error(), "MPI_THREAD_MULTIPLE"));
     return MPI_Finalize();
 }
