@@ -56,7 +56,9 @@ def main() -> None:
         b = torch.randn_like(a[:, :1])
         print(f"{kind:>15}", end="")
         for way in (solve, in_double, pytorch):
-            seconds, x = timed(functools.partial(way, a, b, kind == "definite"), torch.cuda.synchronize)
+            seconds, x = timed(
+                functools.partial(way, a, b, kind == "definite"), torch.cuda.synchronize
+            )
             error = (a @ x - b).norm() * n**0.5 / (a.norm() * x.norm()) / torch.finfo(a.dtype).eps
             if not error < 30 * n:
                 raise SystemExit(f"{way.__name__} is wrong: the error is {error:g} eps")
