@@ -32,7 +32,8 @@ static void *zeros(size_t count)
     return memory;
 }
 
-/* Definite, but with rows that partial pivoting must interchange if it is `shuffled`. */
+/* Definite, but with rows that partial pivoting must interchange if it is `shuffled`. A vector is
+ * none of its columns. */
 static struct matrix generate(int cols, bool shuffled)
 {
     int m = first - 1 + n, k = first - 1 + cols, top = first > 1 ? p - 1 : 0,
@@ -41,7 +42,7 @@ static struct matrix generate(int cols, bool shuffled)
     const struct matrix a = {zeros((size_t)rows * (size_t)own),
                              {1, context, m, k, block, block, top, left, rows ? rows : 1}};
     for (int j = 1; j <= own; j++) {
-        const double y = indxl2g_(&j, &block, &col, &left, &q) - first;
+        const double y = indxl2g_(&j, &block, &col, &left, &q) - first + (cols < n ? n : 0);
         for (int i = 1; i <= rows; i++) {
             const int index = indxl2g_(&i, &block, &row, &top, &p) - first;
             const double x = shuffled ? (index + n / 3) % n : index,
