@@ -158,7 +158,28 @@ static void a_batch_can_be_captured(void)
 #endif
 }
 
+/* One member goes to cuSOLVER on another stream than a factorization's panels do. */
+static void a_lone_member_leaves_no_stream_behind(void)
+{
+    enum { N = 700 };
+    const struct array a = random_positive_definite('Z', N), b = random_array('Z', N, 1),
+                       x = copy_of(b),
+                       compact = {'Z', LARGE, LARGE, LARGE,
+                                  test_memory(sizeof(double complex[LARGE][LARGE]))};
+    for (int k = 0; k < LARGE * LARGE; k++)
+        set(compact, k / LARGE, k % LARGE, k % (LARGE + 1) == 0);
+    const struct array there = placed('P', a);
+    const tegula_members operands[6] = {
+        {placed('G', compact).data, LARGE, LARGE, 1, LARGE, 0, 0},
+        [2] = {placed('G', compact).data, LARGE, LARGE, 1, LARGE, 0, 0}};
+    assert_success(tegula_finalize());
+    assert_success(tegula_batch("potrf", TEGULA_BATCH_CLEAR_REST, 'Z', 1, operands, NULL));
+    assert_success(tegula_zposv('L', N, 1, there.data, there.ld, x.data, x.ld));
+    assert_solves(a, x, b);
+}
+
 static const struct test tests[] = {
+    {"a_lone_member_leaves_no_stream_behind", a_lone_member_leaves_no_stream_behind, BY_POLICY},
     STREAMS_TEST(a_call_follows_only_its_stream),
     STREAMS_TEST(a_batch_with_its_statuses_on_the_gpu_returns_at_once),
     STREAMS_TEST(a_batch_can_be_captured),

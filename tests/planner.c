@@ -63,7 +63,7 @@ static const struct row {
     {{H100, "getrf", DOUBLE, 4096, 4096, 0, 0}, {STREAMS, 1, 512, false}},
     {{H100, "getrf", DOUBLE, 32768, 32768, 0, 0}, {STARPU, 1, 1024, true}},
     {{H100, "potrf", DOUBLE, 32768, 32768, 0, 1}, {STREAMS, 1, 2048, true}},
-    {{H100, "potrf", FLOAT, 32768, 32768, 0, 1}, {STREAMS, 1, 1024, false}},
+    {{H100, "potrf", FLOAT, 32768, 32768, 0, 1}, {STREAMS, 1, 2048, false}},
     {{H100, "syevd", DOUBLE, 16384, 16384, 16384, 0}, {STREAMS, 1, 2048, false}},
 
     /* A short call takes one GPU, a long one all, and any call those that hold its data. */
@@ -138,6 +138,7 @@ static void a_batchs_members_get_their_kernels(void)
                    {"heevd", FLOAT, 4096, 64, 64, 64, TEAMS},
                    {"heevd", DOUBLE, 4096, 64, 64, 64, BLOCKS},
                    {"getrf", DOUBLE, 1, 2048, 2048, 1, BLOCKS},
+                   {"getrf", COMPLEX_DOUBLE, 1, 2000, 2000, 1, CALLS},
                    {"getrf", DOUBLE, 32, 2049, 2049, 1, CALLS},
                    {"getrf", DOUBLE, 1, 2048, 2048, 99999, CALLS},
                    {"gesdd", DOUBLE, 1, 1024, 1024, 1024, CALLS},

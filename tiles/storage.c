@@ -214,17 +214,16 @@ static void release_from_gpu(struct graph *graph, struct resource *resource)
 struct storage *storage_create_on_gpu(struct graph *graph, const struct layout *layout)
 {
     enum { LINE = 32 }; /* entries */
-    struct buffer whole = {.ld = round_up(layout->rows, LINE),
-                           .entry_size = entry_size(layout->precision),
-                           .memory.ordinal =
-                               graph->plan->machine.device[gpu_of_plan(graph->plan)].ordinal};
+    struct buffer whole = {
+        .ld = round_up(layout->rows, LINE),
+        .entry_size = entry_size(layout->precision),
+        .memory = {GPU_MEMORY, graph->plan->machine.device[gpu_of_plan(graph->plan)].ordinal}};
     const int64_t bytes = whole.ld * layout->cols * whole.entry_size;
-    if (!(whole.data = gpu_tile_allocate(whole.memory.ordinal, bytes, &whole.memory.kind)))
+    if (!(whole.data = gpu_workspace_allocate(whole.memory.ordinal, bytes)))
         return NULL;
-    struct storage *storage =
-        whole.memory.kind == GPU_MEMORY ? make_grid(layout, NULL, &(int){0}) : NULL;
+    struct storage *storage = make_grid(layout, NULL, &(int){0});
     if (!storage) {
-        gpu_tile_free(whole.memory.ordinal, whole.data, bytes, whole.memory.kind);
+        gpu_tile_free(whole.memory.ordinal, whole.data, bytes, GPU_MEMORY);
         return NULL;
     }
     place_in_array(storage, whole);

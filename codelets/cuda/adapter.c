@@ -220,15 +220,15 @@ static void rank_k_by_gemm(const struct device *dev, bool hermitian, enum uplo u
 static void rank_k(const struct device *dev, bool hermitian, enum uplo uplo, double complex alpha,
                    struct block a, double complex beta, struct block c)
 {
-    struct split_product p = as_split(alpha, a, hermitian ? adjoined(a) : transposed(a), beta, c);
-    p.region = (struct region){uplo, hermitian ? REAL_DIAGONAL : WITH_DIAGONAL, 0, 0};
-    if (split_if_wise(dev, p))
-        return;
     if ((c.rows <= 64 && a.cols >= 512) ||
         (!is_complex(c.precision) && c.rows <= 256 && a.cols > 65536)) {
         rank_k_by_gemm(dev, hermitian, uplo, alpha, a, beta, c);
         return;
     }
+    struct split_product p = as_split(alpha, a, hermitian ? adjoined(a) : transposed(a), beta, c);
+    p.region = (struct region){uplo, hermitian ? REAL_DIAGONAL : WITH_DIAGONAL, 0, 0};
+    if (split_if_wise(dev, p))
+        return;
     rank_k_routine *routine = (hermitian ? cublas.herk : cublas.syrk)[c.precision];
     check_cublas(dev->worker, hermitian ? "herk" : "syrk",
                  routine(blas_of(dev, c.precision), fill_mode(uplo), operation(a), (int)c.rows,
@@ -239,10 +239,11 @@ static void rank_k(const struct device *dev, bool hermitian, enum uplo uplo, dou
 static void trsv(const struct device *dev, enum uplo uplo, enum diag diag, struct block a,
                  struct block x)
 {
-    const struct block counters = scratch(dev, INTEGER, TRSV_COUNTERS, 1);
-    blas_set(dev, GENERAL, 0, 0, counters);
-    LAUNCH(dev, "trsv", trsv, uplo, diag, a, x, counters.data);
-    scratch_free(dev, counters);
+    const struct block mailbox =
+        scratch(dev, INTEGER, trsv_mailbox_bytes(x) / entry_size(INTEGER), 1);
+    blas_set(dev, GENERAL, 0, 0, mailbox);
+    LAUNCH(dev, "trsv", trsv, uplo, diag, a, x, mailbox.data);
+    scratch_free(dev, mailbox);
 }
 
 static void trsm(const struct device *dev, enum side side, enum uplo uplo, enum diag diag,

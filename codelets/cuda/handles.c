@@ -138,12 +138,13 @@ const struct solver *solver_of(const struct device *dev)
             return NULL;
         s->handle = created;
         slots[worker->id].ordinal = worker->ordinal;
-        if (!check_cusolver(worker, "starting cuSOLVER", cusolver.create_params(&s->params)) ||
-            !check_cusolver(worker, "starting cuSOLVER",
-                            cusolver.set_stream(s->handle, worker->stream)))
+        if (!check_cusolver(worker, "starting cuSOLVER", cusolver.create_params(&s->params)))
             release_solver(s);
     }
-    return s->handle ? s : NULL;
+    return s->handle && check_cusolver(worker, "choosing a stream",
+                                       cusolver.set_stream(s->handle, worker->stream))
+               ? s
+               : NULL;
 }
 
 void *counters_of(const struct device *dev)

@@ -32,10 +32,10 @@ enum { SUBSTITUTION_ORDER = 128 }; /* of T, at most */
 int launch_substitute(void *stream, enum uplo uplo, enum diag diag, struct number alpha,
                       struct block t, struct block b);
 
-/* X = T^-1 X, for one or two columns. `counters` are so many integers, zero at first. */
-enum { TRSV_COUNTERS = 2 };
+/* X = T^-1 X, for one or two columns. The mailbox is zero at first. */
+int64_t trsv_mailbox_bytes(struct block x);
 int launch_trsv(void *stream, enum uplo uplo, enum diag diag, struct block t, struct block x,
-                void *counters);
+                void *mailbox);
 
 /* Nothing is transposed. A smaller A cannot keep it busy. */
 enum { GEMV_ROWS = 16384, GEMV_COLS = 128 };

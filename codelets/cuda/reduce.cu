@@ -31,32 +31,39 @@ struct AnyKind {
     }
 };
 
-/* SIZES stands before most factorizations, so it has loads that can be under way together. */
-template <typename T> struct Sizes {
+/* SIZES and LARGEST stand before most factorizations, so they have loads that can be under way
+ * together. */
+template <typename T, enum reduction_kind KIND>
+struct Quick {
     __device__ static struct accumulator sum(const struct reduction &r, int64_t first, int64_t step,
-                                             int64_t j)
-    {
-        constexpr int AT_ONCE = 8;
-        const T *entries = reinterpret_cast<const T *>(r.in.data);
+                                             int64_t j){
+        constexpr int AT_ONCE = 8; const T * entries = reinterpret_cast<const T *>(r.in.data);
         struct accumulator sum = accumulator(0, 0, 0);
-        for (; first < r.in.rows; first += AT_ONCE * step) {
+        for (; first < r.in.rows; first += AT_ONCE * step){
             T x[AT_ONCE];
 #pragma unroll
-            for (int k = 0; k < AT_ONCE; k++) {
-                const int64_t i = first + k * step;
-                x[k] = i < r.in.rows && is_in_region(&r.region, i, j)
-                           ? entries[entry_index(&r.in, i, j)]
-                           : T();
-            }
+            for (int k = 0; k < AT_ONCE; k++){const int64_t i = first + k * step;
+                                              x[k] = i < r.in.rows && is_in_region(&r.region, i, j)
+                                                         ? entries[entry_index(&r.in, i, j)]
+                                                         : T();}
 #pragma unroll
-            for (int k = 0; k < AT_ONCE; k++)
-                sum = combined(
-                    SIZES, sum,
-                    sizes_of(as_region_says(&r.region, first + k * step, j, widened(x[k]))));
-        }
-        return sum;
-    }
-};
+for (int k = 0; k < AT_ONCE; k++)
+{
+    const int64_t i = first + k * step;
+    const struct number z = as_region_says(&r.region, i, j, widened(x[k]));
+    if constexpr (KIND == SIZES)
+        sum = combined(SIZES, sum, sizes_of(z));
+    else if ((!(modulus(z) <= sum.word[0]) || sum.word[1] == 0) && i < r.in.rows &&
+             is_in_region(&r.region, i, j))
+        sum = combined(LARGEST, sum,
+                       accumulator(modulus(z), static_cast<double>(r.region.row + i + 1),
+                                   static_cast<double>(r.region.col + j + 1)));
+}
+} // namespace
+return sum;
+}
+}
+;
 
 template <typename Kind>
 __global__ void __launch_bounds__(THREADS)
@@ -122,11 +129,14 @@ int launch_reduce(void *stream, const struct reduction *r, void *parts)
                       dim3(goes_across(r) ? blocks_for(columns, THREADS) : columns, slabs), THREADS,
                       stream, *r, static_cast<struct accumulator *>(parts));
     };
+    const bool is_quick = (r->kind == SIZES || r->kind == LARGEST) && !r->merges &&
+                          r->region.diagonal != UNIT_DIAGONAL && !is_integer(r->in.precision);
     const int status =
-        r->kind == SIZES && !r->merges && r->region.diagonal != UNIT_DIAGONAL
-            ? in_precision(r->in.precision,
-                           [&](auto zero) { return launch_for(Sizes<decltype(zero)>()); })
-            : launch_for(AnyKind());
+        !is_quick ? launch_for(AnyKind()) : in_precision(r->in.precision, [&](auto zero) {
+            using T = decltype(zero);
+            return r->kind == SIZES ? launch_for(Quick<T, SIZES>())
+                                    : launch_for(Quick<T, LARGEST>());
+        });
     return status || !parts ? status
                             : launch(slabs_kernel, columns, THREADS, stream, *r, slabs,
                                      static_cast<const struct accumulator *>(parts));

@@ -2,18 +2,57 @@
  * ticket, so it waits only for blocks that are running. It reads its rows of T ahead of the
  * unknowns that multiply them. */
 #include "codelets/cuda/launch.cuh"
+#include "codelets/cuda/mailbox.cuh"
 
 namespace
 {
 
 constexpr int ROWS = 2 * WARP, GROUPS = 4, THREADS = ROWS * GROUPS, EACH = ROWS / GROUPS;
 
-struct Progress {
-    int tickets;
-    volatile int solved; /* unknowns */
-};
+/* Each unknown is posted here as it is found. */
+template <typename T> struct Mailbox {
+    static constexpr int WORDS = sizeof(T) / sizeof(unsigned);
+    unsigned long long *words;
 
-static_assert(sizeof(Progress) == TRSV_COUNTERS * sizeof(int), "the caller allocates it");
+    __device__ int take_ticket() const
+    {
+        return atomicAdd(reinterpret_cast<int *>(words), 1);
+    }
+
+    __device__ unsigned long long *of(int64_t index) const
+    {
+        return words + 2 + index * WORDS;
+    }
+
+    __device__ void put(int64_t index, T x) const
+    {
+        unsigned bits[WORDS];
+        memcpy(bits, &x, sizeof x);
+        for (int w = 0; w < WORDS; w++)
+            post(of(index)[w], 1, bits[w]);
+    }
+
+    /* If all blocks looked without a pause, they would hold up the one that is next. */
+    __device__ T get(int64_t index, bool is_next) const
+    {
+        for (;;) {
+            unsigned long long seen[WORDS];
+            unsigned bits[WORDS];
+            bool is_there = true;
+            peek(of(index), seen);
+            for (int w = 0; w < WORDS; w++) {
+                bits[w] = static_cast<unsigned>(seen[w]);
+                is_there &= seen[w] >> 32 != 0;
+            }
+            T x;
+            memcpy(&x, bits, sizeof x);
+            if (is_there)
+                return x;
+            if (!is_next)
+                __nanosleep(400);
+        }
+    }
+};
 
 template <typename T> struct System {
     Strided<T> t, x; /* t is lower triangular */
@@ -68,7 +107,7 @@ __device__ void divide(const System<T> &s, int64_t top, const T *triangle, int o
 
 template <typename T, int COLS>
 __global__ void __launch_bounds__(THREADS, sizeof(T) > sizeof(double) ? 2 : 4)
-    trsv_kernel(System<T> s, Progress *progress)
+    trsv_kernel(System<T> s, Mailbox<T> mailbox)
 {
     __shared__ T triangle[ROWS * (ROWS + 1) / 2], sums[COLS][GROUPS][ROWS], known[2][COLS][ROWS];
     __shared__ int ticket;
@@ -77,7 +116,7 @@ __global__ void __launch_bounds__(THREADS, sizeof(T) > sizeof(double) ? 2 : 4)
     const int row = down_first ? me % ROWS : me / GROUPS,
               group = down_first ? me / ROWS : me % GROUPS;
     if (me == 0)
-        ticket = atomicAdd(&progress->tickets, 1);
+        ticket = mailbox.take_ticket();
     __syncthreads();
     const int64_t top = int64_t{ticket} * ROWS;
     const bool inside = top + row < s.order;
@@ -94,19 +133,14 @@ __global__ void __launch_bounds__(THREADS, sizeof(T) > sizeof(double) ? 2 : 4)
     T sum[COLS];
     for (int c = 0; c < COLS; c++)
         sum[c] = inside && group == 0 ? s.x(top + row, c) : T();
-    for (int64_t left = 0, solved = 0; left < top; left += ROWS) {
+    for (int64_t left = 0; left < top; left += ROWS) {
         T entries[EACH], (*unknowns)[ROWS] = known[left / ROWS % 2];
 #pragma unroll
         for (int e = 0; e < EACH; e++)
             entries[e] = inside ? s.t(top + row, left + group + e * GROUPS) : T();
-        if (me < COLS * ROWS) {
-            if (solved <= left) {
-                while ((solved = progress->solved) <= left)
-                    ;
-                __threadfence();
-            }
-            unknowns[me / ROWS][me % ROWS] = fresh(s.x(left + me % ROWS, me / ROWS));
-        }
+        if (me < COLS * ROWS)
+            unknowns[me / ROWS][me % ROWS] =
+                mailbox.get(me / ROWS * s.order + left + me % ROWS, left + ROWS == top);
         __syncthreads();
 #pragma unroll
         for (int e = 0; e < EACH; e++)
@@ -120,28 +154,30 @@ __global__ void __launch_bounds__(THREADS, sizeof(T) > sizeof(double) ? 2 : 4)
 
     const int order = s.order - top < ROWS ? static_cast<int>(s.order - top) : ROWS,
               col = me / WARP, lane = me % WARP;
-    if (col < COLS) {
-        T x[2] = {};
-        for (int g = 0; g < GROUPS; g++)
-            x[0] = x[0] + sums[col][g][lane], x[1] = x[1] + sums[col][g][WARP + lane];
-        if (extreme)
-            divide(s, top, triangle, order, x);
-        else
-            substitute(triangle, s.unit, order, x);
-        for (int half = 0; half < 2; half++)
-            if (half * WARP + lane < order)
-                s.x(top + half * WARP + lane, col) = x[half];
-        __threadfence();
+    if (col >= COLS)
+        return;
+    T x[2] = {};
+    for (int g = 0; g < GROUPS; g++)
+        x[0] = x[0] + sums[col][g][lane], x[1] = x[1] + sums[col][g][WARP + lane];
+    if (extreme)
+        divide(s, top, triangle, order, x);
+    else
+        substitute(triangle, s.unit, order, x);
+    for (int half = 0; half < 2 && half * WARP + lane < order; half++) {
+        mailbox.put(col * s.order + top + half * WARP + lane, x[half]);
+        s.x(top + half * WARP + lane, col) = x[half];
     }
-    __syncthreads();
-    if (me == 0)
-        progress->solved = static_cast<int>(top + order);
 }
 
 } // namespace
 
+int64_t trsv_mailbox_bytes(struct block x)
+{
+    return 16 + 2 * entry_size(x.precision) * x.rows * x.cols;
+}
+
 int launch_trsv(void *stream, enum uplo uplo, enum diag diag, struct block t, struct block x,
-                void *counters)
+                void *mailbox)
 {
     return in_precision(x.precision, [&](auto zero) {
         using T = decltype(zero);
@@ -149,6 +185,6 @@ int launch_trsv(void *stream, enum uplo uplo, enum diag diag, struct block t, st
         if (uplo == UPPER)
             reverse_system(s.t, s.x, t.rows);
         return launch(x.cols == 1 ? trsv_kernel<T, 1> : trsv_kernel<T, 2>, blocks_for(t.rows, ROWS),
-                      THREADS, stream, s, static_cast<Progress *>(counters));
+                      THREADS, stream, s, Mailbox<T>{static_cast<unsigned long long *>(mailbox)});
     });
 }

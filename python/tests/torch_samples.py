@@ -15,12 +15,15 @@ NAMES += " svd svdvals lstsq"
 
 
 def evaluate(op, sample):
-    """Its results, without the signs that are free, and their gradients."""
+    """Its results, without the signs and pivots that are free, and their gradients."""
     result = sample.output_process_fn_grad(op(sample.input, *sample.args, **sample.kwargs))
     results = [result] if torch.is_tensor(result) else list(result)
     if op.name == "linalg.svd":
         k = min(sample.input.shape[-2:])
         results = [x if x.ndim < 2 else x[..., :k, :k].abs() for x in results]
+    if "lu_factor" in op.name:  # cuBLAS measures a complex pivot otherwise than LAPACK does
+        p, lower, upper = torch.lu_unpack(*results[:2])
+        results = [p @ lower @ upper, *results[2:]]
     loss = sum(x.abs().square().cos().sum() for x in results if x.requires_grad)
     if not torch.is_tensor(loss):
         return results, None
@@ -29,7 +32,7 @@ def evaluate(op, sample):
 
 def main():
     device = sys.argv[1] if len(sys.argv) > 1 else "cuda"
-    agreed = 0
+    agreed, complaints = 0, []
     for op in op_db:
         if op.name.removeprefix("linalg.") not in NAMES.split() or "linalg." not in op.name:
             continue
@@ -38,16 +41,14 @@ def main():
                 expected = evaluate(op, sample)
                 with tegula.torch.enable(always=True):
                     ours = evaluate(op, sample)
-                torch.testing.assert_close(
-                    ours,
-                    expected,
-                    rtol=1e-6,
-                    atol=1e-6,
-                    msg=lambda text, op=op, sample=sample: f"{op.name} {sample.summary()}: {text}",
-                )
-                agreed += 1
+                try:
+                    torch.testing.assert_close(ours, expected, rtol=1e-6, atol=1e-6)
+                    agreed += 1
+                except AssertionError as error:
+                    complaints.append(f"{op.name} {sample.summary()}: {error}")
     tasks = tegula.statistic("cpu_tasks") + tegula.statistic("gpu_tasks")
     print(agreed, "samples agree, in", tasks, "tasks of ours")
+    sys.exit("\n".join(complaints) or None)
 
 
 if __name__ == "__main__":

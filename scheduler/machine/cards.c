@@ -23,7 +23,7 @@ static const struct fit hopper = {
     .blocked_share = 0.2,
     .without_company = 384,
     .lone_product = 4000,
-    .lone_cholesky = 12000,
+    .lone_cholesky = 8192,
     .lu_at_once = 2048,
     .qr_at_once = 1536,
     .joined_update = 8192,
@@ -38,7 +38,8 @@ static const struct fit hopper = {
     .filling_tile = 1400000,
     .emulation_gain = 1.3,
     .split = {20e-6, 2.1e6, 256, 3},
-    .split_cholesky = {{{0, 1024}}},
+    .split_cholesky = {{{0, 1024}, {20480, 2048}}},
+    .split_qr = {{{0, 256}, {1025, 512}, {6145, 1024}}},
     .substitution_latency = 0.1e-6,
 };
 

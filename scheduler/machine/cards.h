@@ -62,7 +62,7 @@ struct fit {
         double idle_terms; /* that would take as long as a block's start and end */
         double gain;       /* of a long call */
     } split;
-    struct ladder split_cholesky;
+    struct ladder split_cholesky, split_qr;
 
     double substitution_latency; /* seconds for each unknown, of a solve with two triangles */
 };

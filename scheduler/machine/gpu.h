@@ -67,6 +67,10 @@ int64_t gpu_memory_held(int ordinal);
 void *gpu_tile_allocate(int ordinal, int64_t bytes, enum memory_kind *kind);
 void gpu_tile_free(int ordinal, void *tile, int64_t bytes, enum memory_kind kind);
 
+/* Workspace for all streams, which counts as held. It is freed as a tile is. NULL if there is no
+ * room. */
+void *gpu_workspace_allocate(int ordinal, int64_t bytes);
+
 /* Workspace that lives between two points of a stream. NULL if there is no room. */
 void *gpu_scratch_allocate(int ordinal, int64_t bytes, void *stream);
 void gpu_scratch_free(void *scratch, void *stream);

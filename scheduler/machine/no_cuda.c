@@ -41,6 +41,7 @@ ANSWER(int64_t, gpu_memory_capacity, 0, int ordinal)
 ANSWER(int64_t, gpu_memory_held, 0, int ordinal)
 ANSWER(void *, gpu_tile_allocate, NULL, int ordinal, int64_t bytes, enum memory_kind *kind)
 void gpu_tile_free(int ordinal, void *tile, int64_t bytes, enum memory_kind kind) {}
+ANSWER(void *, gpu_workspace_allocate, NULL, int ordinal, int64_t bytes)
 ANSWER(void *, gpu_scratch_allocate, NULL, int ordinal, int64_t bytes, void *stream)
 void gpu_scratch_free(void *scratch, void *stream) {}
 ANSWER(int64_t, gpu_memory_room_for, -1, int ordinal, int64_t cap, int64_t needed)

@@ -79,26 +79,23 @@ int64_t paying_depth(const struct machine *machine, struct product_shape shape)
     return best;
 }
 
-/* Splitting reads an entry twice and writes it once. Beyond the real product's 256 x 128 entries of
- * a pair of blocks, and a wave of those, nothing is saved by having fewer. */
+/* Splitting reads an entry twice and writes it once. A C that does not fill the GPU takes as long
+ * as one that does, and so does a small triangle in cuBLAS. */
 bool splitting_pays(const struct device_model *gpu, struct split_shape s)
 {
     const struct split_fit *fit = &fit_for(gpu)->split;
     const int64_t parts = is_complex(s.precision) ? 2 : 1;
     const double count = (double)s.count, terms = (double)(parts * s.terms),
                  share = s.is_triangle ? 0.5 : 1,
-                 entries = count * share * (double)round_up(s.rows, 256) *
-                           (double)round_up(parts * s.cols, 128),
-                 sides = s.is_triangle && parts == 1 ? (double)s.rows
-                                                     : (double)(s.rows + parts * s.cols),
-                 native = count * share *
-                          native_time(gpu->rate[1],
-                                      (struct product_shape){s.precision, .rows = s.rows,
-                                                             .cols = s.cols, .terms = s.terms});
+                 used = count * share * (double)(s.rows * parts * s.cols),
+                 blocks = count * share *
+                          (double)(round_up(s.rows, 256) * round_up(parts * s.cols, 128)),
+                 vectors = count *
+                           (double)(s.is_triangle && parts == 1 ? s.rows : s.rows + parts * s.cols),
+                 native = 2 * fmax(used, s.is_triangle ? fit->wave / 2 : 0) * terms / gpu->rate[1];
     return gpu->split_rate > 0 &&
-           fit->set_up +
-                   2 * fmax(entries, fit->wave) * (terms + fit->idle_terms) / gpu->split_rate +
-                   count * sides * terms * 3 * sizeof(float) / gpu->bandwidth <
+           fit->set_up + 2 * fmax(blocks, fit->wave) * (terms + fit->idle_terms) / gpu->split_rate +
+                   vectors * terms * 3 * sizeof(float) / gpu->bandwidth <
                native;
 }
 

@@ -162,7 +162,9 @@ static struct tiling tiles_on_streams(const struct problem *p)
                                        : climb(&fit->streamed_cholesky, longer);
         t.mb = p->on_gpu ? round_up(longer, t.nb) : t.nb;
     } else if (p->is_tall && p->cost.rows <= 2 * p->cost.cols) {
-        t.nb = climb(&fit->streamed_tall, p->shorter);
+        t.nb =
+            climb(shape == TALL_QR && has_split_updates(p) ? &fit->split_qr : &fit->streamed_tall,
+                  p->shorter);
         t.mb = round_up(min64(p->cost.rows, WHOLE), t.nb);
     }
     return (struct tiling){t.mb, t.nb, STREAMS};

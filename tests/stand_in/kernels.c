@@ -219,8 +219,10 @@ KERNEL(substitute,
     blas_trsm(dev, LEFT, x->uplo, x->diag, as_complex(x->alpha), x->a, x->b);
 }
 
+ANSWER(int64_t, trsv_mailbox_bytes, 16, struct block x)
+
 int launch_trsv(void *stream, enum uplo uplo, enum diag diag, struct block t, struct block x,
-                void *counters)
+                void *mailbox)
 {
     return launch_substitute(stream, uplo, diag, number(1, 0), t, x);
 }

@@ -156,6 +156,17 @@ void *gpu_tile_allocate(int ordinal, int64_t bytes, enum memory_kind *kind)
     return tile;
 }
 
+void *gpu_workspace_allocate(int ordinal, int64_t bytes)
+{
+    struct pool *p = &pools[ordinal];
+    void *array = p->held + bytes <= p->room ? gpu_scratch_allocate(ordinal, bytes, p->idle) : NULL;
+    if (array) {
+        gpu_stream_synchronize(p->idle);
+        p->held += bytes;
+    }
+    return array;
+}
+
 void gpu_tile_free(int ordinal, void *tile, int64_t bytes, enum memory_kind kind)
 {
     void *context = gpu_context();
