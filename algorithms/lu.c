@@ -115,11 +115,31 @@ static void factor_step(struct graph *graph, struct view a, struct view pivots,
         factor_columns(graph, a, pivots, d, step);
 }
 
+/* On streams the last quarter of the steps leaves the GPU time to spare. So in each of them a few
+ * of L's columns, from `first` on, take the swaps so far. Returns the first that has not. */
+static int64_t catch_up_early(struct graph *graph, struct view a, struct view pivots,
+                              const struct axis *d, struct span step, int64_t first,
+                              int64_t **swapped)
+{
+    enum { PART = 4 };
+    if (!joined(graph, a).is_joined || step.end == d->length ||
+        PART * (d->length - step.end) > d->length)
+        return first;
+    FOR_SPANS_IN(j, *d, first, step.start) {
+        if (j.start >= first + PART * length_of(step))
+            return j.start;
+        catch_up(graph, a, pivots, j, span(**swapped, step.end));
+        *(*swapped)++ = step.end;
+    }
+    return max64(first, step.start);
+}
+
 static void getrf_partial(struct graph *graph, struct view a, struct view pivots)
 {
     const struct axis d = merge(diagonal_of(a), rows_of(pivots));
-    int64_t *step_ends = scope_memory(graph, count_spans(&d), sizeof *step_ends), *next = step_ends;
-    if (!step_ends)
+    int64_t *swapped = scope_memory(graph, count_spans(&d), sizeof *swapped), *next = swapped,
+            *next_early = swapped, early = 0;
+    if (!swapped)
         return;
     FOR_STEPS(step, left, d.length,
               ends_at_once(graph, a, left.start)
@@ -138,11 +158,12 @@ static void getrf_partial(struct graph *graph, struct view a, struct view pivots
             task_check_diagonal(graph, ZERO_PIVOT, at(a, k, k), k.start);
             *next++ = step.end;
         }
+        early = catch_up_early(graph, a, pivots, &d, step, early, &next_early);
         end_step(graph);
     }
     /* L's columns take the later steps' swaps last, when nothing reads them any more. */
     FOR_SPANS(j, d) {
-        catch_up(graph, a, pivots, j, span(*step_ends++, d.length));
+        catch_up(graph, a, pivots, j, span(*swapped++, d.length));
         end_step(graph);
     }
 }

@@ -195,7 +195,7 @@ static double error_of_factors(char method, struct array a, struct array x)
 
 static void the_plan_splits_large_factorizations(void)
 {
-    enum { N = 6000 };
+    enum { N = 9000 };
     need_real_cuda();
     force_splitting();
     const struct array general = random_array('S', N, N), definite = copy_of(general),
