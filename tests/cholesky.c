@@ -32,7 +32,10 @@ static void check_posv(char p, char uplo, char memory, int64_t n, int64_t nrhs, 
     set_number("tile", tile);
     const struct tally before = tasks_so_far();
     assert_success(TYPED(p, tegula_, posv, uplo, n, nrhs, f.data, f.ld, x.data, x.ld));
-    assert_tasks(before, potrf_tasks(n, tile) + potrs_tasks(n, nrhs, tile));
+    if (current_placement() == ON_STREAMS && memory == 'G') /* where tiles are joined */
+        assert_ran_as_placed(before);
+    else
+        assert_tasks(before, potrf_tasks(n, tile) + potrs_tasks(n, nrhs, tile));
     assert_factors(uplo, fetched(f), a);
     assert_solves(a, fetched(x), b);
     assert_untouched(fetched(f), given, uplo);

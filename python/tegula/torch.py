@@ -22,8 +22,7 @@ from ._stacks import Declined, Stack
 __all__ = ["disable", "enable"]
 
 Tensor = Any
-_SINGLES = (torch.float32, torch.complex64)
-_TYPES = (*_SINGLES, torch.float64, torch.complex128)
+_TYPES = (torch.float32, torch.complex64, torch.float64, torch.complex128)
 _library: Any = None
 
 
@@ -139,29 +138,29 @@ def _lstsq(a: Tensor, b: Tensor, rcond: float | None = None, *, driver: str | No
 
 class _Operator(NamedTuple):
     kernel: Callable[..., Any]
-    double: float  # the order from which one matrix gains, in each precision
-    single: float
-    member: int = 0  # the order up to which a stack does
+    double: int  # the order from which one matrix gains, for each kind of entry
+    single: int
+    complex: int
+    member: float  # and that from which a stack does
 
     def gains(self, a: Tensor) -> bool:
         order, longer = sorted(a.shape[-2:])
-        count = math.prod(a.shape[:-2])
-        if count >= 8 and order * longer <= min(self.member**2, 1024 * count):
+        if math.prod(a.shape[:-2]) >= 8 and self.member <= order and longer <= 2048:
             return True
-        least = self.single if a.dtype in _SINGLES else self.double
+        least = self.single if a.dtype == torch.float32 else self.double
+        least = self.complex if a.is_complex() else least
         return bool(4 * order >= least and longer * order**2 >= least**3)
 
 
-# These say where PyTorch's choice of cuSOLVER's routines falls behind, on an H100. Up to
-# 2.11 it loops over a stack of eigenproblems beyond order 32.
+# These say where PyTorch's choice of cuSOLVER's routines falls behind, on Hopper.
 _OPERATORS = {
-    "linalg_cholesky_ex": _Operator(_cholesky, 24576, 32768),
-    "linalg_lu_factor_ex": _Operator(_lu, 8192, 32768),
-    "linalg_lu_factor_ex.out": _Operator(_lu_into, 8192, 32768),
-    "linalg_qr": _Operator(_qr, 8192, 32768, 256),
-    "linalg_lstsq": _Operator(_lstsq, 8192, 32768),
-    "_linalg_eigh": _Operator(_eigh, 3000, 8192, 256 if torch.__version__ < "2.12" else 64),
-    "_linalg_svd": _Operator(_svd, 500, 500, 256),
+    "linalg_cholesky_ex": _Operator(_cholesky, 16384, 4096, 24576, 512),
+    "linalg_lu_factor_ex": _Operator(_lu, 1000, 1000, 8192, 256),
+    "linalg_lu_factor_ex.out": _Operator(_lu_into, 1000, 1000, 8192, 256),
+    "linalg_qr": _Operator(_qr, 100, 100, 2000, 1),
+    "linalg_lstsq": _Operator(_lstsq, 1000, 4096, 8192, math.inf),
+    "_linalg_eigh": _Operator(_eigh, 100, 100, 3000, 1),
+    "_linalg_svd": _Operator(_svd, 100, 100, 500, 1),
 }
 
 
