@@ -326,8 +326,7 @@ void unmqr_with_tau(struct graph *graph, enum side side, bool adjoint_q, struct 
 
 void ungqr_with_tau(struct graph *graph, struct view a, struct view tau)
 {
-    const struct view given = cols_at(a, span(0, tau.rows)), v = workspace_like(graph, given);
-    lacpy(graph, GENERAL, given, v);
+    const struct view v = workspace_copy(graph, cols_at(a, span(0, tau.rows)));
     const struct qr qr = qr_from_tau(graph, v, tau);
     ungqr(graph, v, &qr, a);
 }

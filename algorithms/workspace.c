@@ -53,6 +53,13 @@ struct view joinable_workspace(struct graph *graph, enum precision precision, st
     return storage ? view_of(storage) : workspace_on(graph, precision, rows, cols);
 }
 
+struct view workspace_copy(struct graph *graph, struct view a)
+{
+    const struct view copy = workspace_like(graph, a);
+    lacpy(graph, GENERAL, a, copy);
+    return copy;
+}
+
 struct view workspace_along(struct graph *graph, enum precision precision, struct axis axis)
 {
     return workspace_on(graph, precision, axis, regular(1, 1));

@@ -12,6 +12,9 @@ struct view workspace(struct graph *graph, enum precision precision, int64_t row
 /* Of A's precision and size, with tiles that end where A's do. */
 struct view workspace_like(struct graph *graph, struct view a);
 
+/* The same, with A's entries. */
+struct view workspace_copy(struct graph *graph, struct view a);
+
 /* With tiles that end where the axes' first grids do. */
 struct view workspace_on(struct graph *graph, enum precision precision, struct axis rows,
                          struct axis cols);

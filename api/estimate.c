@@ -22,11 +22,16 @@ int tegula_estimate(const char *routine, tegula_precision precision, int64_t m, 
             call.machine = hardware_model(&(struct hardware){.cpus = host_threads()});
         const struct plan p = plan_for(&call.machine, current_settings(), &request);
         const int gpus = p.on_gpus ? count_gpus(&p.machine) : 0;
-        *plan = (tegula_plan){
-            p.seconds,  p.lapack_seconds,
-            p.flops,    p.workspace,
-            p.tiles.mb, p.tiles.nb,
-            gpus,       gpus > 0 && roomy_gpu(&p.machine, (double)p.gpu_bytes / gpus) != HOST};
+        *plan = (tegula_plan){p.seconds,
+                              p.lapack_seconds,
+                              p.flops,
+                              p.workspace,
+                              p.tiles.mb,
+                              p.tiles.nb,
+                              gpus,
+                              gpus > 0 && roomy_gpu(&p.machine, (double)p.gpu_bytes / gpus) != HOST,
+                              leads_cusolver(&p, routine, &request, false),
+                              leads_cusolver(&p, routine, &request, true)};
     }
     return call_close(&call);
 }

@@ -195,15 +195,20 @@ int play_rounds(const struct contest *contest, round_function *round, void *aren
 
     const int sides = contest->peer == NO_PEER ? 1 : 2;
     int status = SUCCESS;
-    for (int64_t run = 0; run <= contest->runs; run++) {
-        for (int side = 0; side < sides && !status; side++) {
-            char activity[64];
-            snprintf(activity, sizeof activity, "%s call %d of %d", side ? "the peer's" : "our",
-                     (int)run + 1, (int)contest->runs + 1);
-            show_activity(activity);
-            status = round(arena, side, &scores[side], &seconds[side][run]);
-            hide_progress();
-        }
+    /* Two pools of threads that took turns would each work while the other one spins. */
+    const bool takes_turns = contest->peer != OPENBLAS;
+    const int64_t calls = contest->runs + 1;
+    for (int64_t k = 0; k < sides * calls && !status; k++) {
+        const int side = (int)(takes_turns ? k % sides : k / calls);
+        const int64_t run = takes_turns ? k / sides : k % calls;
+        char activity[64];
+        snprintf(activity, sizeof activity, "%s call %d of %d", side ? "the peer's" : "our",
+                 (int)run + 1, (int)calls);
+        show_activity(activity);
+        if (run == 0 && !takes_turns)
+            let_threads_rest();
+        status = round(arena, side, &scores[side], &seconds[side][run]);
+        hide_progress();
     }
     for (int side = 0; side < sides; side++) {
         scores[side].first = seconds[side][0];

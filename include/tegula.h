@@ -161,6 +161,8 @@ typedef struct {
     int64_t tile_rows, tile_cols;
     int gpus;      /* that would do most of the work; 0 if the cores would */
     int fits_gpus; /* 1 if those can hold all of it at once */
+    /* 1 if NVIDIA's libraries are known to be slower: on one such matrix, and on a stack of them */
+    int leads, leads_in_stacks;
 } tegula_plan;
 
 /* Plans a call of the array level, such as "getrf", on an m x n matrix that lies where `a` points;

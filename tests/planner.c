@@ -210,6 +210,30 @@ static void only_large_products_are_split(void)
         splitting_pays(&h100.device[1], (struct split_shape){FLOAT, false, 1, 8192, 8192, 32}));
 }
 
+static void the_lead_over_cusolver_is_the_cards(void)
+{
+    static const struct {
+        int machine;
+        const char *routine;
+        int64_t m, n;
+        bool alone, in_stack;
+    } calls[] = {
+        {H100, "getrf", 4000, 4000, true, true},    {H100, "getrf", 300, 300, false, true},
+        {H100, "getrf", 30, 30, false, false},      {H100, "gels", 100000, 300, true, true},
+        {H100, "gels", 300, 300, false, false},     {H100, "trsm", 4000, 4000, false, false},
+        {LAPTOP, "getrf", 4000, 4000, false, false}};
+    for (int c = 0; c < COUNT_OF(calls); c++) {
+        const struct machine machine = machine_named(calls[c].machine);
+        const struct request r = {
+            family_of(calls[c].routine),      DOUBLE,        calls[c].m, calls[c].n,
+            .gpus = calls[c].machine == H100, .blocks = true};
+        const struct plan plan = plan_for(&machine, DEFAULTS, &r);
+        describe("call %d", c);
+        assert_int_equal(leads_cusolver(&plan, calls[c].routine, &r, false), calls[c].alone);
+        assert_int_equal(leads_cusolver(&plan, calls[c].routine, &r, true), calls[c].in_stack);
+    }
+}
+
 static int estimates_without_starting(void)
 {
     tegula_plan small, large, complex_plan, spectrum;
@@ -241,6 +265,7 @@ static const struct test tests[] = {
     TEST(a_batchs_members_get_their_kernels),
     TEST(only_large_solves_on_gpus_refine),
     TEST(only_large_products_are_split),
+    TEST(the_lead_over_cusolver_is_the_cards),
     TEST(an_estimate_is_the_plan),
     {0},
 };

@@ -40,13 +40,6 @@ static void divide(struct graph *graph, struct view lengths, struct view a)
     apply(graph, ENTRY_DIVIDE, divisors, a);
 }
 
-static struct view copy_of(struct graph *graph, struct view a)
-{
-    const struct view copy = workspace_like(graph, a);
-    lacpy(graph, GENERAL, a, copy);
-    return copy;
-}
-
 struct pair {
     struct view z, q;
 };
@@ -60,7 +53,7 @@ static void project(struct graph *graph, struct pair p, struct pair to)
         workspace(graph, DOUBLE, 2, p.q.cols, 2, cols_of(p.q).grid[0].period);
     dot_columns(graph, p.q, to.q, products);
     for (int k = 0; k < 2; k++) {
-        const struct view multiple = copy_of(graph, k ? p.z : p.q);
+        const struct view multiple = workspace_copy(graph, k ? p.z : p.q);
         apply(graph, ENTRY_MULTIPLY, rows_at(products, span(0, 1)), multiple);
         geadd(graph, region_of(GENERAL, WITH_DIAGONAL), -1, multiple, 1, k ? to.z : to.q);
     }
@@ -107,7 +100,7 @@ static struct view extend(const struct refiner *r, struct view direction, const 
 {
     struct graph *graph = r->graph;
     const struct pair p = basis[count];
-    const struct view unit = copy_of(graph, direction);
+    const struct view unit = workspace_copy(graph, direction);
     divide(graph, lengths_of(graph, unit), unit);
     lacpy(graph, GENERAL, unit, p.z);
     rescale(graph, ENTRY_DIVIDE, r->weights, p.z);
@@ -169,7 +162,7 @@ static bool minimize(struct refiner *r, struct pair error, const double residual
 static bool run_cycle(struct refiner *r, bool is_first, struct view b, struct view x)
 {
     struct graph *graph = r->graph;
-    const struct pair error = {workspace_like(graph, x), copy_of(graph, b)};
+    const struct pair error = {workspace_like(graph, x), workspace_copy(graph, b)};
     subtract_product(graph, r->f->system, x, error.q);
     rescale(graph, ENTRY_MULTIPLY, r->weights, error.q);
     const double *lengths =
@@ -202,7 +195,7 @@ struct refinement solve_by_refinement(struct graph *graph, const struct factoriz
                         scope_memory(graph, x.cols, sizeof(double)),
                         .patience = patience,
                         .result.contracts = true};
-    const struct view b = copy_of(graph, x);
+    const struct view b = workspace_copy(graph, x);
     rescale(graph, ENTRY_MULTIPLY, weights, x);
     const struct view factors = column_sizes(graph, whole_matrix(x)).largest;
     to_balancing_factors(graph, DOUBLE, 1, factors);

@@ -29,8 +29,7 @@ void multiply_by_system(struct graph *graph, const struct square_system *s, bool
     } else if (s->structure != TEGULA_TRIANGULAR) {
         symm(graph, s->structure != TEGULA_SYMMETRIC, LEFT, s->uplo, alpha, m, x, beta, y);
     } else {
-        const struct view product = workspace_like(graph, x);
-        lacpy(graph, GENERAL, x, product);
+        const struct view product = workspace_copy(graph, x);
         trmm(graph, LEFT, adjoined ? flip(s->uplo) : s->uplo, NON_UNIT, alpha, op, product);
         geadd(graph, region_of(GENERAL, WITH_DIAGONAL), 1, product, beta, y);
     }

@@ -179,11 +179,12 @@ static TARGET unsigned KERNEL(const struct batch_run *run, void *workspace)
             solves ? PART(_solve)(&some, workspace) : PART(_cholesky)(&some, workspace);
         for (int lane = 0; lane < some.count; lane++) {
             left |= (unsigned)!is_sound[lane] << (first + lane);
-            if (is_sound[lane] && solves)
-                PART(_store)
-            ((VECTOR *)workspace + n, n + o[RESULT].cols + 1, false, o[RESULT], lane);
-            else if (is_sound[lane]) PART(_store)(
-                workspace, n, !(run->options & (CLEARS_REST | COPIES_REST)), o[FACTORS], lane);
+            if (is_sound[lane]) {
+                const VECTOR *x = (VECTOR *)workspace + (solves ? n : 0);
+                const bool is_triangle = !solves && !(run->options & (CLEARS_REST | COPIES_REST));
+                const int64_t width = solves ? n + o[RESULT].cols + 1 : n;
+                PART(_store)(x, width, is_triangle, o[solves ? RESULT : FACTORS], lane);
+            }
             if (is_sound[lane] && o[STATUSES].data)
                 ((int *)o[STATUSES].data)[lane * o[STATUSES].next] = 0;
         }

@@ -291,8 +291,7 @@ static void batch_in_blocks(const struct device *dev, const struct batch_run *ru
 {
     enum { PART = 16 };
     struct worker *worker = dev->worker;
-    const int64_t cap = setting(SETTING_GPU_MEMORY), each = blocked_bytes(run),
-                  most = (cap == AUTOMATIC ? gpu_of(dev)->memory : cap * MEBIBYTE) / PART;
+    const int64_t each = blocked_bytes(run), most = allowed_memory(dev) / PART;
     int64_t count =
         divide_up(run->count, divide_up(run->count, max64(1, min64(BLOCKED_MEMBERS, most / each))));
     const struct blocked_gpu gpu = {gpu_of(dev)->multiprocessors, gpu_of(dev)->shared_bytes,

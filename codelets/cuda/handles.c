@@ -182,6 +182,12 @@ const struct gpu *gpu_of(const struct device *dev)
     return &hardware->gpu[hardware_gpu_index(hardware, dev->worker->ordinal)];
 }
 
+int64_t allowed_memory(const struct device *dev)
+{
+    const int64_t cap = setting(SETTING_GPU_MEMORY);
+    return cap == AUTOMATIC ? gpu_of(dev)->memory : cap * MEBIBYTE;
+}
+
 bool launches_early(const struct device *dev)
 {
     enum { UNKNOWN, NO, YES };

@@ -18,6 +18,7 @@ cublasHandle_t blas_of(const struct device *dev, enum precision precision);
 const struct solver *solver_of(const struct device *dev);
 
 const struct gpu *gpu_of(const struct device *dev);
+int64_t allowed_memory(const struct device *dev); /* bytes: the card's, or the caller's cap */
 bool launches_early(const struct device *dev);
 struct lu_limits lu_limits_of(const struct device *dev, enum precision precision);
 

@@ -37,8 +37,7 @@ static void factor_columns(const struct device *dev, const struct lu_panel *pane
 /* A panel that is higher than one block of threads can hold needs a cluster of them, or all. */
 void cuda_getrf(const struct device *dev, struct block a, struct block pivots)
 {
-    if (a.rows <= (a.precision == COMPLEX_DOUBLE ? BLOCKED_ROWS / 2 : BLOCKED_ROWS) &&
-        a.cols <= BLOCKED_COLUMNS &&
+    if (a.rows <= ROWS_IN_REGISTERS(entry_size(a.precision)) && a.cols <= BLOCKED_COLUMNS &&
         pivots.rows > (int64_t)LU_CLUSTER_COLUMNS(entry_size(a.precision))) {
         blas_factor_alone(dev, BY_LU, a, pivots);
         return;

@@ -24,6 +24,35 @@ __device__ void peek(const unsigned long long *words, unsigned long long (&seen)
                      : "l"(words + k));
 }
 
+/* An entry, as such words. */
+template <typename T> struct alignas(sizeof(T) > 4 ? 16 : 8) Letter {
+    static constexpr int WORDS = sizeof(T) / sizeof(unsigned);
+    unsigned long long words[WORDS];
+
+    __device__ void send(T z, unsigned stamp)
+    {
+        unsigned data[WORDS];
+        memcpy(data, &z, sizeof z);
+        for (int k = 0; k < WORDS; k++)
+            post(words[k], stamp, data[k]);
+    }
+
+    /* False if it has not arrived. */
+    __device__ bool read(T &z, unsigned stamp) const
+    {
+        unsigned long long seen[WORDS];
+        unsigned data[WORDS];
+        bool is_there = true;
+        peek(words, seen);
+        for (int k = 0; k < WORDS; k++) {
+            data[k] = static_cast<unsigned>(seen[k]);
+            is_there &= seen[k] >> 32 == stamp;
+        }
+        memcpy(&z, data, sizeof z);
+        return is_there;
+    }
+};
+
 /* Waits for all the words together, so that their round trips overlap. */
 template <int N> __device__ void collect(Word *const (&words)[N], unsigned stamp, unsigned data[])
 {

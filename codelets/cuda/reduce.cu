@@ -33,37 +33,38 @@ struct AnyKind {
 
 /* SIZES and LARGEST stand before most factorizations, so they have loads that can be under way
  * together. */
-template <typename T, enum reduction_kind KIND>
-struct Quick {
-    __device__ static struct accumulator sum(const struct reduction &r, int64_t first, int64_t step,
-                                             int64_t j){
-        constexpr int AT_ONCE = 8; const T * entries = reinterpret_cast<const T *>(r.in.data);
+template <typename T, reduction_kind KIND> struct Quick {
+    __device__ static auto sum(const struct reduction &r, int64_t first, int64_t step, int64_t j)
+    {
+        constexpr int AT_ONCE = 8;
+        const T *entries = reinterpret_cast<const T *>(r.in.data);
         struct accumulator sum = accumulator(0, 0, 0);
-        for (; first < r.in.rows; first += AT_ONCE * step){
+        for (; first < r.in.rows; first += AT_ONCE * step) {
             T x[AT_ONCE];
 #pragma unroll
-            for (int k = 0; k < AT_ONCE; k++){const int64_t i = first + k * step;
-                                              x[k] = i < r.in.rows && is_in_region(&r.region, i, j)
-                                                         ? entries[entry_index(&r.in, i, j)]
-                                                         : T();}
+            for (int k = 0; k < AT_ONCE; k++) {
+                const int64_t i = first + k * step;
+                x[k] = i < r.in.rows && is_in_region(&r.region, i, j)
+                           ? entries[entry_index(&r.in, i, j)]
+                           : T();
+            }
 #pragma unroll
-for (int k = 0; k < AT_ONCE; k++)
-{
-    const int64_t i = first + k * step;
-    const struct number z = as_region_says(&r.region, i, j, widened(x[k]));
-    if constexpr (KIND == SIZES)
-        sum = combined(SIZES, sum, sizes_of(z));
-    else if ((!(modulus(z) <= sum.word[0]) || sum.word[1] == 0) && i < r.in.rows &&
-             is_in_region(&r.region, i, j))
-        sum = combined(LARGEST, sum,
-                       accumulator(modulus(z), static_cast<double>(r.region.row + i + 1),
-                                   static_cast<double>(r.region.col + j + 1)));
-}
-} // namespace
-return sum;
-}
-}
-;
+            for (int k = 0; k < AT_ONCE; k++) {
+                const int64_t i = first + k * step;
+                const struct number z = as_region_says(&r.region, i, j, widened(x[k]));
+                if constexpr (KIND == SIZES)
+                    sum = combined(SIZES, sum, sizes_of(z));
+                else if ((!(modulus(z) <= sum.word[0]) || sum.word[1] == 0) && i < r.in.rows &&
+                         is_in_region(&r.region, i, j))
+                    sum =
+                        combined(LARGEST, sum,
+                                 accumulator(modulus(z), static_cast<double>(r.region.row + i + 1),
+                                             static_cast<double>(r.region.col + j + 1)));
+            }
+        }
+        return sum;
+    }
+};
 
 template <typename Kind>
 __global__ void __launch_bounds__(THREADS)

@@ -1,7 +1,6 @@
 /* codelets/cuda/split.h: whether a product is split, and in what parts. */
 #include "codelets/cuda/handles.h"
 #include "codelets/cuda/operations.h"
-#include "scheduler/base/settings.h"
 #include "scheduler/base/statistics.h"
 #include "scheduler/model/emulation.h"
 
@@ -100,8 +99,7 @@ static int64_t bytes_for(struct split_shape s)
 static struct split_shape fitting_part(const struct device *dev, struct split_shape s)
 {
     enum { SHARE = 96, MOST_MEMBERS = 65535, LEAST_SIDE = 256 };
-    const int64_t cap = setting(SETTING_GPU_MEMORY),
-                  room = (cap == AUTOMATIC ? gpu_of(dev)->memory : cap * MEBIBYTE) / SHARE;
+    const int64_t room = allowed_memory(dev) / SHARE;
     s.terms = divide_up(s.terms, divide_up(s.terms, MOST_SPLIT_TERMS));
     s.count = min64(s.count, MOST_MEMBERS);
     while (bytes_for(s) > room) {
@@ -119,7 +117,7 @@ static struct split_shape fitting_part(const struct device *dev, struct split_sh
 
 bool split_if_wise(const struct device *dev, struct split_product p)
 {
-    const int64_t emulation = setting(SETTING_EMULATION);
+    const enum emulation emulation = dev->worker->splitting;
     if (!is_single(p.precision) || emulation == EMULATE_NEVER || p.a.cols == 0 ||
         (p.alpha.re == 0 && p.alpha.im == 0))
         return false;

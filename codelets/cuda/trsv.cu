@@ -11,46 +11,31 @@ constexpr int ROWS = 2 * WARP, GROUPS = 4, THREADS = ROWS * GROUPS, EACH = ROWS 
 
 /* Each unknown is posted here as it is found. */
 template <typename T> struct Mailbox {
-    static constexpr int WORDS = sizeof(T) / sizeof(unsigned);
-    unsigned long long *words;
+    int *tickets;
 
     __device__ int take_ticket() const
     {
-        return atomicAdd(reinterpret_cast<int *>(words), 1);
+        return atomicAdd(tickets, 1);
     }
 
-    __device__ unsigned long long *of(int64_t index) const
+    __device__ Letter<T> &of(int64_t index) const
     {
-        return words + 2 + index * WORDS;
+        return reinterpret_cast<Letter<T> *>(tickets + 4)[index];
     }
 
     __device__ void put(int64_t index, T x) const
     {
-        unsigned bits[WORDS];
-        memcpy(bits, &x, sizeof x);
-        for (int w = 0; w < WORDS; w++)
-            post(of(index)[w], 1, bits[w]);
+        of(index).send(x, 1);
     }
 
     /* If all blocks looked without a pause, they would hold up the one that is next. */
     __device__ T get(int64_t index, bool is_next) const
     {
-        for (;;) {
-            unsigned long long seen[WORDS];
-            unsigned bits[WORDS];
-            bool is_there = true;
-            peek(of(index), seen);
-            for (int w = 0; w < WORDS; w++) {
-                bits[w] = static_cast<unsigned>(seen[w]);
-                is_there &= seen[w] >> 32 != 0;
-            }
-            T x;
-            memcpy(&x, bits, sizeof x);
-            if (is_there)
-                return x;
+        T x;
+        while (!of(index).read(x, 1))
             if (!is_next)
                 __nanosleep(400);
-        }
+        return x;
     }
 };
 
@@ -185,6 +170,6 @@ int launch_trsv(void *stream, enum uplo uplo, enum diag diag, struct block t, st
         if (uplo == UPPER)
             reverse_system(s.t, s.x, t.rows);
         return launch(x.cols == 1 ? trsv_kernel<T, 1> : trsv_kernel<T, 2>, blocks_for(t.rows, ROWS),
-                      THREADS, stream, s, Mailbox<T>{static_cast<unsigned long long *>(mailbox)});
+                      THREADS, stream, s, Mailbox<T>{static_cast<int *>(mailbox)});
     });
 }

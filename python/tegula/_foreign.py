@@ -5,7 +5,6 @@ Each of our calls follows the work on their current stream, and returns with its
 
 from __future__ import annotations
 
-import ctypes
 import functools
 import math
 import operator
@@ -115,9 +114,7 @@ class Device(Memory):
         """Over a second, in the slowest routine. Ctrl-C needs a thread, which takes its time."""
         order, largest = 4096, max(arrays, key=operator.attrgetter("size"))
         if not self.seconds_per_step:
-            plan = _library.structure_of("plan")()
-            sizes = (order, order, order, largest.data, ctypes.byref(plan))
-            _library.call(_library.function("estimate"), b"gesdd", ord(self.prefix), *sizes)
+            plan = _library.estimate(b"gesdd", self.prefix, order, order, order, largest.data)
             self.seconds_per_step = plan.seconds / order**3
         return bool(largest.size * min(largest.shape[-2:]) * self.seconds_per_step > 1)
 

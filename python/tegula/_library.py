@@ -98,6 +98,13 @@ def call(routine: Function, *arguments: Any) -> None:
         raise error_for(status)
 
 
+def estimate(routine: bytes, prefix: str, m: int, n: int, k: int, address: int | None) -> Any:
+    """The plan of a call, as tegula_estimate gives it."""
+    plan = structure_of("plan")()
+    call(function("estimate"), routine, ord(prefix), m, n, k, address, ctypes.byref(plan))
+    return plan
+
+
 def call_long(routine: Function, *arguments: Any, flag: ctypes.c_int | None = None) -> None:
     """Calls a function so that an exception from a signal handler cancels it, through `flag`."""
     if not is_interruptible():

@@ -12,7 +12,7 @@ from numpy.linalg import LinAlgError
 from ._arguments import as_numpy, choose, each, require_finite, require_square, right_hand_sides
 from ._conditioning import judge
 from ._factors import as_matrix, cholesky_of_stack, diagonal_of, factor_stack, getrf
-from ._library import call, function, structure_of
+from ._library import estimate, structure_of
 from ._memory import GENERAL, LOWER, NO_TRANS, TRANS, UPPER, Array, Memory, triangle
 from ._stacks import ABSENT, CHECKED, Declined, Stack, flipped
 
@@ -72,10 +72,8 @@ def _is_better_kept(memory: Memory, a: Array) -> bool:
     """Whether factors that overwrite it would only have to come back from a GPU."""
     if not isinstance(a, np.ndarray) or len(a) < _LEAST_KEPT:
         return False
-    plan = structure_of("plan")()
-    precision = ord(memory.prefix)
-    call(function("estimate"), b"solve", precision, *a.shape, 1, None, ctypes.byref(plan))
-    return bool(plan.fits_gpus)
+    rows, cols = a.shape
+    return bool(estimate(b"solve", memory.prefix, rows, cols, 1, None).fits_gpus)
 
 
 def _solve_stack(

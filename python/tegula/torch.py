@@ -16,14 +16,16 @@ import torch
 
 from . import _factors, _least_squares, _spectral
 from ._arguments import take
+from ._library import estimate
 from ._memory import NO_TRANS
 from ._stacks import Declined, Stack
 
 __all__ = ["disable", "enable"]
 
 Tensor = Any
-_TYPES = (torch.float32, torch.complex64, torch.float64, torch.complex128)
+_TYPES = {torch.float32: "s", torch.float64: "d", torch.complex64: "c", torch.complex128: "z"}
 _library: Any = None
+_leads: dict[object, tuple[bool, bool]] = {}
 
 
 def _by_columns(x: Tensor) -> Tensor:
@@ -138,29 +140,27 @@ def _lstsq(a: Tensor, b: Tensor, rcond: float | None = None, *, driver: str | No
 
 class _Operator(NamedTuple):
     kernel: Callable[..., Any]
-    double: int  # the order from which one matrix gains, for each kind of entry
-    single: int
-    complex: int
-    member: float  # and that from which a stack does
+    routine: bytes
 
     def gains(self, a: Tensor) -> bool:
-        order, longer = sorted(a.shape[-2:])
-        if math.prod(a.shape[:-2]) >= 8 and self.member <= order and longer <= 2048:
-            return True
-        least = self.single if a.dtype == torch.float32 else self.double
-        least = self.complex if a.is_complex() else least
-        return bool(4 * order >= least and longer * order**2 >= least**3)
+        key = (self.routine, a.dtype, a.shape[-2:], a.device)
+        if key not in _leads:
+            if len(_leads) > 1000:
+                _leads.clear()
+            rows, cols = a.shape[-2:]
+            plan = estimate(self.routine, _TYPES[a.dtype], rows, cols, 0, a.data_ptr())
+            _leads[key] = (bool(plan.leads), bool(plan.leads_in_stacks))
+        return _leads[key][math.prod(a.shape[:-2]) >= 8]
 
 
-# These say where PyTorch's choice of cuSOLVER's routines falls behind, on Hopper.
 _OPERATORS = {
-    "linalg_cholesky_ex": _Operator(_cholesky, 16384, 4096, 24576, 512),
-    "linalg_lu_factor_ex": _Operator(_lu, 1000, 1000, 8192, 256),
-    "linalg_lu_factor_ex.out": _Operator(_lu_into, 1000, 1000, 8192, 256),
-    "linalg_qr": _Operator(_qr, 100, 100, 2000, 1),
-    "linalg_lstsq": _Operator(_lstsq, 1000, 4096, 8192, math.inf),
-    "_linalg_eigh": _Operator(_eigh, 100, 100, 3000, 1),
-    "_linalg_svd": _Operator(_svd, 100, 100, 500, 1),
+    "linalg_cholesky_ex": _Operator(_cholesky, b"potrf"),
+    "linalg_lu_factor_ex": _Operator(_lu, b"getrf"),
+    "linalg_lu_factor_ex.out": _Operator(_lu_into, b"getrf"),
+    "linalg_qr": _Operator(_qr, b"geqrf"),
+    "linalg_lstsq": _Operator(_lstsq, b"gels"),
+    "_linalg_eigh": _Operator(_eigh, b"heevd"),
+    "_linalg_svd": _Operator(_svd, b"gesdd"),
 }
 
 
@@ -168,10 +168,10 @@ def _replacement(operator: _Operator, original: Any, always: bool) -> Callable[.
     def kernel(keys: Any, a: Tensor, *arguments: Any, **options: Any) -> Any:
         if (
             a.ndim > 1
-            and (always or operator.gains(a))
             and a.dtype in _TYPES
             and a.numel()
             and not (a.is_cuda and torch.cuda.is_current_stream_capturing())
+            and (always or operator.gains(a))
         ):
             try:
                 return operator.kernel(a.detach(), *arguments, **options)

@@ -36,6 +36,7 @@ int graph_start(struct graph *graph, const struct plan *plan, const struct machi
     graph->executor = plan->enqueues ? &enqueuing_executor : executor_of(plan->executor);
     context->machine = plan->ranks ? machine : &plan->machine;
     context->threads = plan->threads;
+    context->splitting = plan->splitting;
     FOR_GPUS(d, machine)
         context->barred |= (unsigned)(context->machine->device[d].workers == 0) << d;
     return 0;

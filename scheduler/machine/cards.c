@@ -24,7 +24,6 @@ static const struct fit hopper = {
     .without_company = 384,
     .lone_product = 4000,
     .lone_cholesky = 8192,
-    .lu_at_once = 2048,
     .qr_at_once = 1536,
     .joined_update = 8192,
     .inverse_by_solving = 12288,
@@ -40,6 +39,12 @@ static const struct fit hopper = {
     .split = {20e-6, 2.1e6, 256, 3},
     .split_cholesky = {{{0, 1024}, {20480, 2048}}},
     .split_qr = {{{0, 256}, {1025, 512}, {6145, 1024}}},
+    .leads = {{"potrf", {4096, 16384, 24576, 24576}, 512},
+              {"getrf", {1000, 1000, 8192, 8192}, 256},
+              {"geqrf", {100, 100, 2000, 2000}, 1},
+              {"gels", {4096, 1000, 8192, 8192}, 0},
+              {"heevd", {100, 100, 3000, 3000}, 1},
+              {"gesdd", {100, 100, 500, 500}, 1}},
     .substitution_latency = 0.1e-6,
 };
 

@@ -14,6 +14,13 @@ struct ladder {
 
 int64_t climb(const struct ladder *ladder, int64_t order);
 
+/* The orders from which a routine is quicker than cuSOLVER's, the copy of its argument included. */
+struct lead {
+    const char *routine;
+    int64_t order[PRECISIONS];
+    int64_t member; /* of a stack, or 0 for none */
+};
+
 struct fit {
     double share_of_peak;          /* that products and copies reach */
     double overhead, step_latency; /* as in a device_model */
@@ -37,7 +44,7 @@ struct fit {
     int64_t lone_product, lone_cholesky; /* the orders up to which one task is best for those */
 
     /* Members of a plan. */
-    int64_t lu_at_once, qr_at_once, joined_update, inverse_by_solving;
+    int64_t qr_at_once, joined_update, inverse_by_solving;
 
     /* Members of model/blocking.h's struct. */
     struct ladder column, deferred, reflectors, leaf;
@@ -63,6 +70,8 @@ struct fit {
         double gain;       /* of a long call */
     } split;
     struct ladder split_cholesky, split_qr;
+
+    struct lead leads[7]; /* the last has no name */
 
     double substitution_latency; /* seconds for each unknown, of a solve with two triangles */
 };

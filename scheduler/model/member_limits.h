@@ -5,4 +5,7 @@
 
 enum { BLOCKED_ROWS = 2048, BLOCKED_COLUMNS = 1 << 18 };
 
+/* A panel of entries of that size fits into the registers with so many rows. */
+#define ROWS_IN_REGISTERS(entry_bytes) ((entry_bytes) > 8 ? BLOCKED_ROWS / 2 : BLOCKED_ROWS)
+
 #endif

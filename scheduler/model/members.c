@@ -38,8 +38,8 @@ static bool blocks_beat_calls(const struct machine *machine, const struct reques
     const double work = each.flops * (is_complex(r->precision) ? 4 : 1) /
                         gpu->rate[is_single(r->precision)],
                  call = work + LAUNCHES_OF_A_CALL * gpu->overhead + each.steps * gpu->step_latency;
-    if (r->count < 2 && r->precision == COMPLEX_DOUBLE && r->m > fit->lu_at_once / 2)
-        return false; /* its panels do not fit into the registers */
+    if (r->count < 2 && r->m > ROWS_IN_REGISTERS(entry_size(r->precision)))
+        return false;
     return work / fit->blocked_share <= call &&
            (!each.needs_company ||
             (double)min64(r->m, r->n) <= (double)fit->without_company * pow((double)r->count, 0.7));

@@ -1,10 +1,12 @@
 #include "scheduler/model/plan.h"
 
 #include "scheduler/machine/cards.h"
+#include "scheduler/model/member_limits.h"
 #include "scheduler/model/members.h"
 #include "scheduler/model/refinement.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Streams keep no tile on the GPU between calls. A tile-level matrix up to this size is copied
  * again in about the time that StarPU would add. */
@@ -82,14 +84,14 @@ static void guide_algorithms(struct plan *plan, const struct request *r)
     plan->in_blocks = r->count > 0 && suits_blocks(&plan->machine, r);
     plan->goes_alone = goes_alone(&plan->machine, r);
     const struct fit *fit = fit_of(&plan->machine);
-    plan->lu_at_once = fit->lu_at_once / (r->precision == COMPLEX_DOUBLE ? 2 : 1);
+    plan->lu_at_once = ROWS_IN_REGISTERS(entry_size(r->precision));
     plan->joined_update[0] = fit->joined_update;
     plan->joined_update[1] = splits_products(&plan->machine, plan->settings.emulation, FLOAT)
                                  ? INT64_MAX
                                  : fit->joined_update;
     if (r->gpus && plan->joins_views && plan->joined_update[is_single(r->precision)] == INT64_MAX)
         plan->wide_panel = INT64_MAX;
-    plan->qr_at_once = fit->qr_at_once / (r->precision == COMPLEX_DOUBLE ? 2 : 1);
+    plan->qr_at_once = fit->qr_at_once * plan->lu_at_once / BLOCKED_ROWS;
     plan->inverse_by_solving = plan->executor == STREAMS ? fit->inverse_by_solving : 0;
     plan->most_domains = plan->on_gpus ? 1 : plan->parallel_tasks;
 }
@@ -97,6 +99,7 @@ static void guide_algorithms(struct plan *plan, const struct request *r)
 /* Planes are twice the size of their tiles, so ranks do not send them. */
 static void choose_emulation(struct plan *plan, const struct request *r, struct cost cost)
 {
+    plan->splitting = plan->settings.emulation;
     plan->emulation =
         r->ranks || is_single(r->precision) ? EMULATE_NEVER : plan->settings.emulation;
     if (plan->emulation != EMULATE_IF_FASTER || !plan->on_gpus || cost.tiles <= ONE_PASS ||
@@ -196,4 +199,19 @@ int64_t depth_for_emulation(const struct plan *plan, struct product_shape shape)
 bool has_room_for_planes(const struct plan *plan, int64_t bytes)
 {
     return bytes <= least_capacity(&plan->machine) / 10 * 9;
+}
+
+bool leads_cusolver(const struct plan *plan, const char *routine, const struct request *r,
+                    bool in_stack)
+{
+    const struct lead *lead = fit_of(&plan->machine)->leads;
+    while (lead->routine && strcmp(lead->routine, routine) != 0)
+        lead++;
+    if (!lead->routine || !plan->on_gpus)
+        return false;
+    const double order = (double)min64(r->m, r->n), longer = (double)max64(r->m, r->n),
+                 least = (double)lead->order[r->precision];
+    return (in_stack && lead->member > 0 && order >= (double)lead->member &&
+            longer <= BLOCKED_ROWS) ||
+           (4 * order >= least && longer * order * order >= least * least * least);
 }

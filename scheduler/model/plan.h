@@ -20,7 +20,7 @@ struct plan {
     double lapack_seconds; /* that a threaded LAPACK would take on the cores */
     int64_t workspace;     /* bytes */
     int64_t gpu_bytes;     /* that the GPUs would need to hold all of the call at once */
-    enum emulation emulation;
+    enum emulation emulation, splitting; /* of products in double precision, and in single */
     int64_t emulation_depth; /* the terms of the first step, or 0 if it is in floating point */
 
     bool refines; /* a checked solve tries factors in single precision first */
@@ -66,5 +66,9 @@ int64_t depth_for_emulation(const struct plan *plan, struct product_shape shape)
 
 /* Whether each GPU can hold so many bytes of tiles and planes. */
 bool has_room_for_planes(const struct plan *plan, int64_t bytes);
+
+/* Whether the routine that was planned beats NVIDIA's, on one matrix or on a stack of them. */
+bool leads_cusolver(const struct plan *plan, const char *routine, const struct request *request,
+                    bool in_stack);
 
 #endif

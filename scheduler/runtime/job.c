@@ -33,6 +33,7 @@ void job_run(const struct context *context, const struct kernel_type *type, job_
              struct worker *worker, const void *payload, struct buffer *const buffers[])
 {
     const bool on_gpu = worker->ordinal >= 0;
+    worker->splitting = context->splitting;
     task_body_begin(on_gpu);
     if (worker->id >= 0 && process_is_exiting()) { /* the caller's arrays may be gone */
         worker->status =

@@ -44,7 +44,8 @@ struct context {
     const struct machine *machine;   /* this rank's as the call found it; only while it submits */
     unsigned barred;                 /* as in a demand */
     bool stays_on_gpu, is_traced;
-    int threads; /* that a body may take on the caller's thread */
+    int threads;              /* that a body may take on the caller's thread */
+    enum emulation splitting; /* the plan's */
     struct blame blame;
 };
 

@@ -2,6 +2,7 @@
 #ifndef TEGULA_SCHEDULER_RUNTIME_KERNEL_H
 #define TEGULA_SCHEDULER_RUNTIME_KERNEL_H
 
+#include "scheduler/base/settings.h"
 #include "scheduler/model/placement.h"
 
 /* A kernel's priority. Each GPU has streams of both kinds: bulk ones keep it full of products, and
@@ -36,6 +37,7 @@ struct worker {
     void *stream;  /* for all that it launches */
     int64_t *info; /* LAPACK's info goes here, zero at first; a GPU writes it in its own time */
     int status;    /* any other failure, with its message set by set_error */
+    enum emulation splitting;               /* as the call's plan has it */
     bool has_overflowed;                    /* some of its workspace lies in pinned memory */
     void (*on_final_info)(struct worker *); /* may be NULL */
 };

@@ -10,34 +10,6 @@
 namespace
 {
 
-template <typename T> struct alignas(sizeof(T) > 4 ? 16 : 8) Letter {
-    static constexpr int WORDS = sizeof(T) / sizeof(unsigned);
-    unsigned long long words[WORDS];
-
-    __device__ void send(T z, unsigned stamp)
-    {
-        unsigned data[WORDS];
-        memcpy(data, &z, sizeof z);
-        FOR_EACH(k, WORDS)
-            post(words[k], stamp, data[k]);
-    }
-
-    /* False if it has not arrived. */
-    __device__ bool read(T &z, unsigned stamp) const
-    {
-        unsigned long long seen[WORDS];
-        unsigned data[WORDS];
-        bool is_there = true;
-        peek(words, seen);
-        FOR_EACH(k, WORDS) {
-            data[k] = static_cast<unsigned>(seen[k]);
-            is_there &= seen[k] >> 32 == stamp;
-        }
-        memcpy(&z, data, sizeof z);
-        return is_there;
-    }
-};
-
 /* For column j. Steps take turns at two of these, since no block can be two steps ahead. */
 template <typename T> struct Post {
     Letter<T> product, in_next_row;
