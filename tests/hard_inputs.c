@@ -29,6 +29,20 @@ static struct array hard_hermitian(char p, int64_t n, enum kind kind)
     return a;
 }
 
+/* A = U diag(W) V^H, and U and V are unitary, as far as a few random vectors show. Whole products
+ * would take minutes on these subnormal numbers. */
+static void assert_factors(struct array a, struct array u, struct array w, struct array v)
+{
+    const struct array x = random_array('Z', a.cols, 4), y = product(op('C', v), x);
+    const double unit = (double)a.cols * epsilon(a.precision) * one_norm(x);
+    assert_below(one_norm(combination(1, product(scaled_columns(u, w), y), -1, product(a, x))) /
+                     (one_norm(a) * unit),
+                 THRESHOLD);
+    assert_below(one_norm(combination(1, product(v, y), -1, x)) / unit, THRESHOLD);
+    assert_below(one_norm(combination(1, product(op('C', u), product(u, x)), -1, x)) / unit,
+                 THRESHOLD);
+}
+
 static struct {
     char precision;
     int64_t n;
@@ -39,20 +53,30 @@ static void check_decompositions(void)
 {
     const char p = current.precision, memory = placement_has_gpu() ? 'G' : 'H';
     const int64_t n = current.n;
+    const bool is_small = n < 500;
     describe("%c, order %d, kind %d", p, (int)n, current.kind);
     const struct array a = hard_hermitian(p, n, current.kind), z = placed(memory, a),
                        w = placed(memory, filled(real_letter(p), n, 1, NAN));
     assert_success(TYPED_PAIR(p, tegula_, syevd, heevd, 'V', 'L', n, z.data, z.ld, w.data));
-    assert_eigenpairs(a, fetched(w), fetched(z));
+    if (is_small)
+        assert_eigenpairs(a, fetched(w), fetched(z));
+    else
+        assert_factors(a, fetched(z), fetched(w), fetched(z));
     if (current.kind == GRADED_UPWARD || current.kind == SPARSE_LAPLACIAN)
         return;
     const struct array u = placed(memory, a);
     assert_success(
         TYPED(p, tegula_, gesdd, 'O', n, n, u.data, u.ld, w.data, NULL, 1, z.data, z.ld));
-    assert_svd(a, fetched(w), fetched(u), fetched(z));
+    if (is_small)
+        assert_svd(a, fetched(w), fetched(u), fetched(z));
+    else
+        assert_factors(a, fetched(u), fetched(w), op('C', fetched(z)));
     const struct array q = placed(memory, a);
     assert_success(TYPED(p, tegula_, orthogonalize, n, n, q.data, q.ld, z.data, z.ld));
-    assert_orthonormal(p, fetched(q));
+    if (is_small)
+        assert_orthonormal(p, fetched(q));
+    else
+        assert_factors(identity(p, n), fetched(q), filled(p, n, 1, 1), fetched(q));
 }
 
 static void check_orders(const char *precisions, int64_t n)

@@ -177,17 +177,17 @@ static bool has_ordinary_pivots(struct block a)
     return true;
 }
 
-/* OpenBLAS's getrf is the faster on a small block, but only LAPACK's recursion divides safely by an
- * extreme pivot. */
+/* OpenBLAS's getrf is the faster on a small block and on many threads, but only LAPACK's recursion
+ * divides safely by an extreme pivot. */
 static void getrf(const struct device *dev, struct block a, struct block pivots)
 {
-    enum { SMALL_BLOCK = 400 * 400 };
+    enum { SMALL_BLOCK = 400 * 400, FEW_THREADS = 4 };
     const struct routines *f = &tegula_blas[a.precision];
     if (is_complex(a.precision) && has_huge_column(a)) {
         getrf_by_division(a, (int *)pivots.data);
         return;
     }
-    if (a.rows * a.cols <= SMALL_BLOCK) {
+    if (a.rows * a.cols <= SMALL_BLOCK || dev->worker->threads > FEW_THREADS) {
         const struct block copy = scratch(dev, a.precision, a.rows, a.cols);
         if (!copy.data)
             return;

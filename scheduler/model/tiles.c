@@ -67,14 +67,14 @@ static struct tiling tiles_on_cores(const struct problem *p)
     return (struct tiling){nb * max64(4, p->cost.rows / (nb * 4 * cores)), nb, STARPU};
 }
 
-/* Up to some order, which is lower on many cores, one tile on OpenBLAS's own threads is quicker
- * than a graph. Two stages pay sooner for a spectrum without vectors. */
+/* Up to some order, which depends on the number of cores, one tile on OpenBLAS's own threads is
+ * quicker than a graph. Two stages pay sooner for a spectrum without vectors. */
 static bool suits_one_tile(const struct problem *p)
 {
     enum { FEW_CORES = 4, WITHOUT_VECTORS = 1024 };
     static const int64_t orders[][2] = {
-        [SQUARE] = {2048, 2048},  [CHOLESKY] = {1024, 700}, [DEEP] = {4096, 4096},
-        [SPECTRAL] = {4096, 768}, [TALL_LU] = {2560, 768},  [TALL_QR] = {800, 700}};
+        [SQUARE] = {2048, 2048},  [CHOLESKY] = {1024, 1400}, [DEEP] = {4096, 4096},
+        [SPECTRAL] = {4096, 768}, [TALL_LU] = {2560, 1400},  [TALL_QR] = {800, 1100}};
     const int cores = p->machine->device[HOST].workers;
     int64_t order = orders[p->cost.tiles][cores > FEW_CORES];
     if (p->cost.tiles == SPECTRAL && p->request->k == 0)
