@@ -120,6 +120,7 @@ libinside_la_SOURCES = \
 	algorithms/spectral/two_stages.c algorithms/spectral/two_stages.h \
 	algorithms/spmv.c algorithms/spmv.h \
 	algorithms/triangles.c \
+	algorithms/swaps.c algorithms/swaps.h \
 	algorithms/update.c algorithms/update.h \
 	algorithms/vectors.c algorithms/vectors.h \
 	algorithms/workspace.c algorithms/workspace.h \
@@ -306,10 +307,12 @@ libinside_la_SOURCES = \
 	scheduler/trace/summary.c \
 	scheduler/trace/timeline.c \
 	scheduler/trace/trace.c scheduler/trace/trace.h \
+	tiles/blocks.c tiles/blocks.h \
 	tiles/csr.c tiles/csr.h \
 	tiles/distribution.c tiles/distribution.h \
 	tiles/hold.c tiles/hold.h \
 	tiles/home.c tiles/home.h \
+	tiles/share.c tiles/share.h \
 	tiles/sparse.c tiles/sparse.h \
 	tiles/sparse_block.c tiles/sparse_block.h \
 	tiles/sparse_rows.c tiles/sparse_rows.h \
@@ -500,7 +503,8 @@ libcommands_la_SOURCES = \
 	cli/formats.c cli/formats.h \
 	cli/left_out.c \
 	cli/mtx.c \
-	cli/npy.c \
+	cli/npy.c cli/npy.h \
+	cli/parts.c cli/parts.h \
 	cli/numbers.c cli/numbers.h \
 	cli/progress.c cli/progress.h \
 	cli/ranks.h \
@@ -582,11 +586,23 @@ check_PROGRAMS = examples/solve examples/pipeline examples/gaussian_process exam
 LDADD = libtegula.la
 examples_plasma_CPPFLAGS = -I$(srcdir)/include/plasma
 examples_plasma_LDADD = libtegula_plasma.la
-TESTS = $(check_PROGRAMS) tests/exports.sh
+TESTS = $(check_PROGRAMS) tests/exports.sh tests/simulation/check.sh
 if MPI
 TESTS += tests/scalapack_program.sh
 endif
-EXTRA_DIST += tests/network.sh tests/wire.py tests/scalapack.sh tests/scalapack_program.sh tests/exports.sh tests/exports tests/installed.sh tests/installed
+EXTRA_PROGRAMS = tests/tegula-simulate tests/tegula-submission
+check_DATA = $(EXTRA_PROGRAMS)
+CLEANFILES += $(EXTRA_PROGRAMS)
+tests_tegula_submission_SOURCES = tests/simulation/submission.c
+tests_tegula_submission_LDADD = libinside.la
+tests_tegula_simulate_SOURCES = tests/simulation/events.c tests/simulation/events.h tests/simulation/main.c \
+	tests/simulation/recorder.c tests/simulation/recorder.h
+tests_tegula_simulate_LDADD = libinside.la
+SIMULATED = cluster cluster_agree cluster_epoch cluster_is_neighbour datum_handle host_allocate_message \
+	host_allocate_zeros host_free_message host_free_zeros host_memory host_memory_left received_end_step \
+	release_after_tasks
+tests_tegula_simulate_LDFLAGS = $(SIMULATED:%=-Wl,--wrap=%)
+EXTRA_DIST += tests/simulation/check.sh tests/network.sh tests/wire.py tests/scalapack.sh tests/scalapack_program.sh tests/exports.sh tests/exports tests/installed.sh tests/installed
 
 if MPI
 check_PROGRAMS += examples/distributed
@@ -690,7 +706,8 @@ tests_tegula_tests_SOURCES += \
 endif
 if CUDA
 tests_tegula_tests_SOURCES += tests/devices.c tests/support/simulated_gpus.c tests/support/simulated_gpus.h
-WRAPPED += cudaDeviceCanAccessPeer cudaDeviceEnablePeerAccess cudaDeviceGetAttribute \
+WRAPPED += job_run cudaDeviceCanAccessPeer cudaDeviceEnablePeerAccess cudaDeviceGetAttribute \
+	cudaDeviceGetP2PAttribute cudaMemPoolSetAccess \
 	cudaDeviceSynchronize cudaEventCreateWithFlags cudaEventDestroy cudaEventQuery cudaEventRecord \
 	cudaFree cudaFreeAsync cudaFreeHost cudaGetDevice cudaGetDeviceCount cudaGetDeviceProperties \
 	cudaGetDeviceProperties_v2 cudaGetDriverEntryPointByVersion cudaHostAlloc cudaHostUnregister \

@@ -27,7 +27,7 @@ void trsm(struct graph *graph, enum side side, enum uplo uplo, enum diag diag, d
 void trmm(struct graph *graph, enum side side, enum uplo uplo, enum diag diag, double complex alpha,
           struct view a, struct view b);
 
-/* trsm from the left on one column of tiles, as a part of another algorithm's step. */
+/* trsm from the left, as a part of another algorithm's step. */
 void solve_within_step(struct graph *graph, enum uplo uplo, enum diag diag, double complex alpha,
                        struct view a, struct view b);
 

@@ -4,6 +4,7 @@
 #include "algorithms/algorithms.h"
 #include "algorithms/emulation.h"
 #include "algorithms/update.h"
+#include "tiles/share.h"
 
 /* Halving the columns keeps the products between them deep. */
 static void factor_columns(struct graph *graph, struct view a, struct span step)
@@ -17,9 +18,16 @@ static void factor_columns(struct graph *graph, struct view a, struct span step)
         factor_columns(graph, a, later);
         return;
     }
+    if (!has_several_rows(at(a, span(k.start, a.rows), k))) {
+        task_potrf(graph, at(a, span(k.start, a.rows), k), k.start);
+        return;
+    }
     task_potrf(graph, at(a, k, k), k.start);
+    const bool skips = prepare_own_tasks(graph, at(a, k, k), at(a, below, k));
+    HINT(graph, .at_output = skips);
     FOR_SPANS_IN(i, rows, below.start, below.end)
-        task_trsm(graph, RIGHT, UPPER, NON_UNIT, 1, adjoint(at(a, k, k)), at(a, i, k));
+        if (!skips || owns_part_of(at(a, i, k)))
+            task_trsm(graph, RIGHT, UPPER, NON_UNIT, 1, adjoint(at(a, k, k)), at(a, i, k));
 }
 
 static void factor_step(struct graph *graph, struct view a, struct span step)
@@ -28,21 +36,34 @@ static void factor_step(struct graph *graph, struct view a, struct span step)
     factor_columns(graph, a, step);
 }
 
+/* A ends with the band. */
+static void factor_band(struct graph *graph, struct view a, int64_t first)
+{
+    const struct view band = at(a, span(first, a.rows), span(first, a.cols));
+    FOR_STEPS(step, left, first, fused_panels(graph, false, diagonal_of(a), band)) {
+        update_by_cholesky(graph, at(a, span(first, a.rows), step), band);
+        end_step(graph);
+    }
+    for (struct span beyond = span(first, a.cols); length_of(beyond) > 0; end_step(graph)) {
+        const struct axis steps =
+            fused_panels(graph, false, diagonal_of(a), trailing(a, beyond.start));
+        const struct span step = take_span(&steps, false, &beyond);
+        const int64_t rest =
+            step.end + apart_columns(graph, length_of(step), trailing(a, step.end));
+        factor_step(graph, a, step);
+        update_by_cholesky(graph, at(a, span(step.end, a.rows), step),
+                           at(a, span(step.end, a.rows), span(step.end, rest)));
+        if (rest < a.cols)
+            update_by_cholesky(graph, joined(graph, at(a, span(rest, a.rows), step)),
+                               joined(graph, trailing(a, rest)));
+    }
+}
+
 void potrf(struct graph *graph, struct view a)
 {
     HINT(graph, .on_triangle = true);
-    FOR_STEPS(step, beyond, a.rows,
-              fused_panels(graph, false, diagonal_of(a), at(a, beyond, beyond))) {
-        factor_step(graph, a, step);
-        const struct span rest = span(
-            beyond.start + apart_columns(graph, length_of(step), at(a, beyond, beyond)), a.rows);
-        update_by_cholesky(graph, at(a, beyond, step),
-                           at(a, beyond, span(beyond.start, rest.start)));
-        if (length_of(rest) > 0)
-            update_by_cholesky(graph, joined(graph, at(a, rest, step)),
-                               joined(graph, at(a, rest, rest)));
-        end_step(graph);
-    }
+    FOR_BANDS(band, graph, a, a.rows - band.end)
+    factor_band(graph, cols_at(a, span(0, band.end)), band.start);
 }
 
 void potrs(struct graph *graph, struct view l, struct view b)

@@ -11,11 +11,31 @@ static bool is_forced(const struct graph *graph)
     return graph->plan->emulation >= EMULATE_ALWAYS;
 }
 
+/* In a distributed graph all ranks must answer alike, since their steps follow from it. The
+ * products themselves are local. */
+static bool can_multiply(const struct graph *graph, struct view c)
+{
+    if (graph->distributed)
+        return c.storage->is_grid;
+    return !integer_products_are_refused &&
+           (!graph->hints.is_local || is_forced(graph) || count_gpus(graph->context.machine) > 0);
+}
+
 static bool is_allowed(const struct graph *graph, struct view c)
 {
     return graph->plan->emulation != EMULATE_NEVER && !is_single(precision_of(c)) &&
-           !integer_products_are_refused && !graph->hints.stays_native && !is_abandoned(graph) &&
+           can_multiply(graph, c) && !graph->hints.stays_native && !is_abandoned(graph) &&
            c.rows > 0 && c.cols > 0;
+}
+
+/* As large as one rank's part of it. */
+static struct view part_of(const struct graph *graph, struct view c)
+{
+    if (!graph->distributed)
+        return c;
+    const int64_t down = min64(row_period(c), graph->plan->ranks);
+    return at(c, span(0, divide_up(c.rows, down)),
+              span(0, divide_up(c.cols, graph->plan->ranks / down)));
 }
 
 /* Each column of tiles may have a guard of its own. */
@@ -46,27 +66,38 @@ static int64_t bytes_to_hold(struct view a, struct view counted)
                : l->rows * l->cols * entry_size(l->precision);
 }
 
-/* Tasks run in any order, so all planes of the call so far may be there at once. */
+/* Tasks run in any order, so all planes of the call so far may be there at once. Ranks are at most
+ * three steps apart. */
 static bool has_room(struct graph *graph, struct view a, struct view b, struct view c,
                      int64_t bytes)
 {
-    return has_room_for_planes(
-        graph->plan, bytes + graph->bytes_of_planes + bytes_to_hold(a, c) + bytes_to_hold(b, c) +
-                         bytes_to_hold(c, NO_INPUT) / (graph->hints.on_triangle ? 2 : 1));
+    const struct plan *plan = graph->plan;
+    const int64_t halves = graph->hints.on_triangle ? 2 : 1;
+    if (plan->ranks)
+        return has_room_for_planes(plan, 3 * bytes,
+                                   min64(plan->gpu_bytes / halves, plan->band_bytes) / plan->ranks);
+    return has_room_for_planes(plan, bytes + graph->bytes_of_planes,
+                               bytes_to_hold(a, c) + bytes_to_hold(b, c) +
+                                   bytes_to_hold(c, NO_INPUT) / halves);
 }
 
 bool is_emulated(struct graph *graph, bool is_guarded, struct view a, struct view b, struct view c)
 {
-    return is_allowed(graph, c) && a.cols > 0 &&
-           (is_forced(graph) ||
-            (gains_by_emulation(graph->plan, shape_of(is_guarded, c, min64(a.cols, MOST_TERMS))) &&
-             has_room(graph, a, b, c, bytes_of_planes(c, a.rows + b.cols, a.cols))));
+    if (!is_allowed(graph, c) || a.cols == 0)
+        return false;
+    const struct view part = part_of(graph, c);
+    return is_forced(graph) ||
+           (gains_by_emulation(graph->plan,
+                               shape_of(is_guarded, part, min64(a.cols, MOST_TERMS))) &&
+            has_room(graph, a, b, c,
+                     bytes_of_planes(
+                         c, graph->distributed ? part.rows + part.cols : a.rows + b.cols, a.cols)));
 }
 
 bool choose_emulation(struct graph *graph, bool is_guarded, struct view a, struct view b,
                       bool passing, struct view c)
 {
-    if (!is_emulated(graph, is_guarded, a, b, c))
+    if (graph->distributed || !is_emulated(graph, is_guarded, a, b, c))
         return false;
     graph->bytes_of_planes += bytes_of_planes(c, a.rows + (passing ? 0 : b.cols), a.cols);
     return true;
@@ -95,6 +126,7 @@ struct axis fused_panels(struct graph *graph, bool is_guarded, struct axis panel
         return panels;
     if (is_forced(graph))
         return deepened(panels, min64(3 * finest_grid(panels).period, MOST_TERMS));
+    c = part_of(graph, c);
     const int64_t depth = depth_for_emulation(graph->plan, shape_of(is_guarded, c, 0));
     return depth > 0 && has_room(graph, c, c, c, bytes_of_planes(c, c.rows + c.cols, depth))
                ? deepened(panels, depth)

@@ -1,5 +1,6 @@
 /* Operations in which each tile stands alone. */
 #include "algorithms/algorithms.h"
+#include "tiles/blocks.h"
 
 #include <float.h>
 
@@ -123,16 +124,39 @@ void symmetrize(struct graph *graph, bool hermitian, enum uplo given, struct vie
                   NO_INPUT, a);
 }
 
+static void map_block(struct graph *graph, struct tile_functions functions, enum access access,
+                      struct view a, struct span i, struct span j)
+{
+    const struct scope scope = scope_open(graph);
+    const struct view own = block_in_place(graph, a.storage, span(a.row + i.start, a.row + i.end),
+                                           span(a.col + j.start, a.col + j.end));
+    HINT(graph, .is_local = true);
+    if (own.storage)
+        task_map(graph, functions, access, i.start, j.start, own);
+    scope_close(graph, scope);
+}
+
+static struct axis with_blocks(struct axis tiles, int64_t block, int64_t offset)
+{
+    return merge(tiles, (struct axis){tiles.length, 1, {{block, offset % block}}});
+}
+
 void map(struct graph *graph, enum uplo uplo, enum access access, struct view a,
          struct tile_functions functions)
 {
-    const struct axis rows = rows_of(a), cols = cols_of(a);
+    const struct block_cyclic *blocks = blocks_layout(a.storage);
+    const struct axis rows = blocks ? with_blocks(rows_of(a), blocks->mb, a.row) : rows_of(a),
+                      cols = blocks ? with_blocks(cols_of(a), blocks->nb, a.col) : cols_of(a);
     FOR_SPANS(j, cols) {
         FOR_SPANS(i, rows) {
             /* The function may leave the other triangle of a tile as it is. */
             const bool partly =
                 uplo != GENERAL && reaches(region_of(flip(uplo), WITHOUT_DIAGONAL), i, j);
-            if (reaches(region_of(uplo, WITH_DIAGONAL), i, j))
+            if (!reaches(region_of(uplo, WITH_DIAGONAL), i, j))
+                continue;
+            if (blocks)
+                map_block(graph, functions, access | (partly ? READ : 0), a, i, j);
+            else
                 task_map(graph, functions, access | (partly ? READ : 0), i.start, j.start,
                          at(a, i, j));
         }

@@ -5,62 +5,22 @@
 
 #include "algorithms/emulation.h"
 #include "algorithms/family.h"
+#include "algorithms/swaps.h"
 #include "algorithms/update.h"
 #include "algorithms/workspace.h"
+#include "tiles/share.h"
 
-/* One tile's pivots, on a column of tiles that is spread over ranks. The pivots' own rows visit
- * each rank as a packed buffer: they bring the rows that go there, and take those that leave. The
- * visits may come in any order after the swaps among those rows themselves, as long as no pivot
- * points upwards. */
-static void swap_by_visits(struct graph *graph, bool backward, struct view pivots, int64_t first,
-                           struct view a)
-{
-    const struct view top = rows_at(a, span(0, pivots.rows));
-    const struct axis rows = rows_of(a);
-    const int64_t mb = rows.grid[0].period;
-    int64_t visits = 0;
-    if (!backward)
-        task_laswp(graph, false, pivots, first, first, top);
-    FOR_SPANS_IN(i, rows, top.rows, a.rows) {
-        const struct cyclic_rows cyclic = {mb, (rows.grid[0].phase + i.start) % mb, row_period(a)};
-        if (visits++ < cyclic.stride)
-            task_exchange(graph, backward, pivots, first, top,
-                          cyclic_part(rows_at(a, span(i.start, a.rows)), cyclic));
-    }
-    if (backward)
-        task_laswp(graph, true, pivots, first, first, top);
-}
-
-static void swap_rows(struct graph *graph, bool backward, struct view pivots, int64_t first,
-                      int64_t origin, struct view a)
-{
-    if (row_period(a) == 1) {
-        task_laswp(graph, backward, pivots, first, origin, a);
-        return;
-    }
-    a = rows_at(a, span(first - origin, a.rows));
-    const struct axis d = merge(rows_of(pivots), rows_of(a));
-    if (backward) {
-        FOR_SPANS_BACKWARD(k, d)
-            swap_by_visits(graph, true, rows_at(pivots, k), first + k.start,
-                           rows_at(a, span(k.start, a.rows)));
-    } else {
-        FOR_SPANS(k, d)
-            swap_by_visits(graph, false, rows_at(pivots, k), first + k.start,
-                           rows_at(a, span(k.start, a.rows)));
-    }
-}
-
-/* Applies the factored columns k to later ones. */
+/* Applies the factored columns k to later ones, which may have had their swaps already. */
 static void eliminate(struct graph *graph, struct view a, struct view pivots, struct span k,
                       struct span later)
 {
-    const struct axis cols = cols_of(a);
+    const struct axis cols = columns_to_take(graph, a);
     const struct span below = span(k.start, a.rows), rest = span(k.end, a.rows);
     const struct scope scope = scope_open(graph);
     const struct multiplier l = multiplier_for(graph, at(a, rest, k), at(a, rest, later));
     FOR_SPANS_IN(j, cols, later.start, later.end) {
-        swap_rows(graph, false, rows_at(pivots, k), k.start, k.start, at(a, below, j));
+        if (pivots.storage)
+            swap_rows(graph, false, rows_at(pivots, k), k.start, k.start, at(a, below, j));
         solve_within_step(graph, LOWER, UNIT, 1, at(a, k, k), at(a, k, j));
         update_by(graph, -1, &l, at(a, k, j), 1, at(a, rest, j));
     }
@@ -94,8 +54,7 @@ static void factor_columns(struct graph *graph, struct view a, struct view pivot
     factor_columns(graph, a, pivots, d, k);
     eliminate(graph, a, pivots, k, later);
     factor_columns(graph, a, pivots, d, later);
-    FOR_SPANS_IN(j, *d, k.start, k.end)
-        catch_up(graph, a, pivots, j, later);
+    catch_up(graph, a, pivots, k, later);
 }
 
 /* Whether one task is quicker than steps for the part from the diagonal entry `first` on. */
@@ -134,38 +93,78 @@ static int64_t catch_up_early(struct graph *graph, struct view a, struct view pi
     return max64(first, step.start);
 }
 
-static void getrf_partial(struct graph *graph, struct view a, struct view pivots)
+/* Of the steps that begin with `left`. */
+static struct axis steps_for(struct graph *graph, struct view a, const struct axis *d,
+                             struct span left)
 {
-    const struct axis d = merge(diagonal_of(a), rows_of(pivots));
-    int64_t *swapped = scope_memory(graph, count_spans(&d), sizeof *swapped), *next = swapped,
+    return ends_at_once(graph, a, left.start)
+               ? regular(d->length, d->length)
+               : fused_panels(graph, true, *d, trailing(a, left.start));
+}
+
+static void advance(struct graph *graph, struct view a, struct view pivots, const struct axis *d,
+                    struct span step)
+{
+    factor_step(graph, a, pivots, d, step);
+    const struct span rest =
+        span(step.end + apart_columns(graph, length_of(step),
+                                      at(a, span(step.start, a.rows), span(step.end, a.cols))),
+             a.cols);
+    eliminate(graph, a, pivots, step, span(step.end, rest.start));
+    if (length_of(rest) > 0)
+        eliminate(graph, joined(graph, a), pivots, step, rest);
+    FOR_SPANS_IN(k, *d, step.start, step.end)
+        task_check_diagonal(graph, ZERO_PIVOT, at(a, k, k), k.start);
+}
+
+/* L's columns take the later steps' swaps last, when nothing reads them any more. */
+static void factor_locally(struct graph *graph, struct view a, struct view pivots,
+                           const struct axis *d)
+{
+    int64_t *swapped = scope_memory(graph, count_spans(d), sizeof *swapped), *next = swapped,
             *next_early = swapped, early = 0;
     if (!swapped)
         return;
-    FOR_STEPS(step, left, d.length,
-              ends_at_once(graph, a, left.start)
-                  ? regular(d.length, d.length)
-                  : fused_panels(graph, true, d,
-                                 at(a, span(left.start, a.rows), span(left.start, a.cols)))) {
-        factor_step(graph, a, pivots, &d, step);
-        const struct span rest =
-            span(step.end + apart_columns(graph, length_of(step),
-                                          at(a, span(step.start, a.rows), span(step.end, a.cols))),
-                 a.cols);
-        eliminate(graph, a, pivots, step, span(step.end, rest.start));
-        if (length_of(rest) > 0)
-            eliminate(graph, joined(graph, a), pivots, step, rest);
-        FOR_SPANS_IN(k, d, step.start, step.end) {
-            task_check_diagonal(graph, ZERO_PIVOT, at(a, k, k), k.start);
+    FOR_STEPS(step, left, d->length, steps_for(graph, a, d, left)) {
+        advance(graph, a, pivots, d, step);
+        FOR_SPANS_IN(k, *d, step.start, step.end)
             *next++ = step.end;
-        }
-        early = catch_up_early(graph, a, pivots, &d, step, early, &next_early);
+        early = catch_up_early(graph, a, pivots, d, step, early, &next_early);
+    }
+    FOR_SPANS(j, *d)
+        catch_up(graph, a, pivots, j, span(*swapped++, d->length));
+}
+
+/* The earlier bands' steps pass over this one first. L takes each step's swaps at once, so that
+ * their messages travel while there is other work. */
+static void factor_band(struct graph *graph, struct view a, struct view pivots,
+                        const struct axis *d, struct span band)
+{
+    const int64_t done = min64(band.start, d->length);
+    laswp(graph, false, rows_at(pivots, span(0, done)), 0, cols_at(a, band));
+    FOR_STEPS(step, left, done,
+              fused_panels(graph, true, *d, at(a, span(left.start, a.rows), band))) {
+        eliminate(graph, a, NO_INPUT, step, band);
         end_step(graph);
     }
-    /* L's columns take the later steps' swaps last, when nothing reads them any more. */
-    FOR_SPANS(j, d) {
-        catch_up(graph, a, pivots, j, span(*swapped++, d.length));
+    a = cols_at(a, span(0, band.end));
+    for (struct span left = span(done, min64(band.end, d->length)); length_of(left) > 0;) {
+        const struct span step =
+            take_span((struct axis[]){steps_for(graph, a, d, left)}, false, &left);
+        advance(graph, a, pivots, d, step);
+        catch_up(graph, a, pivots, span(0, step.start), step);
         end_step(graph);
     }
+}
+
+static void getrf_partial(struct graph *graph, struct view a, struct view pivots)
+{
+    const struct axis d = merge(diagonal_of(a), rows_of(pivots));
+    if (!graph->distributed)
+        factor_locally(graph, a, pivots, &d);
+    else
+        FOR_BANDS(band, graph, a, a.rows)
+    factor_band(graph, a, pivots, &d, band);
 }
 
 struct lu getrf(struct graph *graph, enum pivoting pivoting, struct view a, struct view pivots)
@@ -181,11 +180,11 @@ struct lu getrf(struct graph *graph, enum pivoting pivoting, struct view a, stru
 
 void laswp(struct graph *graph, bool backward, struct view pivots, int64_t first, struct view a)
 {
-    const struct axis cols = cols_of(a);
-    FOR_SPANS(j, cols) {
-        if (pivots.rows > 0)
-            swap_rows(graph, backward, pivots, first, 0, cols_at(a, j));
-        end_step(graph);
+    const struct axis steps =
+        row_period(a) > 1 ? rows_of(pivots) : regular(pivots.rows, max64(1, pivots.rows));
+    for (struct span left = span(0, pivots.rows); length_of(left) > 0; end_step(graph)) {
+        const struct span k = take_span(&steps, backward, &left);
+        swap_rows(graph, backward, rows_at(pivots, k), first + k.start, 0, a);
     }
 }
 

@@ -8,6 +8,7 @@
 #include "algorithms/reflectors.h"
 #include "algorithms/scaling.h"
 #include "algorithms/workspace.h"
+#include "tiles/share.h"
 
 /* `rows` are factored by themselves if `top` is empty, and otherwise folded into it. */
 struct elimination {
@@ -73,17 +74,31 @@ static struct elimination elimination(const struct qr *qr, int64_t rows, struct 
     return e;
 }
 
+static void apply_fold(struct graph *graph, bool adjoint_q, const struct elimination *e,
+                       struct view v, struct view top, struct view bottom)
+{
+    const struct axis cols = cols_of(top);
+    const bool skips = has_several_rows(transpose(top)) && is_on_grid(graph, top) &&
+                       !have_common_tiles(v, top) && prepare_own_tasks(graph, v, bottom);
+    if (skips) {
+        spread(graph, e->t, bottom);
+        forget_copies(graph, top);
+    }
+    HINT(graph, .at_output = skips);
+    FOR_SPANS(j, cols)
+        if (!skips || owns_part_of(cols_at(top, j)) || owns_part_of(cols_at(bottom, j)))
+            task_tpmqrt(graph, adjoint_q, e->shape, v, e->t, cols_at(top, j), cols_at(bottom, j));
+}
+
 static void apply_to(struct graph *graph, bool adjoint_q, const struct elimination *e,
                      struct view a, struct view c)
 {
-    const struct axis cols = cols_of(c);
     if (length_of(e->top) == 0)
         apply_reflectors(graph, adjoint_q, at(a, e->rows, e->cols), e->cyclic, e->t,
                          rows_at(c, e->rows));
     else
-        FOR_SPANS(j, cols)
-            task_tpmqrt(graph, adjoint_q, e->shape, at(a, e->rows, e->cols), e->t, at(c, e->top, j),
-                        at(c, e->rows, j));
+        apply_fold(graph, adjoint_q, e, at(a, e->rows, e->cols), rows_at(c, e->top),
+                   rows_at(c, e->rows));
 }
 
 /* Takes the panels that are applied together to C's columns from `first` on. Only those of one
@@ -207,6 +222,16 @@ static void unscale_r(struct graph *graph, struct view factors, struct view a, s
         (struct rescaled){at(a, span(top, min64(j.end, a.rows)), j), cols_at(factors, j)});
 }
 
+/* Q^H of V's first columns, on C. */
+static void apply_adjoint(struct graph *graph, struct view v, const struct qr *qr, int64_t count,
+                          struct view c)
+{
+    for (struct span left = span(0, count); length_of(left) > 0;) {
+        apply_step(graph, true, v, qr, take_panels(graph, qr, false, &left, c, 0), c);
+        end_step(graph);
+    }
+}
+
 /* A's columns have been multiplied by `factors`, unless that is NO_INPUT. In GPU memory that is
  * undone at the end. Columns that must go home are done two steps behind, where no update reads
  * them any more. */
@@ -216,14 +241,18 @@ static void factor_scaled(struct graph *graph, struct view a, struct view factor
     const struct view v = reflectors(graph, a, qr), others = cols_at(a, span(v.cols, a.cols));
     const struct axis panels = regular(v.cols, qr->nb);
     struct span earlier = span(0, 0), last = earlier;
-    for (struct span left = span(0, v.cols); length_of(left) > 0;) {
+    for (struct span left = span(0, 0); left.start < v.cols;) {
+        if (length_of(left) == 0) { /* the earlier bands' steps pass over the next */
+            left = band_from(graph, v, left.start, v.rows);
+            apply_adjoint(graph, v, qr, left.start, cols_at(v, left));
+        }
         const struct span step = take_panels(graph, qr, false, &left, a, left.start);
         if (length_of(step) <= qr->nb) {
-            factor_and_apply(graph, v, qr, step, v.cols, others);
+            factor_and_apply(graph, v, qr, step, left.end, others);
         } else {
             FOR_SPANS_IN(k, panels, step.start, step.end)
                 factor_and_apply(graph, v, qr, k, step.end, cols_at(others, span(0, 0)));
-            apply_fused(graph, true, v, qr, step, cols_at(v, span(step.end, v.cols)));
+            apply_fused(graph, true, v, qr, step, cols_at(v, left));
             apply_fused(graph, true, v, qr, step, others);
         }
         if (!a.storage->needs_its_gpu) {
@@ -295,10 +324,7 @@ void unmqr(struct graph *graph, enum side side, bool adjoint_q, struct view a, c
         apply_q(graph, v, qr, false, c);
         return;
     }
-    for (struct span left = span(0, v.cols); length_of(left) > 0;) {
-        apply_step(graph, true, v, qr, take_panels(graph, qr, false, &left, c, 0), c);
-        end_step(graph);
-    }
+    apply_adjoint(graph, v, qr, v.cols, c);
 }
 
 void ungqr(struct graph *graph, struct view a, const struct qr *qr, struct view q)

@@ -2,6 +2,7 @@
 
 #include "algorithms/update.h"
 #include "algorithms/workspace.h"
+#include "tiles/share.h"
 
 /* Of one panel or several. `t` has each one's T on its diagonal, and V^H V above that. The products
  * take V's rows below its triangle. */
@@ -56,11 +57,49 @@ static void reflect(struct graph *graph, bool adjoint_q, const struct block_refl
     scope_close(graph, scope);
 }
 
+/* Whether each column of C's cyclic part lies on one rank, beside which V and T then go. */
+static bool goes_by_shares(const struct graph *graph, struct view v, struct cyclic_rows cyclic,
+                           struct view c)
+{
+    const struct grid_of_cuts tiles = rows_of(c).grid[0];
+    return is_on_grid(graph, c) && has_several_rows(transpose(c)) && have_same_rows(v, c) &&
+           (cyclic.stride < 2 ? row_period(c) == 1 || !has_several_rows(c)
+                              : cyclic.stride == row_period(c) && cyclic.run == tiles.period &&
+                                    cyclic.phase == tiles.phase);
+}
+
+static void apply_to_share(struct graph *graph, bool adjoint_q, struct view v,
+                           struct cyclic_rows cyclic, struct view t, struct view c)
+{
+    const struct scope scope = scope_open(graph);
+    const struct view top = rows_at(c, span(0, 1));
+    const struct picks rows = cyclic_picks(graph, cyclic_part(c, cyclic)),
+                       cols = own_tiles_of(graph, GENERAL, top).cols;
+    spread(graph, t, top);
+    spread(graph, cyclic_part(v, cyclic), top);
+    if (cols.count > 0) {
+        const struct view own_v = picked(graph, v, &rows, NULL),
+                          own_t = picked(graph, t, NULL, NULL),
+                          own_c = picked(graph, c, &rows, &cols);
+        HINT(graph, .is_local = true);
+        if (t.rows < t.cols)
+            apply_joined_panels(graph, adjoint_q, own_v, own_t, own_c);
+        else
+            apply_reflectors(graph, adjoint_q, own_v, (struct cyclic_rows){0}, own_t, own_c);
+    }
+    forget_copies(graph, c);
+    scope_close(graph, scope);
+}
+
 /* For small blocks, and where tiles come and go, the products would be too many tasks; then one
  * kernel keeps W to itself. */
 void apply_reflectors(struct graph *graph, bool adjoint_q, struct view v, struct cyclic_rows cyclic,
                       struct view t, struct view c)
 {
+    if (goes_by_shares(graph, v, cyclic, c)) {
+        apply_to_share(graph, adjoint_q, v, cyclic, t, c);
+        return;
+    }
     const struct axis cols = cols_of(c);
     const struct task_position position = position_of(graph, v.col, c);
     const bool by_products =
@@ -121,6 +160,14 @@ static void apply_in_turn(struct graph *graph, bool adjoint_q, struct view v, st
 void apply_joined_panels(struct graph *graph, bool adjoint_q, struct view v, struct view of_each,
                          struct view c)
 {
+    if (goes_by_shares(graph, v, (struct cyclic_rows){0}, c)) {
+        apply_to_share(graph, adjoint_q, v, (struct cyclic_rows){0}, of_each, c);
+        return;
+    }
+    if (graph->distributed) {
+        apply_in_turn(graph, adjoint_q, v, of_each, c);
+        return;
+    }
     const struct axis cols = cols_of(c);
     const struct scope scope = scope_open(graph);
     struct gate joined = gate_open(graph, FORGIVING);

@@ -3,6 +3,18 @@
 #include "algorithms/algorithms.h"
 #include "algorithms/emulation.h"
 #include "algorithms/update.h"
+#include "tiles/share.h"
+
+static void solve_row(struct graph *graph, enum uplo uplo, enum diag diag, double complex alpha,
+                      struct view a, struct view b)
+{
+    const struct axis cols = cols_of(b);
+    const bool skips = prepare_own_tasks(graph, a, b);
+    HINT(graph, .at_output = skips);
+    FOR_SPANS(j, cols)
+        if (!skips || owns_part_of(cols_at(b, j)))
+            task_trsm(graph, LEFT, uplo, diag, alpha, a, cols_at(b, j));
+}
 
 void solve_within_step(struct graph *graph, enum uplo uplo, enum diag diag, double complex alpha,
                        struct view a, struct view b)
@@ -10,7 +22,7 @@ void solve_within_step(struct graph *graph, enum uplo uplo, enum diag diag, doub
     const struct axis d = merge(diagonal_of(a), rows_of(b));
     for (struct span left = span(0, b.rows); length_of(left) > 0; alpha = 1) {
         const struct span k = take_span(&d, uplo == UPPER, &left);
-        task_trsm(graph, LEFT, uplo, diag, alpha, at(a, k, k), rows_at(b, k));
+        solve_row(graph, uplo, diag, alpha, at(a, k, k), rows_at(b, k));
         update(graph, -1, at(a, left, k), rows_at(b, k), alpha, rows_at(b, left));
     }
 }
@@ -19,7 +31,7 @@ void solve_within_step(struct graph *graph, enum uplo uplo, enum diag diag, doub
 static void eliminate(struct graph *graph, enum uplo uplo, enum diag diag, double complex alpha,
                       struct view a, struct view b, struct span k, struct span left)
 {
-    const struct axis cols = cols_of(b);
+    const struct axis cols = columns_to_take(graph, b);
     const struct scope scope = scope_open(graph);
     const struct multiplier m = multiplier_for(graph, at(a, left, k), rows_at(b, left));
     FOR_SPANS(j, cols) {

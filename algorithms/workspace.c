@@ -1,6 +1,7 @@
 #include "algorithms/workspace.h"
 
 #include "scheduler/model/blocking.h"
+#include "tiles/share.h"
 
 struct view workspace(struct graph *graph, enum precision precision, int64_t rows, int64_t cols,
                       int64_t mb, int64_t nb)
@@ -32,12 +33,26 @@ struct view workspace_on(struct graph *graph, enum precision precision, struct a
               i, j);
 }
 
+void give_to(struct graph *graph, struct view tile, int rank)
+{
+    graph_deal(graph, first_tile(tile, &(int64_t){0}, &(int64_t){0}), rank);
+}
+
 struct view workspace_like(struct graph *graph, struct view a)
 {
     const struct view like = workspace_on(graph, precision_of(a), rows_of(a), cols_of(a));
     if (a.storage->epoch && !is_abandoned(graph)) { /* its tiles will be claimed beside A's */
         like.storage->period[0] = row_period(a);
         like.storage->period[1] = row_period(transpose(a));
+    }
+    if (is_on_grid(graph, a) && has_several_rows(a) && has_several_rows(transpose(a))) {
+        const struct axis rows = rows_of(a), cols = cols_of(a);
+        FOR_SPANS(j, cols)
+            FOR_SPANS(i, rows)
+                give_to(graph, at(like, i, j), owner_at(a, i.start, j.start));
+        like.storage->is_grid = true;
+        like.storage->period[0] = min64(like.storage->period[0], like.storage->mt);
+        like.storage->period[1] = min64(like.storage->period[1], like.storage->nt);
     }
     return like;
 }

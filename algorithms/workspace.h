@@ -34,6 +34,9 @@ struct axis regular(int64_t length, int64_t period);
 struct view aligned(struct graph *graph, struct view a, int64_t mb, int64_t nb);
 void put_back(struct graph *graph, struct view copy, struct view a);
 
+/* Fixes the owner of one tile of new workspace. */
+void give_to(struct graph *graph, struct view tile, int rank);
+
 /* Fixes the owners of new workspace: tile (i, j) goes to rank first + i down + j across, in turn.
  */
 struct view dealt(struct graph *graph, struct view a, int64_t first, int down, int across);

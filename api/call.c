@@ -6,6 +6,7 @@
 #include "scheduler/base/statistics.h"
 #include "scheduler/cluster/cluster.h"
 #include "scheduler/runtime/runtime.h"
+#include "tiles/blocks.h"
 #include "tiles/home.h"
 
 #include <inttypes.h>
@@ -206,7 +207,7 @@ static const struct machine *survey(struct call *call)
     struct request *r = &call->request;
     r->family = r->family ? r->family : family_or_entrywise(call->name);
     r->precision = call->precision;
-    r->ranks = call->collective && !r->is_confined ? cluster()->size : 0;
+    r->ranks = call->collective && !r->is_confined && cluster()->size > 1 ? cluster()->size : 0;
     const bool is_needed = needs_machine(current_settings(), r);
     if (is_needed || (setting(SETTING_TRACE) != AUTOMATIC && !r->is_confined))
         call_enter(call);
@@ -305,6 +306,15 @@ void call_check_overlap(struct call *call)
                 refuse_overlap(call, a, b);
 }
 
+static void move_blocks(struct call *call, enum access access,
+                        void (*move)(struct graph *, struct view))
+{
+    for (const struct call_operand *a = call->operands; a < call->operands + call->count; a++)
+        if (call->graph.plan && a->view.storage->blocks && a->access & access &&
+            !call->works_on_blocks)
+            move(&call->graph, a->view);
+}
+
 bool call_start(struct call *call)
 {
     if (!call->ignores_inputs)
@@ -314,7 +324,10 @@ bool call_start(struct call *call)
             sequence_lend(call->graph.seq, a->view.storage->wrapped, a->access & WRITE);
     if (!is_abandoned(&call->graph))
         start_executor(call);
-    call->graph.distributed = call_agree(call) && call->collective;
+    if (call->request.ranks) /* the steps depend on it */
+        call_sign(call, &call->plan.emulation, sizeof call->plan.emulation);
+    call->graph.distributed = call_agree(call) && call->collective && cluster()->size > 1;
+    move_blocks(call, READ_WRITE, blocks_to_tiles);
     return !is_abandoned(&call->graph);
 }
 
@@ -352,6 +365,7 @@ int call_close(struct call *call)
 {
     if (!call->agreed)
         call_agree(call);
+    move_blocks(call, WRITE, tiles_to_blocks);
     graph_close(&call->graph);
     hold_end(&call->hold);
     for (int k = 0; k < call->count; k++)

@@ -34,8 +34,9 @@ struct call {
     const struct sparse *sparse; /* which it multiplies by; or NULL */
     bool iterates;               /* for so long that its operands' tiles and copies do not count */
     bool tiled, entered;
-    bool ignores_inputs; /* alpha is 0, so they may be any memory */
-    bool works_in_place; /* an input may be the very array that is the output */
+    bool works_on_blocks; /* of tiles/blocks.h, as the caller's tile functions do */
+    bool ignores_inputs;  /* alpha is 0, so they may be any memory */
+    bool works_in_place;  /* an input may be the very array that is the output */
     bool collective,
         agreed; /* all ranks make it; and have compared their signatures, a hash of its arguments */
     bool lacks_matrix, has_local_matrix;

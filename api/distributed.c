@@ -5,7 +5,7 @@
 #include "api/speed.h"
 #include "scheduler/cluster/cluster.h"
 #include "scheduler/runtime/runtime.h"
-#include "tiles/distribution.h"
+#include "tiles/blocks.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -133,6 +133,37 @@ static void *local_address(int64_t i, int64_t j, int64_t *ld, void *state)
     return a->data ? a->data + (row + col * a->ld) * entry_size(a->layout->precision) : NULL;
 }
 
+/* Whether the arrays get large tiles beside them, which the layout then has. */
+static bool needs_large_tiles(struct call *call, struct layout *layout,
+                              const struct block_cyclic *arrays)
+{
+    const int64_t facts[] = {layout->rows,
+                             layout->cols,
+                             arrays->mb,
+                             arrays->nb,
+                             arrays->grid.p,
+                             arrays->grid.column_major,
+                             arrays->grid.first_row,
+                             arrays->grid.first_col};
+    struct layout large = *layout;
+    call_sign(call, facts, sizeof facts);
+    if (!call_agree(call))
+        return false;
+    set_tiles(call, &large, 0, 0, 0);
+    if (!cluster_all(!call->status && 2 * max64(arrays->mb, arrays->nb) < large.tiling.nb &&
+                     !(arrays->data && memory_of(arrays->data).kind == GPU_MEMORY)))
+        return false;
+    const int64_t side = round_up(large.tiling.nb, max64(arrays->mb, arrays->nb));
+    layout->tiling = (struct tiling){large.tiling.mb / large.tiling.nb * side, side, STARPU};
+    const int64_t rows = blocks_held(arrays, false, layout->rows);
+    if (rows > 0 && blocks_held(arrays, true, layout->cols) > 0) {
+        call_require(call, arrays->data, 6, "a is NULL, but this rank has entries");
+        call_require(call, arrays->ld >= rows, 7,
+                     "its leading dimension is below this rank's %" PRId64 " rows", rows);
+    }
+    return true;
+}
+
 static int wrap(tegula_matrix **A, tegula_precision precision, int order, int p, int q, void *a,
                 const int *descriptor)
 {
@@ -156,6 +187,10 @@ static int wrap(tegula_matrix **A, tegula_precision precision, int order, int p,
     layout = (struct layout){call.precision, d[M], d[N], {d[MB], d[NB], STARPU}};
     local.grid =
         (struct grid){local.grid.p, local.grid.q, column_major, d[FIRST_ROW], d[FIRST_COL]};
+    const struct block_cyclic arrays = {local.grid, d[MB], d[NB], a, d[LD]};
+    if (needs_large_tiles(&call, &layout, &arrays))
+        return close_making(&call, A, call.status ? NULL : blocks_wrap(&layout, arrays, &status),
+                            &status);
     const struct distribution distribution = {owner_on_grid, &local.grid};
     return close_making(&call, A,
                         call.status ? NULL
@@ -169,6 +204,10 @@ static int owner_of(const tegula_matrix *A, int64_t row, int64_t col)
     if (!A || row < 0 || row >= A->view.rows || col < 0 || col >= A->view.cols)
         return -1;
     const struct storage *storage = A->view.storage;
+    const struct block_cyclic *blocks = blocks_layout(storage);
+    if (blocks)
+        return owner_on_grid((A->view.row + row) / blocks->mb, (A->view.col + col) / blocks->nb,
+                             (struct grid[]){blocks->grid});
     return storage_tile(storage, (A->view.row + row) / storage->layout.tiling.mb,
                         (A->view.col + col) / storage->layout.tiling.nb)
         ->owner;

@@ -194,7 +194,7 @@ int tile_map_named(struct call *call, tegula_uplo uplo, tegula_access access, te
                  "name must be 1 to %d printable ASCII characters, with no quote, backslash or "
                  "leading blank",
                  LONGEST_TASK_NAME);
-    call->request.needs_workers = true;
+    call->request.needs_workers = call->works_on_blocks = true;
     return RUN(call, map, part, use, a, (struct tile_functions){cpu, cuda, user, name});
 }
 

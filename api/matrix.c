@@ -5,7 +5,7 @@
 #include "scheduler/base/fault.h"
 #include "scheduler/base/settings.h"
 #include "scheduler/cluster/cluster.h"
-#include "tiles/distribution.h"
+#include "tiles/blocks.h"
 #include "tiles/home.h"
 
 #include <inttypes.h>
@@ -101,6 +101,11 @@ int tegula_matrix_create_like(tegula_matrix **A, tegula_precision precision, int
             layout.tiling.mb = layout.tiling.nb;
         call_note(&call, model->view);
     }
+    if (model && model->view.storage->blocks && !call.status) {
+        struct block_cyclic arrays = *blocks_layout(model->view.storage);
+        arrays.data = NULL;
+        return close_making(&call, A, blocks_wrap(&layout, arrays, &status), &status);
+    }
     return close_making(
         &call, A,
         call.status ? NULL : storage_create(&layout, call.collective ? &like : NULL, &status),
@@ -159,8 +164,10 @@ int tegula_matrix_view(tegula_matrix **A, tegula_matrix *parent, int64_t row, in
 static int hand_back(tegula_matrix *A, enum handover how, bool acquires)
 {
     const unsigned mark = fault_mark();
-    struct hold hold = hold_for(how == TAKE_BACK ? HANDOVER : STARPU, &A->view.storage, 1);
-    int status = home_return(A->view, how);
+    const bool has_blocks = A->view.storage->blocks;
+    struct hold hold =
+        hold_for(how == TAKE_BACK || has_blocks ? HANDOVER : STARPU, &A->view.storage, 1);
+    int status = has_blocks ? blocks_take_back(A->view.storage) : home_return(A->view, how);
     status = status ? status : fault_check(mark);
     if (!status && acquires) /* an earlier attempt may have left StarPU to think them home */
         status = fault_check_lasting();
@@ -177,7 +184,7 @@ int tegula_matrix_destroy(tegula_matrix *A)
     if (!A)
         return 0;
     struct storage *storage = A->view.storage;
-    const bool wraps = storage->wraps;
+    const bool wraps = storage->wraps || storage->blocks;
     /* While the memory is another matrix's too, a view leaves its tiles on the GPU. */
     const int status = hand_back(A,
                                  !wraps                                  ? TASKS_DONE
@@ -208,12 +215,14 @@ int64_t tegula_matrix_cols(const tegula_matrix *A)
 
 int64_t tegula_matrix_tile_rows(const tegula_matrix *A)
 {
-    return A ? A->view.storage->layout.tiling.mb : 0;
+    const struct block_cyclic *blocks = A ? blocks_layout(A->view.storage) : NULL;
+    return blocks ? blocks->mb : A ? A->view.storage->layout.tiling.mb : 0;
 }
 
 int64_t tegula_matrix_tile_cols(const tegula_matrix *A)
 {
-    return A ? A->view.storage->layout.tiling.nb : 0;
+    const struct block_cyclic *blocks = A ? blocks_layout(A->view.storage) : NULL;
+    return blocks ? blocks->nb : A ? A->view.storage->layout.tiling.nb : 0;
 }
 
 int tegula_matrix_acquire(tegula_matrix *A, tegula_access access)

@@ -20,6 +20,7 @@ void add_operands(struct request *request, const struct call_operand operands[],
         const int64_t bytes = s->layout.rows * s->layout.cols * entry_size(s->layout.precision);
         *(s->needs_its_gpu ? &request->resident : &request->copied) += bytes;
         request->gpus |= s->needs_its_gpu ? s->gpus : 0;
+        request->needs_workers |= s->blocks != NULL;
         if (iterates)
             continue;
         request->tiles.executor = max64(request->tiles.executor, s->layout.tiling.executor);

@@ -5,7 +5,7 @@ int tile_fill(struct call *call, tegula_matrix *A, tegula_tile_function *fill, v
 {
     const struct view a = call_matrix(call, 2, "A", A, WRITE);
     call_require(call, fill, 3, "fill is NULL");
-    call->request.needs_workers = true;
+    call->request.needs_workers = call->works_on_blocks = true;
     return RUN(call, map, GENERAL, WRITE, a,
                (struct tile_functions){.cpu = fill, .user = user, .name = "fill"});
 }

@@ -42,9 +42,7 @@ static void judge(const struct system *s, bool is_least_squares, struct workspac
                   struct accuracy *accuracy)
 {
     const long double frobenius = dense_norm(&s->a);
-    for (int64_t j = 0; j < s->a.cols; j++)
-        for (int64_t i = 0; i < s->a.rows; i++)
-            w->row_sums.values[i] += modulus(&s->a, i, j);
+    dense_measure(&s->a, ROW_SUMS, NULL, w->row_sums.values);
     memcpy(w->r.values, s->b.values,
            (size_t)(w->r.rows * w->r.cols * dense_parts(&w->r)) * sizeof(double));
     dense_add_product(-1, false, &s->a, &s->x, &w->r);

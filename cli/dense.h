@@ -14,6 +14,24 @@ struct dense {
     bool is_vector;          /* its file had one dimension */
     int64_t non_finite_line; /* the first line of its file with a NaN or an Inf, or 0 */
     double *values;          /* a complex entry takes two */
+
+    /* If the ranks hold it in parts, it has these two and no values. */
+    const struct divided *divided;
+    int part;
+};
+
+/* Of each row, the sum of the moduli or the largest part of an entry; that of each column; and the
+ * real parts of the diagonal. */
+enum measure { ROW_SUMS, ROW_SIZES, COLUMN_SIZES, DIAGONAL };
+
+/* The functions below, as cli/parts.c has them. An entry is counted by columns, and -1 is none. */
+struct divided {
+    bool (*make_complex)(const struct dense *);
+    int64_t (*first_beyond)(const struct dense *, double, double complex *);
+    int64_t (*first_non_hermitian)(const struct dense *, double);
+    void (*add_product)(double, bool, const struct dense *, const struct dense *, struct dense *);
+    long double (*norm)(const struct dense *);
+    void (*measure)(const struct dense *, enum measure, const int[], double[]);
 };
 
 /* Why something cannot be done: an exit status and a sentence. */
@@ -41,8 +59,19 @@ void dense_free(struct dense *a);
 bool dense_make_complex(struct dense *a, struct problem *problem);
 
 /* These two find the first entry that spoils a property, and return whether there is one. */
-bool dense_find_beyond(const struct dense *a, double largest, int64_t *i, int64_t *j);
+bool dense_find_beyond(const struct dense *a, double largest, int64_t *i, int64_t *j,
+                       double complex *entry);
 bool dense_find_non_hermitian(const struct dense *a, double epsilon, int64_t *i, int64_t *j);
+
+bool differs_from_mirror(double complex below, double complex above, double on_diagonal,
+                         double on_other, double epsilon);
+
+/* `result` is zero at first. Row i counts as multiplied by 2^exponents[i], unless that is NULL. The
+ * second takes the columns of a larger matrix, from `first` on. */
+void dense_measure(const struct dense *a, enum measure what, const int exponents[],
+                   double result[]);
+void dense_measure_part(const struct dense *a, int64_t first, enum measure what,
+                        const int exponents[], double result[]);
 
 /* Refuses a matrix that cannot be computed with in this precision, and names the entry. */
 bool dense_check_entries(const char *name, const struct dense *a, bool single,

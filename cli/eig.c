@@ -103,7 +103,7 @@ static int load_hermitian(const char *path, struct table_options table, bool sin
 {
     struct problem problem = {0};
     int64_t i = 0, j = 0;
-    if (!read_matrix(path, table, a, &problem) || !tell_of_labels(&problem) ||
+    if (!read_large_matrix(path, table, a, &problem) || !tell_of_labels(&problem) ||
         !dense_check_entries(path, a, single, &problem))
         return complain(problem.status, "%s", problem.text);
     if (a->rows != a->cols)

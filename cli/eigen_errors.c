@@ -2,12 +2,13 @@
 #include "cli/eigenproblem.h"
 
 /* The eigenvalues have the matrix's trace and its Frobenius norm. */
-static double error_of_invariants(const struct eigenproblem *e)
+static double error_of_invariants(const struct eigenproblem *e, const struct dense *diagonal)
 {
+    dense_measure(&e->a, DIAGONAL, NULL, diagonal->values);
     const long double norm = dense_norm(&e->a);
     long double excess = 0;
     for (int64_t k = 0; k < e->a.rows; k++)
-        excess += (long double)e->values.values[k] - *dense_at(&e->a, k, k);
+        excess += (long double)e->values.values[k] - diagonal->values[k];
     return fmax(relative(fabsl(dense_norm(&e->values) - norm), norm),
                 relative(fabsl(excess), norm * sqrtl((long double)e->a.rows)));
 }
@@ -40,8 +41,12 @@ static void measure(const struct eigenproblem *e, struct dense m[PARTS],
 bool measure_eigen_errors(const struct eigenproblem *e, struct decomposition_errors *errors,
                           struct problem *problem)
 {
-    *errors = (struct decomposition_errors){e->with_vectors ? 0 : error_of_invariants(e),
+    struct dense diagonal = {.rows = e->a.rows, .cols = 1};
+    if (!dense_allocate(&diagonal, problem))
+        return false;
+    *errors = (struct decomposition_errors){e->with_vectors ? 0 : error_of_invariants(e, &diagonal),
                                             e->with_vectors ? 0 : NAN};
+    dense_free(&diagonal);
     if (e->vectors.cols == 0)
         return true;
     struct dense m[PARTS];

@@ -71,14 +71,16 @@ static int keep_results(struct eigenproblem *e, const struct work *w)
     struct problem problem = {0};
     int64_t i = 0, j = 0;
     e->values = (struct dense){.rows = w->found, .cols = 1, .is_vector = true};
-    e->vectors = (struct dense){
-        .rows = e->a.rows, .cols = e->with_vectors ? w->found : 0, .is_complex = e->a.is_complex};
-    if (!dense_allocate(&e->values, &problem) || !dense_allocate(&e->vectors, &problem))
+    e->vectors.rows = e->a.rows, e->vectors.cols = e->with_vectors ? w->found : 0;
+    e->vectors.is_complex = e->a.is_complex;
+    if (!dense_allocate(&e->values, &problem) ||
+        !(e->vectors.divided || dense_allocate(&e->vectors, &problem)))
         return complain(problem.status, "%s", problem.text);
     for (int64_t k = 0; k < w->found; k++)
         e->values.values[k] = w->values.values[k];
-    copy_out(&w->z, NULL, &e->vectors);
-    if (dense_find_beyond(&e->values, DBL_MAX, &i, &j))
+    if (!e->vectors.divided)
+        copy_out(&w->z, NULL, &e->vectors);
+    if (dense_find_beyond(&e->values, DBL_MAX, &i, &j, &(double complex){0}))
         return complain(NUMERICAL_FAILURE, "eigenvalue %" PRId64 " overflows", i + 1);
     return SUCCESS;
 }
@@ -96,6 +98,8 @@ int solve_eigenproblem(struct eigenproblem *e, int status)
     const struct working_copy square = {n, n, e->single, .is_complex = e->a.is_complex};
     struct work w = {square, square, square, .values = {.rows = n, .cols = 1}};
     struct problem problem = {0};
+    w.a.source = e->a, w.b.source = e->b;
+    w.z.stays_divided = e->a.divided;
     w.z.cols = e->with_vectors ? most_found(e) : 0;
     if (!dense_allocate(&w.values, &problem) ||
         (leads && !(copy_in(&w.a, &e->a, NULL, NULL, &problem) &&
@@ -106,6 +110,8 @@ int solve_eigenproblem(struct eigenproblem *e, int status)
     status = status ? status : complain_of_solver(e, run(e, &w));
     copy_discard(&w.a);
     copy_discard(&w.b);
+    if (!status && w.z.stays_divided)
+        status = complain_of_library(copy_to_parts(&w.z, false, &e->vectors));
     if (!status && leads)
         status = keep_results(e, &w);
     copy_discard(&w.z);

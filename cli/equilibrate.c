@@ -2,15 +2,10 @@
 #include "cli/system.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Sizes that span no more than so many binary orders are left alone. */
 enum { HARMLESS_SPREAD = 3 };
-
-static double size_of(const struct dense *a, int64_t i, int64_t j)
-{
-    const double complex z = dense_get(a, i, j);
-    return fmax(fabs(creal(z)), fabs(cimag(z)));
-}
 
 /* Sets the exponents that bring each size, to the power 1 / root, near 1. Zeros have none. */
 static void balance(const struct dense *sizes, int root, int exponents[])
@@ -25,33 +20,13 @@ static void balance(const struct dense *sizes, int root, int exponents[])
         exponents[k] = sizes->values[k] > 0 ? -ilogb(sizes->values[k]) / root : 0;
 }
 
-static void balance_rows(const struct dense *a, struct dense *sizes, int rows[])
+static void measure(const struct dense *a, enum measure what, const int rows[], struct dense *sizes)
 {
-    sizes->rows = a->rows;
-    for (int64_t j = 0; j < a->cols; j++)
-        for (int64_t i = 0; i < a->rows; i++)
-            sizes->values[i] = fmax(sizes->values[i], size_of(a, i, j));
-    balance(sizes, 1, rows);
-}
-
-static void balance_columns(const struct dense *a, const int rows[], struct dense *sizes,
-                            int cols[])
-{
-    sizes->rows = a->cols;
-    for (int64_t j = 0; j < a->cols; j++) {
-        sizes->values[j] = 0;
-        for (int64_t i = 0; i < a->rows; i++)
-            sizes->values[j] = fmax(sizes->values[j], times_power(size_of(a, i, j), rows[i]));
-    }
-    balance(sizes, 1, cols);
-}
-
-static void balance_diagonal(const struct dense *a, struct dense *sizes, struct scaling *scaling)
-{
-    for (int64_t k = 0; k < a->rows; k++)
-        sizes->values[k] = size_of(a, k, k);
-    balance(sizes, 2, scaling->rows);
-    balance(sizes, 2, scaling->cols);
+    sizes->rows = what == COLUMN_SIZES ? a->cols : a->rows;
+    memset(sizes->values, 0, (size_t)sizes->rows * sizeof(double));
+    dense_measure(a, what, rows, sizes->values);
+    for (int64_t k = 0; k < sizes->rows; k++)
+        sizes->values[k] = fabs(sizes->values[k]);
 }
 
 /* Other weights for the rows of a tall A, or the columns of a wide one, would change the answer. */
@@ -65,13 +40,20 @@ bool equilibrate(const struct dense *a, enum method method, struct scaling *scal
         return false;
     scaling->cols = scaling->rows + scaling->length;
     struct dense sizes = room;
-    if (method == CHOLESKY)
-        balance_diagonal(a, &sizes, scaling);
+    if (method == CHOLESKY) {
+        measure(a, DIAGONAL, NULL, &sizes);
+        balance(&sizes, 2, scaling->rows);
+        balance(&sizes, 2, scaling->cols);
+    }
     const bool is_general = method != CHOLESKY && method != AUTO;
-    if (is_general && a->rows <= a->cols - (method == SVD))
-        balance_rows(a, &sizes, scaling->rows);
-    if (is_general && a->rows >= a->cols)
-        balance_columns(a, scaling->rows, &sizes, scaling->cols);
+    if (is_general && a->rows <= a->cols - (method == SVD)) {
+        measure(a, ROW_SIZES, NULL, &sizes);
+        balance(&sizes, 1, scaling->rows);
+    }
+    if (is_general && a->rows >= a->cols) {
+        measure(a, COLUMN_SIZES, scaling->rows, &sizes);
+        balance(&sizes, 1, scaling->cols);
+    }
     dense_free(&room);
     return true;
 }

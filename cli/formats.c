@@ -1,6 +1,7 @@
 #include "cli/formats.h"
 
 #include "cli/draft.h"
+#include "cli/parts.h"
 #include "cli/progress.h"
 
 #include <errno.h>
@@ -96,8 +97,12 @@ bool read_any_matrix(const char *path, struct matrix *a, struct problem *problem
     struct place place = split(path, access(path, F_OK) != 0);
     if (place.name && !is_standard(place.file) && access(place.file, F_OK) != 0)
         place = split(path, false);
-    *a = (struct matrix){.stays_sparse = a->stays_sparse, .table = a->table};
+    *a = (struct matrix){
+        .stays_sparse = a->stays_sparse, .table = a->table, .may_divide = a->may_divide};
     *problem = (struct problem){0};
+    if (a->may_divide && !is_standard(path) &&
+        (parts_read(path, &a->dense, problem) || problem->status))
+        return !problem->status;
     if (!source_open(&source, place.file, problem))
         return false;
     const bool read = read_source(&source, place.name, a);
@@ -112,6 +117,15 @@ bool read_matrix(const char *path, struct table_options table, struct dense *a,
                  struct problem *problem)
 {
     struct matrix any = {.table = table};
+    const bool read = read_any_matrix(path, &any, problem);
+    *a = any.dense;
+    return read;
+}
+
+bool read_large_matrix(const char *path, struct table_options table, struct dense *a,
+                       struct problem *problem)
+{
+    struct matrix any = {.table = table, .may_divide = true};
     const bool read = read_any_matrix(path, &any, problem);
     *a = any.dense;
     return read;
@@ -225,7 +239,29 @@ bool write_any_matrix(const char *path, const struct matrix *a, struct problem *
     return write_output(path, a, problem);
 }
 
+/* Only a .npy file that all ranks can reach is written in parts. */
+static bool write_parts(const char *path, const struct dense *a, struct problem *problem)
+{
+    struct place place;
+    if (find_output(path, &place, problem) && place.format->write == npy_write &&
+        !is_standard(place.file)) {
+        show_activity("writing");
+        if (draft_open(place.file, problem) < 0)
+            return false;
+        const bool written = parts_write(draft_name(), a);
+        if (written || errno)
+            return draft_finish(place.file, written, problem);
+        draft_discard();
+    }
+    struct matrix whole = {0};
+    const bool written =
+        parts_collect(a, &whole.dense, problem) && write_any_matrix(path, &whole, problem);
+    matrix_free(&whole);
+    return written;
+}
+
 bool write_matrix(const char *path, const struct dense *a, struct problem *problem)
 {
-    return write_any_matrix(path, &(struct matrix){.dense = *a}, problem);
+    return a->divided ? write_parts(path, a, problem)
+                      : write_any_matrix(path, &(struct matrix){.dense = *a}, problem);
 }

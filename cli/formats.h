@@ -14,6 +14,7 @@ struct matrix {
      * are known by then. With NULL, all is read as dense. */
     bool (*stays_sparse)(const struct sparse *header);
     struct table_options table; /* set before reading, too */
+    bool may_divide;            /* likewise: among the ranks, as cli/parts.h says */
 };
 
 void matrix_free(struct matrix *a);
@@ -23,6 +24,10 @@ void matrix_free(struct matrix *a);
 bool read_any_matrix(const char *path, struct matrix *a, struct problem *problem);
 bool read_matrix(const char *path, struct table_options table, struct dense *a,
                  struct problem *problem);
+
+/* The same, but the ranks may hold it in parts. */
+bool read_large_matrix(const char *path, struct table_options table, struct dense *a,
+                       struct problem *problem);
 
 /* They know it by the name's ending. The file appears whole or not at all. A sparse matrix needs a
  * format that can_hold_sparse. */

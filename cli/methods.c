@@ -21,9 +21,10 @@ struct work {
 
 static struct work work_for(const struct system *s, int64_t b_rows)
 {
-    return (struct work){.system = s,
-                         .a = {s->a.rows, s->a.cols, s->single, .is_complex = s->a.is_complex},
-                         .b = {b_rows, s->b.cols, s->single, .is_complex = s->a.is_complex}};
+    return (struct work){
+        .system = s,
+        .a = {s->a.rows, s->a.cols, s->single, .is_complex = s->a.is_complex, .source = s->a},
+        .b = {b_rows, s->b.cols, s->single, .is_complex = s->a.is_complex}};
 }
 
 static bool is_least_squares(enum method method)
@@ -266,7 +267,7 @@ int solve_system(struct system *s, enum method method, struct outcome *outcome)
         status = prefer_unscaled(s, outcome);
     outcome->method = outcome->turned_to_qr ? QR : outcome->method;
     int64_t i = 0, j = 0;
-    if (status == SUCCESS && dense_find_beyond(&s->x, DBL_MAX, &i, &j))
+    if (status == SUCCESS && dense_find_beyond(&s->x, DBL_MAX, &i, &j, &(double complex){0}))
         return complain(
             NUMERICAL_FAILURE,
             "entry (%" PRId64 ", %" PRId64

@@ -28,7 +28,15 @@ int ranks_leave(void)
 
 void ranks_share(void *bytes, size_t size) {}
 
-void ranks_hand_over(int rank, void *bytes, size_t size) {}
+void ranks_broadcast(void *bytes, size_t size) {}
+
+void ranks_serve_with(void (*serve)(void)) {}
+
+void ranks_summon(void) {}
+
+void ranks_hand_over(int from, int to, void *bytes, size_t size) {}
+
+void ranks_combine(double values[], int64_t length, bool takes_largest) {}
 
 int64_t ranks_sum(int64_t value)
 {
@@ -46,12 +54,12 @@ int ranks_create(tegula_matrix **A, tegula_precision precision, int64_t m, int64
     return TEGULA_ERROR_CLUSTER;
 }
 
-int ranks_scatter(const void *a, int64_t lda, tegula_matrix *A)
+int ranks_scatter(int root, const void *a, int64_t lda, tegula_matrix *A)
 {
     return TEGULA_ERROR_CLUSTER;
 }
 
-int ranks_gather(tegula_matrix *A, void *a, int64_t lda)
+int ranks_gather(int root, tegula_matrix *A, void *a, int64_t lda)
 {
     return TEGULA_ERROR_CLUSTER;
 }

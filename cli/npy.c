@@ -1,4 +1,6 @@
 /* NumPy's .npy format, versions 1 to 3. */
+#include "cli/npy.h"
+
 #include "cli/formats.h"
 
 #include <errno.h>
@@ -7,15 +9,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum { LONGEST_HEADER = 1 << 16 };
 static const bool HOST_IS_BIG_ENDIAN = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
-
-struct layout {
-    char kind; /* b, i, u, f or c */
-    int bytes; /* of a real number or of half a complex one */
-    bool big_endian, column_major;
-};
 
 static uint64_t read_unsigned(const char *bytes, int count, bool big_endian)
 {
@@ -35,7 +33,7 @@ static double from_half(uint64_t bits)
     return bits >> 15 ? -size : size;
 }
 
-static double decode(const struct layout *layout, const char *bytes)
+static double decode(const struct npy_layout *layout, const char *bytes)
 {
     const uint64_t bits = read_unsigned(bytes, layout->bytes, layout->big_endian);
     const uint64_t sign = (uint64_t)1 << (8 * layout->bytes - 1);
@@ -77,7 +75,7 @@ static const char *value_of(struct source *source, const char *header, const cha
     return NULL;
 }
 
-static bool parse_type(struct source *source, const char *text, struct layout *layout)
+static bool parse_type(struct source *source, const char *text, struct npy_layout *layout)
 {
     static const char *const types[] = {"f8", "f4", "f2", "c16", "c8", "i8", "i4",
                                         "i2", "i1", "u8", "u4",  "u2", "u1", "b1"};
@@ -124,7 +122,7 @@ static bool parse_shape(struct source *source, const char *text, struct dense *a
     return true;
 }
 
-static bool parse_header(struct source *source, const char *header, struct layout *layout,
+static bool parse_header(struct source *source, const char *header, struct npy_layout *layout,
                          struct dense *a)
 {
     const char *type = value_of(source, header, "descr"),
@@ -139,7 +137,7 @@ static bool parse_header(struct source *source, const char *header, struct layou
            source_refuse(source, "the .npy header's fortran_order is neither True nor False");
 }
 
-static bool read_header(struct source *source, struct layout *layout, struct dense *a)
+static bool read_header(struct source *source, struct npy_layout *layout, struct dense *a)
 {
     static const char CUT[] = "the file ends inside its .npy header";
     const char *bytes = source_bytes(source, 2);
@@ -162,7 +160,7 @@ static bool read_header(struct source *source, struct layout *layout, struct den
 
 bool npy_read(struct source *source, struct dense *a)
 {
-    struct layout layout = {.bytes = 1};
+    struct npy_layout layout = {.bytes = 1};
     if (!read_header(source, &layout, a) || !source_allocate(source, a))
         return false;
     const int64_t count = a->rows * a->cols;
@@ -180,6 +178,53 @@ bool npy_read(struct source *source, struct dense *a)
     return !source_bytes(source, 1) ||
            source_refuse(source, "more data than the %" PRId64 " entries that the header announces",
                          count);
+}
+
+bool npy_describe(const char *path, struct npy_file *file, struct dense *a)
+{
+    struct stat facts;
+    struct source source;
+    struct problem ignored = {0};
+    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode) || !source_open(&source, path, &ignored))
+        return false;
+    const bool is_plain = source_skip(&source, NPY_MAGIC) && gzdirect(source.file) &&
+                          read_header(&source, &file->layout, a);
+    file->rows = a->rows, file->cols = a->cols;
+    file->offset = gztell(source.file) - (int64_t)(source.end - source.start);
+    source_close(&source);
+    return is_plain && (long double)a->rows * a->cols * dense_parts(a) * file->layout.bytes ==
+                           facts.st_size - file->offset;
+}
+
+bool npy_read_part(int descriptor, const struct npy_file *file, int64_t row, int64_t col,
+                   struct dense *part)
+{
+    enum { ENTRIES = 1 << 13 };
+    char bytes[ENTRIES * sizeof(double complex)];
+    const struct npy_layout *layout = &file->layout;
+    const bool by_columns = layout->column_major;
+    const int64_t size = (int64_t)layout->bytes * dense_parts(part),
+                  length = by_columns ? part->rows : part->cols;
+    for (int64_t line = 0; line < (by_columns ? part->cols : part->rows); line++) {
+        const int64_t start =
+            by_columns ? row + (col + line) * file->rows : col + (row + line) * file->cols;
+        for (int64_t done = 0; done < length;) {
+            const int64_t wanted = length - done < ENTRIES ? length - done : ENTRIES,
+                          count = pread(descriptor, bytes, (size_t)(wanted * size),
+                                        file->offset + (start + done) * size) /
+                                  size;
+            if (count <= 0)
+                return false;
+            for (int64_t k = 0; k < count * dense_parts(part); k++) {
+                const int64_t along = done + k / dense_parts(part);
+                dense_at(part, by_columns ? along : line,
+                         by_columns ? line : along)[k % dense_parts(part)] =
+                    decode(layout, bytes + k * layout->bytes);
+            }
+            done += count;
+        }
+    }
+    return true;
 }
 
 void npy_header(char header[NPY_HEADER], const char *type, const char *shape)

@@ -59,27 +59,61 @@ static void doze_until_done(MPI_Request request)
         usleep(100);
 }
 
-void ranks_share(void *bytes, size_t size)
+enum { LONGEST_MESSAGE = 1 << 27 };
+
+static int piece_of(size_t left)
 {
-    MPI_Request request = MPI_REQUEST_NULL;
-    if (count > 1) {
-        MPI_Ibcast(bytes, (int)size, MPI_BYTE, 0, MPI_COMM_WORLD, &request);
+    return (int)(left < LONGEST_MESSAGE ? left : LONGEST_MESSAGE);
+}
+
+void ranks_broadcast(void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size && count > 1; done += LONGEST_MESSAGE) {
+        MPI_Request request = MPI_REQUEST_NULL;
+        MPI_Ibcast((char *)bytes + done, piece_of(size - done), MPI_BYTE, 0, MPI_COMM_WORLD,
+                   &request);
         doze_until_done(request);
         MPI_Wait(&request, MPI_STATUS_IGNORE);
     }
 }
 
-void ranks_hand_over(int rank, void *bytes, size_t size)
+static void (*service)(void);
+
+void ranks_serve_with(void (*serve)(void))
 {
-    const size_t most = 1 << 30;
-    for (size_t done = 0; done < size; done += most) {
-        const int piece = (int)(size - done < most ? size - done : most);
-        if (mine == 0)
-            MPI_Send((char *)bytes + done, piece, MPI_BYTE, rank, 0, MPI_COMM_WORLD);
+    service = serve;
+}
+
+void ranks_summon(void)
+{
+    ranks_broadcast(&(bool){true}, sizeof(bool));
+}
+
+void ranks_share(void *bytes, size_t size)
+{
+    bool is_summoned = false;
+    for (ranks_broadcast(&is_summoned, sizeof is_summoned); is_summoned;
+         ranks_broadcast(&is_summoned, sizeof is_summoned))
+        service();
+    ranks_broadcast(bytes, size);
+}
+
+void ranks_hand_over(int from, int to, void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size; done += LONGEST_MESSAGE) {
+        if (mine == from)
+            MPI_Send((char *)bytes + done, piece_of(size - done), MPI_BYTE, to, 0, MPI_COMM_WORLD);
         else
-            MPI_Recv((char *)bytes + done, piece, MPI_BYTE, 0, 0, MPI_COMM_WORLD,
+            MPI_Recv((char *)bytes + done, piece_of(size - done), MPI_BYTE, from, 0, MPI_COMM_WORLD,
                      MPI_STATUS_IGNORE);
     }
+}
+
+void ranks_combine(double values[], int64_t length, bool takes_largest)
+{
+    for (int64_t done = 0; done < length && count > 1; done += LONGEST_MESSAGE)
+        MPI_Allreduce(MPI_IN_PLACE, values + done, piece_of((size_t)(length - done)), MPI_DOUBLE,
+                      takes_largest ? MPI_MAX : MPI_SUM, MPI_COMM_WORLD);
 }
 
 static int64_t combine(int64_t value, MPI_Op operation)
@@ -110,14 +144,14 @@ int ranks_create(tegula_matrix **A, tegula_precision precision, int64_t m, int64
                          : tegula_mpi_matrix_create(A, precision, m, n, 0, 0, grid.p, grid.q);
 }
 
-int ranks_scatter(const void *a, int64_t lda, tegula_matrix *A)
+int ranks_scatter(int root, const void *a, int64_t lda, tegula_matrix *A)
 {
-    return tegula_mpi_scatter(NULL, 0, a, lda, A);
+    return tegula_mpi_scatter(NULL, root, a, lda, A);
 }
 
-int ranks_gather(tegula_matrix *A, void *a, int64_t lda)
+int ranks_gather(int root, tegula_matrix *A, void *a, int64_t lda)
 {
-    return tegula_mpi_gather(NULL, 0, A, a, lda);
+    return tegula_mpi_gather(NULL, root, A, a, lda);
 }
 
 int ranks_create_sparse(tegula_sparse **A, tegula_precision precision, int64_t rows, int64_t n,

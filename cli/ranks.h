@@ -22,20 +22,27 @@ int ranks_mine(void);
 int ranks_join(void);
 int ranks_leave(void);
 
-/* Gives all ranks rank 0's bytes. */
+/* Both give all ranks rank 0's bytes. While the others wait in the first, rank 0 may summon them to
+ * call the function that they serve with. */
 void ranks_share(void *bytes, size_t size);
+void ranks_broadcast(void *bytes, size_t size);
+void ranks_serve_with(void (*serve)(void));
+void ranks_summon(void);
 
-/* Gives them to one other rank. Only those two call it. */
-void ranks_hand_over(int rank, void *bytes, size_t size);
+/* Only those two call it. */
+void ranks_hand_over(int from, int to, void *bytes, size_t size);
+
+/* Gives each rank the sums of all ranks' values, or the largest. */
+void ranks_combine(double values[], int64_t length, bool takes_largest);
 
 int64_t ranks_sum(int64_t value);
 int64_t ranks_largest(int64_t value);
 
-/* These three return the library's status. The array is rank 0's. */
+/* These three return the library's status. The array is the root's. */
 int ranks_create(tegula_matrix **A, tegula_precision precision, int64_t m, int64_t n,
                  struct grid grid);
-int ranks_scatter(const void *a, int64_t lda, tegula_matrix *A);
-int ranks_gather(tegula_matrix *A, void *a, int64_t lda);
+int ranks_scatter(int root, const void *a, int64_t lda, tegula_matrix *A);
+int ranks_gather(int root, tegula_matrix *A, void *a, int64_t lda);
 
 /* From each rank's rows in turn, or from all if there is only one. */
 int ranks_create_sparse(tegula_sparse **A, tegula_precision precision, int64_t rows, int64_t n,

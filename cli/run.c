@@ -1,6 +1,7 @@
 #include "cli/run.h"
 
 #include "blas/library.h"
+#include "cli/parts.h"
 #include "cli/progress.h"
 
 #include <errno.h>
@@ -69,6 +70,7 @@ int common_option(int option, char *const argv[], struct common_options *common)
 
 int begin_work(void)
 {
+    parts_begin();
     const int status = ranks_join();
     if (!status && ranks_largest(!tegula_blas_has_buffer()) > 0)
         return complain(

@@ -46,8 +46,6 @@ static int keep_results(struct singular_problem *p, struct work *w)
     struct dense vt = {.rows = w->vt.rows, .cols = w->vt.cols, .is_complex = p->a.is_complex};
     p->u = (struct dense){.rows = w->u.rows, .cols = w->u.cols, .is_complex = vt.is_complex};
     p->v = (struct dense){.rows = vt.cols, .cols = vt.rows, .is_complex = vt.is_complex};
-    if (dense_find_beyond(&p->values, DBL_MAX, &(int64_t){0}, &(int64_t){0}))
-        return complain(NUMERICAL_FAILURE, "the largest singular value overflows");
     if (!dense_allocate(&p->u, &problem) || !dense_allocate(&p->v, &problem) ||
         !dense_allocate(&vt, &problem))
         return complain(problem.status, "%s", problem.text);
@@ -74,6 +72,8 @@ int solve_singular_problem(struct singular_problem *p, int status)
     struct work w = {{m, n, p->single, .is_complex = p->a.is_complex},
                      {m, vectors, p->single, .is_complex = p->a.is_complex},
                      {vectors, n, p->single, .is_complex = p->a.is_complex}};
+    w.a.source = p->a;
+    w.u.stays_divided = w.vt.stays_divided = p->a.divided;
     struct problem problem = {0};
     p->values = (struct dense){.rows = k, .cols = 1, .is_vector = true};
     if (!dense_allocate(&p->values, &problem) ||
@@ -84,8 +84,15 @@ int solve_singular_problem(struct singular_problem *p, int status)
     status = (int)ranks_largest(status);
     status = status ? status : complain_of_library(run(p, &w));
     copy_discard(&w.a);
-    if (!status && leads)
+    if (!status &&
+        dense_find_beyond(&p->values, DBL_MAX, &(int64_t){0}, &(int64_t){0}, &(double complex){0}))
+        status = complain(NUMERICAL_FAILURE, "the largest singular value overflows");
+    if (!status && p->a.divided) {
+        status = copy_to_parts(&w.u, false, &p->u);
+        status = complain_of_library(status ? status : copy_to_parts(&w.vt, true, &p->v));
+    } else if (!status && leads) {
         status = keep_results(p, &w);
+    }
     copy_discard(&w.u);
     copy_discard(&w.vt);
     return status;

@@ -83,7 +83,8 @@ static bool load_matrix(const struct request *r, struct system *s, struct proble
     struct matrix a = {.stays_sparse = must_iterate(r)     ? always_sparse
                                        : r->method == AUTO ? dense_solve_is_slow
                                                            : NULL,
-                       .table = r->common.tables[0]};
+                       .table = r->common.tables[0],
+                       .may_divide = !must_iterate(r)};
     a.table.is_operator = true;
     const bool read = read_any_matrix(r->a, &a, problem) && tell_of_labels(problem);
     s->a = a.dense;

@@ -77,7 +77,7 @@ bool sparse_to_dense(const struct sparse *from, struct dense *to, struct problem
 
 static struct dense values_of(const struct sparse *a, int64_t count)
 {
-    return (struct dense){count, 1, a->is_complex, false, a->non_finite_line, a->values};
+    return (struct dense){count, 1, a->is_complex, false, a->non_finite_line, .values = a->values};
 }
 
 bool sparse_make_complex(struct sparse *a, struct problem *problem)
@@ -93,7 +93,7 @@ bool sparse_check_entries(const char *name, const struct sparse *a, bool single,
 {
     const struct dense values = values_of(a, a->count);
     int64_t k = 0, i = 0;
-    if (!dense_find_beyond(&values, single ? FLT_MAX : DBL_MAX, &k, &i))
+    if (!dense_find_beyond(&values, single ? FLT_MAX : DBL_MAX, &k, &i, &(double complex){0}))
         return true;
     while (a->starts[i + 1] <= k)
         i++;

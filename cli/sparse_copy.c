@@ -100,7 +100,7 @@ static bool deal(const struct dealer *d, int rank, struct share *mine)
     if (makes && made)
         fill(d, rank, &s);
     for (int array = 0; array < ARRAYS && makes != gets && !failed; array++)
-        ranks_hand_over(rank, s.arrays[array], bytes_of(d, &s, array));
+        ranks_hand_over(0, rank, s.arrays[array], bytes_of(d, &s, array));
     if (gets)
         *mine = s;
     else

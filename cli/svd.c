@@ -43,7 +43,7 @@ static int load(const struct request *r, struct singular_problem *p)
     struct table_options table = r->common.tables[0];
     table.is_operator = true;
     if (!check_outputs(r->outputs, OUTPUTS, &problem) ||
-        !read_matrix(r->a, table, &p->a, &problem) || !tell_of_labels(&problem) ||
+        !read_large_matrix(r->a, table, &p->a, &problem) || !tell_of_labels(&problem) ||
         !dense_check_entries(r->a, &p->a, p->single, &problem))
         return complain(problem.status, "%s", problem.text);
     p->with_vectors = r->outputs[LEFT] || r->outputs[RIGHT];

@@ -15,6 +15,11 @@ struct working_copy {
     tegula_matrix *matrix;
     int64_t tiles; /* its mb: 0, or what they are for */
     bool borrows;  /* its values */
+
+    /* If this is divided among the ranks, the entries come from it. Only rank 0 knows the rest. */
+    struct dense source;
+    const int *exponents[2];
+    bool stays_divided; /* so it has no values, and is not brought back */
 };
 
 /* Zeros, with `from` at their top unless that is NULL. Either list of exponents of two may be NULL.
@@ -30,6 +35,10 @@ void copy_out(const struct working_copy *from, const int row_exponents[], struct
  * `model` if there is one. */
 int copy_wrap(struct working_copy *c, struct grid grid, const tegula_matrix *model);
 int copy_bring_back(struct working_copy *c);
+
+/* Collective. The entries of a copy that stays divided, or their adjoint. Returns the library's
+ * status. */
+int copy_to_parts(const struct working_copy *c, bool adjoint, struct dense *to);
 
 void copy_discard(struct working_copy *c);
 

@@ -65,6 +65,8 @@ struct adapter {
     /* These take plain blocks. potrf returns its info as scratch, unless the diagonal shows any
      * failure. */
     struct block (*potrf)(const struct device *, enum uplo, struct block a);
+    /* The same for the first columns of any lower triangle, if it returns true. It may be NULL. */
+    bool (*potrf_panel)(const struct device *, struct block a);
     void (*getrf)(const struct device *, struct block a, struct block pivots);
     void (*signed_lu)(const struct device *, struct block a, struct block signs);
     void (*geqrt)(const struct device *, double negligible, struct block a, struct block t);

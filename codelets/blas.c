@@ -212,9 +212,14 @@ static struct block factor_cholesky(const struct device *dev, struct block a)
 /* Both libraries let NaN through, so the factor's diagonal has the last word. */
 void blas_potrf(const struct device *dev, struct block a, int64_t offset)
 {
-    const struct block info = factor_cholesky(dev, a);
-    blas_check_diagonal(dev, (struct diagonal_check){NOT_POSITIVE, a, offset, (int *)info.data});
+    const struct block top = row_part(a, 0, a.cols);
+    const bool is_fused = a.rows > a.cols && !dev->worker->status && dev->adapter->potrf_panel &&
+                          dev->adapter->potrf_panel(dev, a);
+    const struct block info = is_fused ? (struct block){0} : factor_cholesky(dev, top);
+    blas_check_diagonal(dev, (struct diagonal_check){NOT_POSITIVE, top, offset, (int *)info.data});
     scratch_free(dev, info);
+    if (!is_fused)
+        blas_trsm(dev, RIGHT, UPPER, NON_UNIT, 1, adjoined(top), row_part(a, a.cols, a.rows));
 }
 
 void blas_try_potrf(const struct device *dev, struct block a)

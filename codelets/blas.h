@@ -56,7 +56,8 @@ void blas_quick_trmm(const struct device *dev, enum uplo uplo, enum diag diag, s
 void blas_factor_alone(const struct device *dev, enum batch_method method, struct block a,
                        struct block list);
 
-/* A = L L^H on the lower triangle. A failure sets the worker's info, counted from `offset`. */
+/* A = L L^H on the lower triangle, or its first columns. A failure sets the worker's info, counted
+ * from `offset`. */
 void blas_potrf(const struct device *dev, struct block a, int64_t offset);
 
 /* The same for a caller that checks the outcome in its own way. */

@@ -18,7 +18,6 @@ ANYWHERE void block_barrier(void)
 #endif
 }
 
-enum uplo { LOWER = 'L', UPPER = 'U', GENERAL = 'G' };
 enum side { LEFT = 'L', RIGHT = 'R' };
 enum diag { NON_UNIT = 'N', UNIT = 'U' };
 

@@ -196,14 +196,19 @@ struct task_position position_of(const struct graph *graph, int64_t step, struct
 {
     const struct view whole =
         out.transposed ? transpose(view_of(out.storage)) : view_of(out.storage);
+    int64_t column = out.col;
+    if (out.storage->borrowed && out.rows > 0 && out.cols > 0) {
+        const struct buffer *tile = &first_tile(out, &(int64_t){0}, &(int64_t){0})->home;
+        column = (out.transposed ? tile->i : tile->j) * cols_of(out).grid[0].period;
+    }
     return (struct task_position){step,
-                                  out.col,
+                                  column,
                                   whole.rows,
                                   whole.cols,
                                   entry_size(precision_of(out)),
                                   min64(whole.cols, cols_of(whole).grid[0].period),
                                   graph->hints.on_triangle,
-                                  graph->distributed,
+                                  graph->plan->ranks > 0,
                                   out.storage->needs_its_gpu,
                                   out.row / rows_of(out).grid[0].period};
 }

@@ -234,6 +234,10 @@ struct interchanges {
      * rows from `gap` on, and only interchanges between the two are made. */
     int64_t top, gap;
     struct cyclic_rows cyclic;
+    /* Unless `merged` is empty, the stack is two copies of those `top` rows. A row changes places
+     * with its twin if its pivot points into one of these runs of `cyclic`, counted within the
+     * stride. */
+    int64_t merged[2];
 };
 
 /* Where a row comes among those that are taken; -1 if it does not. */
@@ -249,7 +253,12 @@ ANYWHERE int64_t cyclic_index(struct cyclic_rows cyclic, int64_t row)
 ANYWHERE int64_t partner_of(const struct interchanges *swaps, int64_t k, int64_t rows)
 {
     int64_t row = (int64_t)entry_get(&swaps->pivots, k, 0).re - 1 - swaps->origin;
-    if (swaps->gap) {
+    if (swaps->merged[1] > swaps->merged[0]) {
+        const int64_t run = (row + swaps->cyclic.phase) / swaps->cyclic.run % swaps->cyclic.stride;
+        row = row >= swaps->top && run >= swaps->merged[0] && run < swaps->merged[1]
+                  ? swaps->top + k
+                  : -1;
+    } else if (swaps->gap) {
         const int64_t below = row < swaps->gap ? -1 : cyclic_index(swaps->cyclic, row - swaps->gap);
         row = below < 0 ? -1 : swaps->top + below;
     }

@@ -59,15 +59,41 @@ static void run_exchange(const struct device *dev, const void *args, const struc
 }
 
 void task_exchange(struct graph *graph, bool backward, struct view pivots, int64_t first,
-                   struct view top, struct view below)
+                   struct view top, int64_t gap, struct view below)
 {
     static struct kernel exchange = {{.name = "exchange", .class = STREAM, .lane = URGENT},
                                      .run = run_exchange};
-    submit_task(
-        graph,
-        &(struct task){.kernel = &exchange,
-                       ARGS(interchanges, .first = first, .origin = first, .backward = backward,
-                            .top = top.rows, .gap = below.row - top.row, .cyclic = below.cyclic),
-                       .step = first,
-                       OPERANDS({pivots, READ}, {top, READ_WRITE}, {below, READ_WRITE})});
+    submit_task(graph, &(struct task){
+                           .kernel = &exchange,
+                           ARGS(interchanges, .first = first, .origin = first, .backward = backward,
+                                .top = top.rows, .gap = gap, .cyclic = below.cyclic),
+                           .step = first,
+                           OPERANDS({pivots, READ}, {top, READ_WRITE}, {below, READ_WRITE})});
+}
+
+static void run_merge(const struct device *dev, const void *args, const struct block b[])
+{
+    struct interchanges swaps = *(const struct interchanges *)args;
+    const struct block room = scratch(dev, b[1].precision, stored(b[1]).rows, stored(b[1]).cols),
+                       twin = b[1].transposed ? transposed(room) : room;
+    struct block both = b[2];
+    blas_copy(dev, GENERAL, b[1], twin);
+    both.below = &twin;
+    swaps.pivots = b[0];
+    blas_interchange(dev, swaps, both);
+    scratch_free(dev, room);
+}
+
+void task_merge_exchanges(struct graph *graph, struct view pivots, int64_t first,
+                          struct cyclic_rows tiles, struct span runs, struct view from,
+                          struct view to)
+{
+    static struct kernel merge = {{.name = "merge-rows", .class = STREAM, .lane = URGENT},
+                                  .run = run_merge};
+    submit_task(graph,
+                &(struct task){.kernel = &merge,
+                               ARGS(interchanges, .first = first, .origin = first, .top = to.rows,
+                                    .cyclic = tiles, .merged = {runs.start, runs.end}),
+                               .step = first,
+                               OPERANDS({pivots, READ}, {from, READ}, {to, READ_WRITE})});
 }

@@ -1,4 +1,4 @@
-/* potrf: the Cholesky factorization of a diagonal tile. */
+/* potrf: the Cholesky factorization of a diagonal tile, with the solve for any rows below it. */
 #include "codelets/codelet.h"
 
 struct potrf {
@@ -21,8 +21,8 @@ void task_potrf(struct graph *graph, struct view a, int64_t offset)
         .run = run};
     submit_task(graph, &(struct task){.kernel = &potrf,
                                       ARGS(potrf, offset),
-                                      .flops = volume(a.rows, a.rows, a.rows) / 3,
-                                      .serial_steps = (double)a.rows,
+                                      .flops = volume(3 * a.rows - 2 * a.cols, a.cols, a.cols) / 3,
+                                      .serial_steps = (double)a.cols,
                                       .step = a.col,
                                       OPERANDS({a, READ_WRITE})});
 }

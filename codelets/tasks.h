@@ -37,7 +37,7 @@ void task_trsm(struct graph *graph, enum side side, enum uplo uplo, enum diag di
 void task_latrs(struct graph *graph, struct guarded_solve solve, struct view a, struct view largest,
                 struct view factors, struct view x);
 
-/* A = L L^H. Info counts from `offset`. The B of a generalized eigenproblem has its own message. */
+/* A = L L^H, or the first columns of that. Info counts from `offset`. */
 void task_potrf(struct graph *graph, struct view a, int64_t offset);
 
 /* B = alpha A B */
@@ -73,10 +73,15 @@ void task_laswp(struct graph *graph, bool backward, struct view pivots, int64_t 
                 int64_t origin, struct view a);
 
 /* Only those between `top`, the pivots' own rows from `first` on, and a cyclic part of the rows
- * further down.
- */
+ * that begin `gap` further down. */
 void task_exchange(struct graph *graph, bool backward, struct view pivots, int64_t first,
-                   struct view top, struct view below);
+                   struct view top, int64_t gap, struct view below);
+
+/* Both are such a top, after different exchanges. `to` takes the rows whose pivots point into those
+ * runs of the column's tiles. */
+void task_merge_exchanges(struct graph *graph, struct view pivots, int64_t first,
+                          struct cyclic_rows tiles, struct span runs, struct view from,
+                          struct view to);
 
 /* Incremental pivoting. The height of `side`, which takes the rest of L, is the inner block size.
  * With `trans` 'T' or 'C' the last two apply their elimination's transpose or adjoint. */

@@ -52,6 +52,25 @@ static void posv_over_shapes_and_tiles(void)
                 check_posv(p, uplo, 'H', cases[c][0], cases[c][1], cases[c][2]);
 }
 
+/* Such a column is factored and solved in one task, which has a kernel of its own on a GPU. */
+static void tiles_that_are_whole_columns(void)
+{
+    enum { N = 1100 };
+    FOR_LETTERS(p, "SD")
+        FOR_LETTERS(uplo, "LU") {
+            const int64_t width = p == 'S' ? 256 : 768, mb = uplo == 'L' ? N : width,
+                          nb = uplo == 'L' ? width : N;
+            const struct array g = random_dominant(p, N), a = converted(p, mirror('L', 'C', g)),
+                               f = copy_of(a), x = random_array(p, N, 2);
+            assert_success(tegula_potrf(NULL, uplo, wrap(f, mb, nb)));
+            unwrap();
+            const struct array l = op(uplo == 'L' ? 'N' : 'C', triangle(uplo, 'N', f));
+            assert_close(converted(p, product(a, x)), product(l, product(op('C', l), x)), N);
+            set(a, 199, 199, -1);
+            assert_status(tegula_potrf(NULL, uplo, wrap(a, mb, nb)), 200);
+        }
+}
+
 static void posv_in_every_memory(void)
 {
     FOR_LETTERS(memory, memories())
@@ -238,6 +257,7 @@ static void waits_for_the_callers_kernel(void)
 
 static const struct test tests[] = {
     EVERYWHERE(posv_over_shapes_and_tiles),
+    ON_EACH_DEVICE(tiles_that_are_whole_columns),
     EVERYWHERE(posv_in_every_memory),
     EVERYWHERE(factors_are_interchangeable_with_lapacks),
     EVERYWHERE(tile_level_with_unequal_tilings),

@@ -53,6 +53,47 @@ static void tiles_pass_between_gpus(void)
     assert_exits(shell("TEGULA_TEST_GPUS=2 scenario uses_two_gpus"), 0);
 }
 
+static bool all_gpus_have_worked(const int64_t before[])
+{
+    for (int g = 0; g < runtime_hardware()->gpus; g++)
+        if (simulated_jobs_on(g) == before[g])
+            return false;
+    return true;
+}
+
+static void count_jobs(int64_t jobs[])
+{
+    for (int g = 0; g < MAX_GPUS; g++)
+        jobs[g] = simulated_jobs_on(g);
+}
+
+/* By the product's own placement. */
+static int divides_the_work(void)
+{
+    enum { N = 320 };
+    const struct array a = random_positive_definite('D', N), b = random_array('D', N, 1);
+    int64_t jobs[MAX_GPUS];
+    REQUIRE(tegula_set("cpus", "0") == 0 && tegula_set("tile", "32") == 0);
+    for (int emulates = 0; emulates < 2; emulates++) {
+        const struct array x = copy_of(b), y = copy_of(b);
+        count_jobs(jobs);
+        REQUIRE(tegula_set("emulation", emulates ? "always" : "off") == 0);
+        REQUIRE(tegula_dposv('L', N, 1, copy_of(a).data, a.ld, x.data, x.ld) == 0 &&
+                tegula_dgesv(N, 1, copy_of(a).data, a.ld, (int[N]){0}, y.data, y.ld) == 0);
+        REQUIRE(solve_residual(a, x, b) < THRESHOLD && solve_residual(a, y, b) < THRESHOLD);
+        REQUIRE(all_gpus_have_worked(jobs) && simulated_peer_copies() > 0);
+    }
+    REQUIRE(runtime_hardware()->gpu->model.peer_link > runtime_hardware()->gpu->model.link);
+    return tegula_finalize();
+}
+
+static void several_gpus_divide_the_work(void)
+{
+    need_our_starpu();
+    for (int gpus = 2; gpus <= 8; gpus *= 2)
+        assert_exits(shell("TEGULA_TEST_GPUS=%d scenario divides_the_work", gpus), 0);
+}
+
 static int is_the_second_rank(void)
 {
     runtime_set_share((struct share){0.5, 1, 2});
@@ -245,6 +286,7 @@ static void the_environment_cannot_lower_the_precision(void)
 static const struct test tests[] = {
     TEST(cuda_loads_only_for_a_gpu),
     GPU_TEST(tiles_pass_between_gpus),
+    GPU_TEST(several_gpus_divide_the_work),
     GPU_TEST(a_rank_leaves_the_first_gpu_alone),
     GPU_TEST(the_current_device_stays),
     GPU_TEST(more_gpus_than_starpu_takes),
@@ -258,6 +300,7 @@ static const struct test tests[] = {
 };
 static const struct scenario scenarios[] = {
     {"uses_two_gpus", uses_two_gpus},
+    {"divides_the_work", divides_the_work},
     {"is_the_second_rank", is_the_second_rank},
     {"keeps_the_device", keeps_the_device},
     {"has_too_many_gpus", has_too_many_gpus},

@@ -30,6 +30,34 @@ static struct demand gemm_on(int device, int64_t tile)
     return d;
 }
 
+static void equal_gpus_own_tiles_on_a_grid(void)
+{
+    struct machine m = modelled(16, 8, 50e12);
+    struct task_position p = {
+        .rows = 800, .cols = 800, .tile_cols = 10, .column = 50, .tile_row = 3};
+    assert_int_equal(owning_gpu(&m, &p), 6);
+    p.triangle = true;
+    assert_int_equal(owning_gpu(&m, &p), 6); /* in the second of two rows */
+    p.tile_row++;
+    assert_int_equal(owning_gpu(&m, &p), 2);
+    struct demand d = gemm_on(1, 2048);
+    d.owner = 2;
+    assert_int_equal(place(&m, &d, IDLE), 2);
+    m.device[3].rate[0] /= 2;
+    assert_int_equal(owning_gpu(&m, &p), HOST);
+}
+
+static void a_fast_link_lets_an_idle_gpu_take_a_task(void)
+{
+    struct machine m = modelled(16, 2, 50e12);
+    struct demand d = gemm_on(1, 2048);
+    const double backlog[MAX_DEVICES] = {0, 2e-3};
+    d.nearby[2] = d.missing[2];
+    assert_int_equal(place(&m, &d, backlog), 1);
+    m.device[2].peer_link = 300e9;
+    assert_int_equal(place(&m, &d, backlog), 2);
+}
+
 static void without_a_gpu(void)
 {
     const struct machine m = modelled(16, 0, 0);
@@ -213,6 +241,8 @@ static void the_queue_stays_sorted(void)
 
 static const struct test tests[] = {
     TEST(without_a_gpu),
+    TEST(equal_gpus_own_tiles_on_a_grid),
+    TEST(a_fast_link_lets_an_idle_gpu_take_a_task),
     TEST(with_a_strong_gpu),
     TEST(with_a_weak_gpu),
     TEST(with_four_gpus),

@@ -210,6 +210,33 @@ static void only_large_products_are_split(void)
         splitting_pays(&h100.device[1], (struct split_shape){FLOAT, false, 1, 8192, 8192, 32}));
 }
 
+static void long_stacks_and_large_sparse_matrices_divide_among_gpus(void)
+{
+    const struct machine one = machine_named(H100), eight = machine_named(EIGHT_H100);
+    struct request stack = {family_of("gesdd"), DOUBLE,         64, 64, 64,
+                            .blocks = true,     .count = 100000};
+    struct request sparse = {NULL, DOUBLE, 100000000, 100000000, 700000000, .blocks = true};
+    assert_int_equal(plan_for(&one, DEFAULTS, &stack).executor, STREAMS);
+    assert_int_equal(plan_for(&eight, DEFAULTS, &stack).executor, STARPU);
+    stack.count = 400;
+    assert_int_equal(plan_for(&eight, DEFAULTS, &stack).executor, STREAMS);
+    assert_int_equal(sparse_plan_for(&one, DEFAULTS, &sparse).executor, STREAMS);
+    assert_int_equal(sparse_plan_for(&eight, DEFAULTS, &sparse).executor, STARPU);
+    sparse.m = sparse.n = sparse.k = 1000000;
+    assert_int_equal(sparse_plan_for(&eight, DEFAULTS, &sparse).executor, STREAMS);
+}
+
+static void ranks_go_in_bands_only_beyond_their_gpus(void)
+{
+    const struct machine h100 = machine_named(H100);
+    struct request r = {family_of("getrf"), DOUBLE, 131072, 131072, .ranks = 4};
+    const struct plan fitting = plan_for(&h100, DEFAULTS, &r);
+    assert_true(fitting.band_bytes == INT64_MAX && fitting.emulation == EMULATE_IF_FASTER);
+    r.m = r.n = 262144;
+    assert_in_range(plan_for(&h100, DEFAULTS, &r).band_bytes, 2 * h100.device[1].capacity,
+                    3 * h100.device[1].capacity);
+}
+
 static void the_lead_over_cusolver_is_the_cards(void)
 {
     static const struct {
@@ -265,6 +292,8 @@ static const struct test tests[] = {
     TEST(a_batchs_members_get_their_kernels),
     TEST(only_large_solves_on_gpus_refine),
     TEST(only_large_products_are_split),
+    TEST(long_stacks_and_large_sparse_matrices_divide_among_gpus),
+    TEST(ranks_go_in_bands_only_beyond_their_gpus),
     TEST(the_lead_over_cusolver_is_the_cards),
     TEST(an_estimate_is_the_plan),
     {0},

@@ -1,5 +1,8 @@
 #include "tiles/distribution.h"
 
+#include "scheduler/cluster/cluster.h"
+#include "scheduler/cluster/route.h"
+
 #include <stdlib.h>
 
 /* A squarer grid sends less, and may waste this much of the total speed for that. */
@@ -90,12 +93,38 @@ static bool repeats(const struct storage *s, int64_t down, int64_t across)
     return true;
 }
 
+static bool is_grid(const struct storage *s, int ranks)
+{
+    struct crossing {
+        int64_t i, j, rows, cols, tiles;
+    } *all = calloc((size_t)ranks, sizeof *all);
+    if (!all)
+        route_give_up();
+    bool holds = all && s->mt > 0;
+    for (int64_t t = 0; holds && t < s->period[0] * s->period[1]; t++) {
+        const int64_t i = t % s->period[0], j = t / s->period[0];
+        const int rank = storage_tile(s, i, j)->owner;
+        struct crossing *own = &all[rank];
+        if (own->tiles++ == 0)
+            own->i = i, own->j = j;
+        own->rows += j == own->j;
+        own->cols += i == own->i;
+        holds =
+            storage_tile(s, i, own->j)->owner == rank && storage_tile(s, own->i, j)->owner == rank;
+    }
+    for (int rank = 0; holds && rank < ranks; rank++)
+        holds = all[rank].tiles == all[rank].rows * all[rank].cols;
+    free(all);
+    return holds;
+}
+
 uint64_t describe_owners(struct storage *s)
 {
     while (!repeats(s, s->period[0], 0))
         s->period[0]++;
     while (!repeats(s, 0, s->period[1]))
         s->period[1]++;
+    s->is_grid = is_grid(s, cluster()->size);
     const int64_t sizes[] = {s->layout.rows, s->layout.cols, s->layout.tiling.mb,
                              s->layout.tiling.nb};
     s->owners = hashed(0, sizes, sizeof sizes);

@@ -32,11 +32,12 @@ static bool exceeds_host(double bytes)
     return bytes > 32.0 * MEBIBYTE && bytes > (double)host_memory_left();
 }
 
-static int check_tile_count(const struct layout *layout, double count)
+static int check_tile_count(const struct layout *layout, double count, double known)
 {
-    const double most = count > FEW_TILES
-                            ? floor((double)host_memory() / BOOKKEEPING_PART / BYTES_PER_HANDLE)
-                            : FEW_TILES;
+    const double most =
+        count > FEW_TILES
+            ? floor((double)host_memory() / BOOKKEEPING_PART / BYTES_PER_HANDLE * (count / known))
+            : FEW_TILES;
     return count <= most ? 0
                          : set_error(TEGULA_ERROR_MEMORY,
                                      "there is no memory for a %" PRId64 " x %" PRId64
@@ -48,6 +49,8 @@ static int check_tile_count(const struct layout *layout, double count)
 
 static void free_storage(struct storage *storage)
 {
+    if (storage->blocks)
+        storage->free_blocks(storage);
     for (const struct datum *tile = storage->tiles;
          tile < storage->tiles + storage->mt * storage->nt; tile++)
         if (tile->owns_home)
@@ -64,9 +67,15 @@ static struct storage *make_grid(const struct layout *layout,
     const int64_t mb = layout->tiling.mb, nb = layout->tiling.nb;
     const int64_t mt = layout->cols ? divide_up(layout->rows, mb) : 0;
     const int64_t nt = layout->rows ? divide_up(layout->cols, nb) : 0;
-    if ((*status = check_tile_count(layout, (double)mt * (double)nt)))
+    /* A rank has a datum for every tile, but StarPU hears only of its own. */
+    const double count = (double)mt * (double)nt,
+                 known = distribution
+                             ? fmin(count, count * (1.0 / cluster()->size +
+                                                    sizeof(struct datum) / BYTES_PER_HANDLE))
+                             : count;
+    if ((*status = check_tile_count(layout, count, known)))
         return NULL;
-    if (exceeds_host((double)mt * (double)nt * BYTES_PER_HANDLE))
+    if (exceeds_host(known * BYTES_PER_HANDLE))
         return no_memory(layout, status);
     struct storage *storage = malloc(sizeof *storage);
     struct datum *tiles = calloc((size_t)max64(1, mt * nt), sizeof *tiles);

@@ -17,6 +17,8 @@ struct storage {
     struct layout layout;
     int64_t mt, nt;
     struct datum *tiles;
+    struct datum **borrowed; /* in their place, the tiles of a local part of another matrix */
+    int64_t skipped[2];      /* rows and columns of tiles, before the first of those */
     void *own_memory;
     size_t own_bytes;
     unsigned gpus;      /* a bit per ordinal whose GPU or managed memory it lies in */
@@ -28,6 +30,11 @@ struct storage {
     unsigned epoch;
     uint64_t owners;
     int64_t period[2]; /* of the owners, in tiles: down and across */
+    bool is_grid;      /* each rank's tiles are where some rows of them cross some columns */
+
+    /* blocks.c's, if the entries belong in small blocks elsewhere. */
+    struct blocks *blocks;
+    void (*free_blocks)(struct storage *);
 
     bool is_one_array;
     bool wraps;           /* the caller's memory */
@@ -82,7 +89,10 @@ static inline struct bytes bytes_spanned(const struct buffer *b)
 
 static inline struct datum *storage_tile(const struct storage *storage, int64_t i, int64_t j)
 {
-    return &storage->tiles[i + j * storage->mt];
+    return storage->borrowed
+               ? storage
+                     ->borrowed[i - storage->skipped[0] + (j - storage->skipped[1]) * storage->mt]
+               : &storage->tiles[i + j * storage->mt];
 }
 
 #endif

@@ -84,6 +84,18 @@ int64_t count_spans(const struct axis *axis)
     return count;
 }
 
+bool has_several_rows(struct view c)
+{
+    const struct grid_of_cuts tiles = rows_of(c).grid[0];
+    return tiles.phase + c.rows > tiles.period;
+}
+
+bool have_same_rows(struct view a, struct view b)
+{
+    return merge(rows_of(a), rows_of(b)).grids == 1 ||
+           !(has_several_rows(a) || has_several_rows(b));
+}
+
 struct span first_half(const struct axis *axis, struct span range)
 {
     const int64_t cut =

@@ -79,6 +79,12 @@ static inline struct view cols_at(struct view a, struct span j)
     return at(a, span(0, a.rows), j);
 }
 
+/* From the diagonal entry k on. */
+static inline struct view trailing(struct view a, int64_t k)
+{
+    return at(a, span(k, a.rows), span(k, a.cols));
+}
+
 static inline struct view cyclic_part(struct view a, struct cyclic_rows cyclic)
 {
     a.cyclic = cyclic;
@@ -108,6 +114,10 @@ struct span span_before(const struct axis *axis, int64_t end, int64_t bound);
 struct span take_span(const struct axis *axis, bool last, struct span *range);
 
 int64_t count_spans(const struct axis *axis);
+
+/* Of tiles. */
+bool has_several_rows(struct view a);
+bool have_same_rows(struct view a, struct view b);
 
 /* The first of the spans in a range, up to a cut near its middle; all of it, if it has no cut. */
 struct span first_half(const struct axis *axis, struct span range);

@@ -389,6 +389,7 @@ const struct adapter *cuda_adapter(struct worker *worker)
         .trti2 = trti2,
         .trti2_order = 16,
         .potrf = cuda_potrf,
+        .potrf_panel = cuda_potrf_panel,
         .getrf = cuda_getrf,
         .signed_lu = cuda_signed_lu,
         .geqrt = cuda_geqrt,

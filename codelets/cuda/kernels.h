@@ -83,7 +83,7 @@ int launch_lu_cluster(void *stream, const struct lu_panel *panel, int64_t first,
 
 /* Factors the lower triangle at the top of a real block, and solves for the rows below it. If there
  * are any, its columns are a multiple of 64. `counters` are zero before and after. */
-enum { CHOLESKY_ROWS = 8192, COUNTER_BYTES = 1024 }; /* at most; at least */
+enum { CHOLESKY_ROWS = 1 << 17, COUNTER_BYTES = 9 << 10 }; /* at most; at least */
 int launch_cholesky(void *stream, struct block a, void *counters);
 
 /* The same for a square block of any precision, and slowly. */

@@ -6,6 +6,7 @@
 #include "codelets/cuda/split.h"
 
 OPERATION(potrf) cuda_potrf;
+OPERATION(potrf_panel) cuda_potrf_panel;
 OPERATION(getrf) cuda_getrf;
 OPERATION(signed_lu) cuda_signed_lu;
 OPERATION(geqrt) cuda_geqrt;

@@ -51,7 +51,8 @@ static void factor_in_panels(const struct device *dev, struct block a)
 
 static void potrf_own(const struct device *dev, struct block a)
 {
-    const int64_t n = a.rows, base = is_complex(a.precision) ? POTF2_ORDER : CHOLESKY_ROWS,
+    enum { LARGEST_IN_PANELS = 8192 };
+    const int64_t n = a.rows, base = is_complex(a.precision) ? POTF2_ORDER : LARGEST_IN_PANELS,
                   half = round_up(n / 2, base);
     if (dev->worker->status)
         return;
@@ -68,6 +69,33 @@ static void potrf_own(const struct device *dev, struct block a)
     } else {
         factor_in_panels(dev, a);
     }
+}
+
+enum { FUSED_COLUMNS = 256 };
+
+static void factor_tall(const struct device *dev, struct block a)
+{
+    const int64_t half = round_up(a.cols / 2, FUSED_COLUMNS), rest = a.cols - half;
+    if (a.cols == FUSED_COLUMNS) {
+        LAUNCH(dev, "potrf", cholesky, a, counters_of(dev));
+        return;
+    }
+    const struct block beside = part(a, half, 0, rest, half),
+                       right = part(a, half, half, a.rows - half, rest);
+    factor_tall(dev, col_part(a, 0, half));
+    blas_rank_k(dev, true, LOWER, -1, beside, 1, row_part(right, 0, rest));
+    blas_gemm(dev, -1, part(a, a.cols, 0, a.rows - a.cols, half), adjoined(beside), 1,
+              row_part(right, rest, right.rows));
+    factor_tall(dev, right);
+}
+
+bool cuda_potrf_panel(const struct device *dev, struct block a)
+{
+    if (is_complex(a.precision) || a.cols % FUSED_COLUMNS != 0 || a.rows > CHOLESKY_ROWS ||
+        !counters_of(dev))
+        return false;
+    factor_tall(dev, a);
+    return true;
 }
 
 /* Our kernel for real numbers has a shorter critical path than cuSOLVER's. */

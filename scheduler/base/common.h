@@ -20,6 +20,7 @@
 enum { MAX_GPUS = 8, MAX_CPUS = 256, MAX_WORKERS = 512 };
 
 enum access { READ = 1, WRITE = 2, READ_WRITE = READ | WRITE };
+enum uplo { LOWER = 'L', UPPER = 'U', GENERAL = 'G' };
 
 /* The first four index the adapters' tables. INTEGER has 32 bits, as pivots do. */
 enum precision { FLOAT, DOUBLE, COMPLEX_FLOAT, COMPLEX_DOUBLE, INTEGER, INTEGER64 };

@@ -5,13 +5,15 @@
 #include "scheduler/cluster/received.h"
 #include "scheduler/data/handle.h"
 #include "scheduler/machine/host.h"
-#include "scheduler/runtime/executor.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* A tile that is written elsewhere travels twice, and holds up its next task. */
 enum { WEIGHT_OF_WRITING = 3 };
+
+/* A rank that has a tile passes it on to so many others. */
+enum { BRANCHES = 3 };
 
 /* What this rank knows of a tile's copies: as its owner, who has one; otherwise, its own. */
 struct copies {
@@ -25,7 +27,9 @@ static LIST_HEAD(, copies) copied;
 static struct peer {
     int64_t sent, received; /* counts of messages */
     int64_t bytes;          /* in the task at hand */
+    bool is_addressed;
 } * peers;
+static int *addressed, addressed_count;
 static unsigned peers_epoch;
 
 /* StarPU-MPI mistakes a synchronous send for one in the other direction that has the same tag. */
@@ -63,9 +67,73 @@ static void *needed(void *memory)
     return memory;
 }
 
-static void insert(const struct context *context, const struct job *job)
+static void meet_peers(void)
 {
-    if (!starpu_executor.submit(context, job))
+    if (peers_epoch == cluster_epoch())
+        return;
+    free(peers);
+    free(addressed);
+    peers = needed(calloc((size_t)cluster()->size, sizeof *peers));
+    addressed = needed(calloc((size_t)cluster()->size, sizeof *addressed));
+    peers_epoch = cluster_epoch();
+}
+
+void route_address(int rank)
+{
+    meet_peers();
+    if (!peers[rank].is_addressed)
+        addressed[addressed_count++] = rank;
+    peers[rank].is_addressed = true;
+}
+
+void route_clear_addresses(void)
+{
+    while (addressed_count > 0)
+        peers[addressed[--addressed_count]].is_addressed = false;
+}
+
+/* Of the addressed ranks, below a root that is not counted among them. Each tile turns their order,
+ * so that all take part in passing tiles on. */
+struct tree {
+    int root, left_out, size, turn;
+};
+
+static struct tree tree_for(const struct datum *datum, int root)
+{
+    struct tree t = {root, 0, addressed_count - peers[root].is_addressed, 0};
+    while (t.left_out < addressed_count && addressed[t.left_out] != root)
+        t.left_out++;
+    t.turn = t.size > 0
+                 ? (int)(hashed(0, (int[]){datum->home.i, datum->home.j}, 2 * sizeof(int)) >> 32 &
+                         INT32_MAX) %
+                       t.size
+                 : 0;
+    return t;
+}
+
+/* The root has place 0. */
+static int rank_in(struct tree t, int place)
+{
+    const int index = place > 0 ? (place - 1 + t.turn) % t.size : 0;
+    return place > 0 ? addressed[index + (index >= t.left_out)] : t.root;
+}
+
+/* On a rank of the tree, which has `here` for the tile. */
+static void pass_down(const struct context *context, struct tree t, struct datum *here)
+{
+    int place = 0;
+    while (rank_in(t, place) != cluster()->rank)
+        place++;
+    if (place > 0)
+        receive(context, here, rank_in(t, (place - 1) / BRANCHES));
+    for (int next = BRANCHES * place + 1; next <= BRANCHES * (place + 1) && next <= t.size; next++)
+        send(context, here, rank_in(t, next));
+}
+
+static void insert(const struct executor *executor, const struct context *context,
+                   const struct job *job)
+{
+    if (!executor->submit(context, job))
         route_give_up();
 }
 
@@ -145,13 +213,14 @@ static void publish(const struct context *context, struct datum *datum, int runn
 {
     const int me = cluster()->rank;
     struct copies *copies = datum->copies;
-    if (me == runner && datum->owner == EVERY_RANK) {
+    if (datum->owner == EVERY_RANK) {
         for (int rank = 0; rank < cluster()->size; rank++)
-            if (rank != me)
-                send(context, datum, rank);
+            route_address(rank);
+        pass_down(context, tree_for(datum, runner), datum);
+        route_clear_addresses();
     } else if (me == runner && datum->owner != me) {
         send(context, copies->received, datum->owner);
-    } else if (me != runner && (datum->owner == me || datum->owner == EVERY_RANK)) {
+    } else if (me != runner && datum->owner == me) {
         receive(context, datum, runner);
     }
     if (copies && datum->owner == me) {
@@ -163,16 +232,12 @@ static void publish(const struct context *context, struct datum *datum, int runn
     }
 }
 
-int route(const struct context *context, const struct job *job)
+int route(const struct executor *executor, const struct context *context, const struct job *job)
 {
-    if (peers_epoch != cluster_epoch()) {
-        free(peers);
-        peers = needed(calloc((size_t)cluster()->size, sizeof *peers));
-        peers_epoch = cluster_epoch();
-    }
+    meet_peers();
     const int runner = job->rank ? *job->rank : elect(job);
     if (runner == EVERY_RANK) {
-        insert(context, job);
+        insert(executor, context, job);
         return runner;
     }
     struct job here = *job;
@@ -185,12 +250,49 @@ int route(const struct context *context, const struct job *job)
     }
     here.uses = uses;
     if (uses)
-        insert(context, &here);
+        insert(executor, context, &here);
     free(uses);
     for (int u = 0; u < job->use_count; u++)
         if (job->uses[u].access & WRITE)
             publish(context, job->uses[u].datum, runner);
     return runner;
+}
+
+/* Those on the way cannot know who has a copy already, so all get a new one. */
+void route_spread(const struct context *context, struct datum *datum)
+{
+    const int me = cluster()->rank;
+    if (datum->owner == UNCLAIMED && addressed_count > 0)
+        route_claim(context, datum, addressed[0]);
+    if (datum->owner < 0 || (me != datum->owner && !peers[me].is_addressed))
+        return;
+    if (me != datum->owner)
+        route_forget(context, datum);
+    struct copies *copies = copies_of(datum);
+    for (int k = 0; k < addressed_count && me == datum->owner; k++)
+        copies->held_by[addressed[k]] = true;
+    if (me != datum->owner)
+        copies->received = needed(received_create(context, datum));
+    pass_down(context, tree_for(datum, datum->owner), route_copy_here(datum));
+}
+
+struct datum *route_copy_here(struct datum *datum)
+{
+    return datum->owner == cluster()->rank || datum->owner == EVERY_RANK ? datum
+                                                                         : datum->copies->received;
+}
+
+void route_forget_between(const struct context *context, const struct datum tiles[], int64_t count,
+                          const struct datum *first, const struct datum *last)
+{
+    for (struct copies *copies = LIST_FIRST(&copied), *next = NULL; copies; copies = next) {
+        const struct buffer *tile = &copies->original->home;
+        next = LIST_NEXT(copies, link);
+        if ((uintptr_t)copies->original - (uintptr_t)tiles < (size_t)count * sizeof *tiles &&
+            tile->i >= first->home.i && tile->i <= last->home.i && tile->j >= first->home.j &&
+            tile->j <= last->home.j)
+            route_forget(context, copies->original);
+    }
 }
 
 void route_forget(const struct context *context, struct datum *datum)

@@ -50,13 +50,18 @@ struct hinted hints_begin(struct graph *graph, struct hints hints)
                        before.stays_native || hints.stays_native,
                        before.at_output || hints.at_output,
                        before.stays_on_gpu || (hints.stays_on_gpu && graph->plan->on_gpus),
+                       .is_local = before.is_local || hints.is_local,
                        .position = before.position ? before.position : hints.position,
                        .blame = before.blame.failure ? before.blame : hints.blame};
-    return (struct hinted){graph, before, hints.are_awaited ? graph->bytes_of_planes : -1};
+    const bool was_distributed = graph->distributed;
+    graph->distributed = was_distributed && !hints.is_local;
+    return (struct hinted){graph, before, was_distributed,
+                           hints.are_awaited ? graph->bytes_of_planes : -1};
 }
 
 void hints_end(const struct hinted *hinted)
 {
+    hinted->graph->distributed = hinted->was_distributed;
     hinted->graph->hints = hinted->before;
     if (hinted->bytes_of_planes >= 0)
         hinted->graph->bytes_of_planes = hinted->bytes_of_planes;
@@ -74,7 +79,7 @@ void graph_close(struct graph *graph)
 
 void submit(struct graph *graph, const struct job *job)
 {
-    if (graph->distributed)
+    if (graph->distributed || graph->hints.is_local)
         graph->context.cancel_flag = NULL;
     if (!is_abandoned(graph) && is_cancelled(&graph->context))
         graph_abandon(graph, cancellation());
@@ -86,7 +91,7 @@ void submit(struct graph *graph, const struct job *job)
     context.stays_on_gpu |= graph->hints.stays_on_gpu;
     context.blame = graph->hints.blame;
     if (graph->distributed) {
-        const int rank = route(&context, job);
+        const int rank = route(graph->executor, &context, job);
         outcome_expect(context.collector, rank == EVERY_RANK ? 0 : rank);
     } else if (!graph->executor->submit(&context, job)) {
         graph_out_of_memory(graph);
@@ -101,19 +106,22 @@ void end_step(struct graph *graph)
 
 bool is_resident(const struct graph *graph, const struct task_position *position)
 {
-    return !graph->distributed &&
-           (graph->plan->executor != STARPU || stays_in_place(&graph->plan->machine, position));
+    return !graph->distributed && (graph->plan->executor != STARPU || graph->hints.is_local ||
+                                   stays_in_place(&graph->plan->machine, position));
 }
 
 void graph_deal(struct graph *graph, struct datum *datum, int64_t turn)
 {
-    if (graph->distributed)
+    if (graph->distributed && datum->owner == UNCLAIMED)
         route_claim(&graph->context, datum, (int)(turn % cluster()->size));
 }
 
 void graph_abandon(struct graph *graph, int status)
 {
-    graph->seq->abandoned = true;
+    if (graph->hints.is_local)
+        graph->has_lost_local_tasks = true;
+    else
+        graph->seq->abandoned = true;
     context_fail(&graph->context, status);
 }
 

@@ -14,6 +14,7 @@ struct hints {
     bool at_output; /* they run on their output's rank, since each rank gets their inputs anyway */
     bool stays_on_gpu; /* if the plan works there, however light they are */
     bool are_awaited;  /* by all that follows, which can so have the room of their planes */
+    bool is_local;     /* only this rank submits them, on tiles that it has; see tiles/share.h */
     const struct task_position *position; /* of a larger task that they are parts of */
     struct blame blame;
 };
@@ -23,7 +24,8 @@ struct graph {
     struct context context;
     const struct plan *plan;
     const struct executor *executor;
-    bool distributed; /* all ranks are submitting it */
+    bool distributed;          /* all ranks are submitting it */
+    bool has_lost_local_tasks; /* for want of memory, which the others hear of at the end */
     struct hints hints;
     struct resource *resources; /* those of the open scopes, the latest first */
     int64_t bytes_of_planes;    /* that its emulated products may hold at once */
@@ -38,6 +40,7 @@ struct graph {
 struct hinted {
     struct graph *graph;
     struct hints before;
+    bool was_distributed;
     int64_t bytes_of_planes; /* or -1 if they are not given back */
 };
 
@@ -69,7 +72,8 @@ void end_step(struct graph *graph);
 /* Whether the matrix that a task writes stays where it is computed on, for the whole call. */
 bool is_resident(const struct graph *graph, const struct task_position *position);
 
-/* Gives a new tile of workspace to the rank whose turn it is, if the graph is distributed. */
+/* Gives an unclaimed tile of workspace to the rank whose turn it is, if the graph is distributed.
+ */
 void graph_deal(struct graph *graph, struct datum *datum, int64_t turn);
 
 /* Fails the call with this thread's last error. Nothing more is submitted to the sequence. */
@@ -86,7 +90,7 @@ void graph_out_of_memory(struct graph *graph);
 
 static inline bool is_abandoned(const struct graph *graph)
 {
-    return graph->seq->abandoned;
+    return graph->seq->abandoned || (graph->hints.is_local && graph->has_lost_local_tasks);
 }
 
 /* ---- Scopes. The whole call is one, and they nest. */

@@ -24,14 +24,14 @@ struct lead {
 struct fit {
     double share_of_peak;          /* that products and copies reach */
     double overhead, step_latency; /* as in a device_model */
-    double link;
+    double link, nvlink;
 
     /* Seconds beyond which StarPU beats the streams. Longer work gains from a deeper look-ahead and
      * from the other devices, and longer copies from an order that follows the tiles' arrival. */
     double longest_work, longest_copy;
 
     /* The sides of tiles, named after the shapes of model/request.h. */
-    struct ladder square, large, tall, very_tall;
+    struct ladder square, large, tall_lu, tall_qr, very_tall;
     int64_t deep_order; /* from which products take tiles of twice the side */
     struct ladder streamed_cholesky, streamed_tall;
     int64_t cholesky_in_one_tile, emulated_cholesky, streamed_spectral;

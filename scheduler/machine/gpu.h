@@ -28,6 +28,9 @@ uint64_t gpu_fingerprint(void);
 /* Describes a GPU and makes sure that it works. Returns NULL, or why it cannot be used. */
 const char *gpu_probe(int ordinal, struct gpu *gpu);
 
+/* Bytes/s between two GPUs, or 0 if neither can reach the other's memory. */
+double gpu_peer_link(const struct gpu *gpu, int peer);
+
 /* Whether cores may touch managed memory while kernels run. */
 bool gpu_shares_managed_memory(int ordinal);
 
@@ -44,6 +47,9 @@ const char *gpu_synchronize(void);
 
 bool gpu_memory_open(int ordinal);
 void gpu_memory_close(int ordinal);
+
+/* Lets copies between the pool and a peer bypass the host. */
+void gpu_memory_open_to(int ordinal, int peer);
 
 /* Reports a lasting fault if the device has been reset since the pool was opened. */
 void gpu_memory_check(int ordinal);

@@ -6,6 +6,7 @@
 #include "scheduler/machine/host.h"
 #include "scheduler/machine/thread_limit.h"
 
+#include <math.h>
 #include <starpu_config.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -61,11 +62,24 @@ static void probe_gpus(struct hardware *h, struct share share)
         gpu_describe_libraries(strchr(h->report, '\0'), sizeof h->report - strlen(h->report));
 }
 
+/* A GPU goes by its slowest link. */
+static void probe_links(struct hardware *h)
+{
+    for (struct gpu *gpu = h->gpu; gpu < h->gpu + h->gpus && h->gpus > 1; gpu++) {
+        gpu->model.peer_link = INFINITY;
+        for (const struct gpu *peer = h->gpu; peer < h->gpu + h->gpus; peer++)
+            if (peer != gpu)
+                gpu->model.peer_link =
+                    fmin(gpu->model.peer_link, gpu_peer_link(gpu, peer->ordinal));
+    }
+}
+
 void hardware_probe(struct hardware *hardware, struct share share)
 {
     *hardware = (struct hardware){0};
     host_share_cpus(share.cpus);
     probe_gpus(hardware, share);
+    probe_links(hardware);
     const int available = host_cpus();
     /* The thread that drives a GPU keeps one core busy. */
     hardware->cpus = (int)(setting(SETTING_CPUS) == AUTOMATIC

@@ -27,6 +27,7 @@ void gpu_describe_libraries(char *text, size_t size)
 
 ANSWER(uint64_t, gpu_fingerprint, 0, void)
 ANSWER(const char *, gpu_probe, WHY, int ordinal, struct gpu *gpu)
+ANSWER(double, gpu_peer_link, 0, const struct gpu *gpu, int peer)
 ANSWER(bool, gpu_shares_managed_memory, true, int ordinal)
 ANSWER(void *, gpu_context, NULL, void)
 void gpu_restore(void *context) {}
@@ -35,6 +36,7 @@ ANSWER(const char *, gpu_synchronize, WHY, void)
 ANSWER(bool, gpu_stream_is_captured, false, void *stream)
 ANSWER(bool, gpu_memory_open, false, int ordinal)
 void gpu_memory_close(int ordinal) {}
+void gpu_memory_open_to(int ordinal, int peer) {}
 void gpu_memory_check(int ordinal) {}
 ANSWER(int64_t, gpu_memory_budget, 0, int ordinal, int64_t cap)
 ANSWER(int64_t, gpu_memory_capacity, 0, int ordinal)

@@ -24,6 +24,7 @@ struct device_model {
     int ordinal, capability; /* a GPU's number in CUDA, and its architecture, such as 90 */
     int64_t limit;           /* bytes of a GPU that the settings and the other ranks leave us */
     int64_t held;            /* of its capacity, by StarPU's tiles */
+    double peer_link;        /* bytes/s from the other GPUs; 0 if that goes through the host */
 };
 
 struct machine {

@@ -56,3 +56,25 @@ struct priority order_of(const struct machine *machine, const struct task_positi
     return (struct priority){
         .band = band, .step = band == 0 && p->step <= p->column ? 0 : p->step, .depth = p->column};
 }
+
+/* Equal GPUs form a grid. It is one row unless the tiles are a triangle's, because pivoting and
+ * reflectors take whole columns. A single column is divided by its rows. */
+int owning_gpu(const struct machine *machine, const struct task_position *p)
+{
+    const double ALIKE = 1.2;
+    int gpus[MAX_GPUS], count = 0, rows = 1;
+    FOR_GPUS(d, machine)
+        gpus[count++] = d;
+    for (int g = 1; g < count; g++) {
+        const double ratio = machine->device[gpus[g]].rate[0] / machine->device[gpus[0]].rate[0];
+        if (ratio > ALIKE || ratio < 1 / ALIKE)
+            return HOST;
+        rows = p->triangle && count % g == 0 && g * g <= count ? g : rows;
+    }
+    if (count < 2 || p->on_gpu)
+        return HOST;
+    if (p->cols <= p->tile_cols)
+        return gpus[p->tile_row % count];
+    const int cols = count / rows;
+    return gpus[p->tile_row % rows * cols + p->column / max64(1, p->tile_cols) % cols];
+}

@@ -36,6 +36,9 @@ bool stays_in_place(const struct machine *machine, const struct task_position *p
 /* Leaves the call and the serial number to the caller. */
 struct priority order_of(const struct machine *machine, const struct task_position *position);
 
+/* The GPU that keeps the tile which the task writes; or HOST, if any may take it. */
+int owning_gpu(const struct machine *machine, const struct task_position *position);
+
 /* Whether the task writes the algorithm's current panel or the next. */
 static inline bool is_on_critical_path(const struct task_position *position)
 {

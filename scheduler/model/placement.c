@@ -26,7 +26,10 @@ double run_time(const struct machine *machine, const struct demand *demand, int 
 
 static double transfer_time(const struct machine *machine, const struct demand *demand, int device)
 {
-    return (double)demand->missing[device] / machine->device[device].link;
+    const struct device_model *d = &machine->device[device];
+    const double nearby = d->peer_link > 0 ? (double)demand->nearby[device] : 0;
+    return ((double)demand->missing[device] - nearby) / d->link +
+           (nearby > 0 ? nearby / d->peer_link : 0);
 }
 
 bool can_run(const struct machine *machine, const struct demand *demand, int device)
@@ -51,8 +54,9 @@ static double time_there(const struct machine *machine, const struct demand *dem
            transfer_time(machine, demand, device) / USES_PER_TRANSFER;
 }
 
-/* GPUs compete by finishing time. The best of them meets a core on speed alone: a backlog is no
- * reason to hand a slow worker a task that may be urgent, and idle cores steal what is not. */
+/* Without an owner, GPUs compete by finishing time. The best of them meets a core on speed alone: a
+ * backlog is no reason to hand a slow worker a task that may be urgent, and idle cores steal what
+ * is not. */
 int place(const struct machine *machine, const struct demand *demand, const double backlog[])
 {
     int best = HOST;
@@ -65,6 +69,8 @@ int place(const struct machine *machine, const struct demand *demand, const doub
             earliest = finish;
         }
     }
+    if (demand->owner != HOST && can_run(machine, demand, demand->owner))
+        best = demand->owner;
     const bool core_is_faster =
         !avoids_cores(demand) && can_run(machine, demand, HOST) &&
         time_there(machine, demand, HOST) < time_there(machine, demand, best);

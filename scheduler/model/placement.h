@@ -26,6 +26,8 @@ struct demand {
     int64_t footprint;            /* bytes of its tiles */
     int64_t at_home[MAX_DEVICES]; /* of those, what lies in each GPU's memory for good */
     int64_t missing[MAX_DEVICES]; /* and what must first be sent to each device */
+    int64_t nearby[MAX_DEVICES];  /* of that, what another GPU has */
+    int owner;                    /* the GPU that its output belongs to, or HOST for none */
 };
 
 static inline int64_t room_needed(const struct demand *demand, int device)

@@ -96,12 +96,22 @@ static void guide_algorithms(struct plan *plan, const struct request *r)
     plan->most_domains = plan->on_gpus ? 1 : plan->parallel_tasks;
 }
 
-/* Planes are twice the size of their tiles, so ranks do not send them. */
+/* One process leaves that to the order of its tasks, which are all submitted. Ranks cannot, since
+ * they keep what they have received until its last task. */
+static void choose_bands(struct plan *plan, const struct request *r, struct cost cost)
+{
+    const double FULL = 0.9, BAND = 0.6;
+    const double room =
+                     (double)least_capacity(&plan->machine) * count_gpus(&plan->machine) * r->ranks,
+                 bytes = (double)r->copied / (cost.tiles == CHOLESKY ? 2 : 1);
+    plan->band_bytes =
+        r->ranks && plan->on_gpus && bytes > FULL * room ? (int64_t)(BAND * room) : INT64_MAX;
+}
+
 static void choose_emulation(struct plan *plan, const struct request *r, struct cost cost)
 {
     plan->splitting = plan->settings.emulation;
-    plan->emulation =
-        r->ranks || is_single(r->precision) ? EMULATE_NEVER : plan->settings.emulation;
+    plan->emulation = is_single(r->precision) ? EMULATE_NEVER : plan->settings.emulation;
     if (plan->emulation != EMULATE_IF_FASTER || !plan->on_gpus || cost.tiles <= ONE_PASS ||
         cost.tiles == SPECTRAL || cost.tiles == RUNS)
         return;
@@ -109,7 +119,9 @@ static void choose_emulation(struct plan *plan, const struct request *r, struct 
                                         .tile = min64(cost.rows, plan->tiles.mb) *
                                                 min64(cost.cols, plan->tiles.nb)};
     plan->emulation_depth =
-        has_room_for_planes(plan, 2 * r->copied) ? paying_depth(&plan->machine, first) : 0;
+        has_room_for_planes(plan, 0, min64(2 * r->copied, plan->band_bytes) / max64(1, r->ranks))
+            ? paying_depth(&plan->machine, first)
+            : 0;
 }
 
 /* Copies overlap the work, but for those before the first task and after the last. */
@@ -169,6 +181,7 @@ struct plan plan_for(const struct machine *machine, struct settings settings,
     plan.gpu_bytes = plan.workspace + r.copied;
     choose_executor(&plan, &r);
     guide_algorithms(&plan, &r);
+    choose_bands(&plan, &r, cost);
     choose_emulation(&plan, &r, cost);
     estimate_time(&plan, &r, cost);
     choose_refinement(&plan, &r);
@@ -196,9 +209,10 @@ int64_t depth_for_emulation(const struct plan *plan, struct product_shape shape)
     return plan->on_gpus ? paying_depth(&plan->machine, as_run(plan, shape)) : 0;
 }
 
-bool has_room_for_planes(const struct plan *plan, int64_t bytes)
+bool has_room_for_planes(const struct plan *plan, int64_t planes, int64_t tiles)
 {
-    return bytes <= least_capacity(&plan->machine) / 10 * 9;
+    return planes + tiles / max64(1, count_gpus(&plan->machine)) <=
+           least_capacity(&plan->machine) / 10 * 9;
 }
 
 bool leads_cusolver(const struct plan *plan, const char *routine, const struct request *r,

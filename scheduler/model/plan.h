@@ -41,6 +41,7 @@ struct plan {
     int64_t joined_update[2]; /* that up to which an update is quicker as one task, in double and in
                                  single precision */
     int64_t inverse_by_solving; /* that up to which the identity is solved for, with more flops */
+    int64_t band_bytes;         /* of the columns that all ranks together factor at a time */
     int most_domains;           /* that a panel of QR is cut into */
 };
 
@@ -64,8 +65,8 @@ bool gains_by_emulation(const struct plan *plan, struct product_shape shape);
 bool gains_much_by_emulation(const struct plan *plan, struct product_shape shape);
 int64_t depth_for_emulation(const struct plan *plan, struct product_shape shape);
 
-/* Whether each GPU can hold so many bytes of tiles and planes. */
-bool has_room_for_planes(const struct plan *plan, int64_t bytes);
+/* Whether each GPU can hold so many bytes of planes, beside its share of the tiles. */
+bool has_room_for_planes(const struct plan *plan, int64_t planes, int64_t tiles);
 
 /* Whether the routine that was planned beats NVIDIA's, on one matrix or on a stack of them. */
 bool leads_cusolver(const struct plan *plan, const char *routine, const struct request *request,

@@ -94,7 +94,10 @@ static int64_t side_on_gpus(const struct problem *p)
 {
     const struct fit *fit = fit_of(p->machine);
     if (p->is_tall)
-        return climb(p->cost.rows > 2 * p->cost.cols ? &fit->very_tall : &fit->tall, p->shorter);
+        return climb(p->cost.rows > 2 * p->cost.cols ? &fit->very_tall
+                     : p->cost.tiles == TALL_QR      ? &fit->tall_qr
+                                                     : &fit->tall_lu,
+                     p->shorter);
     if (p->cost.tiles == ONE_PASS && p->on_gpu && p->longer < WHOLE)
         return p->longer;
     if (p->cost.tiles == LARGE || p->cost.tiles == ONE_PASS)
@@ -230,12 +233,16 @@ static struct tiling runs_of_batch(const struct problem *p)
          20 * gpu->overhead + 3 * bytes * count / gpu->link +
                  p->cost.flops / (SHARE_OF_GPU * gpu->rate[is_single(p->request->precision)]) <
              on_cores);
+    const bool divides = takes_gpu && !p->on_gpu && count_gpus(m) > 1 && count > FILLING_MEMBERS &&
+                         bytes * count / gpu->link > fit_of(m)->longest_copy;
     const double run =
         p->on_gpu   ? count
         : takes_gpu ? fmin(fmax(RUN_BYTES / bytes, FILLING_MEMBERS), (double)tile_room(m) / bytes)
                     : fmax(cores, count * LONGEST_RUN / on_cores);
     return (struct tiling){1, (int64_t)fmax(1, fmin(fmin(run, count), WHOLE)),
-                           p->on_gpu || takes_gpu ? STREAMS : INLINE};
+                           divides                  ? STARPU
+                           : p->on_gpu || takes_gpu ? STREAMS
+                                                    : INLINE};
 }
 
 /* Work on host memory that is bound by its speed is not worth a copy to a GPU. */
@@ -319,6 +326,7 @@ struct sparse_plan sparse_plan_for(const struct machine *machine, struct setting
 {
     enum { MOST_FORCED_BLOCKS = 64 }; /* links grow with the square of their number */
     enum { USUAL_VECTORS = 12 };      /* that the solvers need beside the matrix */
+    const double LONG_PRODUCT = 2e-3; /* seconds, beside which StarPU's tasks cost little */
     const int64_t work = r->m + r->k, size = entry_size(r->precision);
     const int fewest = (int)divide_up(max64(1, max64(work, r->n / max64(1, r->ranks))), MOST_WORK);
     if (settings.tile != AUTOMATIC)
@@ -330,7 +338,9 @@ struct sparse_plan sparse_plan_for(const struct machine *machine, struct setting
     const struct machine usable = machine_for(machine, r);
     const int gpu = roomy_gpu(&usable, 1.25 * (double)(work * (size + 4)) +
                                            USUAL_VECTORS * (double)(max64(r->m, r->n) * size));
-    if (gpu != HOST && !r->ranks)
+    const bool divides = count_gpus(&usable) > 1 && gpu != HOST &&
+                         (double)(work * (size + 4)) / usable.device[gpu].bandwidth > LONG_PRODUCT;
+    if (gpu != HOST && !r->ranks && !divides)
         return (struct sparse_plan){fewest, STREAMS, usable.device[gpu].ordinal};
     const int workers = count_gpus(&usable) + (gpu == HOST ? usable.device[HOST].workers : 0);
     return (struct sparse_plan){(int)max64(fewest, min64(work / LEAST_WORK, workers)), STARPU, -1};

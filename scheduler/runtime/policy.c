@@ -88,10 +88,31 @@ static int64_t missing_bytes(struct starpu_task *task, int device)
     return bytes;
 }
 
+/* Of the tiles that a task lacks there, those that another GPU has. */
+static int64_t nearby_bytes(struct starpu_task *task, int device)
+{
+    int64_t bytes = 0;
+    for (int b = 0; b < task->nbuffers && machine.device[device].peer_link > 0; b++) {
+        starpu_data_handle_t handle = STARPU_TASK_GET_HANDLE(task, b);
+        unsigned holders = 0;
+        for (int d = 1, valid = 0; d < machine.devices; holders |= (unsigned)!!valid << d++)
+            starpu_data_query_status(handle, (int)memory_node_of_device(d), NULL, &valid, NULL);
+        if (holders && !(holders >> device & 1) && STARPU_TASK_GET_MODE(task, b) & STARPU_R)
+            bytes += (int64_t)starpu_data_get_size(handle);
+    }
+    return bytes;
+}
+
+static void find_inputs(struct queued_job *job, int device)
+{
+    job->demand.missing[device] = missing_bytes(job->task, device);
+    job->demand.nearby[device] = nearby_bytes(job->task, device);
+}
+
 static void choose_queue(struct queued_job *job)
 {
     for (int d = 0; d < machine.devices && machine.devices > 1; d++)
-        job->demand.missing[d] = missing_bytes(job->task, d);
+        find_inputs(job, d);
     job->device = place(&machine, &job->demand, backlog);
     job->run_time = run_time(&machine, &job->demand, job->device);
 }
@@ -100,7 +121,7 @@ static bool may_steal(struct queued_job *job, int thief)
 {
     if (job->prefetched || job->device == thief)
         return false;
-    job->demand.missing[thief] = missing_bytes(job->task, thief);
+    find_inputs(job, thief);
     return should_steal(&machine, &job->demand, backlog, job->device, thief);
 }
 

@@ -150,13 +150,15 @@ static void close_outcome(struct outcome *outcome)
 
 static struct demand demand_of(const struct context *context, const struct job *job)
 {
-    struct demand demand = {.class = job->type->class,
-                            .single = job->single,
-                            .stays_on_gpu = context->stays_on_gpu,
-                            .barred = context->barred,
-                            .flops = job->flops,
-                            .serial_steps = job->serial_steps,
-                            .touched = job->touched};
+    struct demand demand = {
+        .class = job->type->class,
+        .single = job->single,
+        .stays_on_gpu = context->stays_on_gpu,
+        .barred = context->barred,
+        .flops = job->flops,
+        .serial_steps = job->serial_steps,
+        .touched = job->touched,
+        .owner = job->position.distributed ? HOST : owning_gpu(context->machine, &job->position)};
     for (int u = 0; u < job->use_count; u++) {
         const struct buffer *home = &job->uses[u].datum->home;
         demand.footprint += compact_bytes(home);

@@ -106,6 +106,10 @@ static bool open_gpus(const struct hardware *hardware)
     }
     for (int g = 0; g < hardware->gpus; g++)
         opened = opened && gpu_memory_open(hardware->gpu[g].ordinal);
+    for (int g = 0; g < hardware->gpus && opened; g++)
+        for (int peer = 0; peer < hardware->gpus && hardware->gpu[g].model.peer_link > 0; peer++)
+            if (peer != g)
+                gpu_memory_open_to(hardware->gpu[g].ordinal, hardware->gpu[peer].ordinal);
     return opened;
 }
 

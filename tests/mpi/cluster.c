@@ -31,7 +31,7 @@ static void two_ranks(void)
 
 static void three_ranks(void)
 {
-    assert_suites_pass(SHARED_MEMORY, 3, "1x3");
+    assert_suites_pass(SHARED_MEMORY, 3, "3x1");
     assert_suites_pass(SHARED_MEMORY, 3, "scrambled");
 }
 
@@ -188,6 +188,46 @@ static void solve_under_mpirun(void)
     assert_exits(shell(SHARED_MEMORY "-n 2 tegula solve a.mtx --grid 2x2"), 2);
 }
 
+/* By rows, as NumPy saves it. */
+static void write_npy(const char *name, struct array a)
+{
+    const bool is_complex = complex_letter(a.precision);
+    FILE *file = fopen(scratch_path(name), "w");
+    fprintf(file,
+            "\x93NUMPY\1%c%c%c{'descr': '<%-3s, 'fortran_order': False, 'shape': (%4d, %4d)}\n", 0,
+            65, 0, is_complex ? "c16'" : "f8' ", (int)a.rows, (int)a.cols);
+    for (int64_t k = 0; k < a.rows * a.cols; k++)
+        fwrite(&(double complex){get(a, k / a.cols, k % a.cols)}, sizeof(double), 1 + is_complex,
+               file);
+    assert_success(fclose(file));
+}
+
+/* Each command judges its own answer against the file. */
+static void each_rank_reads_and_writes_its_part(void)
+{
+    const struct array h = random_positive_definite('Z', 70), g = random_array('D', 70, 31);
+    for (int i = 0; i < 70; i++)
+        set(g, i, 20, 0x1p40 * get(g, i, 20));
+    write_npy("h.npy", h);
+    write_npy("g.npy", g);
+    set(h, 3, 60, 7);
+    write_npy("a.npy", h);
+    set(h, 5, 50, INFINITY);
+    write_npy("inf.npy", h);
+    const struct result r = shell(
+        "run() { " SHARED_MEMORY
+        "-n 3 tegula \"$@\" --tile 16; }; run solve h.npy && run solve g.npy --precision single && "
+        "run eig h.npy --interval 0:70.5 --vectors z.npy && run svd g.npy --left u.npy --right "
+        "v.csv && "
+        "tegula svd z.npy && tegula svd u.npy && tegula svd v.csv && ! run eig a.npy && ! run "
+        "solve inf.npy");
+    assert_exits(r, 0);
+    assert_contains(r.out, "cholesky");
+    assert_contains(r.err, "(61, 4)");
+    assert_contains(r.err, "entry (6, 51) is Inf");
+    assert_below(fabs(json_number(shell("tegula svd u.npy --json").out, "smallest") - 1), 1e-13);
+}
+
 static void iterations_under_mpirun(void)
 {
     write_system();
@@ -282,6 +322,7 @@ static const struct test tests[] = {
     TEST(a_tile_of_over_two_gibibytes),
     TEST(only_a_binding_that_was_asked_for_is_kept),
     TEST(solve_under_mpirun),
+    TEST(each_rank_reads_and_writes_its_part),
     TEST(spectra_under_mpirun),
     TEST(iterations_under_mpirun),
     TEST(ranks_take_the_iterations_of_one),

@@ -24,9 +24,10 @@ static void fill_scatter_and_gather(void)
     assert_untouched(back, my_rank == 0 ? a : filled('D', 37, 29, NAN), 0);
 }
 
-static void scalapacks_arrays_in_place(void)
+static void check_scalapacks_arrays(int64_t tile)
 {
-    enum { N = 45, NB = 7 };
+    enum { N = 45, NB = 4 };
+    set_number("tile", tile);
     const int p = rank_count % 2 ? rank_count : 2, q = rank_count / p, first_row = p - 1;
     const struct array a = random_positive_definite('Z', N), local = filled('Z', N, N, NAN);
     const int descriptor[] = {1, 0, N, N, NB, NB, first_row, 0, (int)local.ld};
@@ -40,16 +41,33 @@ static void scalapacks_arrays_in_place(void)
             set(local, places[k % N][0], places[k / N][1], get(a, k % N, k / N));
     tegula_matrix *A = NULL;
     assert_refused(tegula_mpi_matrix_wrap(&A, 'Z', 'C', p, q, local.data,
-                                          (int[]){1, 0, N, N, NB, NB, 0, 0, NB}),
+                                          (int[]){1, 0, N, N, NB, NB, 0, 0, NB - 1}),
                    -7, "leading dimension");
     assert_success(tegula_mpi_matrix_wrap(&A, 'Z', 'C', p, q, local.data, descriptor));
     assert_success(tegula_potrf(NULL, 'L', A));
     const struct array f = collected(A), l = triangle('L', 'N', f);
+    tegula_matrix *B = NULL, *part = NULL;
+    assert_success(tegula_matrix_create_like(&B, 'D', N + 3, 30, A));
+    assert_success(tegula_matrix_view(&part, until_test_ends(B), 5, 6, 40, 20));
+    assert_success(tegula_fill(NULL, until_test_ends(part), number_entries, part));
+    assert_success(tegula_lascal(NULL, 'G', 2, B));
+    const struct array numbered = collected(B);
+    assert_true(get(numbered, 44, 25) == 2 * 1939 && get(numbered, 4, 6) == 0 &&
+                get(numbered, 6, 6) == 2);
+    assert_int_equal(tegula_matrix_tile_rows(B), NB);
+    assert_int_equal(tegula_mpi_matrix_owner(B, 0, NB), first_row + 1 % q * p);
     assert_success(tegula_matrix_destroy(A));
     assert_close(a, product(l, op('C', l)), N);
     for (int k = 0; k < N * N; k++)
         if (places[k % N][0] >= 0 && places[k / N][1] >= 0)
             assert_true(get(local, places[k % N][0], places[k / N][1]) == get(f, k % N, k / N));
+}
+
+/* As tiles, and as parts of larger ones. */
+static void scalapacks_arrays_in_place(void)
+{
+    check_scalapacks_arrays(8);
+    check_scalapacks_arrays(10);
 }
 
 static int nobody(int64_t i, int64_t j, void *user)
@@ -61,7 +79,7 @@ static int nobody(int64_t i, int64_t j, void *user)
 static void bad_distributions(void)
 {
     tegula_matrix *A = NULL;
-    assert_refused(tegula_mpi_matrix_create(&A, 'D', 9, 9, 3, 3, 5, 1), -7, "grid of 5 x 1");
+    assert_refused(tegula_mpi_matrix_create(&A, 'D', 9, 9, 3, 3, 7, 1), -7, "grid of 7 x 1");
     assert_refused(tegula_mpi_matrix_create_custom(&A, 'D', 9, 9, 3, 3, nobody, NULL), -7,
                    "tile (2, 0)");
     assert_refused(tegula_mpi_init(MPI_COMM_WORLD), TEGULA_ERROR_STATE, "already");

@@ -2,6 +2,7 @@
 #include "tests/mpi/ranks.h"
 #include "tests/support/sparse.h"
 #include "tests/support/spectra.h"
+#include "tests/support/steering.h"
 
 #include <lapacke.h>
 
@@ -144,6 +145,40 @@ static void qr(void)
     check_qr('Z', M, 7, TILE, TILE);
     check_qr('S', N, 31, 16, TILE);
     check_qr('D', 170, 35, 16, 16);
+}
+
+static void factor_three_ways(char p, int64_t tile)
+{
+    const struct array a = random_positive_definite(p, M), g = random_array(p, M, M),
+                       b = random_array(p, M, 2);
+    tegula_matrix *X = distributed(b, tile, tile), *Y = distributed(b, tile, tile);
+    assert_success(tegula_posv(NULL, complex_letter(p) ? 'U' : 'L', distributed(a, tile, tile), X));
+    assert_success(tegula_gesv(NULL, distributed(g, tile, tile), NULL, Y));
+    assert_solves(a, collected(X), b);
+    assert_solves(g, collected(Y), b);
+    check_qr(p, M, N, tile, tile);
+}
+
+static void factorizations_in_bands(void)
+{
+    plan_bands_of(sizeof(double) * M * 25);
+    factor_three_ways('D', TILE);
+    plan_bands_of(1);
+    pivots_are_lapacks();
+}
+
+/* Planes are never sent, and a distribution that is no grid stays in floating point. */
+static void each_rank_emulates_its_own_products(void)
+{
+    const char *rule = getenv("DISTRIBUTION");
+    int64_t before = 0, after = 0;
+    assert_success(tegula_statistic("emulated_tasks", &before));
+    assert_success(tegula_set("emulation", "always"));
+    factor_three_ways('D', 12);
+    factor_three_ways('Z', 16);
+    assert_success(tegula_statistic("emulated_tasks", &after));
+    assert_success(tegula_set("emulation", NULL));
+    assert_true(after > before || (rule && strchr("sw", *rule)));
 }
 
 static void least_squares(void)
@@ -380,6 +415,8 @@ static const struct test tests[] = {
     RANKS_TEST(checked_solves),
     RANKS_TEST(pivots_are_lapacks),
     RANKS_TEST(qr),
+    RANKS_TEST(factorizations_in_bands),
+    RANKS_TEST(each_rank_emulates_its_own_products),
     RANKS_TEST(least_squares),
     RANKS_TEST(orthogonalize),
     RANKS_TEST(blas),

@@ -144,6 +144,13 @@ cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int device, int peerDevi
     return cudaSuccess;
 }
 
+cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attr, int srcDevice,
+                                      int dstDevice)
+{
+    *value = attr == cudaDevP2PAttrNativeAtomicSupported && srcDevice != dstDevice;
+    return cudaSuccess;
+}
+
 cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags)
 {
     return peerDevice != current_device() && !flags ? cudaSuccess : failure(cudaErrorInvalidValue);

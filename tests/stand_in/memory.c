@@ -342,6 +342,12 @@ cudaError_t cudaMemcpy(void *dst, const void *src, size_t count, enum cudaMemcpy
     return cudaMemcpyAsync(dst, src, count, kind, NULL);
 }
 
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t memPool, const struct cudaMemAccessDesc *descList,
+                                 size_t count)
+{
+    return memPool && descList && count > 0 ? cudaSuccess : cudaErrorInvalidValue;
+}
+
 cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *p, cudaStream_t stream)
 {
     ENTER();

@@ -1,6 +1,7 @@
 #include "tests/support/simulated_gpus.h"
 
 #include "scheduler/base/common.h"
+#include "scheduler/runtime/job.h"
 #include "tests/support/wrappers.h"
 
 #include <cuda.h>
@@ -18,7 +19,7 @@ enum { NONE = -1, MOST = 16 };
 static int count; /* 0 if nothing is simulated */
 static _Thread_local int current = NONE;
 static atomic_bool has_context[MOST];
-static _Atomic int64_t peer_copies;
+static _Atomic int64_t peer_copies, jobs[MOST];
 
 __attribute__((constructor)) static void read_count(void)
 {
@@ -34,6 +35,19 @@ bool simulated_gpu_has_context(int ordinal)
 int64_t simulated_peer_copies(void)
 {
     return peer_copies;
+}
+
+int64_t simulated_jobs_on(int ordinal)
+{
+    return jobs[ordinal];
+}
+
+WRAPPER(void, job_run, const struct context *context, const struct kernel_type *type,
+        job_body *body, struct worker *worker, const void *payload, struct buffer *const buffers[])
+{
+    if (worker->ordinal >= 0)
+        jobs[worker->ordinal]++;
+    ORIGINAL(job_run)(context, type, body, worker, payload, buffers);
 }
 
 /* As CUDA does for a thread that has chosen none, this takes the first. */
@@ -172,6 +186,17 @@ WRAP(cudaDeviceCanAccessPeer, int *can, int ordinal, int peer)
 {
     *can = 1;
     return count ? cudaSuccess : ORIGINAL(cudaDeviceCanAccessPeer)(can, ordinal, peer);
+}
+
+WRAP(cudaDeviceGetP2PAttribute, int *value, enum cudaDeviceP2PAttr which, int ordinal, int peer)
+{
+    *value = 1;
+    return count ? cudaSuccess : ORIGINAL(cudaDeviceGetP2PAttribute)(value, which, ordinal, peer);
+}
+
+WRAP(cudaMemPoolSetAccess, cudaMemPool_t pool, const struct cudaMemAccessDesc *list, size_t length)
+{
+    return count ? cudaSuccess : ORIGINAL(cudaMemPoolSetAccess)(pool, list, length);
 }
 
 WRAP(cudaDeviceEnablePeerAccess, int peer, unsigned flags)

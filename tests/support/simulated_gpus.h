@@ -11,5 +11,6 @@
 bool simulated_gpu_has_context(int ordinal);
 
 int64_t simulated_peer_copies(void);
+int64_t simulated_jobs_on(int ordinal);
 
 #endif

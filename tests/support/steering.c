@@ -9,11 +9,18 @@
 
 static _Atomic enum where executors, devices;
 static atomic_bool gpus_are_slow;
+static _Atomic int64_t band_bytes;
 
 void steer(enum where where)
 {
     executors = devices = where == BY_POLICY ? UNPLACED : where;
     gpus_are_slow = false;
+    band_bytes = 0;
+}
+
+void plan_bands_of(int64_t bytes)
+{
+    band_bytes = bytes;
 }
 
 void place_by_policy(void)
@@ -52,6 +59,7 @@ WRAPPER(struct plan, plan_for, const struct machine *machine, struct settings se
     untiled.tile = r.tiles.nb && executors == ON_STREAMS ? AUTOMATIC : settings.tile;
     struct plan plan = ORIGINAL(plan_for)(machine, untiled, &r);
     plan.settings = settings;
+    plan.band_bytes = band_bytes ? band_bytes : plan.band_bytes;
     return plan;
 }
 

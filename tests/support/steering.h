@@ -5,7 +5,7 @@
 
 #include "tests/support/harness.h"
 
-/* For the calls from now on. It ends what the two below have begun. */
+/* For the calls from now on. It ends what those below have begun. */
 void steer(enum where where);
 
 /* Leaves the tasks' devices to the product's own rule, but not the executor. */
@@ -13,5 +13,8 @@ void place_by_policy(void);
 
 /* The same, for GPUs that are only three times as fast as a core. */
 void place_for_slow_gpus(void);
+
+/* Has ranks factor so many bytes of columns at a time. */
+void plan_bands_of(int64_t bytes);
 
 #endif

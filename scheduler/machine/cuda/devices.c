@@ -104,6 +104,17 @@ const char *gpu_probe(int ordinal, struct gpu *gpu)
     return problem;
 }
 
+/* Of the links that GPUs have, only NVLink carries atomic operations. */
+double gpu_peer_link(const struct gpu *gpu, int peer)
+{
+    int reaches = 0, has_atomics = 0;
+    if (COMPLAINT(cudaDeviceCanAccessPeer(&reaches, gpu->ordinal, peer)) || !reaches)
+        return 0;
+    COMPLAINT(cudaDeviceGetP2PAttribute(&has_atomics, cudaDevP2PAttrNativeAtomicSupported,
+                                        gpu->ordinal, peer));
+    return has_atomics ? fit_for(&gpu->model)->nvlink : gpu->model.link;
+}
+
 bool gpu_shares_managed_memory(int ordinal)
 {
     int concurrent = 1;

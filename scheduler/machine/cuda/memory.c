@@ -46,6 +46,13 @@ bool gpu_memory_open(int ordinal)
                                    &tie_streams) == cudaSuccess;
 }
 
+void gpu_memory_open_to(int ordinal, int peer)
+{
+    const struct cudaMemAccessDesc access = {{cudaMemLocationTypeDevice, peer},
+                                             cudaMemAccessFlagsProtReadWrite};
+    COMPLAINT(cudaMemPoolSetAccess(pools[ordinal].pool, &access, 1));
+}
+
 void gpu_memory_close(int ordinal)
 {
     struct pool *p = &pools[ordinal];
