@@ -24,6 +24,8 @@ static void factor_columns(struct graph *graph, struct view a, struct span step)
     }
     task_potrf(graph, at(a, k, k), k.start);
     const bool skips = prepare_own_tasks(graph, at(a, k, k), at(a, below, k));
+    if (skips && !owns_part_of(at(a, below, k)))
+        return;
     HINT(graph, .at_output = skips);
     FOR_SPANS_IN(i, rows, below.start, below.end)
         if (!skips || owns_part_of(at(a, i, k)))

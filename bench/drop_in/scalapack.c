@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 void Cblacs_get(int, int, int *), Cblacs_gridinit(int *, const char *, int, int),
     Cblacs_gridinfo(int, int *, int *, int *, int *), Cblacs_gridexit(int);
@@ -137,8 +138,13 @@ static bool run(const char *name, double (*solve)(struct matrix, struct matrix, 
     const double size = length(b);
     pdgemv_("N", &n, &n, &(double){-1}, AT(a), AS_VECTOR(x), &(double){1}, AS_VECTOR(b));
     const double error = length(b) / size;
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    MPI_Allreduce(MPI_IN_PLACE, &usage.ru_maxrss, 1, MPI_LONG, MPI_MAX, MPI_COMM_WORLD);
     if (row + col == 0)
-        printf("%-8s n = %d: %.3f s, residual %.1e\n", name, n, seconds, error);
+        printf("%-8s n = %d: %.3f s, residual %.1e; a rank's memory so far %ld MiB\n", name, n,
+               seconds, error, usage.ru_maxrss / 1024);
+    fflush(stdout);
     free(b.data);
     free(a.data);
     free(x.data);

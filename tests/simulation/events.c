@@ -7,7 +7,7 @@ enum { MARK = -1 };
 
 static struct node {
     float seconds;
-    uint32_t depth, waiting, first_edge;
+    uint32_t depth : 31, is_asking : 1, waiting, first_edge;
     int16_t device, receiver; /* the second is MARK for a task */
 } * nodes;
 
@@ -41,12 +41,12 @@ static event add_node(struct node node)
 
 event add_task(int device, double seconds, int64_t depth)
 {
-    return add_node((struct node){(float)seconds, (uint32_t)depth, 0, 0, (int16_t)device, MARK});
+    return add_node((struct node){(float)seconds, (uint32_t)depth, 0, 0, 0, (int16_t)device, MARK});
 }
 
 event add_message(int from, int to, double seconds)
 {
-    return add_node((struct node){(float)seconds, 0, 0, 0, (int16_t)from, (int16_t)to});
+    return add_node((struct node){(float)seconds, 0, 0, 0, 0, (int16_t)from, (int16_t)to});
 }
 
 event add_mark(void)
@@ -116,6 +116,8 @@ struct world {
     struct device *devices;
     struct heap ends;
     double now, latency;
+    int count;
+    double *streams; /* over TCP, until when each rank sends to each other */
 };
 
 static void take_next(struct world *w, struct device *d)
@@ -135,31 +137,44 @@ static double later(double a, double b)
 /* Each link serves its messages in the order in which they become ready. */
 static void begin(struct world *w, event e)
 {
-    const struct node *n = &nodes[e];
+    struct node *n = &nodes[e];
     if (n->device == MARK) {
         push(&w->ends, w->now, e);
     } else if (n->receiver == MARK) {
         push(&w->devices[n->device].ready, n->depth, e);
         take_next(w, &w->devices[n->device]);
+    } else if (w->streams && !n->is_asking) {
+        n->is_asking = true;
+        push(&w->ends, later(w->now, w->streams[n->receiver * w->count + n->device]), e);
     } else {
+        n->is_asking = false;
         double *sent = &w->devices[n->device].sending, *got = &w->devices[n->receiver].receiving;
         *sent = later(*sent, w->now) + n->seconds;
+        if (w->streams)
+            w->streams[n->device * w->count + n->receiver] = *sent;
         *got = later(*got, w->now) + n->seconds;
         push(&w->ends, later(*sent, *got) + w->latency, e);
     }
 }
 
-double replay(int devices, double latency)
+double replay(int devices, double latency, bool is_tcp)
 {
-    struct world w = {calloc((size_t)devices, sizeof *w.devices), .latency = latency};
+    struct world w = {
+        calloc((size_t)devices, sizeof *w.devices), .latency = latency, .count = devices,
+        .streams = is_tcp ? calloc((size_t)devices * (size_t)devices, sizeof(double)) : NULL};
     size_t ended = 1;
     for (event e = 1; e < node_count && w.devices; e++)
         if (nodes[e].waiting == 0)
             begin(&w, e);
-    for (; w.ends.count > 0; ended++) {
+    while (w.ends.count > 0) {
         const struct entry end = pop(&w.ends);
         const struct node *n = &nodes[end.what];
         w.now = end.key;
+        if (n->is_asking) {
+            begin(&w, end.what);
+            continue;
+        }
+        ended++;
         for (uint32_t k = n->first_edge; k; k = edges[k].next)
             if (--nodes[edges[k].after].waiting == 0)
                 begin(&w, edges[k].after);
@@ -170,6 +185,7 @@ double replay(int devices, double latency)
     }
     for (int d = 0; d < devices && w.devices; d++)
         free(w.devices[d].ready.entries);
+    free(w.streams);
     free(w.devices);
     free(w.ends.entries);
     return ended == node_count ? w.now : -1;

@@ -14,8 +14,9 @@ event add_mark(void);
 
 void add_dependency(event before, event after);
 
-/* The seconds until all have ended; less than 0 if some wait for each other. */
-double replay(int devices, double latency);
+/* The seconds until all have ended; less than 0 if some wait for each other. Over TCP the
+ * receiver's answer that it is ready queues behind what it is sending the other way. */
+double replay(int devices, double latency, bool is_tcp);
 
 /* Ends the program if there is no memory. `array` has room for `count` if that is a power of two.
  */

@@ -20,17 +20,16 @@ struct options {
     int gpus;
     double link, latency, core; /* bytes/s, seconds, and flop/s if a rank is one core */
     enum emulation emulation;
+    bool is_tcp;
 };
 
 static bool parse(int argc, char *argv[], struct options *o)
 {
-    static const struct option options[] = {{"tile", required_argument, NULL, 't'},
-                                            {"gpus", required_argument, NULL, 'g'},
-                                            {"link", required_argument, NULL, 'l'},
-                                            {"latency", required_argument, NULL, 'd'},
-                                            {"core", required_argument, NULL, 'c'},
-                                            {"no-emulation", no_argument, NULL, 'e'},
-                                            {0}};
+    static const struct option options[] = {
+        {"tile", required_argument, NULL, 't'}, {"gpus", required_argument, NULL, 'g'},
+        {"link", required_argument, NULL, 'l'}, {"latency", required_argument, NULL, 'd'},
+        {"core", required_argument, NULL, 'c'}, {"no-emulation", no_argument, NULL, 'e'},
+        {"tcp", no_argument, NULL, 'p'},        {0}};
     for (int option = 0; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         const double value = optarg ? strtod(optarg, NULL) : 1;
         if (option == '?' || !(value > 0 && value < 1e15))
@@ -40,6 +39,7 @@ static bool parse(int argc, char *argv[], struct options *o)
         o->link = option == 'l' ? value : o->link;
         o->latency = option == 'd' ? value : o->latency;
         o->core = option == 'c' ? value : o->core;
+        o->is_tcp = option == 'p' || o->is_tcp;
         o->emulation = option == 'e' ? EMULATE_NEVER : o->emulation;
     }
     if (argc - optind != 3)
@@ -113,7 +113,7 @@ int main(int argc, char *argv[])
     if (!parse(argc, argv, &o)) {
         fputs("usage: tegula-simulate potrf|getrf|geqrf N PxQ [--tile N] [--gpus N] [--link "
               "BYTES/S]\n"
-              "       [--latency SECONDS] [--core FLOP/S] [--no-emulation]\n",
+              "       [--latency SECONDS] [--core FLOP/S] [--no-emulation] [--tcp]\n",
               stderr);
         return 2;
     }
@@ -125,10 +125,11 @@ int main(int argc, char *argv[])
                                    .ranks = ranks > 1 ? ranks : 0, .makes_matrix = true});
     recorder_open((struct simulated){ranks, &machine, o.link});
     const bool is_recorded = record_all(&o, &plan, ranks);
-    const double seconds = is_recorded && messages_match()
-                               ? replay((int)max64(ranks, machine.devices),
-                                        ranks > 1 ? o.latency : machine.device[1].overhead)
-                               : -1;
+    const double seconds =
+        is_recorded && messages_match()
+            ? replay((int)max64(ranks, machine.devices),
+                     ranks > 1 ? o.latency : machine.device[1].overhead, o.is_tcp)
+            : -1;
     if (seconds < 0) {
         fprintf(stderr, "%s\n",
                 !is_recorded       ? last_error()
