@@ -16,7 +16,7 @@ int tegula_estimate(const char *routine, tegula_precision precision, int64_t m, 
     check_sizes(&call, 3, m, n);
     check_size(&call, 5, "k", k);
     if (call_require(&call, plan, 7, "plan is NULL") && plan) {
-        if (needs_machine(current_settings(), &request))
+        if (request.gpus || needs_machine(current_settings(), &request))
             runtime_foresee(&call.machine);
         else
             call.machine = hardware_model(&(struct hardware){.cpus = host_threads()});

@@ -272,6 +272,34 @@ static void a_card_that_refuses_integers_gets_floating_point(void)
     }
 }
 
+/* With no setting. The residual comes from the matrix of the same seed, by a product that is never
+ * emulated. */
+static void large_factorizations_are_emulated_by_the_plan(void)
+{
+    const int64_t n = 32768;
+    need_real_cuda();
+    const struct array a = large_gpu_array('D', n, n);
+    FOR_LETTERS(method, "CLQ") {
+        const struct array b = random_array('D', n, 1), x = copy_of(b), r = copy_of(b);
+        int *pivots = test_memory((size_t)n * sizeof(int));
+        describe("method %c", method);
+        assert_success(method == 'C' ? tegula_drandom_positive_definite(1, n, a.data, n)
+                                     : tegula_drandom(1, n, n, a.data, n));
+        const struct share before = share_so_far();
+        assert_success(method == 'C'   ? tegula_dposv('L', n, 1, a.data, n, x.data, n)
+                       : method == 'L' ? tegula_dgesv(n, 1, a.data, n, pivots, x.data, n)
+                                       : tegula_dgels('N', n, n, 1, a.data, n, x.data, n));
+        assert_below(0.5, emulated_since(before));
+        assert_success(method == 'C' ? tegula_drandom_positive_definite(1, n, a.data, n)
+                                     : tegula_drandom(1, n, n, a.data, n));
+        double norm = 0;
+        assert_success(tegula_dlange('O', n, n, a.data, n, &norm));
+        assert_success(tegula_dgemv('N', n, n, -1, a.data, n, x.data, 1, 1, r.data, 1));
+        assert_below(one_norm(r) / (norm * one_norm(x) * sqrt((double)n) * epsilon('D')),
+                     THRESHOLD);
+    }
+}
+
 static const struct test tests[] = {
     EVERYWHERE(products_of_any_shape_and_tiling),
     GPU_TEST(large_products),
@@ -283,6 +311,8 @@ static const struct test tests[] = {
     GPU_TEST(a_card_that_refuses_integers_gets_floating_point),
     TEST(the_setting_is_checked_and_reported),
     TEST(the_model_wants_depth_and_size),
+    {"large_factorizations_are_emulated_by_the_plan", large_factorizations_are_emulated_by_the_plan,
+     BY_POLICY},
     GPU_TEST(auto_needs_room_for_the_planes),
     {0},
 };

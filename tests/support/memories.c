@@ -37,6 +37,18 @@ struct array placed(char memory, struct array a)
     return b;
 }
 
+struct array large_gpu_array(char precision, int64_t rows, int64_t cols)
+{
+    struct array a = {precision, rows, cols, rows, NULL};
+    size_t left = 0, total = 0;
+    if (!placement_has_gpu() || cudaMemGetInfo(&left, &total) != cudaSuccess ||
+        left < 4 * bytes_of(a))
+        skip();
+    assert_int_equal(cudaMalloc(&a.data, bytes_of(a)), cudaSuccess);
+    on_test_end(free_on_gpu, a.data);
+    return a;
+}
+
 struct array fetched(struct array a)
 {
     int gpus = 0;
@@ -76,6 +88,12 @@ struct array placed(char memory, struct array a)
 {
     assert_int_equal(memory, 'H');
     return copy_of(a);
+}
+
+struct array large_gpu_array(char precision, int64_t rows, int64_t cols)
+{
+    skip();
+    return filled(precision, rows, cols, 0);
 }
 
 struct array fetched(struct array a)

@@ -7,6 +7,9 @@
 /* A copy in 'P' pinned, 'M' managed, 'G' GPU or 'H' ordinary host memory, until the test ends. */
 struct array placed(char memory, struct array a);
 
+/* With any entries. It skips the test unless the GPU has room for four such. */
+struct array large_gpu_array(char precision, int64_t rows, int64_t cols);
+
 /* A copy in ordinary host memory. */
 struct array fetched(struct array a);
 
