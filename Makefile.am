@@ -16,7 +16,7 @@ AM_DISTCHECK_CONFIGURE_FLAGS = PKG_CONFIG_PATH="$(PKG_CONFIG_PATH)"
 nobase_dist_doc_DATA = CHANGELOG.md CONTRIBUTING.md LICENSE README.md \
 	docs/api.md docs/architecture.md docs/batches.md docs/building.md docs/cluster.md docs/commands.md \
 	docs/compatibility.md docs/files.md docs/fortran.md docs/methods.md docs/performance.md docs/python.md \
-	docs/sparse.md docs/tracing.md docs/tutorial.md docs/call.svg docs/rates.svg docs/timeline.svg \
+	docs/sparse.md docs/tracing.md docs/tutorial.md docs/call.svg docs/timeline.svg \
 	examples/distributed.c examples/even.sbatch examples/gaussian_process.c examples/modes.c examples/pca.c \
 	examples/pipeline.c examples/plasma.c examples/poisson.c examples/row_major.c examples/solve.c \
 	examples/shampoo.py examples/string.f90 examples/unequal.sbatch \

@@ -60,7 +60,7 @@ int tegula_mpi_matrix_create_custom(tegula_matrix **A, tegula_precision precisio
 typedef enum { TEGULA_MPI_ROW_MAJOR = 'R', TEGULA_MPI_COLUMN_MAJOR = 'C' } tegula_mpi_grid_order;
 
 /* A matrix that lives in ScaLAPACK's local arrays `a`, with the nine integers of their descriptor.
- */
+ * If the blocks are small, it takes as much memory again for large tiles to compute on. */
 int tegula_mpi_matrix_wrap(tegula_matrix **A, tegula_precision precision,
                            tegula_mpi_grid_order order, int p, int q, void *a,
                            const int *descriptor);
