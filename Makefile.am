@@ -4,7 +4,7 @@ AM_CPPFLAGS = -include config.h -I$(srcdir) -I$(srcdir)/include $(STARPU_CFLAGS)
 	$(MATIO_CFLAGS) $(CMOCKA_CFLAGS) $(MPI_CFLAGS))
 AM_CFLAGS = -std=c11 -Wall -Wextra $(WERROR) -fvisibility=hidden -fopenmp-simd -pthread
 
-include_HEADERS = include/tegula.h include/tegula_batch.h include/tegula_sparse.h
+include_HEADERS = include/tegula.h include/tegula_batch.h include/tegula_schur.h include/tegula_sparse.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = tegula.pc
 EXTRA_DIST = bootstrap build-aux/build-library.sh build-aux/conda.sh build-aux/dependencies.sh \
@@ -20,7 +20,7 @@ nobase_dist_doc_DATA = CHANGELOG.md CONTRIBUTING.md LICENSE README.md \
 	examples/distributed.c examples/even.sbatch examples/gaussian_process.c examples/modes.c examples/pca.c \
 	examples/pipeline.c examples/plasma.c examples/poisson.c examples/row_major.c examples/solve.c \
 	examples/shampoo.py examples/string.f90 examples/unequal.sbatch \
-	include/tegula.h include/tegula_batch.h include/tegula_mpi.h include/tegula_sparse.h $(plasma_HEADERS)
+	include/tegula.h include/tegula_batch.h include/tegula_mpi.h include/tegula_schur.h include/tegula_sparse.h $(plasma_HEADERS)
 
 cmakedir = $(libdir)/cmake/Tegula
 cmake_DATA = TegulaConfig.cmake TegulaConfigVersion.cmake
@@ -51,7 +51,7 @@ signatures.txt: bindings/python.awk
 tegula.f90: bindings/fortran.awk fortran/tegula.f90.in
 	$(generate)
 $(BUILT_SOURCES) signatures.txt tegula.f90: bindings/prototypes.awk include/tegula.h include/tegula_batch.h \
-	include/tegula_sparse.h
+	include/tegula_schur.h include/tegula_sparse.h
 
 EXTRA_DIST += bindings cmake compat/lapack/routines.txt fortran
 CLEANFILES = $(cmake_DATA) $(BUILT_SOURCES) plasmaf.h signatures.txt tegula.f90
@@ -68,7 +68,8 @@ libtegula_blas_la_LDFLAGS = -release $(PACKAGE_VERSION) -no-undefined -Wl,-z,noe
 
 # The library. The tests link its insides, which libtegula.so hides.
 
-BATCH_METHODS = codelets/batch/methods.h codelets/batch/reflectors.h codelets/batch/run.h \
+BATCH_METHODS = codelets/batch/eigenvectors.h codelets/batch/exponential.h codelets/batch/methods.h \
+	codelets/batch/reflectors.h codelets/batch/run.h codelets/batch/schur.h \
 	codelets/batch/spectra.h codelets/batch/systems.h codelets/batch/team.h
 noinst_LTLIBRARIES = libinside.la
 libinside_la_LIBADD = libtegula_blas.la $(STARPU_LIBS) $(CUDA_LIBS)
@@ -98,6 +99,7 @@ libinside_la_SOURCES = \
 	algorithms/least_squares.c \
 	algorithms/lu.c algorithms/lu.h \
 	algorithms/lu_incpiv.c algorithms/lu_incpiv.h \
+	algorithms/mirror.c algorithms/mirror.h \
 	algorithms/norms.c algorithms/norms.h \
 	algorithms/orthogonalize.c \
 	algorithms/products.c \
@@ -105,6 +107,12 @@ libinside_la_SOURCES = \
 	algorithms/reflectors.c algorithms/reflectors.h \
 	algorithms/scalars.c algorithms/scalars.h \
 	algorithms/scaling.c algorithms/scaling.h \
+	algorithms/schur/balance.c algorithms/schur/balance.h \
+	algorithms/schur/eigenvectors.c algorithms/schur/eigenvectors.h \
+	algorithms/schur/exponential.c algorithms/schur/geev.c algorithms/schur/gees.c algorithms/schur/hessenberg.c \
+	algorithms/schur/iteration.c algorithms/schur/reorder.c algorithms/schur/roots.c \
+	algorithms/schur/form.c algorithms/schur/form.h algorithms/schur/routines.h \
+	algorithms/schur/sylvester.c algorithms/schur/sylvester.h \
 	algorithms/spectral/divide_and_conquer.c algorithms/spectral/divide_and_conquer.h \
 	algorithms/spectral/eigen.h \
 	algorithms/spectral/ge2gb.c algorithms/spectral/ge2gb.h \
@@ -136,6 +144,7 @@ libinside_la_SOURCES = \
 	api/eigen.c \
 	api/entrywise.c \
 	api/estimate.c \
+	api/functions.c \
 	api/inverses.c \
 	api/lu.c api/lu.h \
 	api/lu_arrays.c \
@@ -149,6 +158,7 @@ libinside_la_SOURCES = \
 	api/qr.c api/qr.h \
 	api/qr_arrays.c \
 	api/reductions.c \
+	api/schur.c api/schur_arguments.c api/schur_arguments.h api/schur_steps.c \
 	api/setup.c \
 	api/solve.c \
 	api/solver.c \
@@ -175,6 +185,7 @@ libinside_la_SOURCES = \
 	codelets/cpu/adapter.c \
 	codelets/cpu/apply_sweeps.c \
 	codelets/cpu/batch.c \
+	codelets/cpu/bulges.h codelets/cpu/bulges_complex.c codelets/cpu/bulges_real.c \
 	codelets/cpu/chase.c \
 	codelets/cpu/each_vector_width.h \
 	codelets/cpu/extremes.c codelets/cpu/extremes.h \
@@ -186,6 +197,7 @@ libinside_la_SOURCES = \
 	codelets/cpu/operations.h \
 	codelets/cpu/reflect.c codelets/cpu/reflect.h codelets/cpu/reflect_kernel.h \
 	codelets/cpu/residues.c \
+	codelets/cpu/schur.c \
 	codelets/cpu/sparse.c \
 	codelets/cpu/sparse_kernels.h \
 	codelets/cpu/spectral.c \
@@ -209,6 +221,9 @@ libinside_la_SOURCES = \
 	codelets/map.c \
 	codelets/merge.c \
 	codelets/moduli.c codelets/moduli.h \
+	codelets/schur/bulges.h codelets/schur/steps.h codelets/schur/taylor.h codelets/schur/triangles.h \
+	codelets/schur/tasks.c codelets/schur/tasks.h \
+	codelets/schur/windows.c codelets/schur/windows.h \
 	codelets/potrf.c \
 	codelets/rank_k.c \
 	codelets/reduce.c \
@@ -343,6 +358,8 @@ libinside_la_SOURCES += \
 	codelets/cuda/blocked/tile.cuh \
 	codelets/cuda/blocked/triangle.cuh \
 	codelets/cuda/blocked/tridiagonal.cu \
+	codelets/cuda/hessenberg.cu \
+	codelets/cuda/schur_kernels.cu \
 	codelets/cuda/chase.cu \
 	codelets/cuda/cholesky.cu \
 	codelets/cuda/entrywise.cu \
@@ -386,6 +403,7 @@ libinside_la_SOURCES += \
 	codelets/cuda/residues.c \
 	codelets/cuda/routines.c codelets/cuda/routines.h \
 	codelets/cuda/solver_workspace.c codelets/cuda/solver_workspace.h \
+	codelets/cuda/schur.c codelets/cuda/schur.h \
 	codelets/cuda/sparse.c \
 	codelets/cuda/spectral.c \
 	codelets/cuda/split_parts.c codelets/cuda/split.h \
@@ -547,12 +565,14 @@ tegula_SOURCES = \
 	cli/iteration.c cli/iteration.h \
 	cli/main.c \
 	cli/methods.c \
+	cli/pictures.c cli/pictures.h \
 	cli/probes.c cli/probes.h \
 	cli/report.c cli/report.h \
 	cli/singular.c cli/singular.h \
 	cli/solve.c \
 	cli/svd.c \
-	cli/system.h
+	cli/system.h \
+	cli/unsymmetric.c
 
 tegula_bench_LDADD = libcommands.la $(WITH_MPI) libtegula.la $(OPENBLAS_LIBS) $(LAPACKE_LIBS)
 tegula_bench_SOURCES = \
@@ -676,6 +696,7 @@ tests_tegula_tests_SOURCES = \
 	tests/qr.c \
 	tests/refinement.c \
 	tests/runtime.c \
+	tests/schur.c tests/schur_steps.c tests/functions.c \
 	tests/sequences.c \
 	tests/sparse.c \
 	tests/sparse_commands.c \
@@ -687,6 +708,7 @@ tests_tegula_tests_SOURCES = \
 	tests/support/harness.c tests/support/harness.h \
 	tests/support/memories.c tests/support/memories.h \
 	tests/support/processes.c tests/support/processes.h \
+	tests/support/schur.c tests/support/schur.h \
 	tests/support/sparse.c tests/support/sparse.h \
 	tests/support/spectra.c tests/support/spectra.h \
 	tests/support/steering.c tests/support/steering.h \

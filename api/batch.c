@@ -8,7 +8,8 @@
 
 #include <inttypes.h>
 
-static const char *const routines[] = {"potrf", "getrf", "trsm", "geqrf", "heevd", "gesdd", "gemm"};
+static const char *const routines[] = {"potrf", "getrf", "trsm", "geqrf", "heevd",
+                                       "gesdd", "geev",  "expm", "gemm"};
 
 void call_batch_tiles(struct call *call, const char *routine, tegula_members a, int64_t k,
                       int64_t count)
@@ -55,7 +56,8 @@ static enum access access_to(const struct batch_call *b, enum role role)
 static enum role twin_of(const struct batch_call *b, enum role role)
 {
     const tegula_members a = b->operand[role].members;
-    for (enum role other = GIVEN; other <= RESULT && role <= RESULT && b->method != PRODUCTS;
+    for (enum role other = GIVEN;
+         other <= RESULT && role <= RESULT && b->method != PRODUCTS && b->method != SCHUR_FORMS;
          other++) {
         const tegula_members x = b->operand[other].members;
         if ((role <= SIDES) != (other <= SIDES) && x.data == a.data && x.next == a.next &&
@@ -133,7 +135,7 @@ static void submit_runs(struct graph *graph, const struct batch_call *b, const s
 static bool has_outputs(const struct batch_call *b)
 {
     const bool has_result = extent_of(b->operand[RESULT].members) > 0;
-    if (b->method == EIGENPAIRS || b->method == SINGULAR_TRIPLETS || b->options & IS_CHECKED)
+    if ((b->method > BY_QR && b->method < PRODUCTS) || b->options & IS_CHECKED)
         return b->options & IS_CHECKED ? has_result : extent_of(b->operand[GIVEN].members) > 0;
     return has_result || (b->method != BY_SUBSTITUTION && b->method != PRODUCTS &&
                           extent_of(b->operand[FACTORS].members) > 0);
@@ -144,9 +146,9 @@ static int submit_and_close(struct call *call, const struct batch_call *b)
     enum { DECLINED = 2, LONGEST_SIDE = 1 << 24 };
     struct view views[ROLES];
     enum access accesses[ROLES];
-    for (const struct batch_operand *a = b->operand; a < b->operand + ROLES; a++)
-        call_require(call, a->members.rows <= LONGEST_SIDE && a->members.cols <= LONGEST_SIDE,
-                     a->position, "a member of %s has more than 2^24 rows or columns", a->name);
+    for (const struct batch_operand *o = b->operand; o < b->operand + ROLES; o++)
+        call_require(call, o->members.rows <= LONGEST_SIDE && o->members.cols <= LONGEST_SIDE,
+                     o->position, "a member of %s has more than 2^24 rows or columns", o->name);
     if (call->status)
         return call_close(call);
     call->request.can_go_alone = can_go_alone(call, b);
@@ -155,6 +157,12 @@ static int submit_and_close(struct call *call, const struct batch_call *b)
     if (b->options & TEGULA_BATCH_IF_FASTER && !call->status &&
         !suits_batch_kernels(&call->machine, current_settings(), &call->request, call->tiling))
         return call_close(call) ? call->status : DECLINED;
+    const struct batch_operand *a = &b->operand[GIVEN];
+    call_require(call, b->method != SCHUR_FORMS || a->members.rows <= SUBSTITUTION_ROWS,
+                 a->position,
+                 "the members have the order %" PRId64
+                 ", but geev's batches take up to %d: call geev for each",
+                 a->members.rows, SUBSTITUTION_ROWS);
     wrap_operands(call, b, views, accesses);
     if (!call_start(call) || b->count == 0)
         return call_close(call);
@@ -229,6 +237,8 @@ static bool shapes_agree(enum batch_method method, int options, const tegula_mem
     const bool has_x = !is_shaped(x, 0, 0);
     if (method == PRODUCTS)
         return b.rows == n && is_shaped(x, m, b.cols);
+    if (method == EXPONENTIALS)
+        return m == n && is_shaped(x, n, n);
     if (!is_absent_or(o[LIST], k, 1) || (method > BY_QR && !is_shaped(o[LIST], k, 1)))
         return false;
     if (method == BY_QR)
@@ -237,6 +247,10 @@ static bool shapes_agree(enum batch_method method, int options, const tegula_mem
         return has_x ? x.rows == m && (x.cols == k || x.cols == m) && vt.cols == n &&
                            (vt.rows == k || vt.rows == n)
                      : is_shaped(vt, 0, 0);
+    if (method == SCHUR_FORMS)
+        return m == n && is_absent_or(x, n, n) && is_absent_or(vt, n, n) &&
+               (is_shaped(o[FACTORS], 0, 0) ? is_shaped(vt, 0, 0)
+                                            : is_shaped(o[FACTORS], n, n) && !has_x);
     if (method == EIGENPAIRS)
         return m == n && is_absent_or(x, n, n);
     return (m == n || (method == BY_LU && !has_x && !(options & IS_FACTORED))) &&

@@ -259,3 +259,25 @@ int array_geadd_batch(struct call *call, tegula_trans trans, int64_t m, int64_t 
     }
     return call_close(call);
 }
+
+int array_geev_batch(struct call *call, tegula_job jobvr, int64_t n, const void *a, int64_t lda,
+                     int64_t stride_a, void *w, int64_t stride_w, void *vr, int64_t ldvr,
+                     int64_t stride_vr, int64_t count, int *info)
+{
+    const bool has_vectors = check_flag(call, 1, "jobvr", (int)jobvr, "NV") == 'V';
+    check_size(call, 2, "n", n);
+    const struct batch_operand A = MATRICES(3, a, n, n),
+                               V = has_vectors ? MATRICES(8, vr, n, n) : ABSENT;
+    return run(
+        call, 11, count, info,
+        (struct batch_call){SCHUR_FORMS, .operand = {A, [RESULT] = V, [LIST] = LISTS(6, w, n)}});
+}
+
+int array_expm_batch(struct call *call, int64_t n, void *a, int64_t lda, int64_t stride_a,
+                     int64_t count, int *info)
+{
+    check_size(call, 1, "n", n);
+    const struct batch_operand A = MATRICES(2, a, n, n);
+    return run(call, 5, count, info,
+               (struct batch_call){EXPONENTIALS, .operand = {A, [RESULT] = A}});
+}

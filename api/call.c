@@ -260,7 +260,8 @@ static void complete_request(struct call *call)
         r->k = call->count > 1 ? call->operands[call->count - 1].view.cols : 0;
     }
     r->gpus = 0;
-    r->blocks = r->is_confined ? call->graph.seq->group.pending == 0 : is_blocking(call);
+    r->blocks =
+        r->is_confined || call->iterates ? call->graph.seq->group.pending == 0 : is_blocking(call);
     r->tiles = (struct tiling){max64(1, call->tiling.mb), max64(1, call->tiling.nb),
                                sparse ? sparse->executor : r->tiles.executor};
     add_operands(r, call->operands, call->count, call->iterates);

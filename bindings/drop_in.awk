@@ -4,9 +4,9 @@
 /^[a-z]/ { table[++rows] = $0 }
 
 function kind_of(argument) {
-    if (argument ~ /^(uplo|trans[ab]?|side|diag|job.*|range|norm)$/)
+    if (argument ~ /^(uplo|trans[ab]?|side|diag|job.*|range|norm|compz|sort)$/)
         return "char"
-    return argument ~ /^([mnk]|nrhs|ld.*|l.?work|i.*|found|rank)$/ ? "integer" : "void"
+    return argument ~ /^([mnk]|nrhs|ld.*|l.?work|i.*|found|rank|sdim)$/ ? "integer" : "void"
 }
 
 # Sets a routine's arguments as three lists: with types, without, and as members of the struct.
@@ -15,7 +15,7 @@ function list_arguments(text, is_complex,    list, total, k, a) {
     total = split(text, list, " ")
     for (k = 1; k <= total; k++) {
         a = list[k]
-        if (sub(/^\+/, "", a) && !is_complex)
+        if ((sub(/^\+/, "", a) && !is_complex) || (sub(/^-/, "", a) && is_complex))
             continue
         known[a] = kind_of(a)
         declared = declared (declared ? ", " : "") kind_of(a) " *" a
@@ -28,7 +28,7 @@ function list_arguments(text, is_complex,    list, total, k, a) {
 function value_of(f, k,    a) {
     a = parameter[f, k]
     if (type[f, k] ~ /\*/)
-        return a == "ipiv" ? "x->pivots" : a ~ /^(found|rank|iter)$/ ? "&x->count" : "x->" a
+        return a == "ipiv" ? "x->pivots" : a ~ /^(found|rank|iter|sdim)$/ ? "&x->count" : "x->" a
     if (type[f, k] ~ /double/)
         return (type[f, k] ~ /complex/ ? "scalar_at" : "real_at") "(p, x->" a ")"
     return "*x->" a
@@ -43,13 +43,23 @@ function real_name(complex_name, tegula,    text) {
     return (sub(/^he/, "sy", text) || sub(/^un/, "or", text)) && !(("z" text) in number) ? text : ""
 }
 
-function write_call(tegula,    f, k, list, real) {
-    for (k = 1; k <= count[f = number["z" tegula]]; k++)
+function values_for(f,    k, list) {
+    for (k = 1; k <= count[f]; k++)
         list = list ", " value_of(f, k)
+    return list
+}
+
+function write_call(tegula,    list, real, expression) {
+    list = values_for(number["z" tegula])
     real = real_name(tegula, tegula)
+    if (tegula ~ /^c/)
+        expression = "DOUBLE_TYPED(" real ", " tegula list ")"
+    else if (!real)
+        expression = "COMPLEX_TYPED(" tegula list ")"
+    else
+        expression = "has_two_parts(p) ? COMPLEX_TYPED(" tegula list ") : REAL_TYPED(" real values_for(number["d" real]) ")"
     if (!(tegula in has_call))
-        printf "int call_%s(enum prefix p, struct arguments *x)\n{\n    return %s(%s%s);\n}\n", tegula,
-            tegula ~ /^c/ ? "DOUBLE_TYPED" : real ? "TYPED" : "COMPLEX_TYPED", real ? real ", " tegula : tegula, list
+        printf "int call_%s(enum prefix p, struct arguments *x)\n{\n    return %s;\n}\n", tegula, expression
     has_call[tegula] = 1
 }
 
@@ -103,6 +113,7 @@ function write_cblas(symbol, p, own,    f, k, a, c_type, list, pointers) {
 
 function write_row(text,    column, own, k, p, spelt) {
     split(text, column, / +\| +/)
+    list_arguments(column[2], 0)
     list_arguments(column[2], 1)
     if (declare)
         return

@@ -20,6 +20,9 @@ function translate(kind, dummy,    is_pointer, is_input) {
     if (kind == "tegula_lu") {
         outer = "type(c_ptr), intent(" (is_pointer == 2 ? "out" : "in") ") :: " dummy
         inner = "type(c_ptr)" (is_pointer == 2 ? "" : ", value") " :: " dummy
+    } else if (kind ~ /select/) {
+        outer = "type(c_funptr), intent(in) :: " dummy
+        inner = "type(c_funptr), value :: " dummy
     } else if (kind == "tegula_solve_report") {
         inner = outer = "type(tegula_solve_report), intent(out) :: " dummy
     } else if (kind ~ /int64_t/ && is_pointer) {
@@ -37,7 +40,7 @@ function translate(kind, dummy,    is_pointer, is_input) {
         passed = "iachar(" dummy ", c_int)"
     } else if (is_pointer) {
         inner = outer = type_of[kind] (is_input ? ", intent(in)" : "") " :: " dummy \
-            (dummy ~ /^(result|rcond|logdet|sign)$/ ? "" : "(*)")
+            (dummy ~ /^(result|rcond|logdet|sign|sep)$/ || is_scalar_here ? "" : "(*)")
     } else {
         outer = type_of[kind] ", intent(in) :: " dummy
         inner = type_of[kind] ", value :: " dummy
@@ -47,6 +50,7 @@ function translate(kind, dummy,    is_pointer, is_input) {
 function wrap(f,    symbol, k, names, outers, inners, actuals, afters) {
     symbol = "tegula_" name[f]
     for (k = 1; k <= count[f]; k++) {
+        is_scalar_here = routine[f] parameter[f, k] ~ /^(trsens|trsylscale)$/
         translate(type[f, k], parameter[f, k])
         names = names (k > 1 ? ", " : "") (k == 9 ? "&\n      " : "") parameter[f, k]
         actuals = actuals (k > 1 ? ", &\n      " : "") passed

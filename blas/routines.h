@@ -46,6 +46,15 @@ struct routines {
                               number_in, void *, number_in, void *, number_in, void *, void *,
                               int *, size_t);
     };
+    void (*lahr2)(number_in, number_in, number_in, void *, number_in, void *, void *, number_in,
+                  void *, number_in);
+    void (*gebal)(letter, number_in, void *, number_in, int *, int *, void *, int *, size_t);
+    union { /* the real one has workspace */
+        void (*real_trexc)(letter, number_in, void *, number_in, void *, number_in, int *, int *,
+                           void *, int *, size_t);
+        void (*complex_trexc)(letter, number_in, void *, number_in, void *, number_in, int *, int *,
+                              int *, size_t);
+    };
     void (*lasq1)(number_in, void *, void *, void *, int *); /* real only */
     union {                                                  /* these differ in their workspace */
         void (*syevd)(letter, letter, number_in, void *, number_in, void *, void *, number_in,

@@ -1,11 +1,6 @@
 #include "cli/convergence.h"
 
-#include <errno.h>
-#include <limits.h>
-#include <math.h>
-#include <stdio.h>
-#include <string.h>
-#include <tegula.h>
+#include "cli/pictures.h"
 
 enum { LEFT = 70, TOP = 30, WIDTH = 700, HEIGHT = 360 };
 
@@ -68,16 +63,18 @@ static void print_axes(FILE *file, struct axis y, double iterations)
         LEFT + WIDTH / 2, TOP + HEIGHT + 38, LEFT);
 }
 
-static void print_plot(FILE *file, const struct convergence *c, double tolerance)
+struct plot {
+    const struct convergence *c;
+    double tolerance;
+};
+
+static void print_plot(FILE *file, const void *what)
 {
+    const struct convergence *c = ((const struct plot *)what)->c;
+    const double tolerance = ((const struct plot *)what)->tolerance;
     const int64_t count = c->iterations ? (c->iterations - 1) / c->stride + 1 : 0;
     const struct axis y = axis_for(c, count, tolerance);
     const double iterations = fmax(1, (double)c->iterations);
-    fprintf(file,
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
-            "font-family=\"sans-serif\" font-size=\"12\">\n<rect width=\"100%%\" height=\"100%%\" "
-            "fill=\"white\"/>\n",
-            LEFT + WIDTH + 30, TOP + HEIGHT + 50);
     print_axes(file, y, iterations);
     fprintf(file,
             "<path d=\"M%d %.1fh%d\" stroke=\"#d55e00\" stroke-dasharray=\"6 4\"/>\n<polyline "
@@ -86,20 +83,11 @@ static void print_plot(FILE *file, const struct convergence *c, double tolerance
     for (int64_t k = 0; k < count; k++)
         fprintf(file, " %.1f,%.1f", LEFT + WIDTH * (double)(k * c->stride + 1) / iterations,
                 height_of(y, c->points[k]));
-    fprintf(file, " %d,%.1f\"/>\n</svg>\n", LEFT + (count ? WIDTH : 0),
-            height_of(y, count ? c->last : 1));
+    fprintf(file, " %d,%.1f\"/>\n", LEFT + (count ? WIDTH : 0), height_of(y, count ? c->last : 1));
 }
 
 int convergence_plot(const struct convergence *c, double tolerance)
 {
-    char folder[PATH_MAX] = "", path[PATH_MAX + 32];
-    if (!is_tracing() || tegula_get("trace_folder", folder, sizeof folder))
-        return SUCCESS;
-    snprintf(path, sizeof path, "%s/convergence.svg", folder);
-    FILE *file = fopen(path, "we");
-    if (file)
-        print_plot(file, c, tolerance);
-    return file && fclose(file) == 0
-               ? SUCCESS
-               : complain(NO_RESOURCES, "cannot write %s: %s", path, strerror(errno));
+    return write_picture("convergence", LEFT + WIDTH + 30, TOP + HEIGHT + 50, print_plot,
+                         &(struct plot){c, tolerance});
 }

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/eigenproblem.h"
 #include "cli/formats.h"
+#include "cli/pictures.h"
 #include "cli/progress.h"
 #include "cli/run.h"
 
@@ -98,19 +99,23 @@ static int parse(int argc, char *argv[], struct request *r)
     return SUCCESS;
 }
 
-static int load_hermitian(const char *path, struct table_options table, bool single,
-                          struct dense *a)
+static int load_square(const struct request *r, int which, struct eigenproblem *e)
 {
+    const char *path = which ? r->b : r->a;
+    struct dense *a = which ? &e->b : &e->a;
     struct problem problem = {0};
     int64_t i = 0, j = 0;
-    if (!read_large_matrix(path, table, a, &problem) || !tell_of_labels(&problem) ||
-        !dense_check_entries(path, a, single, &problem))
+    if (!read_large_matrix(path, r->common.tables[which], a, &problem) ||
+        !tell_of_labels(&problem) || !dense_check_entries(path, a, e->single, &problem))
         return complain(problem.status, "%s", problem.text);
     if (a->rows != a->cols)
         return complain(BAD_INPUT, "%s is %" PRId64 " x %" PRId64 ", but eig needs a square matrix",
                         path, a->rows, a->cols);
-    return dense_find_non_hermitian(a, single ? FLT_EPSILON : DBL_EPSILON, &i, &j)
-               ? complain_of_asymmetry("eig", path, i, j)
+    e->is_unsymmetric = dense_find_non_hermitian(a, e->single ? FLT_EPSILON : DBL_EPSILON, &i, &j);
+    return e->is_unsymmetric && (r->b || ranks_count() > 1)
+               ? complain_of_asymmetry(r->b ? "eig has no QZ method, so for a pair it"
+                                            : "on several ranks, eig",
+                                       path, i, j)
                : SUCCESS;
 }
 
@@ -119,8 +124,8 @@ static int load(const struct request *r, struct eigenproblem *e)
     struct problem problem = {0};
     if (!check_outputs((const char *[]){r->values, r->vectors}, 2, &problem))
         return complain(problem.status, "%s", problem.text);
-    int status = load_hermitian(r->a, r->common.tables[0], e->single, &e->a);
-    if (status || (r->b && (status = load_hermitian(r->b, r->common.tables[1], e->single, &e->b))))
+    int status = load_square(r, 0, e);
+    if (status || (r->b && (status = load_square(r, 1, e))))
         return status;
     if (r->b && e->b.rows != e->a.rows)
         return complain(BAD_INPUT, "%s has %" PRId64 " rows, but %s has %" PRId64, r->b, e->b.rows,
@@ -134,7 +139,7 @@ static int load(const struct request *r, struct eigenproblem *e)
         return complain(problem.status, "%s", problem.text);
     e->has_b = r->b;
     /* Only a whole standard problem can be checked without its vectors. */
-    e->with_vectors = r->vectors || r->b || e->range != TEGULA_ALL_VALUES;
+    e->with_vectors = r->vectors || r->b || e->is_unsymmetric || e->range != TEGULA_ALL_VALUES;
     e->grid = r->common.grid;
     judge_tile_size(&e->a);
     return SUCCESS;
@@ -151,12 +156,13 @@ static int conclude(const struct request *r, const struct eigenproblem *e)
         (r->vectors && !write_matrix(r->vectors, &e->vectors, &problem)) ||
         (r->values && !write_matrix(r->values, &e->values, &problem)))
         return complain(problem.status, "%s", problem.text);
-    report_decomposition(&(struct decomposition_report){e->has_b ? "hegvx" : "heevx", "eigenvalue",
-
-                                                        e->single, &e->a, &e->values, errors,
-                                                        &e->effort},
+    report_decomposition(&(struct decomposition_report){e->is_unsymmetric ? "geev"
+                                                        : e->has_b        ? "hegvx"
+                                                                          : "heevx",
+                                                        "eigenvalue", e->single, &e->a, &e->values,
+                                                        errors, &e->effort},
                          r->common.json);
-    return SUCCESS;
+    return e->is_unsymmetric ? plot_spectrum(&e->values) : SUCCESS;
 }
 
 int eig_command(int argc, char *argv[])
@@ -166,7 +172,8 @@ int eig_command(int argc, char *argv[])
     int status = (int)ranks_largest(parse(argc, argv, &request));
     if (status || request.common.answered || (status = begin_work()))
         return status;
-    status = solve_eigenproblem(e, ranks_mine() == 0 ? load(&request, e) : SUCCESS);
+    status = ranks_mine() == 0 ? load(&request, e) : SUCCESS;
+    status = !status && e->is_unsymmetric ? solve_unsymmetric(e) : solve_eigenproblem(e, status);
     if (!status && ranks_mine() == 0)
         status = conclude(&request, e);
     dense_free(&e->a);

@@ -33,9 +33,12 @@ static void measure(const struct eigenproblem *e, struct dense m[PARTS],
         dense_add_product(1, false, &e->b, &m[ZX], &m[BZX]);
     }
 
-    errors->residual = relative(dense_norm(&m[RESIDUAL]), size * dense_norm(&m[ZX]));
+    errors->residual =
+        relative(dense_norm(&m[RESIDUAL]), size * dense_norm(&m[e->is_unsymmetric ? X : ZX]));
     errors->orthogonality =
-        loss_of_orthogonality(&e->vectors, &m[e->has_b ? BZX : ZX], &m[X], &m[GRAM]);
+        e->is_unsymmetric
+            ? NAN
+            : loss_of_orthogonality(&e->vectors, &m[e->has_b ? BZX : ZX], &m[X], &m[GRAM]);
 }
 
 bool measure_eigen_errors(const struct eigenproblem *e, struct decomposition_errors *errors,

@@ -9,7 +9,7 @@
 
 struct eigenproblem {
     struct dense a, b; /* both real or both complex */
-    bool has_b, single, with_vectors;
+    bool has_b, single, with_vectors, is_unsymmetric;
     tegula_range range;
     double low, high;
     int64_t first, last;
@@ -21,6 +21,10 @@ struct eigenproblem {
 /* All ranks call it, and get rank 0's sizes and options, or its `status` if that is a failure.
  * Returns an exit status, having said what went wrong. */
 int solve_eigenproblem(struct eigenproblem *e, int status);
+
+/* The same in one process. The values are complex, and ascend by their real parts, which a range
+ * selects by. A becomes complex too. */
+int solve_unsymmetric(struct eigenproblem *e);
 
 bool measure_eigen_errors(const struct eigenproblem *e, struct decomposition_errors *errors,
                           struct problem *problem);

@@ -28,7 +28,8 @@ void fill_probes(long double norm, const struct dense *values, struct dense *x, 
         for (int64_t i = 0; i < x->rows; i++) {
             state = state * 6364136223846793005U + 1442695040888963407U;
             *dense_at(x, i, j) = state >> 63 ? unit : -unit;
-            *dense_at(wx, i, j) = values->values[i] * *dense_at(x, i, j);
+            for (int part = 0; part < dense_parts(values); part++)
+                dense_at(wx, i, j)[part] = dense_at(values, i, 0)[part] * *dense_at(x, i, j);
         }
     }
 }

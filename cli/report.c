@@ -129,13 +129,16 @@ static void print_values(const struct decomposition_report *r)
     enum { MOST_LISTED = 20 };
     const int64_t count = r->values->rows;
     const int digits = r->single ? 7 : 15;
-    const double *values = r->values->values;
     printf("size       %" PRId64 " x %" PRId64 ", %" PRId64 " %s%s, tile %" PRId64 "\n", r->a->rows,
            r->a->cols, count, r->noun, count == 1 ? "" : "s", r->effort->tile);
-    for (int64_t k = 0; k < count && count <= MOST_LISTED; k++)
-        printf("%-11s%.*g\n", k ? "" : "values", digits, values[k]);
+    for (int64_t k = 0; k < count && count <= MOST_LISTED; k++) {
+        const double complex z = dense_get(r->values, k, 0);
+        printf(cimag(z) == 0 ? "%-11s%.*g\n" : "%-11s%.*g%+.*gi\n", k ? "" : "values", digits,
+               creal(z), digits, cimag(z));
+    }
     if (count > MOST_LISTED)
-        printf("values     from %.*g to %.*g\n", digits, values[0], digits, values[count - 1]);
+        printf("values     %sfrom %.*g to %.*g\n", r->values->is_complex ? "with real parts " : "",
+               digits, *r->values->values, digits, *dense_at(r->values, count - 1, 0));
 }
 
 bool judge_errors(struct decomposition_errors e, bool single, bool has_b, struct problem *problem)
@@ -157,7 +160,7 @@ void report_decomposition(const struct decomposition_report *r, bool json)
     const struct decomposition_errors e = r->errors;
     const int64_t count = r->values->rows;
     const double first = count ? r->values->values[0] : NAN,
-                 last = count ? r->values->values[count - 1] : NAN;
+                 last = count ? *dense_at(r->values, count - 1, 0) : NAN;
     if (json) {
         print_json_start(r->method, r->single, r->a);
         print_json_number("count", (double)count);
@@ -172,7 +175,8 @@ void report_decomposition(const struct decomposition_report *r, bool json)
     print_values(r);
     print_time(r->effort);
     if (isnan(e.orthogonality))
-        printf("residual   %.2e (in the invariants)\n", e.residual);
+        printf("residual   %.2e (%s)\n", e.residual,
+               r->values->is_complex ? "backward error" : "in the invariants");
     else
         printf("residual   %.2e (backward error), orthogonality %.2e\n", e.residual,
                e.orthogonality);

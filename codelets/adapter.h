@@ -12,6 +12,7 @@
 #include "codelets/guarded_solve.h"
 #include "codelets/residual.h"
 #include "codelets/residues.h"
+#include "codelets/schur/steps.h"
 #include "codelets/secular.h"
 #include "codelets/sparse.h"
 #include "scheduler/base/error.h"
@@ -83,6 +84,13 @@ struct adapter {
     void (*merge_matrix)(const struct device *, const struct merge *, int64_t row, int64_t col,
                          struct block part);
     void (*bisect)(const struct device *, const struct bisection *);
+
+    /* The Schur form's, as codelets/schur/steps.h says. */
+    void (*hessenberg)(const struct device *, const struct hessenberg_panel *);
+    void (*bulges)(const struct device *, const struct bulges *, struct block h, struct block u);
+    void (*transform)(const struct device *, const struct transformation *, struct block u,
+                      struct block c);
+    void (*schur_step)(const struct device *, const struct schur_step *);
 
     /* The worker's info, if it has one, becomes 1 if any member fails. */
     void (*batch)(const struct device *, const struct batch_run *);

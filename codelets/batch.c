@@ -28,8 +28,9 @@ void task_batch(struct graph *graph, const struct batch_run *members, double flo
                 const struct view views[ROLES], const enum access accesses[ROLES])
 {
     static struct kernel kernels[] = {
-        KERNEL("potrf_batch"), KERNEL("getrf_batch"), KERNEL("trsm_batch"), KERNEL("geqrf_batch"),
-        KERNEL("heevd_batch"), KERNEL("gesdd_batch"), KERNEL("gemm_batch")};
+        KERNEL("potrf_batch"), KERNEL("getrf_batch"), KERNEL("trsm_batch"),
+        KERNEL("geqrf_batch"), KERNEL("heevd_batch"), KERNEL("gesdd_batch"),
+        KERNEL("geev_batch"),  KERNEL("expm_batch"),  KERNEL("gemm_batch")};
     struct batched args = {.run = *members};
     struct operand operands[ROLES];
     int count = 0;

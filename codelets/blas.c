@@ -269,3 +269,20 @@ void blas_larft(const struct device *dev, struct block a, struct block tau, stru
     scratch_free(dev, u);
     scratch_free(dev, top);
 }
+
+void blas_transform(const struct device *dev, const struct transformation *all, struct block u,
+                    struct block whole)
+{
+    for (int k = 0; k < all->count; k++) {
+        const struct beside w = all->windows[k];
+        if (w.order == 0 || w.end == w.first)
+            continue;
+        const struct block c = part(whole, w.start, w.first, w.order, w.end - w.first),
+                           room = scratch(dev, c.precision, stored(c).rows, stored(c).cols);
+        struct block copy = c;
+        copy.data = room.data, copy.ld = room.ld;
+        blas_copy(dev, GENERAL, stored(c), room);
+        blas_gemm(dev, 1, adjoined(part(u, 0, k * u.rows, w.order, w.order)), copy, 0, c);
+        scratch_free(dev, room);
+    }
+}

@@ -63,6 +63,10 @@ void blas_potrf(const struct device *dev, struct block a, int64_t offset);
 /* The same for a caller that checks the outcome in its own way. */
 void blas_try_potrf(const struct device *dev, struct block a);
 
+/* The adapter's `transform`, by products. */
+void blas_transform(const struct device *dev, const struct transformation *all, struct block u,
+                    struct block whole);
+
 /* The rest take plain blocks. */
 
 /* P A = L U. The pivots are a column, and count from offset + 1. */

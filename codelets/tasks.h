@@ -130,8 +130,19 @@ struct batched_sum {
 void task_geadd_batch(struct graph *graph, struct batched_sum sum, struct view a, struct view b);
 
 /* Fails at the first zero on A's diagonal. NOT_FINITE is for the result of ENTRY_UNIT_FACTOR.
- * ZERO_PIVOT and DEFICIENT_RANK let their own call finish. */
-enum singularity { ZERO_PIVOT, ZERO_DIAGONAL, DEFICIENT_RANK, NOT_FINITE };
+ * Those before it let their own call finish. */
+enum singularity {
+    ZERO_PIVOT,
+    ZERO_DIAGONAL,
+    DEFICIENT_RANK,
+    UNORDERED,
+    NEARLY_SINGULAR,
+    SINGULAR_EQUATION,
+    OVERFLOWED,
+    NOT_FINITE,
+    NOT_CONVERGED,
+    NOT_REAL
+};
 void task_check_diagonal(struct graph *graph, enum singularity meaning, struct view a,
                          int64_t offset);
 

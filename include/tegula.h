@@ -72,7 +72,7 @@ typedef enum {
 typedef enum {
     TEGULA_NO_VECTORS = 'N',
     TEGULA_VECTORS = 'V',
-    TEGULA_TRIDIAGONAL_VECTORS = 'I', /* stedc only */
+    TEGULA_TRIDIAGONAL_VECTORS = 'I', /* stedc and hseqr only */
     TEGULA_ALL_VECTORS = 'A',         /* these three are the SVD's */
     TEGULA_ECONOMY_VECTORS = 'S',
     TEGULA_OVERWRITING_VECTORS = 'O'
@@ -1309,6 +1309,7 @@ int tegula_zgelogdet(int64_t n, const tegula_complex_double *a, int64_t lda, con
                      double *logdet, tegula_complex_double *sign);
 
 #include "tegula_batch.h"
+#include "tegula_schur.h"
 #include "tegula_sparse.h"
 
 /* ---- For Tegula's other libraries */

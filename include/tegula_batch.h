@@ -211,6 +211,32 @@ int tegula_zgemm_batch(tegula_trans transa, tegula_trans transb, int64_t m, int6
                        int64_t stride_b, tegula_complex_double beta, tegula_complex_double *c,
                        int64_t ldc, int64_t stride_c, int64_t count);
 
+/* For orders up to 64, and right vectors. These and the values are complex in all precisions. */
+int tegula_sgeev_batch(tegula_job jobvr, int64_t n, const float *a, int64_t lda, int64_t stride_a,
+                       tegula_complex_float *w, int64_t stride_w, tegula_complex_float *vr,
+                       int64_t ldvr, int64_t stride_vr, int64_t count, int *info);
+int tegula_dgeev_batch(tegula_job jobvr, int64_t n, const double *a, int64_t lda, int64_t stride_a,
+                       tegula_complex_double *w, int64_t stride_w, tegula_complex_double *vr,
+                       int64_t ldvr, int64_t stride_vr, int64_t count, int *info);
+int tegula_cgeev_batch(tegula_job jobvr, int64_t n, const tegula_complex_float *a, int64_t lda,
+                       int64_t stride_a, tegula_complex_float *w, int64_t stride_w,
+                       tegula_complex_float *vr, int64_t ldvr, int64_t stride_vr, int64_t count,
+                       int *info);
+int tegula_zgeev_batch(tegula_job jobvr, int64_t n, const tegula_complex_double *a, int64_t lda,
+                       int64_t stride_a, tegula_complex_double *w, int64_t stride_w,
+                       tegula_complex_double *vr, int64_t ldvr, int64_t stride_vr, int64_t count,
+                       int *info);
+
+/* A member whose exponential overflows is overwritten too, and has the status n + 3. */
+int tegula_sexpm_batch(int64_t n, float *a, int64_t lda, int64_t stride_a, int64_t count,
+                       int *info);
+int tegula_dexpm_batch(int64_t n, double *a, int64_t lda, int64_t stride_a, int64_t count,
+                       int *info);
+int tegula_cexpm_batch(int64_t n, tegula_complex_float *a, int64_t lda, int64_t stride_a,
+                       int64_t count, int *info);
+int tegula_zexpm_batch(int64_t n, tegula_complex_double *a, int64_t lda, int64_t stride_a,
+                       int64_t count, int *info);
+
 /* ---- Batches in any layout, for bindings to array libraries */
 
 /* Entry (i, j) of member k lies i down + j across + k next entries after the first. No step is
@@ -231,6 +257,9 @@ typedef struct {
  *              or with b the top of what gels leaves in it, for an a that is not wide
  *     "heevd"  the list has the eigenvalues of a's lower triangle, and x the vectors
  *     "gesdd"  the list has the singular values; a = x diag(list) vt
+ *     "geev"   the list has the eigenvalues and x the right vectors, both complex; or without x,
+ *              a = vt^H f vt is the Schur form
+ *     "expm"   x = exp(a)
  *     "gemm"   x = a b
  *
  * In the first three, b is the identity if it is left out. The options may be combined. */

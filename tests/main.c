@@ -9,7 +9,8 @@ extern const struct suite codelets_suite, cholesky_suite, arguments_suite, matri
     graph_suite, threads_suite, executors_suite, devices_suite, eigen_suite, tridiagonal_suite,
     latrs_suite, svd_suite, sparse_suite, krylov_suite, sparse_commands_suite, data_files_suite,
     emulation_suite, emulation_errors_suite, bounds_suite, checked_suite, hard_inputs_suite,
-    faults_suite, planner_suite, batch_suite, callers_stream_suite, refinement_suite, split_suite;
+    faults_suite, planner_suite, batch_suite, callers_stream_suite, refinement_suite, split_suite,
+    schur_suite, schur_steps_suite, functions_suite;
 
 static const struct suite *const suites[] = {
     &codelets_suite,        &cholesky_suite,    &lu_suite,        &qr_suite,
@@ -22,7 +23,8 @@ static const struct suite *const suites[] = {
     &latrs_suite,           &svd_suite,         &sparse_suite,    &krylov_suite,
     &sparse_commands_suite, &data_files_suite,  &emulation_suite, &emulation_errors_suite,
     &bounds_suite,          &hard_inputs_suite, &planner_suite,   &batch_suite,
-    &callers_stream_suite,  &refinement_suite,  &split_suite,
+    &callers_stream_suite,  &refinement_suite,  &split_suite,     &schur_suite,
+    &schur_steps_suite,     &functions_suite,
 #ifdef HAVE_CUDA
     &devices_suite,
 #endif

@@ -4,6 +4,9 @@
 #include "codelets/batch/systems.h"
 #include "codelets/batch/reflectors.h"
 #include "codelets/batch/spectra.h"
+#include "codelets/batch/schur.h"
+#include "codelets/batch/eigenvectors.h"
+#include "codelets/batch/exponential.h"
 // clang-format on
 
 STEP struct member member_in(T *workspace, struct floor_plan f, struct team team,
@@ -41,6 +44,8 @@ STEP int work_on(const struct member *m, enum batch_method method)
                        : method == BY_QR             ? by_qr(m)
                        : method == EIGENPAIRS        ? find_eigenpairs(m)
                        : method == SINGULAR_TRIPLETS ? find_singular_triplets(m)
+                       : method == SCHUR_FORMS       ? find_schur_form(m)
+                       : method == EXPONENTIALS      ? exponentiate(m)
                                                      : multiply(m);
     int *own = (int *)operand_of(m, STATUSES, sizeof(int)).data;
     if (own && is_leader(m->team))

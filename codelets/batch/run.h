@@ -12,6 +12,8 @@ enum batch_method {
     BY_QR,
     EIGENPAIRS,
     SINGULAR_TRIPLETS,
+    SCHUR_FORMS,
+    EXPONENTIALS,
     PRODUCTS
 };
 enum role { GIVEN, SIDES, FACTORS, RESULT, ADJOINT_VECTORS, LIST, STATUSES, ROLES };
@@ -93,6 +95,8 @@ static inline enum precision precision_in(enum batch_method method, enum precisi
 {
     if (role == STATUSES || (role == LIST && method == BY_LU))
         return INTEGER;
+    if (method == SCHUR_FORMS && (role == LIST || role == RESULT))
+        return complex_precision(precision);
     return role == LIST && method > BY_QR ? real_precision(precision) : precision;
 }
 
@@ -135,12 +139,15 @@ ANYWHERE struct floor_plan floor_plan_of(const struct batch_run *r, int depth)
     const int others = has_right ? own
                        : solves  ? x.cols + 1
                                  : 0,
-              longest = rows > cols ? rows : cols;
+              longest = rows > cols ? rows : cols,
+              squares = r->method == EXPONENTIALS  ? 4
+                        : r->method == SCHUR_FORMS ? 2
+                                                   : 0;
     struct floor_plan f = {
         rows, cols, cols | 1, (has_right ? own : rows) | 1, longest > others ? longest : others, 0,
         0,    0,    0};
     f.other = (int64_t)rows * f.ld;
-    f.vectors = f.other + (int64_t)others * f.other_ld;
+    f.vectors = f.other + ((int64_t)others + (int64_t)squares * rows) * f.other_ld;
     f.partial_sums = f.vectors + (int64_t)VECTORS_IN_WORKSPACE * f.length + 2;
     f.entries =
         r->method == PRODUCTS

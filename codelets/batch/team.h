@@ -30,6 +30,12 @@ struct member {
     int *order;
 };
 
+#ifdef __CUDACC__
+#define UNROLLED _Pragma("unroll")
+#else
+#define UNROLLED _Pragma("GCC unroll 8")
+#endif
+
 #define ENTRY(a, i, j) (a).at[(OFFSET)(i) * (a).down + (OFFSET)(j) * (a).across]
 
 STEP struct matrix from(struct matrix a, int i, int j)
@@ -170,6 +176,37 @@ STEP void subtract_product(const struct member *m, struct vector x, struct vecto
             for (int j = first; j < end; j++)
                 line[j] -= factor * entry_of(across, j);
         }
+    }
+#endif
+}
+
+/* C += A B, or without `adds` C = A B, for squares. C and B lie by rows. */
+STEP void multiply_squares(const struct member *m, struct matrix a, struct matrix b, bool adds,
+                           struct matrix c)
+{
+    const int n = m->n;
+#ifdef __CUDACC__
+    enum { ROWS = 4 };
+    FOR_LANES(m->team, j, 0, n)
+        for (int top = m->team.layer * ROWS; top < n; top += m->team.depth * ROWS) {
+            T sums[ROWS] = {};
+#pragma unroll 2
+            for (int k = 0; k < n; k++)
+#pragma unroll
+                for (int i = 0; i < ROWS; i++)
+                    sums[i] =
+                        plus_product(sums[i], ENTRY(a, min(top + i, n - 1), k), ENTRY(b, k, j));
+#pragma unroll
+            for (int i = 0; i < ROWS; i++)
+                if (top + i < n)
+                    ENTRY(c, top + i, j) = adds ? ENTRY(c, top + i, j) + sums[i] : sums[i];
+        }
+    barrier(m->team);
+#else
+    for (int i = 0; i < n; i++) {
+        combine_rows(m, vector_at(&ENTRY(a, i, 0), a.across, false), b, n, n, m->tau);
+        for (int j = 0; j < n; j++)
+            ENTRY(c, i, j) = adds ? ENTRY(c, i, j) + m->tau[j] : m->tau[j];
     }
 #endif
 }

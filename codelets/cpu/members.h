@@ -4,6 +4,8 @@
 #endif
 
 #include "codelets/batch/run.h"
+#include "codelets/schur/taylor.h"
+#include "codelets/schur/triangles.h"
 
 #include <complex.h>
 #include <float.h>

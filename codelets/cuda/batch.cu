@@ -1,6 +1,8 @@
 /* codelets/batch/ for a GPU. A small member has part of a warp, and a larger one a block. Its
  * workspace lies in shared memory if it fits. */
 #include "codelets/cuda/launch.cuh"
+#include "codelets/schur/taylor.h"
+#include "codelets/schur/triangles.h"
 
 #include <cfloat>
 #include <type_traits>
@@ -263,6 +265,7 @@ int launch_batch(void *stream, const struct batch_run *run, struct batch_shape s
             launch_method<T, BY_CHOLESKY>,     launch_method<T, BY_LU>,
             launch_method<T, BY_SUBSTITUTION>, launch_method<T, BY_QR>,
             launch_method<T, EIGENPAIRS>,      launch_method<T, SINGULAR_TRIPLETS>,
+            launch_method<T, SCHUR_FORMS>,     launch_method<T, EXPONENTIALS>,
             launch_method<T, PRODUCTS>};
         return launchers[run->method](stream, run, shape, memory, info);
     });

@@ -58,6 +58,48 @@ int adapt_gelss(enum prefix p, struct arguments *x)
                           *x->lda, x->s, NULL, 1, NULL, 1);
 }
 
+/* Both of a real matrix's pair count if either does. */
+static void ask_for_each(enum prefix p, const struct arguments *x, int flags[])
+{
+    for (size_t k = 0, at = 0; k < (size_t)*x->n; k++, at += bytes_in_entry(p)) {
+        flags[k] = 0 != (has_two_parts(p) ? ((int (*)(void *))x->select)((char *)x->w + at)
+                                          : ((int (*)(void *, void *))x->select)(
+                                                (char *)x->wr + at, (char *)x->wi + at));
+        if (!has_two_parts(p) && real_at(p, (char *)x->wi + at) < 0)
+            flags[k - 1] = flags[k] |= flags[k - 1];
+    }
+}
+
+/* The caller's function runs between two calls, since SciPy's may never return: it jumps out if
+ * Python raises an exception. */
+int adapt_gees(enum prefix p, struct arguments *x)
+{
+    const int64_t n = *x->n;
+    const bool sorts = is_letter(x->sort, 'S');
+    const char sort = (char)(sorts ? 'N' : *x->sort);
+    int *flags = x->bwork;
+    int status = has_two_parts(p) ? COMPLEX_TYPED(gees, *x->jobvs, sort, NULL, n, x->a, *x->lda,
+                                                  &x->count, x->w, x->vs, *x->ldvs)
+                                  : REAL_TYPED(gees, *x->jobvs, sort, NULL, n, x->a, *x->lda,
+                                               &x->count, x->wr, x->wi, x->vs, *x->ldvs);
+    if (status || !sorts)
+        return status;
+    ask_for_each(p, x, flags);
+    status = has_two_parts(p) ? COMPLEX_TYPED(trsen, 'N', *x->jobvs, flags, n, x->a, *x->lda, x->vs,
+                                              *x->ldvs, x->w, &x->count, NULL, NULL)
+                              : REAL_TYPED(trsen, 'N', *x->jobvs, flags, n, x->a, *x->lda, x->vs,
+                                           *x->ldvs, x->wr, x->wi, &x->count, NULL, NULL);
+    if (status)
+        return status > 0 ? (int)n + 1 : status;
+    ask_for_each(p, x, flags);
+    x->count = 0;
+    for (int64_t k = 0; k < n; k++) {
+        status = flags[k] && x->count < k ? (int)n + 2 : status;
+        x->count += flags[k];
+    }
+    return status;
+}
+
 /* As for vectors that have converged and are full. LAPACK sets isuppz only if all are asked for,
  * and SciPy has no room for it otherwise. */
 static void describe_vectors(const struct arguments *x)
@@ -89,7 +131,7 @@ static int call_with_pivots(const struct symbol *symbol, struct arguments *x)
 int call_translated(const struct symbol *symbol, struct arguments x)
 {
     double no_value = 0;
-    integer no_index = 0, *count = x.found ? x.found : x.rank ? x.rank : x.iter;
+    integer no_index = 0, *count = x.found ? x.found : x.rank ? x.rank : x.sdim ? x.sdim : x.iter;
     if (x.range && !is_letter(x.range, 'V'))
         x.vl = x.vu = &no_value;
     if (x.range && !is_letter(x.range, 'I'))

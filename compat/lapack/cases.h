@@ -18,6 +18,13 @@ static inline bool has_plain_norm(enum prefix p, const struct arguments *x)
     return real_at(p, x->anorm) > 0 && isfinite(real_at(p, x->anorm));
 }
 
+/* For each row. */
+static inline int least_work_of_geev(enum prefix p, const struct arguments *x)
+{
+    return has_two_parts(p) ? 2 : is_letter(x->jobvl, 'V') || is_letter(x->jobvr, 'V') ? 4 : 3;
+}
+
+int adapt_gees(enum prefix p, struct arguments *x);
 int adapt_trtrs(enum prefix p, struct arguments *x);
 int adapt_gecon(enum prefix p, struct arguments *x);
 int adapt_gelss(enum prefix p, struct arguments *x);

@@ -28,7 +28,8 @@ typedef int integer;
 enum prefix { S, D, C, Z };
 
 /* Has a pointer for each name in routines.txt, which is NULL unless the routine has that argument.
- * A norm goes to `result`. Tegula gets `pivots` for ipiv, and `count` for found, rank or iter. */
+ * A norm goes to `result`. Tegula gets `pivots` for ipiv, and `count` for found, rank, iter or
+ * sdim. */
 #include "drop_in.h"
 
 /* The values are the passes over its largest matrix that LAPACK makes on one core. The last two
@@ -103,13 +104,14 @@ static inline bool is_letter(const char *given, char letter)
 /* Calls tegula_{s,d,c,z}NAME as the precision `p` says. */
 #define COMPLEX_TYPED(name, ...)                                                                   \
     (p == C ? TEGULA(tegula_c##name)(__VA_ARGS__) : TEGULA(tegula_z##name)(__VA_ARGS__))
+#define REAL_TYPED(name, ...)                                                                      \
+    (p == S ? TEGULA(tegula_s##name)(__VA_ARGS__) : TEGULA(tegula_d##name)(__VA_ARGS__))
 #define DOUBLE_TYPED(real_name, complex_name, ...)                                                 \
     (p == D ? TEGULA(tegula_d##real_name)(__VA_ARGS__)                                             \
             : TEGULA(tegula_z##complex_name)(__VA_ARGS__))
 #define TYPED(real_name, complex_name, ...)                                                        \
-    (p == S   ? TEGULA(tegula_s##real_name)(__VA_ARGS__)                                           \
-     : p == D ? TEGULA(tegula_d##real_name)(__VA_ARGS__)                                           \
-              : COMPLEX_TYPED(complex_name, __VA_ARGS__))
+    (has_two_parts(p) ? COMPLEX_TYPED(complex_name, __VA_ARGS__)                                   \
+                      : REAL_TYPED(real_name, __VA_ARGS__))
 
 #define EXPORT __attribute__((visibility("default")))
 #define QUOTED(name) #name

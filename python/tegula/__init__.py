@@ -12,10 +12,19 @@ from . import sparse
 from ._conditioning import LinAlgWarning
 from ._drop_in import enable
 from ._factors import cho_factor, cho_solve, cholesky, lu_factor, lu_solve, solve_triangular
+from ._functions import (
+    expm,
+    logm,
+    solve_continuous_lyapunov,
+    solve_discrete_lyapunov,
+    solve_sylvester,
+    sqrtm,
+)
 from ._least_squares import lstsq, pinv, qr
 from ._matrix import Matrix
 from ._products import matmul
 from ._runtime import finalize, get_option, set_option, show_config, statistic, trace
+from ._schur import eig, eigvals, hessenberg, schur
 from ._sequence import Sequence
 from ._spectral import eigh, eigvalsh, svd, svdvals
 from ._systems import det, inv, slogdet, solve
@@ -31,24 +40,34 @@ __all__ = [
     "cho_solve",
     "cholesky",
     "det",
+    "eig",
     "eigh",
+    "eigvals",
     "eigvalsh",
     "enable",
+    "expm",
     "finalize",
     "get_option",
+    "hessenberg",
     "inv",
+    "logm",
     "lstsq",
     "lu_factor",
     "lu_solve",
     "matmul",
     "pinv",
     "qr",
+    "schur",
     "set_option",
     "show_config",
     "slogdet",
     "solve",
+    "solve_continuous_lyapunov",
+    "solve_discrete_lyapunov",
+    "solve_sylvester",
     "solve_triangular",
     "sparse",
+    "sqrtm",
     "statistic",
     "svd",
     "svdvals",

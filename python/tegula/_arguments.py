@@ -167,7 +167,7 @@ def each(
                 return result
             del result
     memory, arrays = take(*given, exactly=exactly)
-    is_stacked = arrays[0].ndim > 2 or arrays[-1].ndim > 2
+    is_stacked = arrays[0].ndim > 2 or arrays[-1].ndim > 2 or arrays[len(arrays) // 2].ndim > 2
     if at_once and (is_stacked or not may_overwrite):
         try:
             stack = Stack(memory, arrays, check_finite)
@@ -184,7 +184,7 @@ def each(
         return _each_stacked(routine, check_finite, memory, arrays)
     if check_finite:
         require_finite(memory, *[a for a in arrays if a.ndim or type(a) is np.ndarray])
-    result = routine(memory, len(arrays) == 1 or not may_overlap(*arrays), *arrays)
+    result = routine(memory, len(arrays) == 1 or not may_overlap(arrays[0], arrays[-1]), *arrays)
     return result if type(memory) is Host else _map_results(memory.give, result)
 
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from . import _factors, _least_squares, _spectral
+from . import _factors, _functions, _least_squares, _schur, _spectral
 from ._arguments import take
 from ._library import estimate
 from ._memory import NO_TRANS
@@ -138,6 +138,20 @@ def _lstsq(a: Tensor, b: Tensor, rcond: float | None = None, *, driver: str | No
     return x[:cols] if b.ndim == 2 else x[:cols, 0], residuals, none.long(), none
 
 
+def _eig(a: Tensor) -> Any:
+    w, v = _schur.eigenpairs(a, False, True, False)
+    return w, _by_columns(v.to(w.dtype))
+
+
+def _eigvals(a: Tensor) -> Any:
+    return _schur.eigenpairs(a, False, False, False)[0]
+
+
+def _matrix_exp(a: Tensor) -> Any:
+    """PyTorch does not warn of an overflow."""
+    return _functions.exponential(a, warns=False).contiguous()
+
+
 class _Operator(NamedTuple):
     kernel: Callable[..., Any]
     routine: bytes
@@ -161,6 +175,9 @@ _OPERATORS = {
     "linalg_lstsq": _Operator(_lstsq, b"gels"),
     "_linalg_eigh": _Operator(_eigh, b"heevd"),
     "_linalg_svd": _Operator(_svd, b"gesdd"),
+    "linalg_eig": _Operator(_eig, b"geev"),
+    "_linalg_eigvals": _Operator(_eigvals, b"geev"),
+    "linalg_matrix_exp": _Operator(_matrix_exp, b"expm"),
 }
 
 

@@ -42,6 +42,11 @@ static inline bool is_single(enum precision p)
 }
 
 /* Of the parts of an entry. */
+static inline enum precision complex_precision(enum precision p)
+{
+    return is_single(p) ? COMPLEX_FLOAT : COMPLEX_DOUBLE;
+}
+
 static inline enum precision real_precision(enum precision p)
 {
     return is_single(p) ? FLOAT : DOUBLE;

@@ -5,8 +5,8 @@
 #include <string.h>
 
 struct wanted {
-    int64_t row, col, count;
-    void *entries;
+    int64_t row, col, rows, cols, ld;
+    char *entries;
     bool *fetched;
 };
 
@@ -15,17 +15,18 @@ static void copy_entries(struct worker *worker, const void *payload, struct buff
     (void)worker;
     const struct wanted *r = payload;
     const struct buffer *tile = buffers[0];
-    memcpy(r->entries, tile->data + (r->row + r->col * tile->ld) * tile->entry_size,
-           (size_t)(r->count * tile->entry_size));
+    for (int64_t j = 0; j < r->cols; j++)
+        memcpy(r->entries + j * r->ld * tile->entry_size,
+               tile->data + (r->row + (r->col + j) * tile->ld) * tile->entry_size,
+               (size_t)(r->rows * tile->entry_size));
     *r->fetched = true;
 }
 
-bool fetch_entries(struct graph *graph, struct datum *datum, int64_t row, int64_t col,
-                   int64_t count, void *entries)
+static bool fetch_wanted(struct graph *graph, struct datum *datum, struct wanted wanted)
 {
     static struct kernel_type type = {.name = "fetch", .class = HOST_ONLY, .only_reports = true};
     bool fetched = false;
-    const struct wanted wanted = {row, col, count, entries, &fetched};
+    wanted.fetched = &fetched;
     for (int rank = 0; rank < (graph->distributed ? cluster()->size : 1); rank++)
         submit(graph, &(struct job){.type = &type,
                                     .body = copy_entries,
@@ -36,4 +37,16 @@ bool fetch_entries(struct graph *graph, struct datum *datum, int64_t row, int64_
                                     .rank = &rank,
                                     .blocks = true});
     return holds_on_all_ranks(graph, fetched);
+}
+
+bool fetch_entries(struct graph *graph, struct datum *datum, int64_t row, int64_t col,
+                   int64_t count, void *entries)
+{
+    return fetch_wanted(graph, datum, (struct wanted){row, col, count, 1, .entries = entries});
+}
+
+bool fetch_tile(struct graph *graph, struct datum *datum, const struct buffer *to)
+{
+    return fetch_wanted(graph, datum,
+                        (struct wanted){0, 0, to->rows, to->cols, to->ld, .entries = to->data});
 }

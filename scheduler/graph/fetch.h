@@ -11,4 +11,7 @@
 bool fetch_entries(struct graph *graph, struct datum *datum, int64_t row, int64_t col,
                    int64_t count, void *entries);
 
+/* The same for all of it. */
+bool fetch_tile(struct graph *graph, struct datum *datum, const struct buffer *to);
+
 #endif

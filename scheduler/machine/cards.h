@@ -49,6 +49,7 @@ struct fit {
     /* Members of model/blocking.h's struct. */
     struct ladder column, deferred, reflectors, leaf;
     int64_t one_stage;
+    struct ladder deflation_window[2]; /* real, and complex */
 
     /* Emulated products, without and with a guard. Guarded ones serve longer chains of kernels. */
     struct overheads {
@@ -71,7 +72,7 @@ struct fit {
     } split;
     struct ladder split_cholesky, split_qr;
 
-    struct lead leads[7]; /* the last has no name */
+    struct lead leads[9]; /* the last has no name */
 
     double substitution_latency; /* seconds for each unknown, of a solve with two triangles */
 };

@@ -79,3 +79,53 @@ int64_t vectors_in_tile(const struct plan *plan, enum precision precision, int64
     return max64(
         32, round_up(divide_up(of_all, workers * divide_up(max64(1, of_all), workers * 768)), 8));
 }
+
+/* A larger window deflates more for each sweep, but the host's work grows with its cube. */
+struct schur_blocking schur_blocking_for(const struct plan *plan, enum precision precision,
+                                         int64_t order)
+{
+    static const struct ladder on_cores = {{{0, 24}, {250, 40}, {700, 72}, {2500, 128}}};
+    const int64_t tile = plan->settings.tile;
+    if (tile != AUTOMATIC && tile < 32) {
+        const int64_t side = max64(6, tile);
+        return (struct schur_blocking){tile,     tile,     side,     side + 2, side / 2,
+                                       side / 2, side / 4, side + 4, side + 2, side,
+                                       side / 2, side / 2, tile};
+    }
+    const struct ladder *windows =
+        plan->on_gpus ? &fit_of(&plan->machine)->deflation_window[is_complex(precision)]
+                      : &on_cores;
+    const int64_t window = climb(windows, order), per_chain = is_complex(precision) ? 13 : 16;
+    struct schur_blocking b =
+        (struct schur_blocking){.panel = plan->on_gpus ? 64 : 32,
+                                .reflectors = plan->on_gpus ? 256
+                                              : order < 700 ? 32
+                                                            : 64,
+                                .window = window,
+                                .whole_window = 96,
+                                .enough = window / 3,
+                                .bulges = min64(window / 3, 4 * per_chain),
+                                .per_chain = per_chain,
+                                .chain_window = is_complex(precision) ? 80 : 96,
+                                .reordering = 96,
+                                .vectors = plan->on_gpus ? 2048 : 256,
+                                .substitution = plan->on_gpus ? 64 : 24,
+                                .sylvester = plan->on_gpus ? 32 : 12,
+                                .system = plan->executor == INLINE ? WHOLE : 512};
+    /*TUNE*/ {
+        extern char *getenv(const char *);
+        extern long atol(const char *);
+        const char *e;
+#define TUNE(f)                                                                                    \
+    if ((e = getenv("S_" #f)))                                                                     \
+        b.f = atol(e);
+        TUNE(window) b.enough = b.window / 3;
+        b.bulges = min64(b.window / 3, 4 * per_chain);
+        TUNE(panel)
+        TUNE(whole_window)
+        TUNE(enough)
+        TUNE(bulges)
+        TUNE(per_chain) TUNE(chain_window) TUNE(vectors) TUNE(substitution) TUNE(reflectors)
+    } /*END*/
+    return b;
+}

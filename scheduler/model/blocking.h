@@ -29,6 +29,23 @@ struct blocking {
 struct plan;
 struct blocking blocking_for(const struct plan *plan, enum precision precision, int64_t order);
 
+/* For the Schur form. */
+struct schur_blocking {
+    int64_t panel, reflectors;       /* of the reduction, and of forming its Q */
+    int64_t window, whole_window;    /* for early deflation; of a block that the host finishes */
+    int64_t enough;                  /* deflations, after which no sweep is needed */
+    int64_t bulges, per_chain;       /* in a sweep */
+    int64_t chain_window;            /* within which a chain moves in one round */
+    int64_t reordering;              /* the window for that */
+    int64_t vectors;                 /* that are found at a time */
+    int64_t substitution, sylvester; /* the triangles that one task solves with */
+    int64_t system;                  /* the panels of an LU */
+};
+
+/* The windows and sweeps go by the order of what has not converged. */
+struct schur_blocking schur_blocking_for(const struct plan *plan, enum precision precision,
+                                         int64_t order);
+
 /* The vectors of this order in a tile, if the workers share so many. */
 int64_t vectors_in_tile(const struct plan *plan, enum precision precision, int64_t order,
                         int64_t of_all);

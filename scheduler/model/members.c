@@ -11,6 +11,8 @@ bool suits_blocks(const struct machine *machine, const struct request *r)
     const struct fit *fit = fit_of(machine);
     const struct cost cost = r->family->cost(r);
     const enum tile_shape shape = cost.tiles;
+    if (cost.largest_member > 0)
+        return false;
     if (shape == DEEP)
         return min64(r->m, r->k) >= fit->blocked_product;
     const int64_t least =
@@ -56,6 +58,8 @@ bool suits_batch_kernels(const struct machine *machine, struct settings settings
     };
     const int64_t order = min64(r->m, r->n), longer = max64(max64(r->m, r->n), r->k);
     if (r->count < 2 && settings.tile != AUTOMATIC)
+        return false;
+    if (r->family->cost(r).largest_member > 0 && order > r->family->cost(r).largest_member)
         return false;
     if (tiles.executor == INLINE)
         return r->count < 2 ? longer <= ONE_ON_CORES

@@ -113,7 +113,7 @@ static void choose_emulation(struct plan *plan, const struct request *r, struct 
     plan->splitting = plan->settings.emulation;
     plan->emulation = is_single(r->precision) ? EMULATE_NEVER : plan->settings.emulation;
     if (plan->emulation != EMULATE_IF_FASTER || !plan->on_gpus || cost.tiles <= ONE_PASS ||
-        cost.tiles == SPECTRAL || cost.tiles == RUNS)
+        cost.tiles == SPECTRAL || cost.tiles >= ITERATED)
         return;
     const struct product_shape first = {r->precision, cost.tiles != CHOLESKY, cost.rows, cost.cols,
                                         .tile = min64(cost.rows, plan->tiles.mb) *
@@ -225,7 +225,8 @@ bool leads_cusolver(const struct plan *plan, const char *routine, const struct r
         return false;
     const double order = (double)min64(r->m, r->n), longer = (double)max64(r->m, r->n),
                  least = (double)lead->order[r->precision];
+    const int64_t in_teams = r->family->cost(r).largest_member;
     return (in_stack && lead->member > 0 && order >= (double)lead->member &&
-            longer <= BLOCKED_ROWS) ||
+            longer <= (double)(in_teams ? in_teams : BLOCKED_ROWS)) ||
            (4 * order >= least && longer * order * order >= least * least * least);
 }

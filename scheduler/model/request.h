@@ -27,7 +27,8 @@ enum tile_shape {
     SPECTRAL, /* square, for a routine that works on a copy in tiles of its own */
     TALL_LU,  /* a multiple of their width high, for routines that work on whole columns */
     TALL_QR,
-    RUNS, /* of a batch's members, each of which is a column */
+    ITERATED, /* one tile, for a routine whose every step waits for the host */
+    RUNS,     /* of a batch's members, each of which is a column */
 };
 
 /* On a GPU, so many right-hand sides are solved for faster one at a time. */
@@ -35,13 +36,14 @@ enum { FEW_VECTORS = 3 };
 
 struct cost {
     enum tile_shape tiles;
-    double flops;       /* as for real entries */
-    double steps;       /* serial ones on the critical path, as a task counts them */
-    double workspace;   /* entries */
-    double results;     /* entries beside those of the largest operand */
-    int lapack_passes;  /* over that operand, which LAPACK makes on one core */
-    int64_t rows, cols; /* of that operand; if both are left 0, m and the larger of n and k */
-    bool needs_company; /* in a batch, much of a member's work is for one multiprocessor */
+    double flops;           /* as for real entries */
+    double steps;           /* serial ones on the critical path, as a task counts them */
+    double workspace;       /* entries */
+    double results;         /* entries beside those of the largest operand */
+    int lapack_passes;      /* over that operand, which LAPACK makes on one core */
+    int64_t rows, cols;     /* of that operand; if both are left 0, m and the larger of n and k */
+    int64_t largest_member; /* of a batch, if only teams can take them; or 0 */
+    bool needs_company;     /* in a batch, much of a member's work is for one multiprocessor */
 };
 
 struct request;

@@ -194,6 +194,15 @@ static bool suits_streams(const struct problem *p)
            2 * entries * size <= (double)gpu->limit;
 }
 
+/* It cannot go in bands, so what does not fit stays on the cores. */
+static bool is_iterated_on_gpu(const struct problem *p)
+{
+    const double entries = (double)p->longer * (double)p->shorter * (p->request->k > 0 ? 2 : 1);
+    return p->on_gpu || p->settings.spares_cores ||
+           (gpus_lead(p->machine, p->request) &&
+            roomy_gpu(p->machine, 2 * entries * (double)entry_size(p->request->precision)) != HOST);
+}
+
 /* Tiles are dealt out beforehand, so it takes more of them to balance the load. */
 static struct tiling tiles_on_ranks(struct problem p)
 {
@@ -278,6 +287,8 @@ static struct tiling choose_tiles(struct problem p)
         return one_tile(&p, p.on_gpu || p.settings.spares_cores ? STREAMS : INLINE);
     const struct machine usable = machine_for(p.machine, r);
     p.machine = &usable;
+    if (p.cost.tiles == ITERATED)
+        return one_tile(&p, is_iterated_on_gpu(&p) ? STREAMS : INLINE);
     if (!gpus_lead(&usable, r))
         return !r->makes_matrix && suits_one_tile(&p) ? one_tile(&p, INLINE) : tiles_on_cores(&p);
     return suits_streams(&p) ? tiles_on_streams(&p) : tiles_on_gpus(&p, tile_room(&usable));

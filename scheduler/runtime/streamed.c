@@ -15,8 +15,8 @@ struct streamed {
     struct buffer copy;   /* the home itself for a tile on the GPU; pinned if the GPU was full */
     struct buffer bounce; /* pinned memory between the two, or none */
     bool dirty;
-    struct ticket written;
-    uint32_t read[KERNEL_STREAMS]; /* each stream's last run that has read it since */
+    struct ticket written, uploaded; /* the last, if that has read the home itself */
+    uint32_t read[KERNEL_STREAMS];   /* each stream's last run that has read it since */
     TAILQ_ENTRY(streamed) link;
 };
 
@@ -83,6 +83,7 @@ static bool make_copy(struct streamed_tiles *tiles, struct streamed *s, enum acc
     if (blank && access & READ)
         stream_set_check(tiles->set, gpu_clear(s->copy.data, bytes, stream));
     s->written = stream_set_ticket(tiles->set);
+    s->uploaded = uploads && !s->bounce.data ? s->written : s->uploaded;
     return true;
 }
 
@@ -175,6 +176,10 @@ static void free_copy(struct streamed_tiles *tiles, struct streamed *s)
 void streamed_discard(struct streamed_tiles *tiles, struct datum *datum)
 {
     struct streamed *s = datum->streamed;
+    if (s && s->uploaded.run) {
+        streamed_help(tiles);
+        stream_set_wait(tiles->set, s->uploaded);
+    }
     if (s && is_copied(s))
         free_copy(tiles, s);
     if (s)

@@ -3,6 +3,7 @@
 #include "codelets/cuda/kernels.h"
 
 #include "codelets/blas.h"
+#include "codelets/cuda/schur.h"
 #include "codelets/cuda/split.h"
 #include "codelets/stack.h"
 #include "scheduler/machine/cuda/probe.h"
@@ -42,6 +43,10 @@ struct launch {
         struct residue_product product;
         struct planes planes;
         struct batch_run run;
+        struct hessenberg_panel hessenberg;
+        struct bulges bulges;
+        struct transformation transform;
+        struct schur_step schur_step;
         struct split_product split;
         struct split_factors factors;
     };
@@ -104,6 +109,28 @@ AS_ON_THE_CPU(sptrsv, given->b, given->x, const struct sparse_solve *given, void
 AS_ON_THE_CPU(vector_pass, given->vectors, given->product.y, int multiprocessors, bool early,
               const struct vector_pass *given)
 AS_ON_THE_CPU(scalar_work, {0}, {0}, const struct scalar_work *given)
+AS_ON_THE_CPU(hessenberg, given->a, given->y, const struct hessenberg_panel *given,
+              int multiprocessors, void *memory)
+
+KERNEL(bulges,
+       (const struct bulges *given, struct block h, struct block u, void *memory, int shared_bytes),
+       h, u, .bulges = *given)
+{
+    dev->adapter->bulges(dev, &x->bulges, x->a, x->b);
+}
+
+KERNEL(transform,
+       (const struct transformation *given, struct block u, struct block c, int multiprocessors), u,
+       c, .transform = *given)
+{
+    dev->adapter->transform(dev, &x->transform, x->a, x->b);
+}
+
+KERNEL(schur_step, (const struct schur_step *given, int64_t *info), given->a, given->x,
+       .data = info, .schur_step = *given)
+{
+    dev->adapter->schur_step(dev, &x->schur_step);
+}
 
 #define ANSWER(type, name, value, ...)                                                             \
     type name(__VA_ARGS__)                                                                         \

@@ -12,14 +12,19 @@ struct array random_hermitian(char precision, int64_t n)
     return hermitian_part(precision, random_array(precision, n, n));
 }
 
-struct array rotated(char precision, struct array a)
+struct array similar(char precision, struct array a)
 {
     const int n = (int)a.rows;
     const struct array q = converted('Z', random_array(precision, n, n)),
                        tau = filled('Z', n, 1, 0);
     assert_success(LAPACKE_zgeqrf(LAPACK_COL_MAJOR, n, n, q.data, (int)q.ld, tau.data));
     assert_success(LAPACKE_zungqr(LAPACK_COL_MAJOR, n, n, n, q.data, (int)q.ld, tau.data));
-    return hermitian_part(precision, product(product(q, a), op('C', q)));
+    return product(product(q, a), op('C', q));
+}
+
+struct array rotated(char precision, struct array a)
+{
+    return hermitian_part(precision, similar(precision, a));
 }
 
 struct array reference_values(struct array a)

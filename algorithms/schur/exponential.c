@@ -1,0 +1,125 @@
+/* exp(A) = exp(A / 2^s)^(2^s), with the polynomial and the s of codelets/schur/taylor.h. It needs
+ * only products, where a Pade approximant would need a solve. */
+#include "algorithms/schur/routines.h"
+#include "codelets/schur/taylor.h"
+
+static const struct region ALL = {.uplo = GENERAL};
+
+/* From the first. Returns whether they are finite. */
+static bool take_powers(struct graph *graph, const struct view powers[], double norms[])
+{
+    const struct scope scope = scope_open(graph);
+    const struct view all = one_tile(graph, DOUBLE, TAYLOR_POWERS, 1);
+    for (int k = 0; k < TAYLOR_POWERS; k++) {
+        if (k > 0)
+            gemm(graph, 1, powers[k - 1], powers[k == 3 ? 2 : 0], 0, powers[k]);
+        norm(graph, ONE_NORM, whole_matrix(powers[k]), rows_at(all, span(k, k + 1)));
+    }
+    const struct block found = mirror_of(graph, all).block;
+    bool are_finite = found.data;
+    for (int k = 0; k < TAYLOR_POWERS && are_finite; k++)
+        are_finite = isfinite(norms[k] = entry_get(&found, k, 0).re);
+    scope_close(graph, scope);
+    return are_finite;
+}
+
+/* One of the polynomial's sums. It may take the place of the first power. */
+static void combine(struct graph *graph, int sum, int halvings, const struct view powers[],
+                    struct view to)
+{
+    bool has_begun = false;
+    for (int k = 0; k < TAYLOR_POWERS; k++) {
+        const double factor = ldexp(taylor_coefficient(sum, k), -halvings * taylor_exponent(k));
+        if (powers[k].storage == to.storage)
+            scale(graph, ALL, factor, to);
+        else if (taylor_coefficient(sum, k) != 0)
+            geadd(graph, ALL, factor, powers[k], has_begun, to);
+        has_begun |= taylor_coefficient(sum, k) != 0;
+    }
+}
+
+static void add_to_diagonal(struct graph *graph, double value, struct view a)
+{
+    entrywise(graph,
+              (struct entry_rule){ENTRY_AFFINE, region_of(GENERAL, ONLY_DIAGONAL), number(1, 0),
+                                  number(value, 0), 0},
+              NO_INPUT, a);
+}
+
+/* It overwrites the first power. */
+static void take_polynomial(struct graph *graph, int halvings, const struct view powers[])
+{
+    const struct scope scope = scope_open(graph);
+    const struct view first = workspace_like(graph, *powers),
+                      second = workspace_like(graph, *powers),
+                      ninth = workspace_like(graph, *powers);
+    combine(graph, 0, halvings, powers, first);
+    combine(graph, 1, halvings, powers, second);
+    combine(graph, 2, halvings, powers, ninth);
+    gemm(graph, 1, first, second, 1, ninth);
+    combine(graph, 3, halvings, powers, first);
+    geadd(graph, ALL, 1, ninth, 1, first);
+    add_to_diagonal(graph, TAYLOR_SHIFT, first);
+    combine(graph, 4, halvings, powers, *powers);
+    gemm(graph, 1, first, ninth, 1, *powers);
+    add_to_diagonal(graph, 1, *powers);
+    scope_close(graph, scope);
+}
+
+/* It has no data unless A is triangular. */
+static struct block diagonal_if_triangular(struct graph *graph, struct view a)
+{
+    for (int k = 0; k < 2; k++)
+        if (norm_now(
+                graph, MAX_NORM,
+                (struct structured){a, region_of(k ? UPPER : LOWER, WITHOUT_DIAGONAL), false}) == 0)
+            return mirror_of_diagonal(graph, a).block;
+    return (struct block){0};
+}
+
+/* Squaring would multiply its errors, so a triangle's diagonal is computed directly. */
+static void restore_diagonal(struct graph *graph, struct block diagonal, int halvings,
+                             struct view x)
+{
+    const struct mirror d = mirror_of_zeros(graph, precision_of(x), x.rows, 1);
+    for (int64_t k = 0; k < x.rows && d.block.data; k++)
+        entry_put(&d.block, k, 0,
+                  exponential_of(real_times(ldexp(1, -halvings), entry_get(&diagonal, k, 0))));
+    copy_diagonal(graph, true, x, d.view);
+}
+
+void expm(struct graph *graph, struct view a)
+{
+    const bool single = is_single(precision_of(a));
+    const struct view powers[] = {workspace_copy(graph, a), workspace_like(graph, a),
+                                  workspace_like(graph, a), workspace_like(graph, a)};
+    double norms[TAYLOR_POWERS], largest = 0;
+    int first = 0;
+    if (a.rows == 0)
+        return;
+    while (!take_powers(graph, powers, norms)) {
+        if (first > 0 || !fetch_largest(graph, a, 1, &largest))
+            return;
+        first = safe_halvings(largest, a.rows, single) + 1;
+        scale(graph, ALL, ldexp(1, -first), *powers);
+    }
+    const int halvings = taylor_halvings(norms, single);
+    take_polynomial(graph, halvings, powers);
+    const struct block diagonal =
+        first + halvings > 0 ? diagonal_if_triangular(graph, a) : (struct block){0};
+    for (int left = first + halvings, at = 0;; left--, at = !at) {
+        if (diagonal.data)
+            restore_diagonal(graph, diagonal, left, powers[at]);
+        if (left > 0) {
+            gemm(graph, 1, powers[at], powers[at], 0, powers[!at]);
+            continue;
+        }
+        lacpy(graph, GENERAL, powers[at], a);
+        if (norms[0] > 1 || first > 0)
+            check_range(graph, a, a.rows + 3);
+        return;
+    }
+}
+
+FAMILY(exponential, "expm", DEEP, .flops = 18 * n * n * n, .steps = 1000, .workspace = 7 * n * n,
+       .lapack_passes = 20, .largest_member = 96);

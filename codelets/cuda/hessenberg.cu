@@ -1,0 +1,256 @@
+/* A panel of the Hessenberg reduction in one cooperative launch. Each block of threads has a slab
+ * of rows. For each column they meet twice: to sum V^H b, and then the length of b. Most of the
+ * time goes to the product of A and the new reflector, which reads all of A. */
+#include "codelets/cuda/launch.cuh"
+#include "codelets/cuda/schur.h"
+
+#include <cooperative_groups.h>
+
+namespace
+{
+
+constexpr int THREADS = 1024, WARPS = THREADS / WARP, WIDTH = HESSENBERG_PANEL, ROWS = 128;
+
+/* What a block tells the others. The squares are as they are, enlarged and reduced. */
+struct Post {
+    Complex<double> first[WIDTH], second[WIDTH];
+    double squares[4];
+};
+
+static_assert(sizeof(Post) == HESSENBERG_WORDS * sizeof(double), "the caller allocates it");
+
+template <typename T> struct Panel {
+    Strided<T> a, v, t, y; /* all begin with A's second row */
+    int rows, width, slab;
+    T *b;
+    Post *posts;
+};
+
+template <typename T> struct Shared {
+    T partial[THREADS], first[WIDTH], second[WIDTH], factors[WIDTH];
+    double squares[3];
+};
+
+/* Calls use(i, sum) for each of the block's rows, with the sum of a(i, j) x(j) for j below `count`.
+ */
+template <typename T, typename X, typename Use>
+__device__ void multiply_slab(const Panel<T> &p, Shared<T> &s, Strided<T> a, int count, X x,
+                              Use use)
+{
+    constexpr int AT_ONCE = sizeof(T) > 8 ? 4 : 8;
+    const int height = min(p.slab, ROWS), groups = THREADS / height, group = threadIdx.x / height,
+              end = min(p.rows, (blockIdx.x + 1) * p.slab);
+    for (int top = blockIdx.x * p.slab; top < end; top += height) {
+        const int i = top + threadIdx.x % height;
+        T sum = T();
+        int j = i < end && group < groups ? group : count;
+        for (; j + (AT_ONCE - 1) * groups < count; j += AT_ONCE * groups) {
+            T entries[AT_ONCE], factors[AT_ONCE];
+#pragma unroll
+            for (int k = 0; k < AT_ONCE; k++)
+                entries[k] = a(i, j + k * groups), factors[k] = x(j + k * groups);
+#pragma unroll
+            for (int k = 0; k < AT_ONCE; k++)
+                sum = plus_product(sum, entries[k], factors[k]);
+        }
+        for (; j < count; j += groups)
+            sum = plus_product(sum, a(i, j), x(j));
+        s.partial[threadIdx.x] = sum;
+        __syncthreads();
+        if (group == 0 && i < end) {
+            for (int g = 1; g < groups; g++)
+                sum = sum + s.partial[g * height + threadIdx.x];
+            use(i, sum);
+        }
+        __syncthreads();
+    }
+}
+
+/* The slab's part of V^H b, from row `first` on. */
+template <typename T>
+__device__ void post_products(const Panel<T> &p, int first, int count, Complex<double> *sums)
+{
+    const int start = max(first, blockIdx.x * p.slab), end = min(p.rows, (blockIdx.x + 1) * p.slab);
+    for (int k = threadIdx.x / WARP; k < count; k += WARPS) {
+        T sum = T();
+        for (int i = start + threadIdx.x % WARP; i < end; i += WARP)
+            sum = plus_product(sum, conjugate(p.v(i, k)), p.b[i]);
+        sum = sum_in_warp(sum);
+        if (threadIdx.x % WARP == 0)
+            assign(sums[k], widened(sum));
+    }
+}
+
+template <typename T>
+__device__ void collect_products(const Panel<T> &p, bool is_first, int count, T *sums)
+{
+    for (int k = threadIdx.x / WARP; k < count; k += WARPS) {
+        Complex<double> sum = {0, 0};
+        for (int other = threadIdx.x % WARP; other < gridDim.x; other += WARP)
+            sum = sum + fresh((is_first ? p.posts[other].first : p.posts[other].second)[k]);
+        sum = sum_in_warp(sum);
+        if (threadIdx.x % WARP == 0)
+            assign(sums[k], widened(sum));
+    }
+}
+
+__device__ double scale_of(int kind)
+{
+    return kind == 0 ? 1 : kind == 1 ? 0x1p600 : 0x1p-600;
+}
+
+/* The last three warps have a kind of square each. */
+template <typename T> __device__ void post_squares(const Panel<T> &p, int first)
+{
+    const int kind = WARPS - 1 - threadIdx.x / WARP, end = min(p.rows, (blockIdx.x + 1) * p.slab);
+    if (kind >= 3)
+        return;
+    double sum = 0;
+    for (int i = max(first, blockIdx.x * p.slab) + threadIdx.x % WARP; i < end; i += WARP)
+        sum += square_modulus(real_times(scale_of(kind), widened(p.b[i])));
+    sum = sum_in_warp(sum);
+    if (threadIdx.x % WARP == 0)
+        p.posts[blockIdx.x].squares[kind] = sum;
+}
+
+template <typename T> __device__ void collect_squares(const Panel<T> &p, Shared<T> &s)
+{
+    const int kind = WARPS - 1 - threadIdx.x / WARP;
+    if (kind >= 3)
+        return;
+    double sum = 0;
+    for (int other = threadIdx.x % WARP; other < gridDim.x; other += WARP)
+        sum += fresh(p.posts[other].squares[kind]);
+    sum = sum_in_warp(sum);
+    if (threadIdx.x % WARP == 0)
+        s.squares[kind] = sum;
+}
+
+/* v is 1 on top of `factor` times the rest of b. */
+template <typename T> struct Reflector {
+    T tau, factor, beta;
+};
+
+/* A column that is nearly subnormal counts as zero below its first entry. */
+template <typename T> __device__ Reflector<T> reflector_of(T first, const double squares[3])
+{
+    const double least = sizeof(typename RealOf<T>::type) == sizeof(float) ? FLT_MIN / FLT_EPSILON
+                                                                           : DBL_MIN / DBL_EPSILON;
+    const int kind = squares[0] > DBL_MAX ? 2 : squares[0] < 0x1p-900 ? 1 : 0;
+    const struct number alpha = widened(first);
+    const double rest = sqrt(squares[kind]) / scale_of(kind),
+                 beta = -copysign(hypot(modulus(alpha), rest), alpha.re);
+    if ((rest == 0 && alpha.im == 0) || fabs(beta) < least)
+        return {T(), T(), without_imaginary_part(first)};
+    return {narrowed<T>(number((beta - alpha.re) / beta, -alpha.im / beta)),
+            narrowed<T>(quotient(number(1, 0), number(alpha.re - beta, alpha.im))),
+            narrowed<T>(number(beta, 0))};
+}
+
+/* Gives column c the reflections so far from the right, and posts V^H times that. */
+template <typename T> __device__ void reflect_from_right(const Panel<T> &p, Shared<T> &s, int c)
+{
+    if (threadIdx.x < c)
+        s.factors[threadIdx.x] = threadIdx.x == c - 1 ? narrowed<T>(number(1, 0))
+                                                      : conjugate(fresh(p.v(c - 1, threadIdx.x)));
+    __syncthreads();
+    multiply_slab(
+        p, s, p.y, c, [&](int k) { return s.factors[k]; },
+        [&](int i, T sum) { p.a(i, c) = p.a(i, c) - sum; });
+}
+
+template <typename T> __global__ void __launch_bounds__(THREADS) hessenberg_kernel(Panel<T> p)
+{
+    __shared__ Shared<T> s;
+    const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
+    const int me = threadIdx.x, start = blockIdx.x * p.slab, end = min(p.rows, start + p.slab);
+    const T one = narrowed<T>(number(1, 0));
+    for (int c = 0; c < p.width; c++) {
+        Panel<T> column =
+            p; /* the others still read b, so the column stays in A until they have met */
+        column.b = &p.a(0, c);
+        reflect_from_right(p, s, c);
+        post_products(column, 0, c, p.posts[blockIdx.x].first);
+        grid.sync();
+
+        collect_products(p, true, c, s.first);
+        __syncthreads();
+        for (int k = me / WARP; k < c; k += WARPS) {
+            T sum = T();
+            for (int l = me % WARP; l <= k; l += WARP)
+                sum = plus_product(sum, conjugate(fresh(p.t(l, k))), s.first[l]);
+            sum = sum_in_warp(sum);
+            if (me % WARP == 0)
+                s.factors[k] = sum;
+        }
+        __syncthreads();
+        multiply_slab(
+            p, s, p.v, c, [&](int k) { return s.factors[k]; },
+            [&](int i, T sum) { p.b[i] = p.a(i, c) - sum; });
+        post_products(p, c + 1, c, p.posts[blockIdx.x].second);
+        post_squares(p, c + 1);
+        grid.sync();
+
+        collect_products(p, false, c, s.second);
+        collect_squares(p, s);
+        __syncthreads();
+        const Reflector<T> r = reflector_of(fresh(p.b[c]), s.squares);
+        if (me < c) /* V^H v */
+            s.second[me] = plus_product(conjugate(fresh(p.v(c, me))), r.factor, s.second[me]);
+        for (int i = start + me; i < end; i += THREADS) {
+            p.v(i, c) = i > c ? r.factor * p.b[i] : i == c ? one : T();
+            p.a(i, c) = i > c ? p.v(i, c) : i == c ? r.beta : p.b[i];
+        }
+        __syncthreads();
+        for (int k = blockIdx.x * WARPS + me / WARP; k < p.width; k += gridDim.x * WARPS) {
+            T sum = T();
+            for (int l = k + me % WARP; l < c; l += WARP)
+                sum = minus_product(sum, p.t(k, l), s.second[l]);
+            sum = sum_in_warp(sum);
+            if (me % WARP == 0)
+                p.t(k, c) = k == c ? r.tau : r.tau * sum;
+        }
+        Strided<T> rest = p.a;
+        rest.data = &p.a(0, c + 2);
+        multiply_slab(
+            p, s, rest, p.rows - c - 1, [&](int j) { return r.factor * p.b[c + 1 + j]; },
+            [&](int i, T sum) { p.y(i, c) = p.a(i, c + 1) + sum; });
+        multiply_slab(
+            p, s, p.y, c, [&](int k) { return s.second[k]; },
+            [&](int i, T sum) { p.y(i, c) = r.tau * (p.y(i, c) - sum); });
+    }
+}
+
+/* Where the process has only a part of the GPU, fewer blocks take higher slabs. */
+template <typename T>
+int launch_as(void *stream, const hessenberg_panel &given, int most, void *memory)
+{
+    const int rows = static_cast<int>(given.a.rows) - 1;
+    T *b = static_cast<T *>(memory);
+    int error = cudaErrorCooperativeLaunchTooLarge;
+    for (; error == cudaErrorCooperativeLaunchTooLarge && most > 0; most /= 2) {
+        const int slab = static_cast<int>(round_up(divide_up(rows, most), 16));
+        const Panel<T> p = {Strided<T>(row_part(given.a, 1, rows + 1)),
+                            Strided<T>(given.v),
+                            Strided<T>(given.t),
+                            Strided<T>(given.y),
+                            rows,
+                            static_cast<int>(given.t.cols),
+                            max(slab, WARP),
+                            b,
+                            reinterpret_cast<Post *>(b + round_up(rows, 4))};
+        error =
+            launch_together(hessenberg_kernel<T>, blocks_for(rows, p.slab), THREADS, 0, stream, p);
+    }
+    return error;
+}
+
+} // namespace
+
+int launch_hessenberg(void *stream, const struct hessenberg_panel *panel, int multiprocessors,
+                      void *memory)
+{
+    return in_precision(panel->a.precision, [&](auto entry) {
+        return launch_as<decltype(entry)>(stream, *panel, multiprocessors, memory);
+    });
+}

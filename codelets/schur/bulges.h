@@ -1,0 +1,135 @@
+/* Moves a chain of bulges through its window, in double precision. Its includer defines the type
+ * T, GENERIC to begin a function, NARROWED and WIDENED to turn a number into a T and back, and
+ * LANES. On a GPU each bulge has a warp of so many; a core takes them all in turn. */
+#include "codelets/schur/steps.h"
+
+#ifdef __CUDACC__
+#define FOR_BULGES(b, count) for (int b = member / LANES; b < (count); b = (count))
+#define OWN(b) 0
+#else
+#define FOR_BULGES(b, count) for (int b = 0; b < (count); b++)
+#define OWN(b) (b)
+#endif
+
+/* I - tau v v^H, where v is 1 and the two others. Its adjoint takes a column to beta. */
+struct reflector {
+    struct number tau, v[2];
+    double beta;
+};
+
+ANYWHERE struct reflector reflector_for(struct number x, struct number y, struct number z)
+{
+    const double rest = fmax(larger_part(y), larger_part(z)), size = fmax(larger_part(x), rest);
+    struct reflector r = {{0, 0}, {{0, 0}, {0, 0}}, x.re};
+    if ((rest == 0 && x.im == 0) || size < DBL_MIN)
+        return r;
+    if (size < 0x1p-400 || size > 0x1p400) {
+        const double unit = 1 / size;
+        x = real_times(unit, x), y = real_times(unit, y), z = real_times(unit, z);
+    }
+    const double beta =
+        -copysign(sqrt(square_modulus(x) + square_modulus(y) + square_modulus(z)), x.re);
+    const struct number first = number(x.re - beta, x.im),
+                        inverse = real_times(1 / square_modulus(first), conjugate_of(first));
+    r.tau = number(-first.re / beta, -first.im / beta);
+    r.v[0] = product_of(y, inverse);
+    r.v[1] = product_of(z, inverse);
+    r.beta = size < 0x1p-400 || size > 0x1p400 ? beta * size : beta;
+    return r;
+}
+
+/* For the first column of (H - s[0]) (H - s[1]), which is real if H is. */
+GENERIC struct reflector first_reflector(const T *h, int ld, const struct number s[2], bool is_real)
+{
+    const struct number top = WIDENED(h[0]), below = WIDENED(h[ld]),
+                        first = plus(top, real_times(-1, s[0])),
+                        second = plus(top, real_times(-1, s[1])),
+                        size = number(larger_part(second) + larger_part(below), 0);
+    if (size.re == 0)
+        return reflector_for(size, size, size);
+    const struct number part = quotient(below, size);
+    struct number x = plus(product_of(first, quotient(second, size)),
+                           product_of(WIDENED(h[1]), part)),
+                  y = product_of(part, plus(first, plus(WIDENED(h[ld + 1]), real_times(-1, s[1]))));
+    x.im = is_real ? 0 : x.im, y.im = is_real ? 0 : y.im;
+    return reflector_for(x, y, product_of(part, WIDENED(h[2 * ld + 1])));
+}
+
+/* Multiplies vectors of three entries, or of two, by the reflector from the right. With `is_left`
+ * it multiplies by its adjoint from the left. */
+GENERIC void reflect_vectors(const struct reflector *r, bool is_left, bool has_third, T *x,
+                             int along, int between, int first, int count)
+{
+    const T second = NARROWED(is_left ? conjugate_of(r->v[0]) : r->v[0]),
+            third = NARROWED(is_left ? conjugate_of(r->v[1]) : r->v[1]),
+            tau = NARROWED(is_left ? conjugate_of(r->tau) : r->tau);
+#ifndef __CUDACC__
+#pragma omp simd
+#endif
+    for (int k = first; k < count; k += LANES) {
+        T *const at = x + k * between, *const middle = at + along,
+                 *const last = has_third ? middle + along : middle;
+        const T a = *at, b = *middle, c = *last, sum = tau * (a + second * b + third * c);
+        *last = c - sum * conjugate(third);
+        *middle = b - sum * conjugate(second);
+        *at = a - sum;
+    }
+}
+
+/* H lies by rows, and is followed by U. `head` and `bottom` count within the window. */
+GENERIC void move_bulges(const struct number (*shifts)[2], int count, int head, int top, int bottom,
+                         bool is_real, T *h, int order, int member)
+{
+    const int ld = order | 1, lane = member % LANES;
+    struct reflector own[CHAIN_BULGES];
+    FOR_BULGES(b, count)
+    {
+        const int p = head - 3 * b;
+        if (p < top - 1 || p > bottom - 3)
+            continue;
+        const bool has_third = p + 3 < bottom;
+        T *const rows = h + (p + 1) * ld;
+        const struct reflector r = own[OWN(b)] =
+            p < top ? first_reflector(h, ld, shifts[b], is_real)
+                    : reflector_for(WIDENED(rows[p]), WIDENED(rows[ld + p]),
+                                    has_third ? WIDENED(rows[2 * ld + p]) : number(0, 0));
+        SYNCHRONIZE_LANES();
+        for (int i = lane; i < 2 + has_third && p >= top; i += LANES)
+            rows[i * ld + p] = NARROWED(number(i ? 0 : r.beta, 0));
+        reflect_vectors(&r, true, has_third, rows, ld, 1, p + 1 + lane, order);
+        reflect_vectors(&r, false, has_third, h + order * ld + p + 1, 1, ld, lane, order);
+    }
+    block_barrier();
+    FOR_BULGES(b, count)
+    {
+        const int p = head - 3 * b;
+        if (p >= top - 1 && p <= bottom - 3)
+            reflect_vectors(&own[OWN(b)], false, p + 3 < bottom, h + p + 1, 1, ld, lane,
+                            p + 5 < order ? p + 5 : order);
+    }
+    block_barrier();
+}
+
+/* H is the active block. U has a window's height, and as many columns for each chain. */
+GENERIC void chase_chain(const struct bulges *b, int chain, const struct block *h,
+                         const struct block *u, T *memory, int member, int size)
+{
+    const struct window w = window_at(b, chain);
+    const int order = w.end - w.start, ld = order | 1, first = chain * b->per_chain,
+              count = b->count - first < b->per_chain ? b->count - first : b->per_chain;
+    for (int e = member; e < order * order; e += size) {
+        const int i = e % order, j = e / order;
+        memory[i * ld + j] = NARROWED(entry_get(h, w.start + i, w.start + j));
+        memory[(order + i) * ld + j] = NARROWED(number(i == j, 0));
+    }
+    block_barrier();
+    for (int step = 0; step < b->advance && order > 0; step++)
+        move_bulges(b->shifts + first, count, head_of(b, chain) + step - w.start, -w.start,
+                    b->order - w.start, h->precision == FLOAT || h->precision == DOUBLE, memory,
+                    order, member);
+    for (int e = member; e < order * order; e += size) {
+        const int i = e % order, j = e / order;
+        entry_put(h, w.start + i, w.start + j, WIDENED(memory[i * ld + j]));
+        entry_put(u, i, (int64_t)chain * window_of(b) + j, WIDENED(memory[(order + i) * ld + j]));
+    }
+}
