@@ -4,7 +4,7 @@ AM_CPPFLAGS = -include config.h -I$(srcdir) -I$(srcdir)/include $(STARPU_CFLAGS)
 	$(MATIO_CFLAGS) $(CMOCKA_CFLAGS) $(MPI_CFLAGS))
 AM_CFLAGS = -std=c11 -Wall -Wextra $(WERROR) -fvisibility=hidden -fopenmp-simd -pthread
 
-include_HEADERS = include/tegula.h include/tegula_batch.h include/tegula_schur.h include/tegula_sparse.h
+include_HEADERS = include/tegula.h include/tegula_batch.h include/tegula_pivoting.h include/tegula_schur.h include/tegula_sparse.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = tegula.pc
 EXTRA_DIST = bootstrap build-aux/build-library.sh build-aux/conda.sh build-aux/dependencies.sh \
@@ -20,7 +20,7 @@ nobase_dist_doc_DATA = CHANGELOG.md CONTRIBUTING.md LICENSE README.md \
 	examples/distributed.c examples/even.sbatch examples/gaussian_process.c examples/modes.c examples/pca.c \
 	examples/pipeline.c examples/plasma.c examples/poisson.c examples/row_major.c examples/solve.c \
 	examples/shampoo.py examples/string.f90 examples/unequal.sbatch \
-	include/tegula.h include/tegula_batch.h include/tegula_mpi.h include/tegula_schur.h include/tegula_sparse.h $(plasma_HEADERS)
+	include/tegula.h include/tegula_batch.h include/tegula_mpi.h include/tegula_pivoting.h include/tegula_schur.h include/tegula_sparse.h $(plasma_HEADERS)
 
 cmakedir = $(libdir)/cmake/Tegula
 cmake_DATA = TegulaConfig.cmake TegulaConfigVersion.cmake
@@ -51,7 +51,7 @@ signatures.txt: bindings/python.awk
 tegula.f90: bindings/fortran.awk fortran/tegula.f90.in
 	$(generate)
 $(BUILT_SOURCES) signatures.txt tegula.f90: bindings/prototypes.awk include/tegula.h include/tegula_batch.h \
-	include/tegula_schur.h include/tegula_sparse.h
+	include/tegula_pivoting.h include/tegula_schur.h include/tegula_sparse.h
 
 EXTRA_DIST += bindings cmake compat/lapack/routines.txt fortran
 CLEANFILES = $(cmake_DATA) $(BUILT_SOURCES) plasmaf.h signatures.txt tegula.f90
@@ -102,6 +102,9 @@ libinside_la_SOURCES = \
 	algorithms/mirror.c algorithms/mirror.h \
 	algorithms/norms.c algorithms/norms.h \
 	algorithms/orthogonalize.c \
+	algorithms/pivoting/elimination.c algorithms/pivoting/elimination.h \
+	algorithms/pivoting/gelsy.c algorithms/pivoting/geqp3.c algorithms/pivoting/sytrf.c \
+	algorithms/pivoting/ldl.c algorithms/pivoting/ldl.h algorithms/pivoting/routines.h \
 	algorithms/products.c \
 	algorithms/qr.c algorithms/qr.h \
 	algorithms/reflectors.c algorithms/reflectors.h \
@@ -132,6 +135,7 @@ libinside_la_SOURCES = \
 	algorithms/update.c algorithms/update.h \
 	algorithms/vectors.c algorithms/vectors.h \
 	algorithms/workspace.c algorithms/workspace.h \
+	api/arguments.c api/arguments.h \
 	api/batch.c api/batch.h \
 	api/batch_forms.c \
 	api/bridge.h \
@@ -153,12 +157,13 @@ libinside_la_SOURCES = \
 	api/norms.c \
 	api/operands.c api/operands.h \
 	api/overlap.c api/overlap.h \
+	api/pivoting.c \
 	api/planning.c api/planning.h \
 	api/products.c \
 	api/qr.c api/qr.h \
 	api/qr_arrays.c \
 	api/reductions.c \
-	api/schur.c api/schur_arguments.c api/schur_arguments.h api/schur_steps.c \
+	api/schur.c api/schur_steps.c \
 	api/setup.c \
 	api/solve.c \
 	api/solver.c \
@@ -195,6 +200,8 @@ libinside_la_SOURCES = \
 	codelets/cpu/members.h codelets/cpu/members_c.c codelets/cpu/members_d.c codelets/cpu/members_s.c \
 	codelets/cpu/members_z.c \
 	codelets/cpu/operations.h \
+	codelets/cpu/pivoting.c codelets/cpu/pivots.h codelets/cpu/pivots_c.c codelets/cpu/pivots_d.c \
+	codelets/cpu/pivots_s.c codelets/cpu/pivots_z.c \
 	codelets/cpu/reflect.c codelets/cpu/reflect.h codelets/cpu/reflect_kernel.h \
 	codelets/cpu/residues.c \
 	codelets/cpu/schur.c \
@@ -224,6 +231,7 @@ libinside_la_SOURCES = \
 	codelets/schur/bulges.h codelets/schur/steps.h codelets/schur/taylor.h codelets/schur/triangles.h \
 	codelets/schur/tasks.c codelets/schur/tasks.h \
 	codelets/schur/windows.c codelets/schur/windows.h \
+	codelets/pivoting/panel.h codelets/pivoting/steps.h codelets/pivoting/tasks.c codelets/pivoting/tasks.h \
 	codelets/potrf.c \
 	codelets/rank_k.c \
 	codelets/reduce.c \
@@ -359,6 +367,7 @@ libinside_la_SOURCES += \
 	codelets/cuda/blocked/triangle.cuh \
 	codelets/cuda/blocked/tridiagonal.cu \
 	codelets/cuda/hessenberg.cu \
+	codelets/cuda/pivoted_panel.cu codelets/cuda/slab.cuh \
 	codelets/cuda/schur_kernels.cu \
 	codelets/cuda/chase.cu \
 	codelets/cuda/cholesky.cu \
@@ -403,6 +412,7 @@ libinside_la_SOURCES += \
 	codelets/cuda/residues.c \
 	codelets/cuda/routines.c codelets/cuda/routines.h \
 	codelets/cuda/solver_workspace.c codelets/cuda/solver_workspace.h \
+	codelets/cuda/pivoting.c codelets/cuda/pivoting.h \
 	codelets/cuda/schur.c codelets/cuda/schur.h \
 	codelets/cuda/sparse.c \
 	codelets/cuda/spectral.c \
@@ -502,10 +512,15 @@ $(patsubst %.cu,%.lo,$(filter %.cu,$(libinside_la_SOURCES))): codelets/block.h c
 	codelets/entry_rules.h codelets/reduction.h codelets/cuda/kernels.h scheduler/base/common.h scheduler/model/blocking.h \
 	codelets/band.h codelets/bisection.h codelets/guarded_solve.h codelets/leaf.h codelets/secular.h codelets/secular_phases.h \
 	codelets/krylov_steps.h codelets/residual.h codelets/residues.h codelets/sparse.h tiles/sparse_shape.h codelets/batch/run.h scheduler/model/member_limits.h \
-	$(filter-out codelets/cuda/blocked/% %/hopper.cuh,$(filter %.cuh,$(libinside_la_SOURCES)))
+	$(filter-out codelets/cuda/blocked/% %/hopper.cuh %/slab.cuh,$(filter %.cuh,$(libinside_la_SOURCES)))
 $(patsubst %.cu,%.lo,$(filter codelets/cuda/blocked/%.cu,$(libinside_la_SOURCES))): \
 	$(filter codelets/cuda/blocked/%.cuh,$(libinside_la_SOURCES))
-codelets/cuda/batch.lo: $(BATCH_METHODS)
+codelets/cuda/batch.lo: $(BATCH_METHODS) codelets/schur/taylor.h
+codelets/cuda/batch.lo codelets/cuda/schur_kernels.lo: codelets/schur/steps.h codelets/schur/triangles.h
+codelets/cuda/hessenberg.lo codelets/cuda/schur_kernels.lo: codelets/cuda/schur.h codelets/schur/steps.h
+codelets/cuda/schur_kernels.lo: codelets/schur/bulges.h
+codelets/cuda/hessenberg.lo codelets/cuda/pivoted_panel.lo: codelets/cuda/slab.cuh
+codelets/cuda/pivoted_panel.lo: codelets/cuda/pivoting.h codelets/pivoting/panel.h codelets/pivoting/steps.h
 codelets/cuda/gemm_int8.lo codelets/cuda/gemm_split.lo: codelets/cuda/hopper.cuh
 codelets/cuda/gemm_split.lo codelets/cuda/split_kernels.lo: codelets/cuda/split.h
 
@@ -690,6 +705,7 @@ tests_tegula_tests_SOURCES = \
 	tests/matrices.c \
 	tests/norms.c \
 	tests/other_blas.c \
+	tests/ldl.c tests/rank.c \
 	tests/placement.c \
 	tests/planner.c \
 	tests/plasma.c \

@@ -9,7 +9,7 @@
 
 enum { ROUNDS = 5 };
 
-/* A as a product of triangles, or as incremental pivoting's factors. */
+/* A as a product of triangles, as incremental pivoting's factors, or as a solver. */
 struct factors {
     int count;
     struct {
@@ -19,6 +19,8 @@ struct factors {
     } triangles[2];
     const struct lu *incremental;
     bool adjoined; /* the infinity norm is the adjoint's one norm */
+    solver *solve;
+    const void *state;
 };
 
 /* A tiny or huge A, however well conditioned, would take a solution for x of size 1 out of range.
@@ -61,6 +63,8 @@ static void solve(const struct estimator *e, bool with_adjoint)
     apply_norm(e->graph, ENTRY_FIT_TO_NORM, precision_of(e->x), e->a_norm, e->x);
     if (e->scale.storage)
         laset(e->graph, GENERAL, 1, 1, e->scale);
+    if (f->solve)
+        f->solve(e->graph, f->state, trans == 'C', e->x);
     for (int step = 0; step < f->count; step++) {
         const int k = trans == 'C' ? f->count - 1 - step : step;
         const enum uplo uplo = f->triangles[k].uplo;
@@ -159,16 +163,19 @@ static void estimate(struct graph *graph, const struct factors *f, struct view a
         return;
     struct gate overflowed = gate_on_zero(graph, is_finite);
     gate_branch(graph, &overflowed, IF_FAILED);
-    estimate_guarded(&e, rcond);
+    if (f->solve) /* which has no guarded form */
+        laset(graph, GENERAL, 0, 0, rcond);
+    else
+        estimate_guarded(&e, rcond);
     gate_close(graph, &overflowed);
 }
 
 void pocon(struct graph *graph, struct view l, double a_norm, struct view rcond)
 {
-    estimate(
-        graph,
-        &(struct factors){2, {{l, LOWER, NON_UNIT}, {adjoint(l), UPPER, NON_UNIT}}, NULL, false},
-        constant(graph, DOUBLE, a_norm), rcond);
+    estimate(graph,
+             &(struct factors){
+                 2, {{l, LOWER, NON_UNIT}, {adjoint(l), UPPER, NON_UNIT}}, .adjoined = false},
+             constant(graph, DOUBLE, a_norm), rcond);
 }
 
 /* Partial pivoting only permutes the columns of A^-1, which leaves both norms as they are. */
@@ -178,20 +185,28 @@ void gecon(struct graph *graph, enum norm which, struct view a, const struct lu 
     const struct factors f = {2,
                               {{a, LOWER, UNIT}, {a, UPPER, NON_UNIT}},
                               lu && lu->nb ? lu : NULL,
-                              which == INFINITY_NORM};
+                              .adjoined = which == INFINITY_NORM};
     estimate(graph, &f, constant(graph, DOUBLE, a_norm), rcond);
 }
 
 void trcon(struct graph *graph, enum norm which, enum uplo uplo, enum diag diag, struct view a,
            struct view rcond)
 {
-    const struct factors f = {1, {{a, uplo, diag}, {a, uplo, diag}}, NULL, which == INFINITY_NORM};
+    const struct factors f = {
+        1, {{a, uplo, diag}, {a, uplo, diag}}, .adjoined = which == INFINITY_NORM};
     const struct view a_norm = scalar_workspace(graph, DOUBLE);
     norm(graph, which,
          (struct structured){a, region_of(uplo, diag == UNIT ? UNIT_DIAGONAL : WITH_DIAGONAL),
                              false},
          a_norm);
     estimate(graph, &f, a_norm, rcond);
+}
+
+void rcond_by_solves(struct graph *graph, struct view factors, solver *solve_by, const void *state,
+                     double a_norm, struct view rcond)
+{
+    estimate(graph, &(struct factors){0, {{.view = factors}}, .solve = solve_by, state},
+             constant(graph, DOUBLE, a_norm), rcond);
 }
 
 FAMILY(condition, "gecon pocon trcon", SQUARE, .flops = 22 * n * n, .steps = 11 * n,

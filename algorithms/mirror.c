@@ -60,3 +60,33 @@ void fail_with(struct graph *graph, enum singularity meaning, int64_t info)
 {
     task_check_diagonal(graph, meaning, scalar_workspace(graph, DOUBLE), info - 1);
 }
+
+bool fetch_largest(struct graph *graph, struct view a, int64_t info, double *largest)
+{
+    *largest = norm_now(graph, MAX_NORM, whole_matrix(a));
+    if (!isfinite(*largest))
+        fail_with(graph, NOT_FINITE, info);
+    return isfinite(*largest);
+}
+
+double scale_into_range(struct graph *graph, struct view a, int64_t info)
+{
+    const int reach = is_single(precision_of(a)) ? 32 : 320;
+    double largest = 0;
+    if (!fetch_largest(graph, a, info, &largest))
+        return 0;
+    const int exponent = largest > 0 ? ilogb(largest) : 0;
+    const double factor = ldexp(1, (int)(max64(-reach, min64(exponent, reach)) - exponent));
+    scale(graph, region_of(GENERAL, WITH_DIAGONAL), factor, a);
+    return factor;
+}
+
+void check_range(struct graph *graph, struct view a, int64_t info)
+{
+    task_check_diagonal(graph, OVERFLOWED, unit_factor_of(graph, whole_matrix(a)), info - 1);
+}
+
+void unscale(struct graph *graph, double factor, struct view a)
+{
+    scale(graph, region_of(GENERAL, WITH_DIAGONAL), 1 / factor, a);
+}

@@ -29,4 +29,15 @@ double norm_now(struct graph *graph, enum norm which, struct structured a);
 /* Has a task fail with that info, which lets the call finish if the meaning does. */
 void fail_with(struct graph *graph, enum singularity meaning, int64_t info);
 
+/* Fails the call with that info if A holds NaN or Inf. */
+bool fetch_largest(struct graph *graph, struct view a, int64_t info, double *largest);
+
+/* Multiplies A by a power of two, which it returns, if its largest entry is so far from 1 that
+ * products might leave the range. It returns 0 where fetch_largest returns false. */
+double scale_into_range(struct graph *graph, struct view a, int64_t info);
+void unscale(struct graph *graph, double factor, struct view a);
+
+/* Reports that info if a result holds NaN or Inf. */
+void check_range(struct graph *graph, struct view a, int64_t info);
+
 #endif

@@ -77,4 +77,9 @@ void gecon(struct graph *graph, enum norm which, struct view a, const struct lu 
 void trcon(struct graph *graph, enum norm which, enum uplo uplo, enum diag diag, struct view a,
            struct view rcond);
 
+/* The same in the one norm, for a function that sets X = A^-1 X, or A^-H X. */
+typedef void solver(struct graph *graph, const void *state, bool adjoint_a, struct view x);
+void rcond_by_solves(struct graph *graph, struct view factors, solver *solve_by, const void *state,
+                     double a_norm, struct view rcond);
+
 #endif

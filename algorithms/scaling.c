@@ -8,6 +8,15 @@ struct column_sizes column_sizes(struct graph *graph, struct structured a)
     return (struct column_sizes){word_of(sizes, 0), word_of(sizes, 1)};
 }
 
+struct view column_lengths(struct graph *graph, struct structured a)
+{
+    const struct view lengths = one_tile(graph, DOUBLE, 1, a.view.cols);
+    if (a.view.rows > 0)
+        apply(graph, ENTRY_ROOT_OF_SQUARES,
+              in_one_tile(graph, column_accumulators(graph, SQUARES, a)), lengths);
+    return lengths;
+}
+
 void to_balancing_factors(struct graph *graph, enum precision precision, int root,
                           struct view sizes)
 {

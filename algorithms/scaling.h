@@ -12,6 +12,9 @@ struct column_sizes {
 
 struct column_sizes column_sizes(struct graph *graph, struct structured a);
 
+/* In the 2-norm, and in one tile. */
+struct view column_lengths(struct graph *graph, struct structured a);
+
 /* Makes each size the power of two that brings it near 1, as far as the precision allows; or with
  * a `root` of 2, the one whose square does. */
 void to_balancing_factors(struct graph *graph, enum precision precision, int root,

@@ -130,3 +130,17 @@ struct view vector_workspace(struct graph *graph, enum precision precision, int6
     return dealt(graph, workspace(graph, precision, order, count, order, width), first / width, 0,
                  1);
 }
+
+struct view one_tile(struct graph *graph, enum precision precision, int64_t rows, int64_t cols)
+{
+    return workspace(graph, precision, rows, cols, rows, cols);
+}
+
+struct view in_one_tile(struct graph *graph, struct view a)
+{
+    if (!a.storage)
+        return a;
+    const struct view copy = one_tile(graph, precision_of(a), a.rows, a.cols);
+    lacpy(graph, GENERAL, a, copy);
+    return copy;
+}

@@ -9,6 +9,10 @@
 struct view workspace(struct graph *graph, enum precision precision, int64_t rows, int64_t cols,
                       int64_t mb, int64_t nb);
 
+/* Workspace of one tile: zeros, or a copy. NO_INPUT stays so. */
+struct view one_tile(struct graph *graph, enum precision precision, int64_t rows, int64_t cols);
+struct view in_one_tile(struct graph *graph, struct view a);
+
 /* Of A's precision and size, with tiles that end where A's do. */
 struct view workspace_like(struct graph *graph, struct view a);
 

@@ -1,5 +1,5 @@
 /* Functions of a matrix, and the equations of Sylvester and Lyapunov. */
-#include "api/schur_arguments.h"
+#include "api/arguments.h"
 
 #include <inttypes.h>
 
@@ -7,7 +7,7 @@ static int run_function(struct call *call, int64_t n, struct matrix_argument a)
 {
     struct arguments x = first_argument(call);
     n = take_size(&x, "n", n, a);
-    choose_tiles_for(&x, a, n, true);
+    choose_tiles_for(&x, a, n, n, n);
     const struct view A = take_matrix(&x, "a", a, n, n, READ_WRITE);
     return RUN(call, is_named(call, "expm") ? expm : is_named(call, "sqrtm") ? sqrtm : logm, A);
 }
@@ -33,7 +33,7 @@ static void take_equation(struct arguments *x, int64_t m, int64_t n,
 {
     m = take_size(x, "m", m, given[0]);
     n = take_size(x, "n", n, given[1]);
-    choose_tiles_for(x, given[2], max64(m, n), true);
+    choose_tiles_for(x, given[2], max64(m, n), max64(m, n), max64(m, n));
     views[0] = take_matrix(x, "a", given[0], m, m, READ);
     views[1] = take_matrix(x, "b", given[1], n, n, READ);
     views[2] = take_matrix(x, "c", given[2], m, n, READ_WRITE);
@@ -103,7 +103,7 @@ static int run_lyapunov(struct call *call, tegula_time time, int64_t n, struct m
     struct arguments x = first_argument(call);
     const bool is_discrete = take_flag(&x, "time", (int)time, "CD") == 'D';
     n = take_size(&x, "n", n, a);
-    choose_tiles_for(&x, a, n, true);
+    choose_tiles_for(&x, a, n, n, n);
     const struct view A = take_matrix(&x, "a", a, n, n, READ),
                       C = take_matrix(&x, "c", c, n, n, READ_WRITE);
     return RUN(call, lyapunov, is_discrete, A, C);

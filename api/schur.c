@@ -1,5 +1,5 @@
 /* geev and gees. */
-#include "api/schur_arguments.h"
+#include "api/arguments.h"
 
 static int run_geev(struct call *call, tegula_job jobvl, tegula_job jobvr, int64_t n,
                     struct matrix_argument a, struct value_arrays w, struct matrix_argument vl,
@@ -9,7 +9,7 @@ static int run_geev(struct call *call, tegula_job jobvl, tegula_job jobvr, int64
     const bool left = take_flag(&x, "jobvl", (int)jobvl, "NV") == 'V',
                right = take_flag(&x, "jobvr", (int)jobvr, "NV") == 'V';
     n = take_size(&x, "n", n, a);
-    choose_tiles_for(&x, a, n, left || right);
+    choose_tiles_for(&x, a, n, n, left || right ? n : 0);
     const struct view A = take_matrix(&x, "a", a, n, n, READ);
     const struct eigenvalues values = take_values(&x, w, n);
     const struct view VL = take_matrix(&x, "vl", vl, n, n, left ? WRITE : 0),
@@ -67,7 +67,7 @@ static int run_gees(struct call *call, tegula_job jobvs, tegula_sort sort, any_f
                sorts = take_flag(&x, "sort", (int)sort, "NS") == 'S';
     call_require(call, select || !sorts, x.next++, "select is NULL");
     n = take_size(&x, "n", n, a);
-    choose_tiles_for(&x, a, n, has_vectors);
+    choose_tiles_for(&x, a, n, n, has_vectors ? n : 0);
     const struct view A = take_matrix(&x, "a", a, n, n, READ_WRITE);
     take_pointer(&x, "sdim", sdim, 1);
     const struct eigenvalues values = take_values(&x, w, n);

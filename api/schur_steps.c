@@ -1,10 +1,5 @@
 /* gebal, gebak, gehrd, unghr, hseqr, trevc and trsen. */
-#include "api/schur_arguments.h"
-
-static int64_t width_of(struct matrix_argument a)
-{
-    return a.entries ? ((const tegula_matrix *)a.entries)->view.cols : 0;
-}
+#include "api/arguments.h"
 
 static int run_gebal(struct call *call, tegula_balance job, int64_t n, struct matrix_argument a,
                      int64_t *ilo, int64_t *ihi, void *scale)
@@ -12,7 +7,7 @@ static int run_gebal(struct call *call, tegula_balance job, int64_t n, struct ma
     struct arguments x = first_argument(call);
     const char letter = (char)take_flag(&x, "job", (int)job, "NPSB");
     n = take_size(&x, "n", n, a);
-    choose_tiles_for(&x, a, n, false);
+    choose_tiles_for(&x, a, n, n, 0);
     const struct view A = take_matrix(&x, "a", a, n, n, READ_WRITE);
     take_pointer(&x, "ilo", ilo, 1);
     take_pointer(&x, "ihi", ihi, 1);
@@ -44,7 +39,7 @@ static int run_gebak(struct call *call, tegula_balance job, tegula_side side, in
     const char letter = (char)take_flag(&x, "job", (int)job, "NPSB");
     const enum side own_side = check_side(call, x.next++, side);
     n = take_size(&x, "n", n, v);
-    choose_tiles_for(&x, v, n, false);
+    choose_tiles_for(&x, v, n, n, 0);
     const struct span range = take_range(&x, n, ilo, ihi);
     const int of_scale = x.next++;
     m = call->typed ? take_size(&x, "m", m, v) : width_of(v);
@@ -72,7 +67,7 @@ static int run_with_tau(struct call *call, int64_t n, int64_t ilo, int64_t ihi,
     struct arguments x = first_argument(call);
     const bool reduces = is_named(call, "gehrd");
     n = take_size(&x, "n", n, a);
-    choose_tiles_for(&x, a, n, !reduces);
+    choose_tiles_for(&x, a, n, n, !reduces ? n : 0);
     const struct span range = take_range(&x, n, ilo, ihi);
     const int64_t length = max64(0, n - 1);
     const struct view A = take_matrix(&x, "a", a, n, n, READ_WRITE),
@@ -108,7 +103,7 @@ static int run_hseqr(struct call *call, tegula_schur_job job, tegula_job compz, 
     const bool wants_t = take_flag(&x, "job", (int)job, "ES") == 'S';
     const int vectors = take_flag(&x, "compz", (int)compz, "NIV");
     n = take_size(&x, "n", n, h);
-    choose_tiles_for(&x, h, n, vectors != 'N');
+    choose_tiles_for(&x, h, n, n, vectors != 'N' ? n : 0);
     const struct span range = take_range(&x, n, ilo, ihi);
     const struct view H = take_matrix(&x, "h", h, n, n, wants_t ? READ_WRITE : READ);
     const struct eigenvalues values = take_values(&x, w, n);
@@ -149,7 +144,7 @@ static int run_trevc(struct call *call, tegula_sides side, tegula_how_many howmn
               which = take_flag(&x, "howmny", (int)howmny, "ABS");
     take_pointer(&x, "select", select, which == 'S' && (n > 0 || !call->typed));
     n = take_size(&x, "n", n, t);
-    choose_tiles_for(&x, t, n, true);
+    choose_tiles_for(&x, t, n, n, n);
     const struct view T = take_matrix(&x, "t", t, n, n, READ);
     const int of_mm = call->typed ? x.next + 4 : x.next + (sides == 'R');
     struct view vectors[2];
@@ -189,7 +184,7 @@ static int run_trsen(struct call *call, tegula_sense job, tegula_job compq, cons
     struct conditions found = {.wants_separation = sense == 'V' || sense == 'B'};
     take_pointer(&x, "select", select, n > 0 || !call->typed);
     n = take_size(&x, "n", n, t);
-    choose_tiles_for(&x, t, n, has_q);
+    choose_tiles_for(&x, t, n, n, has_q ? n : 0);
     const struct view T = take_matrix(&x, "t", t, n, n, READ_WRITE),
                       Q = take_matrix(&x, "q", q, n, n, has_q ? READ_WRITE : 0);
     const struct eigenvalues values = take_values(&x, w, n);

@@ -6,7 +6,7 @@
 function kind_of(argument) {
     if (argument ~ /^(uplo|trans[ab]?|side|diag|job.*|range|norm|compz|sort)$/)
         return "char"
-    return argument ~ /^([mnk]|nrhs|ld.*|l.?work|i.*|found|rank|sdim)$/ ? "integer" : "void"
+    return argument ~ /^([mnk]|nrhs|ld.*|l.?work|i.*|found|rank|sdim|piv|jpvt)$/ ? "integer" : "void"
 }
 
 # Sets a routine's arguments as three lists: with types, without, and as members of the struct.
@@ -28,7 +28,7 @@ function list_arguments(text, is_complex,    list, total, k, a) {
 function value_of(f, k,    a) {
     a = parameter[f, k]
     if (type[f, k] ~ /\*/)
-        return a == "ipiv" ? "x->pivots" : a ~ /^(found|rank|iter|sdim)$/ ? "&x->count" : "x->" a
+        return a ~ /^(ipiv|piv|jpvt)$/ ? "x->pivots" : a ~ /^(found|rank|iter|sdim)$/ ? "&x->count" : "x->" a
     if (type[f, k] ~ /double/)
         return (type[f, k] ~ /complex/ ? "scalar_at" : "real_at") "(p, x->" a ")"
     return "*x->" a

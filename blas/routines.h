@@ -48,6 +48,7 @@ struct routines {
     };
     void (*lahr2)(number_in, number_in, number_in, void *, number_in, void *, void *, number_in,
                   void *, number_in);
+    void (*laic1)(number_in, number_in, in, in, in, in, void *, void *, void *);
     void (*gebal)(letter, number_in, void *, number_in, int *, int *, void *, int *, size_t);
     union { /* the real one has workspace */
         void (*real_trexc)(letter, number_in, void *, number_in, void *, number_in, int *, int *,

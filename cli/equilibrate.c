@@ -40,12 +40,13 @@ bool equilibrate(const struct dense *a, enum method method, struct scaling *scal
         return false;
     scaling->cols = scaling->rows + scaling->length;
     struct dense sizes = room;
-    if (method == CHOLESKY) {
-        measure(a, DIAGONAL, NULL, &sizes);
+    const bool is_symmetric = method == CHOLESKY || method == LDL;
+    if (is_symmetric) {
+        measure(a, method == LDL ? ROW_SIZES : DIAGONAL, NULL, &sizes);
         balance(&sizes, 2, scaling->rows);
         balance(&sizes, 2, scaling->cols);
     }
-    const bool is_general = method != CHOLESKY && method != AUTO;
+    const bool is_general = !is_symmetric && method != AUTO;
     if (is_general && a->rows <= a->cols - (method == SVD)) {
         measure(a, ROW_SIZES, NULL, &sizes);
         balance(&sizes, 1, scaling->rows);

@@ -9,8 +9,8 @@
 #include <math.h>
 #include <tegula.h>
 
-const char *const method_names[] = {"auto", "cholesky", "lu",  "lu-incpiv", "qr", "svd",
-                                    "cg",   "bicgstab", "idr", "gmres",     NULL};
+const char *const method_names[] = {"auto", "cholesky", "lu",       "lu-incpiv", "ldl",   "qr",
+                                    "svd",  "cg",       "bicgstab", "idr",       "gmres", NULL};
 
 struct work {
     const struct system *system;
@@ -38,6 +38,7 @@ static double flops_of(enum method method, const struct system *s)
     const char *routine = method == CHOLESKY ? "posv"
                           : method == SVD    ? "gelsd"
                           : method == QR     ? "gels"
+                          : method == LDL    ? "hesv"
                                              : "gesv";
     tegula_plan plan = {0};
     tegula_estimate(routine, s->a.is_complex ? 'Z' : 'D', is_tall ? s->a.rows : s->a.cols,
@@ -51,7 +52,7 @@ static double rank_tolerance(const struct system *s)
     return 8 * epsilon_of(s) * sqrt(fmax(1, fmax((double)s->a.rows, (double)s->a.cols)));
 }
 
-/* These three return the library's status. The first may turn to QR. */
+/* These four return the library's status. The first may turn to QR. */
 static int solve_square(struct work *w, struct outcome *outcome)
 {
     const int options = TEGULA_EQUILIBRATE | TEGULA_ESTIMATE_RCOND |
@@ -64,6 +65,24 @@ static int solve_square(struct work *w, struct outcome *outcome)
     if (report.method == TEGULA_BY_SINGLE_LU || report.method == TEGULA_BY_SINGLE_CHOLESKY)
         outcome->refinements = report.refinements;
     outcome->condition = 1 / report.rcond;
+    return status;
+}
+
+static int solve_by_ldl(struct work *w, struct outcome *outcome)
+{
+    tegula_matrix *a = w->a.matrix;
+    int *pivots = reserve(w->a.rows, 1, sizeof *pivots, &(struct problem){0});
+    int64_t *counts = outcome->inertia;
+    double norm = 0, rcond = 0;
+    int status =
+        pivots ? tegula_lanhe(NULL, TEGULA_ONE_NORM, TEGULA_LOWER, a, &norm) : TEGULA_ERROR_MEMORY;
+    if (!status && !(status = tegula_hetrf_rook(NULL, TEGULA_LOWER, a, pivots)) &&
+        !(status = tegula_hetrs(NULL, TEGULA_LOWER, a, pivots, w->b.matrix)) &&
+        !(status = tegula_hecon(NULL, TEGULA_LOWER, a, pivots, norm, &rcond)))
+        status =
+            tegula_heinertia(NULL, TEGULA_LOWER, a, pivots, &counts[0], &counts[1], &counts[2]);
+    unreserve(pivots, w->a.rows, 1, sizeof *pivots);
+    outcome->condition = 1 / rcond;
     return status;
 }
 
@@ -110,9 +129,10 @@ static int run(struct work *w, struct outcome *outcome)
     effort->tile = tegula_matrix_tile_cols(w->a.matrix);
     show_stages((struct stage[MOST_STAGES]){{"solving", effort->flops / ranks_count()}});
     effort_begin(effort);
-    status = (outcome->method == SVD  ? solve_by_svd
-              : outcome->method == QR ? solve_by_qr
-                                      : solve_square)(w, outcome);
+    status = (outcome->method == SVD   ? solve_by_svd
+              : outcome->method == QR  ? solve_by_qr
+              : outcome->method == LDL ? solve_by_ldl
+                                       : solve_square)(w, outcome);
     if (!status && !(status = copy_bring_back(&w->b)))
         effort_end(effort);
     return status;
@@ -165,7 +185,8 @@ static int attempt(struct system *s, int options, struct outcome *outcome)
     int status = SUCCESS;
     struct scaling scaling;
     /* The checked solve scales, and only reads A. But rounding to single comes before it. */
-    const bool as_it_is = !is_least_squares(outcome->method) && !s->single;
+    const bool as_it_is =
+        !is_least_squares(outcome->method) && outcome->method != LDL && !s->single;
     show_activity("scaling");
     const bool scaled = equilibrate(&s->a, as_it_is || options & UNSCALED ? AUTO : outcome->method,
                                     &scaling, &problem);
@@ -243,8 +264,11 @@ static int settle_method(const struct system *s, enum method *method)
         *method = a->rows != a->cols                             ? QR
                   : dense_find_non_hermitian(a, epsilon, &i, &j) ? LU
                                                                  : CHOLESKY;
-    else if (*method == CHOLESKY && dense_find_non_hermitian(a, epsilon, &i, &j))
-        return complain_of_asymmetry("Cholesky", "A", i, j);
+    else if ((*method == CHOLESKY || *method == LDL) &&
+             dense_find_non_hermitian(a, epsilon, &i, &j))
+        return complain_of_asymmetry(*method == LDL ? "--method ldl" : "Cholesky", "A", i, j);
+    else if (*method == LDL && ranks_count() > 1)
+        return complain(BAD_INPUT, "--method ldl runs in one process: on several ranks, take lu");
     return SUCCESS;
 }
 

@@ -143,6 +143,9 @@ static void print_json(const struct system *s, const struct outcome *o,
         print_json_number("refinements", o->refinements);
     if (o->method == SVD)
         print_json_number("rank", (double)o->rank);
+    if (o->method == LDL)
+        printf("\"inertia\": [%" PRId64 ", %" PRId64 ", %" PRId64 "], ", o->inertia[0],
+               o->inertia[1], o->inertia[2]);
     print_json_end(&o->effort);
 }
 
@@ -157,6 +160,10 @@ static void print_text(const struct system *s, const struct outcome *o,
     printf("residual   %.2e (backward error)\n", accuracy->backward_error);
     if (o->method == SVD)
         printf("rank       %" PRId64 "\n", o->rank);
+    if (o->method == LDL)
+        printf("inertia    %" PRId64 " positive, %" PRId64 " negative and %" PRId64
+               " zero eigenvalues\n",
+               o->inertia[0], o->inertia[1], o->inertia[2]);
     if (s->a.rows != s->a.cols || o->method == SVD)
         printf("|b - A x|  %.10g\n", accuracy->residual_norm);
     printf("condition  %.2e (estimate)\n", o->condition);

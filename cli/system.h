@@ -9,7 +9,7 @@
 #include <float.h>
 #include <math.h>
 
-enum method { AUTO, CHOLESKY, LU, LU_INCPIV, QR, SVD, CG, BICGSTAB, IDR, GMRES };
+enum method { AUTO, CHOLESKY, LU, LU_INCPIV, LDL, QR, SVD, CG, BICGSTAB, IDR, GMRES };
 extern const char *const method_names[];
 
 struct system {
@@ -30,9 +30,10 @@ struct outcome {
     double condition; /* in the one norm, after equilibrating; for QR, of the triangular factor; for
                          the SVD, in the 2-norm and within the rank */
     int64_t rank;     /* from the SVD */
-    bool is_weighted; /* X is the answer only for A as it was scaled */
-    int refinements;  /* from factors in single precision */
-    bool turned_to_qr; /* because LU's factors were spoilt */
+    int64_t inertia[3]; /* from L D L^H */
+    bool is_weighted;   /* X is the answer only for A as it was scaled */
+    int refinements;    /* from factors in single precision */
+    bool turned_to_qr;  /* because LU's factors were spoilt */
 };
 
 static inline bool make_solution(struct system *s, struct problem *problem)

@@ -10,6 +10,7 @@
 #include "codelets/bisection.h"
 #include "codelets/entry_rules.h"
 #include "codelets/guarded_solve.h"
+#include "codelets/pivoting/steps.h"
 #include "codelets/residual.h"
 #include "codelets/residues.h"
 #include "codelets/schur/steps.h"
@@ -91,6 +92,10 @@ struct adapter {
     void (*transform)(const struct device *, const struct transformation *, struct block u,
                       struct block c);
     void (*schur_step)(const struct device *, const struct schur_step *);
+
+    /* Those of codelets/pivoting/steps.h. */
+    void (*pivoted_panel)(const struct device *, const struct pivoted_panel *);
+    void (*column_step)(const struct device *, const struct column_step *);
 
     /* The worker's info, if it has one, becomes 1 if any member fails. */
     void (*batch)(const struct device *, const struct batch_run *);

@@ -25,6 +25,8 @@ void task_check_diagonal(struct graph *graph, enum singularity meaning, struct v
             CHECK(true, "the matrix is singular: diagonal entry %lld of its triangle is zero"),
         [DEFICIENT_RANK] = CHECK(true, "the matrix does not have full rank: diagonal entry %lld of "
                                        "its triangular factor is zero"),
+        [NOT_DEFINITE] =
+            CHECK(true, "the matrix lacks full rank, or is not positive semidefinite (info %lld)"),
         [UNORDERED] =
             CHECK(true, "some eigenvalues are too close to be put in that order (info %lld)"),
         [NEARLY_SINGULAR] = CHECK(true, "the matrix is singular, or nearly so: the result may be "

@@ -304,6 +304,7 @@ typedef enum {
     TEGULA_BY_CHOLESKY = 'C',
     TEGULA_BY_SUBSTITUTION = 'S',
     TEGULA_BY_QR = 'Q',
+    TEGULA_BY_LDL = 'D',
     TEGULA_BY_SINGLE_LU = 'l', /* these two refine from factors in single precision */
     TEGULA_BY_SINGLE_CHOLESKY = 'c'
 } tegula_method;
@@ -1309,6 +1310,7 @@ int tegula_zgelogdet(int64_t n, const tegula_complex_double *a, int64_t lda, con
                      double *logdet, tegula_complex_double *sign);
 
 #include "tegula_batch.h"
+#include "tegula_pivoting.h"
 #include "tegula_schur.h"
 #include "tegula_sparse.h"
 

@@ -41,8 +41,11 @@ static void write_lapack_input(char p)
     char text[512];
     snprintf(text, sizeof text,
              "subset\n3\n0 3 19\n3\n0 3 19\n1\n2\n1\n3\n1\n1\n50\n30.0\nT\nT\nT\n"
-             "%cGE 11\n%cPO 9\n%cTR 18\n%cQR 8\n%cLQ 8\n%cLS 6\n",
-             p, p, p, p, p, p);
+             "%cGE 11\n%cPO 9\n%cTR 18\n%cQR 8\n%cLQ 8\n%cLS 6\n%cPS 9\n%cQP 6\n%cSY %d\n%s",
+             p, p, p, p, p, p, p, p, p, 10 + (p == 'C' || p == 'Z'),
+             p == 'C'   ? "CHE 10\n"
+             : p == 'Z' ? "ZHE 10\n"
+                        : "");
     write_text("in", text);
 }
 
@@ -79,6 +82,12 @@ static void lapacks_tests_pass(void)
                                      "gelqf",
                                      "gels",
                                      "gelsd",
+                                     "gelsy",
+                                     "geqp3",
+                                     "pstrf",
+                                     "sytrf",
+                                     real ? "sytrs" : "hetrs",
+                                     real ? "sysv" : "hesv",
                                      real ? "ormqr" : "unmqr",
                                      real ? "orglq" : "unglq",
                                      NULL});
@@ -140,6 +149,36 @@ static void lapacks_eigenproblems_pass(void)
 static void lapacks_eigenproblems_pass_on_the_gpu(void)
 {
     check_eigenproblems("d", "TEGULA_CPUS=0");
+}
+
+/* With LAPACK's own inputs, less those of the expert drivers. */
+static void check_schur_forms(const char *precisions, const char *settings)
+{
+    need_programs();
+    FOR_LETTERS(p, precisions) {
+        const struct result r = shell(
+            IN_FOLDER(
+                "lapack") "cp $T/nep.in nep; sed '/^.VX/,$d' $T/%ced.in >ed; for i in nep ed; do "
+                          "OPENBLAS_NUM_THREADS=1 "
+                          "TEGULA_LAPACK_MIN=0 TEGULA_VERBOSE=1 %s " PRELOADED
+                          "$T/xeigtst%c <$i 2>&1 >$i.out | "
+                          "sed -n 's/ n=.*executor=\\([a-z]*\\).*/ \\1/p' | sort -u >&2; "
+                          "grep -q 'End of tests' $i.out || exit; done; ! grep -i fail *.out >&2",
+            p, settings, p);
+        assert_exits(r, 0);
+        assert_took(r.err, p, (const char *[]){"geev", "gees", "gehrd", "hseqr", "trsen", NULL});
+        assert_true(!*settings || strstr(r.err, "geev streams"));
+    }
+}
+
+static void lapacks_schur_forms_pass(void)
+{
+    check_schur_forms("sdcz", "");
+}
+
+static void lapacks_schur_forms_pass_on_the_gpu(void)
+{
+    check_schur_forms("d", "TEGULA_CPUS=0");
 }
 
 /* LAPACK's own input, less its largest sizes and the routines that we leave to the system. */
@@ -438,6 +477,8 @@ static const struct test tests[] = {
     TEST(lapacks_tests_pass),
     TEST(lapacks_eigenproblems_pass),
     GPU_TEST(lapacks_eigenproblems_pass_on_the_gpu),
+    TEST(lapacks_schur_forms_pass),
+    GPU_TEST(lapacks_schur_forms_pass_on_the_gpu),
     TEST(lapacks_svds_pass),
     GPU_TEST(lapacks_svds_pass_on_the_gpu),
     TEST(a_workspace_that_no_int_can_count),

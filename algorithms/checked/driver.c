@@ -1,7 +1,7 @@
 /* Tries the matrix as it is, then equilibrated, and then by QR, until a solution has a backward
  * error of rounding size. The first try waits for nothing, so a matrix can be factored while it
  * still travels to the GPU. Where the plan expects a gain, a try in single precision comes before
- * them all. */
+ * them all, or for a symmetric matrix one by L D L^H. */
 #include "algorithms/checked/driver.h"
 
 #include "algorithms/checked/equilibrate.h"
@@ -299,6 +299,38 @@ static bool solve_from_single(struct driver d, enum stage stage, tegula_solve_re
     return answers;
 }
 
+/* It answers only for a matrix that needs no scaling, and is clearly regular. All else is left to
+ * LU, so the statuses do not depend on this. It too works on a copy of the driver. */
+static bool solve_from_ldl(struct driver d, tegula_solve_report *report)
+{
+    enum { ESTIMATES_MARGIN = 16 };
+    const struct scope scope = scope_open(d.graph);
+    begin_try(&d, AS_GIVEN, d.f.f);
+    d.f.method = d.report.method = TEGULA_BY_LDL;
+    load_matrix(d.graph, &d.f);
+    d.survey = fetch_survey(d.graph, look_at(&d, d.f.f));
+    bool answers = d.survey.is_finite && !needs_scaling(d.survey, precision_of(d.x)) &&
+                   factor_ldl(d.graph, d.s->structure == TEGULA_HERMITIAN, d.f.f, &d.f.ldl) &&
+                   !d.f.ldl.zero;
+    if (answers)
+        solve_and_measure(&d, NO_GATE);
+    answers =
+        answers && is_accepted(&d) && d.m.error <= d.tolerance &&
+        (d.m.extra_size < harmless_size(&d) || d.report.rcond > ESTIMATES_MARGIN * d.epsilon) &&
+        deliver(&d);
+    scope_close(d.graph, scope);
+    *report = d.report;
+    report->backward_error = d.m.error;
+    return answers;
+}
+
+static bool suits_ldl(const struct driver *d)
+{
+    const struct view f = d->f.f;
+    return d->graph->plan->prefers_ldl && d->has_original && d->s->b.storage && !d->s->options &&
+           !has_several_rows(f) && !has_several_rows(transpose(f));
+}
+
 tegula_solve_report solve_checked(struct graph *graph, const struct square_system *s)
 {
     const double epsilon = epsilon_of(precision_of(s->a));
@@ -316,6 +348,8 @@ tegula_solve_report solve_checked(struct graph *graph, const struct square_syste
     const bool scales = !d.has_original || is_mirrored || s->options & TEGULA_EQUILIBRATE;
     const enum stage first = scales ? EQUILIBRATED : AS_GIVEN;
     if (graph->plan->refines && solve_from_single(d, first, &d.report))
+        return d.report;
+    if (is_mirrored && suits_ldl(&d) && solve_from_ldl(d, &d.report))
         return d.report;
     if (!try_in_turn(&d, first))
         fail(&d);

@@ -76,6 +76,8 @@ static void substitute(struct graph *graph, const struct factorization *f, struc
     const int trans = s->adjoined ? 'C' : 'N';
     if (f->method == TEGULA_BY_CHOLESKY)
         potrs(graph, f->f, x);
+    else if (f->method == TEGULA_BY_LDL)
+        solve_by_ldl(graph, &f->ldl, false, x);
     else if (f->method == TEGULA_BY_QR)
         geqrs(graph, s->adjoined, f->f, &f->qr, x);
     else if (f->method == TEGULA_BY_SUBSTITUTION)
@@ -128,6 +130,8 @@ void estimate_rcond(struct graph *graph, const struct factorization *f, enum nor
 {
     if (f->method == TEGULA_BY_CHOLESKY)
         pocon(graph, f->f, norm, rcond);
+    else if (f->method == TEGULA_BY_LDL)
+        ldl_rcond(graph, &f->ldl, norm, rcond);
     else if (f->method == TEGULA_BY_QR || f->method == TEGULA_BY_SUBSTITUTION)
         trcon(graph, which, f->method == TEGULA_BY_QR ? UPPER : f->system->uplo, NON_UNIT, f->f,
               rcond);

@@ -2,6 +2,7 @@
 #ifndef TEGULA_ALGORITHMS_CHECKED_SYSTEM_H
 #define TEGULA_ALGORITHMS_CHECKED_SYSTEM_H
 
+#include "algorithms/pivoting/ldl.h"
 #include "algorithms/qr.h"
 #include "algorithms/scaling.h"
 
@@ -21,6 +22,7 @@ struct factorization {
     tegula_method method;
     struct lu lu;
     struct qr qr;
+    struct ldl ldl;
 };
 
 static inline bool takes_lu(const struct square_system *s)

@@ -1,6 +1,7 @@
 /* Each step depends on the one before, so the host takes them, if a look at the norms finds any. */
 #include "algorithms/schur/balance.h"
 
+#include "algorithms/scaling.h"
 #include "algorithms/schur/routines.h"
 #include "codelets/schur/windows.h"
 
@@ -8,13 +9,9 @@
 static bool needs_balance(struct graph *graph, bool scales, struct view a)
 {
     const struct scope scope = scope_open(graph);
-    struct view norms[2];
-    for (int k = 0; k < 2; k++) {
-        const struct structured beside = {k ? transpose(a) : a,
-                                          region_of(GENERAL, WITHOUT_DIAGONAL), false};
-        norms[k] = one_tile(graph, DOUBLE, 1, a.cols);
-        apply(graph, ENTRY_ROOT_OF_SQUARES, column_accumulators(graph, SQUARES, beside), norms[k]);
-    }
+    const struct structured beside = {a, region_of(GENERAL, WITHOUT_DIAGONAL), false};
+    const struct view norms[] = {column_lengths(graph, beside),
+                                 column_lengths(graph, transposed_matrix(beside))};
     const double *of_cols = fetch_rows(graph, norms, 2);
     bool is_needed = false;
     for (int64_t k = 0; k < a.cols && of_cols; k++) {

@@ -1,19 +1,5 @@
 #include "algorithms/schur/form.h"
 
-struct view one_tile(struct graph *graph, enum precision precision, int64_t rows, int64_t cols)
-{
-    return workspace(graph, precision, rows, cols, rows, cols);
-}
-
-struct view in_one_tile(struct graph *graph, struct view a)
-{
-    if (!a.storage)
-        return a;
-    const struct view copy = one_tile(graph, precision_of(a), a.rows, a.cols);
-    lacpy(graph, GENERAL, a, copy);
-    return copy;
-}
-
 static struct view copy_from_diagonal(struct graph *graph, int64_t below, struct view a)
 {
     const struct view copy = one_tile(graph, precision_of(a), a.rows, a.cols);
@@ -31,36 +17,6 @@ struct view hessenberg_copy(struct graph *graph, struct view a)
 struct view triangle_copy(struct graph *graph, struct view a)
 {
     return copy_from_diagonal(graph, !is_complex(precision_of(a)), a);
-}
-
-bool fetch_largest(struct graph *graph, struct view a, int64_t info, double *largest)
-{
-    *largest = norm_now(graph, MAX_NORM, whole_matrix(a));
-    if (!isfinite(*largest))
-        fail_with(graph, NOT_FINITE, info);
-    return isfinite(*largest);
-}
-
-double scale_into_range(struct graph *graph, struct view a, int64_t info)
-{
-    const int reach = is_single(precision_of(a)) ? 32 : 320;
-    double largest = 0;
-    if (!fetch_largest(graph, a, info, &largest))
-        return 0;
-    const int exponent = largest > 0 ? ilogb(largest) : 0;
-    const double factor = ldexp(1, (int)(max64(-reach, min64(exponent, reach)) - exponent));
-    scale(graph, region_of(GENERAL, WITH_DIAGONAL), factor, a);
-    return factor;
-}
-
-void check_range(struct graph *graph, struct view a, int64_t info)
-{
-    task_check_diagonal(graph, OVERFLOWED, unit_factor_of(graph, whole_matrix(a)), info - 1);
-}
-
-void unscale(struct graph *graph, double factor, struct view a)
-{
-    scale(graph, region_of(GENERAL, WITH_DIAGONAL), 1 / factor, a);
 }
 
 struct mirror fetch_diagonals(struct graph *graph, struct view t)

@@ -12,24 +12,9 @@ struct schur {
     struct view t, z; /* Z is NO_INPUT if it is not wanted */
 };
 
-/* Workspace of one tile: zeros, or a copy. NO_INPUT stays so. */
-struct view one_tile(struct graph *graph, enum precision precision, int64_t rows, int64_t cols);
-struct view in_one_tile(struct graph *graph, struct view a);
-
 /* A copy of the upper Hessenberg part, or of the triangle that stands for a Schur form. */
 struct view hessenberg_copy(struct graph *graph, struct view a);
 struct view triangle_copy(struct graph *graph, struct view a);
-
-/* Fails the call with that info if A holds NaN or Inf. */
-bool fetch_largest(struct graph *graph, struct view a, int64_t info, double *largest);
-
-/* Multiplies A by a power of two, which it returns, if its largest entry is so far from 1 that
- * products might leave the range. It returns 0 where fetch_largest returns false. */
-double scale_into_range(struct graph *graph, struct view a, int64_t info);
-void unscale(struct graph *graph, double factor, struct view a);
-
-/* Reports that info if a result holds NaN or Inf. */
-void check_range(struct graph *graph, struct view a, int64_t info);
 
 /* The three diagonals in the middle of a Hessenberg matrix, on the host. Entry k of the outer two
  * lies between rows k and k + 1. */

@@ -102,4 +102,5 @@ FAMILY(
     schur,
     "geev gees gebal gebak gehrd orghr unghr hseqr trevc trsen trsyl sylvester lyapunov sqrtm logm",
     ITERATED, .flops = n * n * (10 * n + 15 * k), .steps = 600 * n,
-    .workspace = (1 + (k > 0)) * n * n, .lapack_passes = 400, .largest_member = SUBSTITUTION_ROWS);
+    .workspace = (1 + (k > 0)) * n * n, .results = n * k, .lapack_passes = 400,
+    .largest_member = SUBSTITUTION_ROWS);

@@ -61,7 +61,7 @@ static void chase_sweeps(struct graph *graph, const struct blocking *b, struct v
 }
 
 /* A rank's tiles do not follow each other in memory, so each task of the chase would copy them. */
-static struct view in_one_tile(struct graph *graph, struct view band)
+static struct view gathered_band(struct graph *graph, struct view band)
 {
     const struct view whole = workspace_on_rank(graph, precision_of(band), band.rows, band.cols, 0);
     lacpy(graph, GENERAL, band, whole);
@@ -74,7 +74,7 @@ void chase_band(struct graph *graph, struct view band, struct view v, struct vie
     const int64_t n = band.cols - BAND, diagonal = band.rows - BAND_ROWS;
     const struct blocking b = blocking_for(graph->plan, precision_of(band), n);
     const struct axis axis = regular(n - 1, b.reflectors);
-    band = graph->distributed ? in_one_tile(graph, band) : band;
+    band = graph->distributed ? gathered_band(graph, band) : band;
     FOR_SPANS(j, axis) {
         const struct scope scope = scope_open(graph);
         struct view made[2] = {0};

@@ -268,6 +268,8 @@ const struct adapter *cpu_adapter(struct worker *worker)
         .bulges = cpu_bulges,
         .transform = blas_transform,
         .schur_step = cpu_schur_step,
+        .pivoted_panel = cpu_pivoted_panel,
+        .column_step = cpu_column_step,
         .spmv = cpu_spmv,
         .sptrsv = cpu_sptrsv,
         .copy_indexed = cpu_copy_indexed,

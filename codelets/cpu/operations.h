@@ -21,6 +21,8 @@ OPERATION(batch) cpu_batch;
 OPERATION(hessenberg) cpu_hessenberg;
 OPERATION(bulges) cpu_bulges;
 OPERATION(schur_step) cpu_schur_step;
+OPERATION(pivoted_panel) cpu_pivoted_panel;
+OPERATION(column_step) cpu_column_step;
 OPERATION(spmv) cpu_spmv;
 OPERATION(sptrsv) cpu_sptrsv;
 OPERATION(copy_indexed) cpu_copy_indexed;

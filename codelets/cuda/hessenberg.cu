@@ -1,15 +1,13 @@
 /* A panel of the Hessenberg reduction in one cooperative launch. Each block of threads has a slab
  * of rows. For each column they meet twice: to sum V^H b, and then the length of b. Most of the
  * time goes to the product of A and the new reflector, which reads all of A. */
-#include "codelets/cuda/launch.cuh"
 #include "codelets/cuda/schur.h"
-
-#include <cooperative_groups.h>
+#include "codelets/cuda/slab.cuh"
 
 namespace
 {
 
-constexpr int THREADS = 1024, WARPS = THREADS / WARP, WIDTH = HESSENBERG_PANEL, ROWS = 128;
+constexpr int THREADS = 1024, WARPS = THREADS / WARP, WIDTH = HESSENBERG_PANEL;
 
 /* What a block tells the others. The squares are as they are, enlarged and reduced. */
 struct Post {
@@ -21,9 +19,10 @@ static_assert(sizeof(Post) == HESSENBERG_WORDS * sizeof(double), "the caller all
 
 template <typename T> struct Panel {
     Strided<T> a, v, t, y; /* all begin with A's second row */
-    int rows, width, slab;
+    int rows, width;
     T *b;
     Post *posts;
+    Slab slab;
 };
 
 template <typename T> struct Shared {
@@ -31,46 +30,11 @@ template <typename T> struct Shared {
     double squares[3];
 };
 
-/* Calls use(i, sum) for each of the block's rows, with the sum of a(i, j) x(j) for j below `count`.
- */
-template <typename T, typename X, typename Use>
-__device__ void multiply_slab(const Panel<T> &p, Shared<T> &s, Strided<T> a, int count, X x,
-                              Use use)
-{
-    constexpr int AT_ONCE = sizeof(T) > 8 ? 4 : 8;
-    const int height = min(p.slab, ROWS), groups = THREADS / height, group = threadIdx.x / height,
-              end = min(p.rows, (blockIdx.x + 1) * p.slab);
-    for (int top = blockIdx.x * p.slab; top < end; top += height) {
-        const int i = top + threadIdx.x % height;
-        T sum = T();
-        int j = i < end && group < groups ? group : count;
-        for (; j + (AT_ONCE - 1) * groups < count; j += AT_ONCE * groups) {
-            T entries[AT_ONCE], factors[AT_ONCE];
-#pragma unroll
-            for (int k = 0; k < AT_ONCE; k++)
-                entries[k] = a(i, j + k * groups), factors[k] = x(j + k * groups);
-#pragma unroll
-            for (int k = 0; k < AT_ONCE; k++)
-                sum = plus_product(sum, entries[k], factors[k]);
-        }
-        for (; j < count; j += groups)
-            sum = plus_product(sum, a(i, j), x(j));
-        s.partial[threadIdx.x] = sum;
-        __syncthreads();
-        if (group == 0 && i < end) {
-            for (int g = 1; g < groups; g++)
-                sum = sum + s.partial[g * height + threadIdx.x];
-            use(i, sum);
-        }
-        __syncthreads();
-    }
-}
-
 /* The slab's part of V^H b, from row `first` on. */
 template <typename T>
 __device__ void post_products(const Panel<T> &p, int first, int count, Complex<double> *sums)
 {
-    const int start = max(first, blockIdx.x * p.slab), end = min(p.rows, (blockIdx.x + 1) * p.slab);
+    const int start = max(first, p.slab.start()), end = p.slab.end();
     for (int k = threadIdx.x / WARP; k < count; k += WARPS) {
         T sum = T();
         for (int i = start + threadIdx.x % WARP; i < end; i += WARP)
@@ -102,11 +66,11 @@ __device__ double scale_of(int kind)
 /* The last three warps have a kind of square each. */
 template <typename T> __device__ void post_squares(const Panel<T> &p, int first)
 {
-    const int kind = WARPS - 1 - threadIdx.x / WARP, end = min(p.rows, (blockIdx.x + 1) * p.slab);
+    const int kind = WARPS - 1 - threadIdx.x / WARP, end = p.slab.end();
     if (kind >= 3)
         return;
     double sum = 0;
-    for (int i = max(first, blockIdx.x * p.slab) + threadIdx.x % WARP; i < end; i += WARP)
+    for (int i = max(first, p.slab.start()) + threadIdx.x % WARP; i < end; i += WARP)
         sum += square_modulus(real_times(scale_of(kind), widened(p.b[i])));
     sum = sum_in_warp(sum);
     if (threadIdx.x % WARP == 0)
@@ -154,20 +118,22 @@ template <typename T> __device__ void reflect_from_right(const Panel<T> &p, Shar
         s.factors[threadIdx.x] = threadIdx.x == c - 1 ? narrowed<T>(number(1, 0))
                                                       : conjugate(fresh(p.v(c - 1, threadIdx.x)));
     __syncthreads();
-    multiply_slab(
-        p, s, p.y, c, [&](int k) { return s.factors[k]; },
+    multiply_slab<THREADS>(
+        p.slab, s.partial, p.y, c, [&](int k) { return s.factors[k]; },
         [&](int i, T sum) { p.a(i, c) = p.a(i, c) - sum; });
 }
 
-template <typename T> __global__ void __launch_bounds__(THREADS) hessenberg_kernel(Panel<T> p)
+template <typename T>
+__global__ void __launch_bounds__(THREADS) hessenberg_kernel(Slab slab, Panel<T> p)
 {
+    p.slab = slab;
     __shared__ Shared<T> s;
     const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
-    const int me = threadIdx.x, start = blockIdx.x * p.slab, end = min(p.rows, start + p.slab);
+    const int me = threadIdx.x, start = p.slab.start(), end = p.slab.end();
     const T one = narrowed<T>(number(1, 0));
     for (int c = 0; c < p.width; c++) {
-        Panel<T> column =
-            p; /* the others still read b, so the column stays in A until they have met */
+        /* The others still read b, so the column stays in A until they have met. */
+        Panel<T> column = p;
         column.b = &p.a(0, c);
         reflect_from_right(p, s, c);
         post_products(column, 0, c, p.posts[blockIdx.x].first);
@@ -184,8 +150,8 @@ template <typename T> __global__ void __launch_bounds__(THREADS) hessenberg_kern
                 s.factors[k] = sum;
         }
         __syncthreads();
-        multiply_slab(
-            p, s, p.v, c, [&](int k) { return s.factors[k]; },
+        multiply_slab<THREADS>(
+            p.slab, s.partial, p.v, c, [&](int k) { return s.factors[k]; },
             [&](int i, T sum) { p.b[i] = p.a(i, c) - sum; });
         post_products(p, c + 1, c, p.posts[blockIdx.x].second);
         post_squares(p, c + 1);
@@ -212,37 +178,14 @@ template <typename T> __global__ void __launch_bounds__(THREADS) hessenberg_kern
         }
         Strided<T> rest = p.a;
         rest.data = &p.a(0, c + 2);
-        multiply_slab(
-            p, s, rest, p.rows - c - 1, [&](int j) { return r.factor * p.b[c + 1 + j]; },
+        multiply_slab<THREADS>(
+            p.slab, s.partial, rest, p.rows - c - 1,
+            [&](int j) { return r.factor * p.b[c + 1 + j]; },
             [&](int i, T sum) { p.y(i, c) = p.a(i, c + 1) + sum; });
-        multiply_slab(
-            p, s, p.y, c, [&](int k) { return s.second[k]; },
+        multiply_slab<THREADS>(
+            p.slab, s.partial, p.y, c, [&](int k) { return s.second[k]; },
             [&](int i, T sum) { p.y(i, c) = r.tau * (p.y(i, c) - sum); });
     }
-}
-
-/* Where the process has only a part of the GPU, fewer blocks take higher slabs. */
-template <typename T>
-int launch_as(void *stream, const hessenberg_panel &given, int most, void *memory)
-{
-    const int rows = static_cast<int>(given.a.rows) - 1;
-    T *b = static_cast<T *>(memory);
-    int error = cudaErrorCooperativeLaunchTooLarge;
-    for (; error == cudaErrorCooperativeLaunchTooLarge && most > 0; most /= 2) {
-        const int slab = static_cast<int>(round_up(divide_up(rows, most), 16));
-        const Panel<T> p = {Strided<T>(row_part(given.a, 1, rows + 1)),
-                            Strided<T>(given.v),
-                            Strided<T>(given.t),
-                            Strided<T>(given.y),
-                            rows,
-                            static_cast<int>(given.t.cols),
-                            max(slab, WARP),
-                            b,
-                            reinterpret_cast<Post *>(b + round_up(rows, 4))};
-        error =
-            launch_together(hessenberg_kernel<T>, blocks_for(rows, p.slab), THREADS, 0, stream, p);
-    }
-    return error;
 }
 
 } // namespace
@@ -251,6 +194,18 @@ int launch_hessenberg(void *stream, const struct hessenberg_panel *panel, int mu
                       void *memory)
 {
     return in_precision(panel->a.precision, [&](auto entry) {
-        return launch_as<decltype(entry)>(stream, *panel, multiprocessors, memory);
+        using T = decltype(entry);
+        const int rows = static_cast<int>(panel->a.rows) - 1;
+        T *b = static_cast<T *>(memory);
+        const Panel<T> p = {Strided<T>(row_part(panel->a, 1, rows + 1)),
+                            Strided<T>(panel->v),
+                            Strided<T>(panel->t),
+                            Strided<T>(panel->y),
+                            rows,
+                            static_cast<int>(panel->t.cols),
+                            b,
+                            reinterpret_cast<Post *>(b + round_up(rows, 4)),
+                            {}};
+        return launch_on_slabs(hessenberg_kernel<T>, THREADS, rows, multiprocessors, stream, p);
     });
 }

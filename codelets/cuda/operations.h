@@ -22,6 +22,8 @@ OPERATION(hessenberg) cuda_hessenberg;
 OPERATION(bulges) cuda_bulges;
 OPERATION(transform) cuda_transform;
 OPERATION(schur_step) cuda_schur_step;
+OPERATION(pivoted_panel) cuda_pivoted_panel;
+OPERATION(column_step) cuda_column_step;
 OPERATION(spmv) cuda_spmv;
 OPERATION(sptrsv) cuda_sptrsv;
 OPERATION(copy_indexed) cuda_copy_indexed;

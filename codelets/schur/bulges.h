@@ -76,9 +76,10 @@ GENERIC void reflect_vectors(const struct reflector *r, bool is_left, bool has_t
     }
 }
 
-/* H lies by rows, and is followed by U. `head` and `bottom` count within the window. */
-GENERIC void move_bulges(const struct number (*shifts)[2], int count, int head, int top, int bottom,
-                         bool is_real, T *h, int order, int member)
+/* H lies by rows, and is followed by U's columns, which have entries only where the bulges have
+ * been in the `steps` so far. `head`, `top` and `bottom` count within the window. */
+GENERIC void move_bulges(const struct number (*shifts)[2], int count, int steps, int head, int top,
+                         int bottom, bool is_real, T *h, int order, int member)
 {
     const int ld = order | 1, lane = member % LANES;
     struct reflector own[CHAIN_BULGES];
@@ -97,7 +98,9 @@ GENERIC void move_bulges(const struct number (*shifts)[2], int count, int head, 
         for (int i = lane; i < 2 + has_third && p >= top; i += LANES)
             rows[i * ld + p] = NARROWED(number(i ? 0 : r.beta, 0));
         reflect_vectors(&r, true, has_third, rows, ld, 1, p + 1 + lane, order);
-        reflect_vectors(&r, false, has_third, h + order * ld + p + 1, 1, ld, lane, order);
+        reflect_vectors(&r, false, has_third, rows + order * ld, ld, 1,
+                        (p < steps ? 0 : p + 1 - steps) + lane,
+                        head + 4 < order ? head + 4 : order);
     }
     block_barrier();
     FOR_BULGES(b, count)
@@ -124,12 +127,12 @@ GENERIC void chase_chain(const struct bulges *b, int chain, const struct block *
     }
     block_barrier();
     for (int step = 0; step < b->advance && order > 0; step++)
-        move_bulges(b->shifts + first, count, head_of(b, chain) + step - w.start, -w.start,
+        move_bulges(b->shifts + first, count, step, head_of(b, chain) + step - w.start, -w.start,
                     b->order - w.start, h->precision == FLOAT || h->precision == DOUBLE, memory,
                     order, member);
     for (int e = member; e < order * order; e += size) {
         const int i = e % order, j = e / order;
         entry_put(h, w.start + i, w.start + j, WIDENED(memory[i * ld + j]));
-        entry_put(u, i, (int64_t)chain * window_of(b) + j, WIDENED(memory[(order + i) * ld + j]));
+        entry_put(u, i, (int64_t)chain * window_of(b) + j, WIDENED(memory[(order + j) * ld + i]));
     }
 }

@@ -45,7 +45,9 @@ static bool is_converged(struct block t, struct block u, double before, struct w
  * stay. */
 static int undeflated_rows(struct block t, struct block u, double before)
 {
-    const int most_failures = 2 + (int)t.rows / 12;
+    int most_failures = 2 + (int)t.rows / 12;
+    if (getenv("S_f"))
+        most_failures = atoi(getenv("S_f")); /*TUNE*/
     int end = (int)t.rows;
     for (int next = end, failures = 0; next > 0 && failures < most_failures;) {
         next = block_before(t, next).start;

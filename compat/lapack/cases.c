@@ -111,18 +111,19 @@ static void describe_vectors(const struct arguments *x)
         x->isuppz[k] = k % 2 ? *x->n : 1;
 }
 
-/* Tegula's pivots are ints. Only getrs and getri read theirs. */
-static int call_with_pivots(const struct symbol *symbol, struct arguments *x)
+/* Tegula's pivots are ints. */
+static int call_with_pivots(const struct symbol *symbol, struct arguments *x, integer given[])
 {
-    const int64_t count = MAX(0, x->m ? MIN(*x->m, *x->n) : *x->n);
-    const bool are_read = x->trans || x->lwork;
+    const int64_t count = MAX(0, x->m && x->ipiv ? MIN(*x->m, *x->n) : *x->n);
+    const bool are_inputs =
+        strstr(symbol->routine->name, "trs") || strstr(symbol->routine->name, "getri");
     if (!(x->pivots = calloc((size_t)count + 1, sizeof *x->pivots)))
         return REFUSED;
-    for (int64_t k = 0; k < count && are_read; k++)
-        x->pivots[k] = (int)x->ipiv[k];
+    for (int64_t k = 0; k < count && (are_inputs || x->jpvt); k++)
+        x->pivots[k] = (int)given[k];
     const int status = symbol->routine->call(symbol->precision, x);
-    for (int64_t k = 0; k < count && !are_read && status >= 0; k++)
-        x->ipiv[k] = x->pivots[k];
+    for (int64_t k = 0; k < count && !are_inputs && status >= 0; k++)
+        given[k] = x->pivots[k];
     free(x->pivots);
     return status;
 }
@@ -136,8 +137,9 @@ int call_translated(const struct symbol *symbol, struct arguments x)
         x.vl = x.vu = &no_value;
     if (x.range && !is_letter(x.range, 'I'))
         x.il = x.iu = &no_index;
-    const int status =
-        x.ipiv ? call_with_pivots(symbol, &x) : symbol->routine->call(symbol->precision, &x);
+    integer *pivots = x.ipiv ? x.ipiv : x.piv ? x.piv : x.jpvt;
+    const int status = pivots ? call_with_pivots(symbol, &x, pivots)
+                              : symbol->routine->call(symbol->precision, &x);
     if (count && status >= 0)
         *count = (integer)x.count;
     if (x.range && status == 0 && is_letter(x.job, 'V'))

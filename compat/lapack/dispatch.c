@@ -157,6 +157,13 @@ static void conclude(const struct symbol *symbol, struct arguments x, const stru
         *x.info = status;
 }
 
+/* These find it before they write, and LAPACK has its own ways with it. */
+static bool has_met_nan(const struct routine *r, const struct arguments *x, int status)
+{
+    return r->kind == SPECTRUM ? status == 1
+                               : r->kind == PIVOTING && status == (x->piv ? 2 : *x->n + 1);
+}
+
 /* The system's library answers most queries, and reports bad arguments through xerbla in its own
  * words. */
 bool take(const struct symbol *symbol, struct arguments *x)
@@ -177,8 +184,8 @@ bool take(const struct symbol *symbol, struct arguments *x)
         (!lacks_resources || system_can_work(&w)))
         return decline(symbol, status == REFUSED ? "it is a case that only the system handles"
                                                  : TEGULA(tegula_last_error)());
-    if (status == 1 && r->kind == SPECTRUM && system_can_work(&w))
-        return decline(symbol, TEGULA(tegula_last_error)()); /* NaN, found before any writing */
+    if (has_met_nan(r, x, status) && system_can_work(&w))
+        return decline(symbol, TEGULA(tegula_last_error)());
     conclude(symbol, *x, &w, status);
     return true;
 }

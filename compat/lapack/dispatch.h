@@ -28,13 +28,21 @@ typedef int integer;
 enum prefix { S, D, C, Z };
 
 /* Has a pointer for each name in routines.txt, which is NULL unless the routine has that argument.
- * A norm goes to `result`. Tegula gets `pivots` for ipiv, and `count` for found, rank, iter or
- * sdim. */
+ * A norm goes to `result`. Tegula gets `pivots` for ipiv, piv or jpvt, and `count` for found, rank,
+ * iter or sdim. */
 #include "drop_in.h"
 
 /* The values are the passes over its largest matrix that LAPACK makes on one core. The last two
  * only read that matrix. */
-enum kind { PRODUCT = 0, FACTORS = 4, REFLECTORS = 16, SPECTRUM = 64, NORM = 1, ESTIMATE = 10 };
+enum kind {
+    PRODUCT = 0,
+    FACTORS = 4,
+    PIVOTING = 12,
+    REFLECTORS = 16,
+    SPECTRUM = 64,
+    NORM = 1,
+    ESTIMATE = 10
+};
 
 struct sizes {
     int64_t m, n, k;

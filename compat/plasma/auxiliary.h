@@ -98,3 +98,14 @@ TILE_FORMS(PLASMA_NAME(getmi), PLASMA_NAME(getmi_Async),
            rearrange(s, A, true, (struct layout){format, sizeof *A, M, N, mb, nb},
                      (struct layout){format, sizeof *A, N, M, nb, mb}),
            int M, int N, PLASMA_S *A, PLASMA_enum format, int mb, int nb)
+
+int PLASMA_NAME(geqp3)(int M, int N, PLASMA_S *A, int LDA, int *jpvt, PLASMA_S *tau, PLASMA_S *work,
+                       PLASMA_R *rwork)
+{
+    (void)work, (void)rwork;
+    return ON_ARRAYS(TEGULA(geqp3)(M, N, A, LDA, all_free(jpvt, N), tau));
+}
+TILE_FORMS(PLASMA_NAME(geqp3_Tile), PLASMA_NAME(geqp3_Tile_Async),
+           ((void)work, (void)rwork,
+            tegula_geqp3(queue_of(s), matrix_of(s, A), all_free(jpvt, A ? A->n : 0), tau)),
+           PLASMA_desc *A, int *jpvt, PLASMA_S *tau, PLASMA_S *work, PLASMA_R *rwork)

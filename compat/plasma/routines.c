@@ -21,6 +21,14 @@
 #define SUBMIT(call) (!s ? PLASMA_ERR_UNALLOCATED : submitted(s, request, s->status ? 0 : (call)))
 #define BLOCK(call) close_sequence(s, s ? submitted(s, NULL, call) : 0)
 
+/* PLASMA's geqp3 has no fixed columns, and does not read its jpvt. */
+static int *all_free(int *jpvt, int n)
+{
+    for (int k = 0; k < n && jpvt; k++)
+        jpvt[k] = 0;
+    return jpvt;
+}
+
 /* Defines the blocking and the asynchronous form of `call`, which is on the sequence `s`. */
 #define TILE_FORMS(blocking, asynchronous, call, ...)                                              \
     int asynchronous(__VA_ARGS__, PLASMA_sequence *s, PLASMA_request *request)                     \

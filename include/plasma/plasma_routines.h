@@ -287,3 +287,11 @@ int PLASMA_NAME(lanhe_Tile_Async)(PLASMA_enum norm, PLASMA_enum uplo, PLASMA_des
                                   PLASMA_request *request);
 
 #endif
+
+int PLASMA_NAME(geqp3)(int M, int N, PLASMA_S *A, int LDA, int *jpvt, PLASMA_S *tau, PLASMA_S *work,
+                       PLASMA_R *rwork);
+int PLASMA_NAME(geqp3_Tile)(PLASMA_desc *A, int *jpvt, PLASMA_S *tau, PLASMA_S *work,
+                            PLASMA_R *rwork);
+int PLASMA_NAME(geqp3_Tile_Async)(PLASMA_desc *A, int *jpvt, PLASMA_S *tau, PLASMA_S *work,
+                                  PLASMA_R *rwork, PLASMA_sequence *sequence,
+                                  PLASMA_request *request);

@@ -22,11 +22,13 @@ from ._functions import (
 )
 from ._least_squares import lstsq, pinv, qr
 from ._matrix import Matrix
+from ._pivoted import inertia, ldl, lu
 from ._products import matmul
 from ._runtime import finalize, get_option, set_option, show_config, statistic, trace
 from ._schur import eig, eigvals, hessenberg, schur
 from ._sequence import Sequence
 from ._spectral import eigh, eigvalsh, svd, svdvals
+from ._subspaces import null_space, orth, polar
 from ._systems import det, inv, slogdet, solve
 
 __version__ = "0.2.0"
@@ -49,13 +51,19 @@ __all__ = [
     "finalize",
     "get_option",
     "hessenberg",
+    "inertia",
     "inv",
+    "ldl",
     "logm",
     "lstsq",
+    "lu",
     "lu_factor",
     "lu_solve",
     "matmul",
+    "null_space",
+    "orth",
     "pinv",
+    "polar",
     "qr",
     "schur",
     "set_option",

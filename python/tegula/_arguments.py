@@ -242,6 +242,8 @@ def _each_stacked(
         results.append(routine(_host(memory.dtype, False), False, *samples))
 
     def join(*parts: Any) -> Any:
+        if parts[0] is None:
+            return None
         stack = memory.stack(
             [memory.give(p if hasattr(p, "shape") else np.array(p)) for p in parts]
         )

@@ -28,22 +28,26 @@ def qr(
     """(q, r) with a = q r, where q has orthonormal columns and r is upper triangular.
 
     `mode` is "full"; "economic", for min(m, n) columns; "r", which gives (r,); or "raw", which
-    gives ((reflectors, tau), r). There is no pivoting, and `lwork` changes nothing.
+    gives ((reflectors, tau), r). With `pivoting` the longest column comes next, so that r's
+    diagonal never grows, and the result ends with the p of a[:, p] = q r. `lwork` changes nothing.
     """
     mode = choose("mode", mode, _MODES)
-    choose("pivoting", pivoting, {False: None})
 
     def routine(memory: Memory, own: bool, a: Array) -> Any:
-        rows, cols = require_matrix(a)
-        k = min(rows, cols)
+        tau = np.empty(min(require_matrix(a)), memory.dtype)
+        if pivoting:
+            m, order = memory.columns(a, own and overwrite_a), np.zeros(a.shape[1], np.int32)
+            memory.call("geqp3", *m.shape, *memory.at(m), order.ctypes.data, tau.ctypes.data)
+            return *unpacked(memory, m, False, tau), order - 1
         m, transposed = memory.either(a, own and overwrite_a)  # QR of a is LQ of its transpose
+        memory.call("gelqf" if transposed else "geqrf", *m.shape, *memory.at(m), tau.ctypes.data)
+        return unpacked(memory, m, transposed, tau)
 
+    def unpacked(memory: Memory, m: Array, transposed: bool, tau: Array) -> Any:
         def turned(x: Array) -> Array:
             return x.T if transposed else x
 
-        tau = np.empty(k, memory.dtype)
-        at_tau = tau.ctypes.data
-        memory.call("gelqf" if transposed else "geqrf", *m.shape, *memory.at(m), at_tau)
+        rows, k, at_tau = turned(m).shape[0], len(tau), tau.ctypes.data
         r = m if mode == "r" else turned(turned(m)[: rows if mode == "full" else k])
         r = memory.columns(r, mode == "r")
         memory.keep_triangle(r, triangle(False, transposed))
@@ -70,6 +74,8 @@ def qr(
         stack.run(b"geqrf", CLEAR_REST, stack.given(a), f=upper, x=columns)
         return (r,) if mode == "r" else (q, r)
 
+    if pivoting:
+        return each(routine, check_finite, a)
     return each(
         routine,
         check_finite,
@@ -144,9 +150,10 @@ def lstsq(
 
     Singular values s up to `cond` times the largest count as zero; the default is eps. `residues`
     has each column's squared residual, or NaN if `a` lacks full rank; it is empty unless `a` is
-    tall. `lapack_driver` may only be "gelsd".
+    tall. `lapack_driver` is "gelsd", for the SVD, or "gelsy", for pivoted QR, which is quicker but
+    gives no residues and no s.
     """
-    choose("lapack_driver", lapack_driver, {None: None, "gelsd": None})
+    by_qr = choose("lapack_driver", lapack_driver, {None: False, "gelsd": False, "gelsy": True})
 
     def routine(memory: Memory, own: bool, a: Array, b: Array) -> Any:
         rows, cols = require_matrix(a)
@@ -159,23 +166,24 @@ def lstsq(
         found = np.zeros(1, np.int64)
         if len(s):
             m = memory.columns(a, own and overwrite_a)
-            operands = (*memory.at(m), *memory.at(x), s.ctypes.data)
-            memory.call("gelsd", rows, cols, x.shape[1], *operands, rcond, found.ctypes.data)
+            order = np.zeros(cols if by_qr else 0, np.int32)
+            operands = (x.shape[1], *memory.at(m), *memory.at(x), (order if by_qr else s).ctypes.data)
+            memory.call(lapack_driver or "gelsd", rows, cols, *operands, rcond, found.ctypes.data)
         rank = found[0]
         below = memory.to_host(x[cols:])
         parts = (below.real, below.imag) if memory.is_complex else (below,)
         squares = sum(np.einsum("ij,ij->j", p, p, dtype="d") for p in parts).astype(memory.real)
         x = memory.columns(x[:cols], rows <= cols)
         residues = np.empty(0, memory.real)
-        if rows > cols:
+        if rows > cols and not by_qr:
             squares = squares if rank == cols else np.full(x.shape[1], np.nan, memory.real)
             residues = squares if b.ndim == 2 else squares[0]
-        return x if b.ndim == 2 else x[:, 0], residues, int(rank), s
+        return x if b.ndim == 2 else x[:, 0], residues, int(rank), None if by_qr else s
 
     def at_once(stack: Stack, a: Array, b: Array) -> Any:
         return _lstsq_stack(stack, a, b, stack.memory.epsilon if cond is None else cond)
 
-    return each(routine, check_finite, a, b, at_once=at_once)
+    return each(routine, check_finite, a, b, at_once=None if by_qr else at_once)
 
 
 def pinv(

@@ -49,6 +49,7 @@ struct fit {
     /* Members of model/blocking.h's struct. */
     struct ladder column, deferred, reflectors, leaf;
     int64_t one_stage;
+    struct ladder pivoted_panel;
     struct ladder deflation_window[2]; /* real, and complex */
 
     /* Emulated products, without and with a guard. Guarded ones serve longer chains of kernels. */

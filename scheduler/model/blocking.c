@@ -84,7 +84,7 @@ int64_t vectors_in_tile(const struct plan *plan, enum precision precision, int64
 struct schur_blocking schur_blocking_for(const struct plan *plan, enum precision precision,
                                          int64_t order)
 {
-    static const struct ladder on_cores = {{{0, 24}, {250, 40}, {700, 72}, {2500, 128}}};
+    static const struct ladder on_cores = {{{0, 48}, {250, 80}, {700, 120}, {2000, 176}}};
     const int64_t tile = plan->settings.tile;
     if (tile != AUTOMATIC && tile < 32) {
         const int64_t side = max64(6, tile);
@@ -103,7 +103,7 @@ struct schur_blocking schur_blocking_for(const struct plan *plan, enum precision
                                                             : 64,
                                 .window = window,
                                 .whole_window = 96,
-                                .enough = window / 3,
+                                .enough = window / 6,
                                 .bulges = min64(window / 3, 4 * per_chain),
                                 .per_chain = per_chain,
                                 .chain_window = is_complex(precision) ? 80 : 96,
@@ -119,13 +119,33 @@ struct schur_blocking schur_blocking_for(const struct plan *plan, enum precision
 #define TUNE(f)                                                                                    \
     if ((e = getenv("S_" #f)))                                                                     \
         b.f = atol(e);
-        TUNE(window) b.enough = b.window / 3;
+        TUNE(window) b.enough = b.window / 6;
         b.bulges = min64(b.window / 3, 4 * per_chain);
         TUNE(panel)
         TUNE(whole_window)
         TUNE(enough)
         TUNE(bulges)
         TUNE(per_chain) TUNE(chain_window) TUNE(vectors) TUNE(substitution) TUNE(reflectors)
+    } /*END*/
+    return b;
+}
+
+struct pivoting_blocking pivoting_blocking_for(const struct plan *plan, enum precision precision,
+                                               int64_t order)
+{
+    const int64_t tile = plan->settings.tile;
+    struct pivoting_blocking b = {64, plan->threads > 4 ? 512 : 192, 256};
+    if (tile != AUTOMATIC && tile < 32)
+        return (struct pivoting_blocking){tile, tile, tile};
+    if (plan->on_gpus)
+        b = (struct pivoting_blocking){climb(&fit_of(&plan->machine)->pivoted_panel, order) /
+                                           (1 + is_complex(precision)),
+                                       1024, 2048};
+    /*TUNE*/ {
+        extern char *getenv(const char *);
+        extern long atol(const char *);
+        const char *e;
+        TUNE(panel) TUNE(strip)
     } /*END*/
     return b;
 }

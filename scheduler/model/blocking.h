@@ -46,6 +46,16 @@ struct schur_blocking {
 struct schur_blocking schur_blocking_for(const struct plan *plan, enum precision precision,
                                          int64_t order);
 
+/* For symmetric pivoting, at the order that is left. */
+struct pivoting_blocking {
+    int64_t panel,
+        strip;          /* the columns that are eliminated at a time, and updated in one product */
+    int64_t candidates; /* that a wide matrix's pivoted QR looks at in a round, at least */
+};
+
+struct pivoting_blocking pivoting_blocking_for(const struct plan *plan, enum precision precision,
+                                               int64_t order);
+
 /* The vectors of this order in a tile, if the workers share so many. */
 int64_t vectors_in_tile(const struct plan *plan, enum precision precision, int64_t order,
                         int64_t of_all);

@@ -154,12 +154,16 @@ static void estimate_time(struct plan *plan, const struct request *r, struct cos
     plan->seconds = gpu->overhead + fmax(work, copies) + fmin(work, copies) / 4;
 }
 
-static void choose_refinement(struct plan *plan, const struct request *r)
+/* L D L^H has half of LU's flops, but searches for its pivots on one core, or one column at a time.
+ */
+static void choose_factors(struct plan *plan, const struct request *r)
 {
+    enum { FEW_CORES = 4, LEAST_LDL = 1000 };
     const double saved = plan->on_gpus ? saved_by_refinement(&plan->machine, plan->settings, r) : 0;
     plan->refines = saved > 0 || (r->may_refine && !is_single(r->precision) &&
                                   plan->settings.emulation >= EMULATE_ALWAYS);
     plan->seconds -= saved;
+    plan->prefers_ldl = plan->executor == INLINE && plan->threads <= FEW_CORES && r->n >= LEAST_LDL;
 }
 
 struct plan plan_for(const struct machine *machine, struct settings settings,
@@ -184,7 +188,7 @@ struct plan plan_for(const struct machine *machine, struct settings settings,
     choose_bands(&plan, &r, cost);
     choose_emulation(&plan, &r, cost);
     estimate_time(&plan, &r, cost);
-    choose_refinement(&plan, &r);
+    choose_factors(&plan, &r);
     return plan;
 }
 

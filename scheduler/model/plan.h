@@ -23,7 +23,8 @@ struct plan {
     enum emulation emulation, splitting; /* of products in double precision, and in single */
     int64_t emulation_depth; /* the terms of the first step, or 0 if it is in floating point */
 
-    bool refines; /* a checked solve tries factors in single precision first */
+    bool refines;     /* a checked solve tries factors in single precision first */
+    bool prefers_ldl; /* to LU, if its matrix is symmetric */
 
     /* What algorithms go by. */
     int parallel_tasks;   /* that can run at once */

@@ -43,6 +43,7 @@ struct cost {
     int lapack_passes;      /* over that operand, which LAPACK makes on one core */
     int64_t rows, cols;     /* of that operand; if both are left 0, m and the larger of n and k */
     int64_t largest_member; /* of a batch, if only teams can take them; or 0 */
+    bool has_panels;        /* it is ITERATED, but on a GPU takes the tiles of QR */
     bool needs_company;     /* in a batch, much of a member's work is for one multiprocessor */
 };
 

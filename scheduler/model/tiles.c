@@ -197,10 +197,12 @@ static bool suits_streams(const struct problem *p)
 /* It cannot go in bands, so what does not fit stays on the cores. */
 static bool is_iterated_on_gpu(const struct problem *p)
 {
-    const double entries = (double)p->longer * (double)p->shorter * (p->request->k > 0 ? 2 : 1);
+    const double entries = (double)p->longer * (double)p->shorter;
     return p->on_gpu || p->settings.spares_cores ||
            (gpus_lead(p->machine, p->request) &&
-            roomy_gpu(p->machine, 2 * entries * (double)entry_size(p->request->precision)) != HOST);
+            roomy_gpu(p->machine,
+                      fmax(2 * entries, entries + p->cost.results + 1.25 * p->cost.workspace) *
+                          (double)entry_size(p->request->precision)) != HOST);
 }
 
 /* Tiles are dealt out beforehand, so it takes more of them to balance the load. */
@@ -287,6 +289,10 @@ static struct tiling choose_tiles(struct problem p)
         return one_tile(&p, p.on_gpu || p.settings.spares_cores ? STREAMS : INLINE);
     const struct machine usable = machine_for(p.machine, r);
     p.machine = &usable;
+    if (p.cost.tiles == ITERATED && p.cost.has_panels && is_iterated_on_gpu(&p)) {
+        p.cost.tiles = TALL_QR, p.is_tall = true;
+        return tiles_on_streams(&p);
+    }
     if (p.cost.tiles == ITERATED)
         return one_tile(&p, is_iterated_on_gpu(&p) ? STREAMS : INLINE);
     if (!gpus_lead(&usable, r))

@@ -3,6 +3,7 @@
 #include "codelets/cuda/kernels.h"
 
 #include "codelets/blas.h"
+#include "codelets/cuda/pivoting.h"
 #include "codelets/cuda/schur.h"
 #include "codelets/cuda/split.h"
 #include "codelets/stack.h"
@@ -45,6 +46,8 @@ struct launch {
         struct batch_run run;
         struct hessenberg_panel hessenberg;
         struct bulges bulges;
+        struct pivoted_panel pivoted_panel;
+        struct column_step column_step;
         struct transformation transform;
         struct schur_step schur_step;
         struct split_product split;
@@ -111,6 +114,9 @@ AS_ON_THE_CPU(vector_pass, given->vectors, given->product.y, int multiprocessors
 AS_ON_THE_CPU(scalar_work, {0}, {0}, const struct scalar_work *given)
 AS_ON_THE_CPU(hessenberg, given->a, given->y, const struct hessenberg_panel *given,
               int multiprocessors, void *memory)
+AS_ON_THE_CPU(pivoted_panel, given->a, given->w, const struct pivoted_panel *given,
+              int multiprocessors, struct block memory, struct finding *posts)
+AS_ON_THE_CPU(column_step, given->a, given->of_each, const struct column_step *given)
 
 KERNEL(bulges,
        (const struct bulges *given, struct block h, struct block u, void *memory, int shared_bytes),

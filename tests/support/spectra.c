@@ -12,13 +12,19 @@ struct array random_hermitian(char precision, int64_t n)
     return hermitian_part(precision, random_array(precision, n, n));
 }
 
-struct array similar(char precision, struct array a)
+struct array random_unitary(char precision, int64_t order)
 {
-    const int n = (int)a.rows;
+    const int n = (int)order;
     const struct array q = converted('Z', random_array(precision, n, n)),
                        tau = filled('Z', n, 1, 0);
     assert_success(LAPACKE_zgeqrf(LAPACK_COL_MAJOR, n, n, q.data, (int)q.ld, tau.data));
     assert_success(LAPACKE_zungqr(LAPACK_COL_MAJOR, n, n, n, q.data, (int)q.ld, tau.data));
+    return q;
+}
+
+struct array similar(char precision, struct array a)
+{
+    const struct array q = random_unitary(precision, a.rows);
     return product(product(q, a), op('C', q));
 }
 

@@ -11,6 +11,9 @@ static inline char real_letter(char p)
 
 struct array random_hermitian(char precision, int64_t n);
 
+/* Of that field, in double complex. */
+struct array random_unitary(char precision, int64_t order);
+
 /* Q A Q^H for a random unitary Q of that field: in double complex, and for a Hermitian A. */
 struct array similar(char precision, struct array a);
 struct array rotated(char precision, struct array a);

@@ -1,7 +1,8 @@
-/* The arguments of tegula_schur.h's routines. Each routine is written once for both levels: it
- * takes its arguments in their order, and these functions count their positions. */
-#ifndef TEGULA_API_SCHUR_ARGUMENTS_H
-#define TEGULA_API_SCHUR_ARGUMENTS_H
+/* The arguments of the routines in tegula_schur.h and tegula_pivoting.h. Each routine is written
+ * once for both levels: it takes its arguments in their order, and these functions count their
+ * positions. */
+#ifndef TEGULA_API_ARGUMENTS_H
+#define TEGULA_API_ARGUMENTS_H
 
 #include "algorithms/schur/routines.h"
 #include "api/operands.h"
@@ -33,8 +34,12 @@ int take_flag(struct arguments *x, const char *name, int flag, const char *lette
 /* At the array level it is an argument. At the tile level it is the rows of that matrix. */
 int64_t take_size(struct arguments *x, const char *name, int64_t size, struct matrix_argument a);
 
-/* Has the tiles chosen, for the matrix of that order. */
-void choose_tiles_for(struct arguments *x, struct matrix_argument a, int64_t n, bool with_vectors);
+/* Of a tile-level matrix. */
+int64_t width_of(struct matrix_argument a);
+
+/* call_tiles, for that matrix. */
+void choose_tiles_for(struct arguments *x, struct matrix_argument a, int64_t m, int64_t n,
+                      int64_t k);
 
 /* ilo and ihi */
 struct span take_range(struct arguments *x, int64_t n, int64_t ilo, int64_t ihi);

@@ -1,4 +1,4 @@
-#include "api/schur_arguments.h"
+#include "api/arguments.h"
 
 #include <inttypes.h>
 
@@ -22,14 +22,20 @@ int64_t take_size(struct arguments *x, const char *name, int64_t size, struct ma
     return max64(0, size);
 }
 
-/* A tile-level matrix is only copied, so its own tiles do not count. */
-void choose_tiles_for(struct arguments *x, struct matrix_argument a, int64_t n, bool with_vectors)
+int64_t width_of(struct matrix_argument a)
+{
+    return a.entries ? ((const tegula_matrix *)a.entries)->view.cols : 0;
+}
+
+/* The executor that a tile-level matrix's tiles were chosen for does not count. */
+void choose_tiles_for(struct arguments *x, struct matrix_argument a, int64_t m, int64_t n,
+                      int64_t k)
 {
     struct call *call = x->call;
     const struct storage *tiles =
         call->typed || !a.entries ? NULL : ((const tegula_matrix *)a.entries)->view.storage;
     call->precision = tiles ? tiles->layout.precision : call->precision;
-    call_tiles(call, n, n, with_vectors ? n : 0,
+    call_tiles(call, m, n, k,
                call->typed                     ? gpus_of(a.entries)
                : tiles && tiles->needs_its_gpu ? tiles->gpus
                                                : 0);

@@ -1,0 +1,136 @@
+#include "algorithms/pivoting/elimination.h"
+
+#include "algorithms/pivoting/routines.h"
+#include "scheduler/model/blocking.h"
+
+#include <stdlib.h>
+
+bool begin_elimination(struct graph *graph, struct view a, struct pivoted_panel rule,
+                       struct elimination *e)
+{
+    *e = (struct elimination){a,
+                              rule,
+                              0,
+                              scope_memory(graph, a.rows + 1, sizeof(int)),
+                              scope_memory(graph, a.rows + 1, sizeof(bool)),
+                              scope_memory(graph, a.rows + 1, sizeof(int))};
+    return !is_abandoned(graph);
+}
+
+/* C -= L W^H on the lower triangle, in strips that are each one product. */
+static void update_rest(struct graph *graph, bool hermitian, int64_t strip, struct view l,
+                        struct view w, struct view c)
+{
+    const struct axis strips = regular(c.cols, strip);
+    FOR_SPANS(j, strips) {
+        const struct span below = span(j.start, c.rows);
+        task_gemm(graph, -1, rows_at(l, below), mirrored(hermitian, rows_at(w, j)), 1,
+                  at(c, below, j));
+    }
+}
+
+static void follow_pivots(struct elimination *e, const int pivots[], int count)
+{
+    for (int k = 0; k < count; k++) {
+        e->swaps[e->done + k] = (int)e->done + abs(pivots[k]) - 1;
+        e->pairs[e->done + k] = pivots[k] < 0 && !(k > 0 && e->pairs[e->done + k - 1]);
+        e->applied[e->done + k] = (int)e->done + count;
+    }
+    e->done += count;
+}
+
+bool eliminate_panel(struct graph *graph, struct elimination *e)
+{
+    const struct view a = trailing(e->a, e->done);
+    const struct pivoting_blocking sizes =
+        pivoting_blocking_for(graph->plan, precision_of(a), a.rows);
+    struct pivoted_panel panel = e->rule;
+    panel.eligible -= (int)e->done;
+    panel.width = (int)min64(sizes.panel, panel.eligible);
+    if (panel.width <= 0)
+        return false;
+    const struct scope scope = scope_open(graph);
+    const struct view w = one_tile(graph, precision_of(a), a.rows, panel.width + 1),
+                      pivots = one_tile(graph, INTEGER, panel.width + 2, 1);
+    task_pivoted_panel(graph, panel, a, w, pivots);
+    const int *found = (const int *)mirror_of(graph, pivots).block.data,
+              count = found ? found[pivots.rows - 1] : 0;
+    const struct span taken = span(0, count), rest = span(count, a.rows);
+    const bool goes_on = count >= (panel.rule == LARGEST_DIAGONAL ? panel.width : 1);
+    follow_pivots(e, found, count);
+    if (goes_on)
+        update_rest(graph, panel.hermitian, sizes.strip, at(a, rest, taken), at(w, rest, taken),
+                    at(a, rest, rest));
+    scope_close(graph, scope);
+    return goes_on;
+}
+
+struct view swaps_for_tasks(struct graph *graph, const int swaps[], int64_t count, int64_t offset)
+{
+    const struct mirror list = mirror_of_zeros(graph, INTEGER, count, 1);
+    for (int64_t k = 0; k < count && list.block.data; k++)
+        ((int *)list.block.data)[k] = swaps[k] + (int)offset;
+    return list.view;
+}
+
+void order_rows(struct graph *graph, const struct elimination *e, bool as_sytrf)
+{
+    const struct mirror bounds = mirror_of_zeros(graph, INTEGER, 2, e->done);
+    if (!bounds.block.data || e->done == 0)
+        return;
+    for (int j = 0; j < e->done; j++) {
+        const int wanted = as_sytrf ? j + 1 + e->pairs[j] : (int)e->done;
+        entry_put(&bounds.block, 0, j, number((double)min64(wanted, e->applied[j]), 0));
+        entry_put(&bounds.block, 1, j, number((double)max64(wanted, e->applied[j]), 0));
+        e->applied[j] = wanted;
+    }
+    task_column_step(graph, (struct column_step){STAIRCASE, .backward = as_sytrf},
+                     cols_at(e->a, span(0, e->done)), swaps_for_tasks(graph, e->swaps, e->done, 0),
+                     bounds.view);
+}
+
+void exchange_in_list(const int swaps[], int64_t count, int list[])
+{
+    for (int64_t k = 0; k < count; k++) {
+        const int own = list[k];
+        list[k] = list[swaps[k]];
+        list[swaps[k]] = own;
+    }
+}
+
+void pstrf(struct graph *graph, struct view a, double tolerance, int order[], int64_t *rank)
+{
+    const int64_t n = a.rows;
+    const struct view l = one_tile(graph, precision_of(a), n, n);
+    struct elimination e;
+    lacpy(graph, LOWER, a, l);
+    if (!isfinite(norm_now(graph, MAX_NORM,
+                           (struct structured){l, region_of(LOWER, REAL_DIAGONAL), false}))) {
+        fail_with(graph, NOT_FINITE, 2);
+        return;
+    }
+    const struct block diagonal = mirror_of_diagonal(graph, l).block;
+    double largest = 0;
+    for (int64_t k = 0; k < n && diagonal.data; k++)
+        largest = fmax(largest, entry_get(&diagonal, k, 0).re);
+    tolerance = tolerance < 0 ? (double)n * epsilon_of(precision_of(a)) / 2 * largest : tolerance;
+    if (!begin_elimination(
+            graph, l, (struct pivoted_panel){LARGEST_DIAGONAL, true, .eligible = (int)n, tolerance},
+            &e))
+        return;
+    while (eliminate_panel(graph, &e)) {
+    }
+    order_rows(graph, &e, false);
+    laset(graph, LOWER, 0, 0, trailing(l, e.done));
+    lacpy(graph, LOWER, l, a);
+    *rank = e.done;
+    for (int k = 0; k < n; k++)
+        order[k] = k + 1;
+    exchange_in_list(e.swaps, e.done, order);
+    if (e.done < n)
+        fail_with(graph, NOT_DEFINITE, 1);
+}
+
+FAMILY(indefinite, "sytrf hetrf sytrf_rook hetrf_rook sytrf_partial hetrf_partial sysv hesv pstrf",
+       ITERATED, .flops = n * n * (n / 3 + 2 * k), .steps = 16 * n, .workspace = n * n,
+       .lapack_passes = 12);

@@ -1,0 +1,54 @@
+/* codelets/pivoting/panel.h for a core. Its includer defines REAL, IS_COMPLEX and ENTRY_POINT. */
+#ifndef __clang__
+#pragma GCC optimize("fp-contract=fast", "cx-limited-range", "no-math-errno")
+#endif
+
+#include "codelets/blas.h"
+
+#if IS_COMPLEX
+#define T REAL _Complex
+#define NARROWED(z) __builtin_complex((REAL)(z).re, (REAL)(z).im)
+#define WIDENED(x) number(__real__(x), __imag__(x))
+#define conjugate(x) __builtin_complex(__real__(x), -__imag__(x))
+#else
+#define T REAL
+#define NARROWED(z) ((REAL)(z).re)
+#define WIDENED(x) number(x, 0)
+#define conjugate(x) (x)
+#endif
+#define GENERIC static inline
+
+struct panel_team {
+    const struct device *dev;
+    enum precision precision;
+    int rows;
+};
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the indices are being declared
+#define FOR_OWN_ROWS(team, i) for (int i = 0, i##_end = (team).rows; i < i##_end; i++)
+#define FOR_IN_BLOCK(j, count) for (int j = 0; j < (count); j++)
+#define FOR_IN_ALL(i, rows, j, cols) FOR_IN_BLOCK(j, cols) FOR_IN_BLOCK(i, rows)
+// NOLINTEND(bugprone-macro-parentheses)
+#define FRESH(x) (x)
+#define agree(team, search, own) ((void)(search), own)
+#define meet(team)
+
+static void subtract_columns(struct panel_team team, T *l, int64_t ld, int count, T *factors,
+                             T *column)
+{
+    if (count > 0)
+        blas_gemm(team.dev, -1,
+                  (struct block){(char *)l, team.rows, count, ld, .precision = team.precision},
+                  (struct block){(char *)factors, count, 1, count, .precision = team.precision}, 1,
+                  (struct block){(char *)column, team.rows, 1, ld, .precision = team.precision});
+}
+
+#include "codelets/pivoting/panel.h"
+
+void ENTRY_POINT(const struct device *dev, const struct pivoted_panel *given, struct block memory)
+{
+    const struct pivoted_panel own = *given; /* a copy that the stores cannot alias */
+    struct panel_tables tables;
+    factor_pivoted_panel((struct panel_team){dev, own.a.precision, (int)own.a.rows}, &own, &tables,
+                         (T *)memory.data, memory.ld);
+}
