@@ -26,6 +26,8 @@ static void describe_request(struct call *call, const struct square_system *s, b
                                                                           : &triangle_family;
     call->request.may_refine =
         has_sides && keeps_original && !is_incremental && s->structure != TEGULA_TRIANGULAR;
+    call->request.may_take_ldl =
+        call->request.may_refine && takes_lu(s) && s->uplo != GENERAL && !s->options;
 }
 
 static void check_options(struct call *call, int position, int options, struct square_system *s)

@@ -24,7 +24,9 @@ static double complex entry_of(enum kind kind, int64_t n, int64_t i, int64_t j, 
     case SADDLE:
         return (i < n / 2) != (j < n / 2) ? x : 0;
     case INTERIOR_POINT:
-        return i >= primal ? (j < primal ? x : 0) : i == j ? pow(span, random_uniform() - 0.5) : 0;
+        return i >= primal ? (j < primal ? x : 0)
+               : i == j    ? pow(span, (i % 2 ? -1 : 1) * fabs(random_uniform()))
+                           : 0;
     case GRADED:
         return x * pow(span, -(double)(i * 7 % n + j * 7 % n) / (double)(4 * n));
     case CHAIN:

@@ -324,13 +324,6 @@ static bool solve_from_ldl(struct driver d, tegula_solve_report *report)
     return answers;
 }
 
-static bool suits_ldl(const struct driver *d)
-{
-    const struct view f = d->f.f;
-    return d->graph->plan->prefers_ldl && d->has_original && d->s->b.storage && !d->s->options &&
-           !has_several_rows(f) && !has_several_rows(transpose(f));
-}
-
 tegula_solve_report solve_checked(struct graph *graph, const struct square_system *s)
 {
     const double epsilon = epsilon_of(precision_of(s->a));
@@ -349,7 +342,8 @@ tegula_solve_report solve_checked(struct graph *graph, const struct square_syste
     const enum stage first = scales ? EQUILIBRATED : AS_GIVEN;
     if (graph->plan->refines && solve_from_single(d, first, &d.report))
         return d.report;
-    if (is_mirrored && suits_ldl(&d) && solve_from_ldl(d, &d.report))
+    if (graph->plan->prefers_ldl && !has_several_rows(f) && !has_several_rows(transpose(f)) &&
+        solve_from_ldl(d, &d.report))
         return d.report;
     if (!try_in_turn(&d, first))
         fail(&d);

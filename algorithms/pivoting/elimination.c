@@ -5,6 +5,16 @@
 
 #include <stdlib.h>
 
+struct view room_for_elimination(struct graph *graph, struct view a)
+{
+    if (!graph->plan->on_gpus && !a.transposed && !has_several_rows(a) &&
+        !has_several_rows(transpose(a)))
+        return a;
+    const struct view copy = one_tile(graph, precision_of(a), a.rows, a.cols);
+    lacpy(graph, LOWER, a, copy);
+    return copy;
+}
+
 bool begin_elimination(struct graph *graph, struct view a, struct pivoted_panel rule,
                        struct elimination *e)
 {
@@ -17,15 +27,24 @@ bool begin_elimination(struct graph *graph, struct view a, struct pivoted_panel 
     return !is_abandoned(graph);
 }
 
-/* C -= L W^H on the lower triangle, in strips that are each one product. */
+/* C -= L W^H on the lower triangle, in strips. */
 static void update_rest(struct graph *graph, bool hermitian, int64_t strip, struct view l,
                         struct view w, struct view c)
 {
     const struct axis strips = regular(c.cols, strip);
+    const int64_t side = min64(strip, c.cols);
+    const struct view room =
+        graph->plan->on_gpus ? NO_INPUT : one_tile(graph, precision_of(c), side, side);
     FOR_SPANS(j, strips) {
-        const struct span below = span(j.start, c.rows);
-        task_gemm(graph, -1, rows_at(l, below), mirrored(hermitian, rows_at(w, j)), 1,
-                  at(c, below, j));
+        const struct span below = span(graph->plan->on_gpus ? j.start : j.end, c.rows);
+        if (!graph->plan->on_gpus) {
+            const struct view square = at(room, span(0, length_of(j)), span(0, length_of(j)));
+            task_gemm(graph, 1, rows_at(l, j), mirrored(hermitian, rows_at(w, j)), 0, square);
+            geadd(graph, region_of(LOWER, WITH_DIAGONAL), -1, square, 1, at(c, j, j));
+        }
+        if (length_of(below) > 0)
+            task_gemm(graph, -1, rows_at(l, below), mirrored(hermitian, rows_at(w, j)), 1,
+                      at(c, below, j));
     }
 }
 
@@ -101,9 +120,8 @@ void exchange_in_list(const int swaps[], int64_t count, int list[])
 void pstrf(struct graph *graph, struct view a, double tolerance, int order[], int64_t *rank)
 {
     const int64_t n = a.rows;
-    const struct view l = one_tile(graph, precision_of(a), n, n);
+    const struct view l = room_for_elimination(graph, a);
     struct elimination e;
-    lacpy(graph, LOWER, a, l);
     if (!isfinite(norm_now(graph, MAX_NORM,
                            (struct structured){l, region_of(LOWER, REAL_DIAGONAL), false}))) {
         fail_with(graph, NOT_FINITE, 2);
@@ -122,7 +140,8 @@ void pstrf(struct graph *graph, struct view a, double tolerance, int order[], in
     }
     order_rows(graph, &e, false);
     laset(graph, LOWER, 0, 0, trailing(l, e.done));
-    lacpy(graph, LOWER, l, a);
+    if (l.storage != a.storage)
+        lacpy(graph, LOWER, l, a);
     *rank = e.done;
     for (int k = 0; k < n; k++)
         order[k] = k + 1;

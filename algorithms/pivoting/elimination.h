@@ -1,5 +1,5 @@
-/* Symmetric elimination with pivoting, on the lower triangle of one tile whose other triangle is
- * spoilt. The host follows each panel's pivots. */
+/* Symmetric elimination with pivoting, on the lower triangle of one tile. The host follows each
+ * panel's pivots. */
 #ifndef TEGULA_ALGORITHMS_PIVOTING_ELIMINATION_H
 #define TEGULA_ALGORITHMS_PIVOTING_ELIMINATION_H
 
@@ -14,6 +14,10 @@ struct elimination {
     bool *pairs;  /* whether a step is the first of a 2 x 2 pivot */
     int *applied; /* the end of the steps whose exchanges each column has had */
 };
+
+/* A itself on cores, if it is such a tile; otherwise a copy of its lower triangle. A GPU spoils the
+ * other triangle, to save launches. */
+struct view room_for_elimination(struct graph *graph, struct view a);
 
 /* Its lists lie in the scope's memory. False if the call has failed, as for those below. */
 bool begin_elimination(struct graph *graph, struct view a, struct pivoted_panel rule,

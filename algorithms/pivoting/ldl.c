@@ -114,7 +114,8 @@ void count_inertia(struct graph *graph, const struct ldl *f, int64_t counts[3])
     task_column_step(graph, (struct column_step){.operation = SIZES_OF_SUMS}, transpose(f->e.a),
                      f->d.view, sums);
     const struct block sizes = mirror_of(graph, sums).block;
-    const double noise = 8 * (double)d->rows * epsilon_of(d->precision);
+    const double noise = (48 + 8 * sqrt((double)d->rows)) *
+                         epsilon_of(d->precision); /* thrice the most that we have seen */
     for (int64_t k = 0; k < d->rows && sizes.data; k += 1 + f->e.pairs[k]) {
         const int64_t last = k + f->e.pairs[k];
         const bool is_coupled =

@@ -28,8 +28,9 @@ static void store_triangle(struct graph *graph, struct view l, enum on_diagonal 
 {
     if (s.uplo == UPPER)
         turn_around(graph, l);
-    entrywise(graph, (struct entry_rule){ENTRY_COPY, .region = region_of(s.uplo, diagonal)}, l,
-              s.a);
+    if (l.storage != s.a.storage)
+        entrywise(graph, (struct entry_rule){ENTRY_COPY, .region = region_of(s.uplo, diagonal)}, l,
+                  s.a);
 }
 
 /* From the one order to the other, counted from 0. */
@@ -69,7 +70,7 @@ bool sytrf(struct graph *graph, enum pivot_rule rule, struct stored_ldl s, int64
            int64_t *done)
 {
     const struct scope scope = scope_open(graph);
-    const struct view l = lower_copy(graph, s);
+    const struct view l = s.uplo == LOWER ? room_for_elimination(graph, s.a) : lower_copy(graph, s);
     const struct region given = region_of(LOWER, s.hermitian ? REAL_DIAGONAL : WITH_DIAGONAL);
     struct elimination e;
     struct block diagonal = {0};

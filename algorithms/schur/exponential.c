@@ -31,7 +31,7 @@ static void combine(struct graph *graph, int sum, int halvings, const struct vie
     for (int k = 0; k < TAYLOR_POWERS; k++) {
         const double factor = ldexp(taylor_coefficient(sum, k), -halvings * taylor_exponent(k));
         if (powers[k].storage == to.storage)
-            scale(graph, ALL, factor, to);
+            geadd(graph, ALL, factor, to, 0, to);
         else if (taylor_coefficient(sum, k) != 0)
             geadd(graph, ALL, factor, powers[k], has_begun, to);
         has_begun |= taylor_coefficient(sum, k) != 0;

@@ -53,27 +53,41 @@ static void fill_lines(const struct entrywise *e)
     }
 }
 
-/* The one other operation in QR's inner loop: out += alpha in, which is real even on complex
- * entries. */
+/* out = alpha in + beta out, where both are real, even on complex entries. */
 static bool is_real_sum(const struct entrywise *e)
 {
     const struct entry_rule *r = &e->rule;
-    return r->operation == ENTRY_ADD && r->alpha.re != 0 && r->alpha.im == 0 && r->beta.re == 1 &&
-           r->beta.im == 0 && e->in.precision == e->out.precision &&
-           e->in.conjugated == e->out.conjugated;
+    return r->operation == ENTRY_ADD && r->alpha.re != 0 && r->alpha.im == 0 && r->beta.im == 0 &&
+           r->region.diagonal == WITH_DIAGONAL && !e->flag && e->in.precision == e->out.precision &&
+           e->in.conjugated == e->out.conjugated && !is_integer(e->out.precision);
 }
 
-static void add_lines(double alpha, struct block in, struct block out)
-{
-    const int64_t parts = out.rows * (is_complex(out.precision) ? 2 : 1);
-    for (int64_t j = 0; j < out.cols; j++) {
-        const void *x = in.data + j * col_stride(in);
-        void *y = out.data + j * col_stride(out);
-        for (int64_t k = 0; k < parts && is_single(out.precision); k++)
-            ((float *)y)[k] = (float)(((float *)y)[k] + alpha * ((const float *)x)[k]);
-        for (int64_t k = 0; k < parts && !is_single(out.precision); k++)
-            ((double *)y)[k] += alpha * ((const double *)x)[k];
+// NOLINTBEGIN(bugprone-macro-parentheses): Real is a type
+#define ADD_LINE(name, Real)                                                                       \
+    static void name(double alpha, const void *x, double beta, void *y, int64_t first,             \
+                     int64_t end)                                                                  \
+    {                                                                                              \
+        _Pragma("omp simd") for (int64_t k = first; k < (beta == 0 ? end : first);                 \
+                                 k++)((Real *)y)[k] = (Real)(alpha * ((const Real *)x)[k]);        \
+        _Pragma("omp simd") for (int64_t k = first; k < (beta == 0 ? first : end); k++)(           \
+            (Real *)y)[k] = (Real)(alpha * ((const Real *)x)[k] + beta * ((Real *)y)[k]);          \
     }
+// NOLINTEND(bugprone-macro-parentheses)
+ADD_LINE(add_floats, float)
+ADD_LINE(add_doubles, double)
+
+static void add_lines(const struct entrywise *e)
+{
+    const struct block in = stored(e->in), out = stored(e->out);
+    const struct region *r = &e->rule.region;
+    const enum uplo uplo = stored_uplo(e->out, r->uplo);
+    const int64_t parts = is_complex(out.precision) ? 2 : 1,
+                  shift = e->out.transposed ? r->row - r->col : r->col - r->row;
+    for (int64_t j = 0; j < out.cols; j++)
+        (is_single(out.precision) ? add_floats : add_doubles)(
+            e->rule.alpha.re, in.data + j * col_stride(in), e->rule.beta.re,
+            out.data + j * col_stride(out), parts * (uplo == LOWER ? max64(0, j + shift) : 0),
+            parts * (uplo == UPPER ? min64(out.rows, j + shift + 1) : out.rows));
 }
 
 static bool scales_all_by_one(const struct entrywise *e)
@@ -179,8 +193,8 @@ static void apply_rule(const struct entrywise e)
         fill_lines(&e);
         return;
     }
-    if (whole && !crossed && is_real_sum(&e)) {
-        add_lines(e.rule.alpha.re, stored(e.in), stored(e.out));
+    if (!crossed && is_real_sum(&e)) {
+        add_lines(&e);
         return;
     }
     if (scales_all_by_one(&e))

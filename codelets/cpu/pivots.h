@@ -1,6 +1,7 @@
 /* codelets/pivoting/panel.h for a core. Its includer defines REAL, IS_COMPLEX and ENTRY_POINT. */
 #ifndef __clang__
-#pragma GCC optimize("fp-contract=fast", "cx-limited-range", "no-math-errno")
+#pragma GCC optimize("O3", "no-trapping-math", "fp-contract=fast", "cx-limited-range",             \
+                     "no-math-errno")
 #endif
 
 #include "codelets/blas.h"
@@ -25,10 +26,12 @@ struct panel_team {
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the indices are being declared
-#define FOR_OWN_ROWS(team, i) for (int i = 0, i##_end = (team).rows; i < i##_end; i++)
+#define FOR_OWN_ROWS(team, i)                                                                      \
+    _Pragma("GCC ivdep") for (int i = 0, i##_end = (team).rows; i < i##_end; i++)
 #define FOR_IN_BLOCK(j, count) for (int j = 0; j < (count); j++)
 #define FOR_IN_ALL(i, rows, j, cols) FOR_IN_BLOCK(j, cols) FOR_IN_BLOCK(i, rows)
 // NOLINTEND(bugprone-macro-parentheses)
+#define IN_OWN_ROW(team, i)
 #define FRESH(x) (x)
 #define agree(team, search, own) ((void)(search), own)
 #define meet(team)
@@ -45,10 +48,28 @@ static void subtract_columns(struct panel_team team, T *l, int64_t ld, int count
 
 #include "codelets/pivoting/panel.h"
 
-void ENTRY_POINT(const struct device *dev, const struct pivoted_panel *given, struct block memory)
+GENERIC void factor_on_core(const struct device *dev, struct pivoted_panel own, struct block memory)
 {
-    const struct pivoted_panel own = *given; /* a copy that the stores cannot alias */
     struct panel_tables tables;
     factor_pivoted_panel((struct panel_team){dev, own.a.precision, (int)own.a.rows}, &own, &tables,
                          (T *)memory.data, memory.ld);
+}
+
+#ifdef __x86_64__
+__attribute__((flatten, target("avx2,fma"))) static void
+factor_with_avx2(const struct device *dev, struct pivoted_panel own, struct block memory)
+{
+    factor_on_core(dev, own, memory);
+}
+#endif
+
+void ENTRY_POINT(const struct device *dev, const struct pivoted_panel *given, struct block memory)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+        factor_with_avx2(dev, *given, memory);
+        return;
+    }
+#endif
+    factor_on_core(dev, *given, memory);
 }

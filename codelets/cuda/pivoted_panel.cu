@@ -26,6 +26,9 @@ __device__ finding best_in_warp(finding f)
 #define FRESH(x) fresh(x)
 #define FOR_OWN_ROWS(team, i)                                                                      \
     for (int i = (team).slab.start() + threadIdx.x; i < (team).slab.end(); i += THREADS)
+#define IN_OWN_ROW(team, i)                                                                        \
+    if ((i) >= (team).slab.start() && (i) < (team).slab.end() &&                                   \
+        ((i) - (team).slab.start()) % THREADS == threadIdx.x)
 #define FOR_IN_BLOCK(j, count) for (int j = threadIdx.x; j < (count); j += THREADS)
 #define FOR_IN_ALL(i, rows, j, cols)                                                               \
     for (unsigned e = blockIdx.x * THREADS + threadIdx.x;                                          \

@@ -6,6 +6,7 @@
  * these:
  *
  *     FOR_OWN_ROWS(team, i)      a block's slab, among its threads
+ *     IN_OWN_ROW(team, i)        for the one that has that row
  *     FOR_IN_BLOCK(j, count)     the same range in each block
  *     FOR_IN_ALL(i, rows, j, cols)  a rectangle among all threads, with i the faster
  *     FRESH(x)                   what another block may have written
@@ -83,11 +84,15 @@ GENERIC struct candidate search(struct panel *p, int row)
 {
     struct candidate c = {row, {0, 0}, {0, 0, row}, updated_column(p, row)};
     FOR_OWN_ROWS(p->team, i) {
-        const double size = p->is_done[i] || i == row ? 0 : size_of_number(WIDENED(c.column[i]));
-        c.found.beyond = size > c.found.beyond ? size : c.found.beyond;
-        if (size > c.found.largest && i < p->given->eligible)
+        const double size = size_of_number(WIDENED(c.column[i]));
+        if (p->is_done[i])
+            c.column[i] = NARROWED(number(0, 0));
+        else if (size > c.found.largest && i != row && i < p->given->eligible)
             c.found.largest = size, c.found.row = i;
+        else if (i >= p->given->eligible && size > c.found.beyond)
+            c.found.beyond = size;
     }
+    c.found.beyond = c.found.largest > c.found.beyond ? c.found.largest : c.found.beyond;
     c.found = agree(p->team, p->searches++, c.found);
     c.diagonal = WIDENED(FRESH(c.column[row]));
     c.diagonal.im = p->given->hermitian ? 0 : c.diagonal.im;
@@ -127,12 +132,13 @@ GENERIC void take_single(struct panel *p, struct candidate c)
     const double size = size_of_number(c.diagonal) > 0 ? size_of_number(c.diagonal) : 1;
     const T turn = NARROWED(size_of_number(c.diagonal) > 0 ? quotient(number(size, 0), c.diagonal)
                                                            : c.diagonal);
+    T *const w = &IN_W(p, 0, p->taken), *const l = &IN_L(p, 0, p->taken);
     FOR_OWN_ROWS(p->team, i) {
-        const T z = p->is_done[i] ? NARROWED(number(0, 0)) : c.column[i];
-        IN_W(p, i, p->taken) = z;
-        IN_L(p, i, p->taken) = i == c.row ? NARROWED(c.diagonal) : divided_by(z, size) * turn;
-        p->is_done[i] |= i == c.row;
+        w[i] = c.column[i];
+        l[i] = divided_by(c.column[i], size) * turn;
     }
+    IN_OWN_ROW(p->team, c.row)
+    l[c.row] = NARROWED(c.diagonal), p->is_done[c.row] = 1;
     p->recent[0] = c.column, p->recent_count = 1;
     take_row(p, c.row, 1);
 }
@@ -147,17 +153,20 @@ GENERIC void take_pair(struct panel *p, struct candidate first, struct candidate
                         inverse = quotient(number(1, 0), less_product(product_of(a, c), b, above));
     const T by_a = NARROWED(product_of(a, inverse)), by_b = NARROWED(product_of(b, inverse)),
             by_c = NARROWED(product_of(c, inverse)),
-            by_above = NARROWED(product_of(above, inverse)), zero = NARROWED(number(0, 0));
+            by_above = NARROWED(product_of(above, inverse));
+    T *const w = &IN_W(p, 0, p->taken), *const next_w = &IN_W(p, 0, p->taken + 1),
+             *const l = &IN_L(p, 0, p->taken), *const next_l = &IN_L(p, 0, p->taken + 1);
     FOR_OWN_ROWS(p->team, i) {
-        const T x = IN_W(p, i, p->taken) = p->is_done[i] ? zero : first.column[i],
-                y = IN_W(p, i, p->taken + 1) = p->is_done[i] ? zero : second.column[i];
-        const bool is_pivot = i == first.row || i == second.row;
-        IN_L(p, i, p->taken) = is_pivot ? NARROWED(i == first.row ? first.diagonal : below)
-                                        : divided_by(x * by_c - y * by_b, size.re);
-        IN_L(p, i, p->taken + 1) =
-            is_pivot ? NARROWED(second.diagonal) : divided_by(y * by_a - x * by_above, size.re);
-        p->is_done[i] |= is_pivot;
+        const T x = first.column[i], y = second.column[i];
+        w[i] = x, next_w[i] = y;
+        l[i] = divided_by(x * by_c - y * by_b, size.re);
+        next_l[i] = divided_by(y * by_a - x * by_above, size.re);
     }
+    IN_OWN_ROW(p->team, first.row)
+    l[first.row] = NARROWED(first.diagonal), p->is_done[first.row] = 1;
+    IN_OWN_ROW(p->team, second.row)
+    l[second.row] = NARROWED(below), next_l[second.row] = NARROWED(second.diagonal),
+    p->is_done[second.row] = 1;
     p->recent[0] = first.column, p->recent[1] = second.column, p->recent_count = 2;
     take_row(p, first.row, -1);
     take_row(p, second.row, -1);

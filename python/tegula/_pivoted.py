@@ -128,9 +128,11 @@ def lu(
         if permute_l:
             places = (*np.indices(p.shape, sparse=True)[:-1], p)
             return lower[tuple(map(memory.give, places))], upper
+        if not k:  # as in SciPy
+            p = p[..., :0]
         if p_indices:
             return p.astype(np.int32), lower, upper
-        is_one = memory.give(p[..., None]) == memory.give(np.arange(rows))
+        is_one = memory.give(p[..., None]) == memory.give(np.arange(p.shape[-1]))
         return is_one * memory.give(np.ones(1, memory.real)), lower, upper
 
     def routine(memory: Memory, own: bool, a: Array) -> Any:

@@ -134,7 +134,7 @@ struct pivoting_blocking pivoting_blocking_for(const struct plan *plan, enum pre
                                                int64_t order)
 {
     const int64_t tile = plan->settings.tile;
-    struct pivoting_blocking b = {64, plan->threads > 4 ? 512 : 192, 256};
+    struct pivoting_blocking b = {order < 2000 ? 48 : 96, plan->threads > 4 ? 512 : 256, 256};
     if (tile != AUTOMATIC && tile < 32)
         return (struct pivoting_blocking){tile, tile, tile};
     if (plan->on_gpus)

@@ -154,16 +154,13 @@ static void estimate_time(struct plan *plan, const struct request *r, struct cos
     plan->seconds = gpu->overhead + fmax(work, copies) + fmin(work, copies) / 4;
 }
 
-/* L D L^H has half of LU's flops, but searches for its pivots on one core, or one column at a time.
- */
 static void choose_factors(struct plan *plan, const struct request *r)
 {
-    enum { FEW_CORES = 4, LEAST_LDL = 1000 };
     const double saved = plan->on_gpus ? saved_by_refinement(&plan->machine, plan->settings, r) : 0;
     plan->refines = saved > 0 || (r->may_refine && !is_single(r->precision) &&
                                   plan->settings.emulation >= EMULATE_ALWAYS);
     plan->seconds -= saved;
-    plan->prefers_ldl = plan->executor == INLINE && plan->threads <= FEW_CORES && r->n >= LEAST_LDL;
+    plan->prefers_ldl = plan->executor == INLINE && suits_ldl(&plan->machine, r);
 }
 
 struct plan plan_for(const struct machine *machine, struct settings settings,

@@ -67,6 +67,7 @@ struct request {
     bool needs_workers; /* it runs the caller's functions */
     bool is_lent;       /* StarPU has some of its tiles */
     bool may_refine;    /* it solves a system, and its factors may be in single precision */
+    bool may_take_ldl;  /* or be L D L^H, since its matrix is symmetric */
     bool makes_matrix;  /* whose tiles must serve any later call */
 
     bool can_go_alone; /* a batch's one member suits the kernels for one matrix */

@@ -67,11 +67,21 @@ static struct tiling tiles_on_cores(const struct problem *p)
     return (struct tiling){nb * max64(4, p->cost.rows / (nb * 4 * cores)), nb, STARPU};
 }
 
+enum { FEW_CORES = 4 };
+
+/* It has half of LU's flops, but searches for its pivots on one core. */
+bool suits_ldl(const struct machine *machine, const struct request *request)
+{
+    enum { LEAST_ORDER = 1000 };
+    return request->may_take_ldl && request->n >= LEAST_ORDER &&
+           machine->device[HOST].workers <= FEW_CORES;
+}
+
 /* Up to some order, which depends on the number of cores, one tile on OpenBLAS's own threads is
  * quicker than a graph. Two stages pay sooner for a spectrum without vectors. */
 static bool suits_one_tile(const struct problem *p)
 {
-    enum { FEW_CORES = 4, WITHOUT_VECTORS = 1024 };
+    enum { WITHOUT_VECTORS = 1024 };
     static const int64_t orders[][2] = {
         [SQUARE] = {2048, 2048},  [CHOLESKY] = {1024, 1400}, [DEEP] = {4096, 4096},
         [SPECTRAL] = {4096, 768}, [TALL_LU] = {2560, 1400},  [TALL_QR] = {800, 1100}};
@@ -80,8 +90,9 @@ static bool suits_one_tile(const struct problem *p)
     if (p->cost.tiles == SPECTRAL && p->request->k == 0)
         order = min64(order, WITHOUT_VECTORS);
     return p->longer <= WHOLE && p->machine->blas_threads >= cores &&
-           (double)p->longer * (double)p->shorter <= (double)(order * order) &&
-           (p->cost.tiles == DEEP || p->longer <= 8 * order);
+           (suits_ldl(p->machine, p->request) ||
+            ((double)p->longer * (double)p->shorter <= (double)(order * order) &&
+             (p->cost.tiles == DEEP || p->longer <= 8 * order)));
 }
 
 static struct tiling one_tile(const struct problem *p, enum executor_kind executor)

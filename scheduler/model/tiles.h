@@ -49,4 +49,7 @@ int roomy_gpu(const struct machine *machine, double bytes);
  */
 int64_t tile_room(const struct machine *machine);
 
+/* Whether a checked solve on cores gains by L D L^H, in one tile. */
+bool suits_ldl(const struct machine *machine, const struct request *request);
+
 #endif
