@@ -275,6 +275,36 @@ static void eig_reports_and_writes(void)
     assert_string_equal(r.err, "");
 }
 
+static void eig_of_an_unsymmetric_matrix(void)
+{
+    write_text("a.mtx", ARRAY "real general\n3 3\n1\n2\n0\n-2\n1\n0\n5\n7\n-3\n");
+    struct result r =
+        shell("tegula eig a.mtx --json --values w.mtx --vectors v.mtx && awk 'FNR > 2 && "
+              "FILENAME ~ /w/ { printf \"%%.9f %%.9f,\", $1, $2 }' w.mtx && head -n 2 v.mtx");
+    assert_exits(r, 0);
+    assert_contains(r.out,
+                    "-3.000000000 0.000000000,1.000000000 -2.000000000,1.000000000 2.000000000,");
+    assert_contains(r.out, "complex general\n3 3\n");
+    assert_below(json_number(r.out, "residual"), 1e-15);
+    assert_contains(shell("tegula eig a.mtx --interval 0:5 --precision single").out,
+                    "2 eigenvalues");
+    if (WITH_FXT)
+        assert_string_equal(
+            shell("tegula eig a.mtx --trace t >&2 && grep -c '<circle' t/spectrum.svg").out, "3\n");
+}
+
+static void ldl_reports_the_inertia(void)
+{
+    write_text("kkt.mtx", ARRAY "real symmetric\n3 3\n2\n0\n1\n3\n1\n0\n");
+    write_text("singular.mtx", ARRAY "real symmetric\n2 2\n1\n1\n1\n");
+    const struct result r = shell("tegula solve kkt.mtx --method ldl --json");
+    assert_contains(r.out, "\"method\": \"ldl\"");
+    assert_contains(r.out, "\"inertia\": [2, 1, 0]");
+    assert_below(json_number(r.out, "residual"), 1e-15);
+    assert_contains(shell("tegula solve kkt.mtx --method ldl").out, "2 positive, 1 negative");
+    assert_fails(shell("tegula solve singular.mtx --method ldl"), 1, "singular");
+}
+
 static void eig_refuses_and_writes_nothing(void)
 {
     write_laplacian(3);
@@ -283,7 +313,8 @@ static void eig_refuses_and_writes_nothing(void)
     write_text("b.mtx", ARRAY "real symmetric\n3 3\n1\n2\n0\n1\n0\n1\n");
     write_text("huge.mtx", ARRAY "real symmetric\n2 2\n1e308\n1e308\n1e308\n");
     assert_fails(shell("tegula eig"), 2, "one or two files");
-    assert_fails(shell("tegula eig skew.mtx"), 2, "entry (2, 1) of skew.mtx does not mirror");
+    assert_fails(shell("tegula eig skew.mtx skew.mtx"), 2, "no QZ method");
+    assert_fails(shell("tegula solve skew.mtx --method ldl"), 2, "entry (2, 1) of");
     assert_fails(shell("tegula eig tall.mtx"), 2, "2 x 1, but eig needs a square matrix");
     assert_fails(shell("tegula eig a.mtx huge.mtx"), 2, "huge.mtx has 2 rows");
     assert_fails(shell("tegula eig a.mtx --range 0:2"), 2, "1 <= IL <= IU");
@@ -399,6 +430,8 @@ static const struct test tests[] = {
     TEST(bench_checks_both_sides),
     GPU_TEST(bench_against_cusolver),
     TEST(eig_reports_and_writes),
+    TEST(eig_of_an_unsymmetric_matrix),
+    TEST(ldl_reports_the_inertia),
     TEST(eig_refuses_and_writes_nothing),
     TEST(svd_reports_and_writes),
     TEST(systems_of_any_rank),

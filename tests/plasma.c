@@ -483,6 +483,26 @@ static void columns_are_interchanged_as_rows_are(void)
     assert_same(a, from_tiles(A));
 }
 
+static void qr_with_pivoting(void)
+{
+    const struct array a = random_array('Z', M, N), f = copy_of(a), tau = filled('Z', N, 1, 0);
+    PLASMA_desc *A = in_tiles(a);
+    int jpvt[N] = {0, 0, 1}, of_tiles[N];
+    for (int i = 0; i < M; i++)
+        set(f, i, N - 1, 9 * get(a, i, N - 1));
+    const struct array given = copy_of(f), permuted = copy_of(f);
+    assert_success(PLASMA_zgeqp3(M, N, LD(f), jpvt, tau.data, NULL, NULL));
+    assert_int_equal(jpvt[0], N);
+    for (int k = 0; k < M * N; k++)
+        set(permuted, k % M, k / M, get(given, k % M, jpvt[k / M] - 1));
+    const struct array r = triangle('U', 'N', block_of(f, 0, 0, N, N));
+    assert_close(product(op('C', permuted), permuted), product(op('C', r), r), M);
+    assert_success(PLASMA_zgeqp3_Tile(A, of_tiles, tau.data, NULL, NULL));
+    assert_success(PLASMA_zgeqp3(M, N, LD(a), jpvt, tau.data, NULL, NULL));
+    assert_memory_equal(jpvt, of_tiles, sizeof jpvt);
+    assert_close(from_tiles(A), a, M);
+}
+
 static void lu_without_pivoting(void)
 {
     enum { ORDER = 150 };
@@ -556,6 +576,7 @@ static void formats_change_in_place(void)
 static const struct test tests[] = {
     TEST(sums_scaling_and_triangles),
     TEST(columns_are_interchanged_as_rows_are),
+    TEST(qr_with_pivoting),
     TEST(lu_without_pivoting),
     TEST(routines_with_unusual_arguments),
     TEST(formats_change_in_place),

@@ -159,3 +159,98 @@ def test_matmul(case):
     a = case.entries(*case.pick((), (case.size(),), (2, 1, 3)), k)
     b = case.entries(*case.pick((k,), (k, case.size()), (4, k, 2)))
     assert_same(ours(case, "matmul", a, b), a @ b, 3000)
+
+
+def assert_same_set(ours, theirs, slack):
+    assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype)
+    distances = abs(ours[:, None] - theirs)
+    tolerance = slack * np.finfo(theirs.dtype).eps * abs(theirs).max()
+    assert max(distances.min(0).max(), distances.min(1).max()) <= tolerance
+
+
+def test_eig(case):
+    a = case.regular(case.size())
+    w, left, right = ours(case, "eig", a, may_overwrite="a", left=True)
+    theirs = scipy.linalg.eig(a)
+    assert_same_set(w, theirs[0], 3000)
+    assert_same_set(ours(case, "eigvals", a), theirs[0], 3000)
+    assert left.dtype == right.dtype == theirs[1].dtype
+    assert_same((a @ right).astype(w.dtype), right * w)
+    assert_same((a.conj().T @ left).astype(w.dtype), left * w.conj())
+    assert_same(np.linalg.norm(right, axis=0), np.ones_like(w.real))
+
+
+def test_schur_and_hessenberg(case):
+    a, output = case.regular(case.size()), case.pick("real", "complex")
+    t, z, count = ours(case, "schur", a, may_overwrite="a", output=output, sort="lhp")
+    theirs = scipy.linalg.schur(a, output, sort="lhp")
+    assert count == theirs[2] and (t.diagonal().real[:count] < 0).all()
+    assert not np.tril(t, -1 if t.dtype.kind == "c" else -2).any()
+    assert_orthonormal(z)
+    assert_same(z @ t @ z.conj().T, a.astype(theirs[0].dtype), 1000)
+    h, q = ours(case, "hessenberg", a, may_overwrite="a", calc_q=True)
+    assert not np.tril(h, -2).any()
+    assert_orthonormal(q)
+    assert_same(q @ h @ q.conj().T, a)
+
+
+def test_functions_and_equations(case):
+    def shifted(n):
+        return case.regular(n) + 3 * np.eye(n, dtype=case.dtype)
+
+    a, b = shifted(case.size()), shifted(case.size())
+    for name in ("expm", "sqrtm", "logm"):
+        theirs = getattr(scipy.linalg, name)(a.astype(np.result_type(a, float)))
+        assert_same(ours(case, name, a), theirs.astype(a.dtype))
+    compare(case, "solve_sylvester", a, b, case.entries(len(a), len(b)))
+    compare(case, "solve_continuous_lyapunov", a, q := case.entries(*a.shape))
+    x = ours(case, "solve_discrete_lyapunov", a / 8, q)
+    assert_same(x - a @ x @ a.conj().T / 64, q)
+
+
+def test_ldl_and_inertia(case):
+    a, lower = case.hermitian(case.size()), case.flag()
+    half, w = case.triangle(a, lower), np.linalg.eigvalsh(a)
+    lu, d, order = ours(case, "ldl", half, may_overwrite="a", lower=lower)
+    assert not (np.triu(lu[order], 1) if lower else np.tril(lu[order], -1)).any()
+    assert_same(lu @ d @ lu.conj().T, a, 1000)
+    assert tuple(ours(case, "inertia", half, lower=lower)) == (sum(w > 0), sum(w < 0), 0)
+
+
+def test_pivoted_factors(case):
+    a = case.entries(case.size(), case.size())
+    compare(case, "lu", a, may_overwrite="a", permute_l=case.flag(), p_indices=case.flag())
+    q, r, order = ours(case, "qr", a, may_overwrite="a", mode="economic", pivoting=True)
+    theirs = scipy.linalg.qr(a, mode="economic", pivoting=True)
+    assert_same(q @ r, a[:, order])
+    assert_same(abs(r.diagonal()), abs(theirs[1].diagonal()))
+
+
+def test_rank_and_subspaces(case):
+    a = np.tile(case.regular(case.size() + 5, 5), 3)
+    b, options = case.sides(len(a)), {"cond": 1e-4, "lapack_driver": "gelsy"}
+    x, _, rank, values = ours(case, "lstsq", a, b, **options)
+    assert_same(x, scipy.linalg.lstsq(a, b, **options)[0])
+    assert (rank, values) == (5, None)
+    for name in ("null_space", "orth"):
+        basis, theirs = ours(case, name, a, rcond=1e-4), getattr(scipy.linalg, name)(a, 1e-4)
+        assert basis.shape == theirs.shape
+        assert_same(basis @ basis.conj().T, theirs @ theirs.conj().T)
+    compare(case, "polar", case.regular(case.size(), case.size()), side=case.pick("left", "right"))
+
+
+@pytest.mark.parametrize("n", [3, 20, 70])
+@pytest.mark.parametrize("seed", range(4))
+def test_stacks_of_eig_expm_and_ldl(seed, n):
+    a = Case(seed).entries(2, 3, n, n) / n**0.5
+    w, v = tegula.eig(a)
+    assert_same((a @ v).astype(w.dtype), v * w[..., None, :])
+    assert_same(tegula.expm(a), scipy.linalg.expm(a))
+    lu, d, _ = tegula.ldl(hermitian := a + a.mT.conj())
+    assert_same(lu @ d @ lu.mT.conj(), hermitian, 1000)
+    assert_same(tegula.inertia(hermitian).negative, (np.linalg.eigvalsh(hermitian) < 0).sum(-1))
+
+
+def test_a_general_pair_is_refused():
+    with pytest.raises(NotImplementedError, match="QZ"):
+        tegula.eig(np.eye(2), np.eye(2))

@@ -174,13 +174,12 @@ def test_ill_conditioning_warns(structure, tile):
 @pytest.mark.parametrize(
     ("name", "option"),
     [
-        ("qr", {"pivoting": True}),
         ("qr", {"mode": "reduced"}),
         ("eigh", {"driver": "evr"}),
         ("eigh", {"type": 2}),
         ("eigh", {"subset_by_index": [1, 2]}),
         ("svd", {"lapack_driver": "gesvd"}),
-        ("lstsq", {"lapack_driver": "gelsy"}),
+        ("lstsq", {"lapack_driver": "gelss"}),
         ("solve", {"assume_a": "circulant"}),
     ],
 )

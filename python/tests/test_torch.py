@@ -37,6 +37,10 @@ def from_eigenpairs(w, v):
     return v * w.sqrt()[..., None, :] @ v.mH
 
 
+def from_unsymmetric_pairs(w, v):
+    return v * (w * w)[..., None, :] @ linalg.inv(v)
+
+
 def polar_factor(u, s, vh):
     return u @ vh
 
@@ -50,6 +54,9 @@ FUNCTIONS = {
     "qr": lambda a: linalg.qr(a).Q.abs() + linalg.qr(a).R.abs().mean(),
     "eigh": lambda a: from_eigenpairs(*linalg.eigh(definite(a.mH), "U")),
     "eigvalsh": lambda a: linalg.eigvalsh(definite(a.mH)),
+    "eig": lambda a: from_unsymmetric_pairs(*linalg.eig(a[..., : a.shape[-1], :])),
+    "eigvals": lambda a: linalg.eigvals(a[..., : a.shape[-1], :]).abs().sort().values,
+    "matrix_exp": lambda a: linalg.matrix_exp(a[..., : a.shape[-1], :] / 8),
     "svd": lambda a: polar_factor(*linalg.svd(a, full_matrices=False)),
     "svdvals": lambda a: linalg.svdvals(a),
     "lstsq": lambda a: linalg.lstsq(a, a.flip(0), driver="gels").solution,
@@ -73,7 +80,7 @@ def test_results_and_gradients_are_pytorchs(device, name, dtype, shape):
     assert not is_taken(both)
 
 
-@pytest.mark.parametrize("name", ["cholesky", "solve", "qr", "eigh", "svd"])
+@pytest.mark.parametrize("name", ["cholesky", "solve", "qr", "eigh", "svd", "matrix_exp"])
 def test_stacks_under_vmap_and_compile(device, name):
     a, function = torch.randn(9, 6, 4, dtype=torch.float64, device=device), FUNCTIONS[name]
     expected = torch.vmap(function)(a), function(a)
@@ -94,6 +101,8 @@ def test_results_are_laid_out_as_pytorchs(device, shape):
             *linalg.qr(a[..., :4]),
             *linalg.qr(a[..., :4], "r"),
             *linalg.eigh(a),
+            *linalg.eig(a),
+            linalg.matrix_exp(a / 100),
             *linalg.svd(a[..., :4]),
         )
         return [(x.shape, x.stride(), x.dtype, x.device) for x in results]

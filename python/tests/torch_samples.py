@@ -11,7 +11,7 @@ from torch.testing._internal.common_methods_invocations import op_db
 import tegula.torch
 
 NAMES = "cholesky cholesky_ex solve solve_ex inv inv_ex det lu_factor lu_factor_ex qr eigh eigvalsh"
-NAMES += " svd svdvals lstsq"
+NAMES += " svd svdvals lstsq matrix_exp"
 
 
 def evaluate(op, sample):
