@@ -15,6 +15,7 @@
 struct request {
     const char *a, *b, *values, *vectors;
     struct eigenproblem problem;
+    struct dense shape; /* A's, before a check makes it complex */
     struct common_options common;
 };
 
@@ -119,7 +120,7 @@ static int load_square(const struct request *r, int which, struct eigenproblem *
                : SUCCESS;
 }
 
-static int load(const struct request *r, struct eigenproblem *e)
+static int load(struct request *r, struct eigenproblem *e)
 {
     struct problem problem = {0};
     if (!check_outputs((const char *[]){r->values, r->vectors}, 2, &problem))
@@ -138,6 +139,7 @@ static int load(const struct request *r, struct eigenproblem *e)
         !(dense_make_complex(&e->a, &problem) && dense_make_complex(&e->b, &problem)))
         return complain(problem.status, "%s", problem.text);
     e->has_b = r->b;
+    r->shape = (struct dense){e->a.rows, e->a.cols, .is_complex = e->a.is_complex};
     /* Only a whole standard problem can be checked without its vectors. */
     e->with_vectors = r->vectors || r->b || e->is_unsymmetric || e->range != TEGULA_ALL_VALUES;
     e->grid = r->common.grid;
@@ -159,8 +161,8 @@ static int conclude(const struct request *r, const struct eigenproblem *e)
     report_decomposition(&(struct decomposition_report){e->is_unsymmetric ? "geev"
                                                         : e->has_b        ? "hegvx"
                                                                           : "heevx",
-                                                        "eigenvalue", e->single, &e->a, &e->values,
-                                                        errors, &e->effort},
+                                                        "eigenvalue", e->single, &r->shape,
+                                                        &e->values, errors, &e->effort},
                          r->common.json);
     return e->is_unsymmetric ? plot_spectrum(&e->values) : SUCCESS;
 }

@@ -285,6 +285,7 @@ static void eig_of_an_unsymmetric_matrix(void)
     assert_contains(r.out,
                     "-3.000000000 0.000000000,1.000000000 -2.000000000,1.000000000 2.000000000,");
     assert_contains(r.out, "complex general\n3 3\n");
+    assert_contains(r.out, "\"complex\": false");
     assert_below(json_number(r.out, "residual"), 1e-15);
     assert_contains(shell("tegula eig a.mtx --interval 0:5 --precision single").out,
                     "2 eigenvalues");
