@@ -9,7 +9,7 @@ pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = tegula.pc
 EXTRA_DIST = bootstrap build-aux/build-library.sh build-aux/conda.sh build-aux/dependencies.sh \
 	build-aux/fetch-source.sh build-aux/packages.sh build-aux/sources.txt build-aux/starpu bench/cores.sh bench/rates.sh \
-	bench/drop_in bench/python.py bench/refinement.py bench/stacks.py pyproject.toml python .clang-format .clang-tidy
+	bench/drop_in bench/python.py bench/refinement.py bench/routines.py bench/stacks.py pyproject.toml python .clang-format .clang-tidy
 AM_DISTCHECK_CONFIGURE_FLAGS = PKG_CONFIG_PATH="$(PKG_CONFIG_PATH)"
 
 # The manual, with all that it links to.
@@ -72,7 +72,7 @@ BATCH_METHODS = codelets/batch/eigenvectors.h codelets/batch/exponential.h codel
 	codelets/batch/reflectors.h codelets/batch/run.h codelets/batch/schur.h \
 	codelets/batch/spectra.h codelets/batch/systems.h codelets/batch/team.h
 noinst_LTLIBRARIES = libinside.la
-libinside_la_LIBADD = libtegula_blas.la $(STARPU_LIBS) $(CUDA_LIBS)
+libinside_la_LIBADD = libtegula_blas.la $(SCOTCH_LIBS) $(STARPU_LIBS) $(CUDA_LIBS)
 nodist_libinside_la_SOURCES = entry_points.c
 $(libinside_la_OBJECTS): | entry_points.h
 libinside_la_SOURCES = \
@@ -85,6 +85,16 @@ libinside_la_SOURCES = \
 	algorithms/checked/system.c algorithms/checked/system.h \
 	algorithms/cholesky.c \
 	algorithms/condition.c \
+	algorithms/direct/analysis.c algorithms/direct/analysis.h \
+	algorithms/direct/arrangement.c algorithms/direct/arrangement.h \
+	algorithms/direct/elimination.c algorithms/direct/elimination.h \
+	algorithms/direct/factors.c algorithms/direct/factors.h \
+	algorithms/direct/matching.c algorithms/direct/matching.h \
+	algorithms/direct/ordering.c algorithms/direct/ordering.h \
+	algorithms/direct/pattern.c algorithms/direct/pattern.h \
+	algorithms/direct/scaling.c algorithms/direct/scaling.h \
+	algorithms/direct/substitution.c algorithms/direct/substitution.h \
+	algorithms/direct/tree.c algorithms/direct/tree.h \
 	algorithms/emulation.c algorithms/emulation.h \
 	algorithms/entrywise.c \
 	algorithms/families.c algorithms/families.h algorithms/family.h \
@@ -100,6 +110,10 @@ libinside_la_SOURCES = \
 	algorithms/lu.c algorithms/lu.h \
 	algorithms/lu_incpiv.c algorithms/lu_incpiv.h \
 	algorithms/mirror.c algorithms/mirror.h \
+	algorithms/modes/lanczos.c algorithms/modes/lanczos.h \
+	algorithms/modes/modes.c algorithms/modes/modes.h \
+	algorithms/modes/pencil.c algorithms/modes/pencil.h \
+	algorithms/modes/shifts.c algorithms/modes/shifts.h \
 	algorithms/norms.c algorithms/norms.h \
 	algorithms/orthogonalize.c \
 	algorithms/pivoting/elimination.c algorithms/pivoting/elimination.h \
@@ -148,12 +162,14 @@ libinside_la_SOURCES = \
 	api/eigen.c \
 	api/entrywise.c \
 	api/estimate.c \
+	api/factors.c api/factors.h \
 	api/functions.c \
 	api/inverses.c \
 	api/lu.c api/lu.h \
 	api/lu_arrays.c \
 	api/matrix.c api/matrix.h \
 	api/mixed.c \
+	api/modes.c \
 	api/norms.c \
 	api/operands.c api/operands.h \
 	api/overlap.c api/overlap.h \
@@ -166,7 +182,7 @@ libinside_la_SOURCES = \
 	api/schur.c api/schur_steps.c \
 	api/setup.c \
 	api/solve.c \
-	api/solver.c \
+	api/solver.c api/solver_choice.c api/solver_run.c api/solver_run.h \
 	api/solver_settings.c api/solver_settings.h \
 	api/sparse.c api/sparse.h \
 	api/speed.c api/speed.h \
@@ -194,6 +210,8 @@ libinside_la_SOURCES = \
 	codelets/cpu/chase.c \
 	codelets/cpu/each_vector_width.h \
 	codelets/cpu/extremes.c codelets/cpu/extremes.h \
+	codelets/cpu/front.h codelets/cpu/front_c.c codelets/cpu/front_d.c codelets/cpu/front_s.c \
+	codelets/cpu/front_z.c codelets/cpu/fronts.c codelets/cpu/fronts.h \
 	codelets/cpu/lanes.c codelets/cpu/lanes.h codelets/cpu/lanes_kernel.h \
 	codelets/cpu/loops.c \
 	codelets/cpu/low_rank.c codelets/cpu/low_rank.h codelets/cpu/low_rank_kernel.h \
@@ -208,9 +226,12 @@ libinside_la_SOURCES = \
 	codelets/cpu/sparse.c \
 	codelets/cpu/sparse_kernels.h \
 	codelets/cpu/spectral.c \
+	codelets/cpu/typed.h \
 	codelets/entry.h \
 	codelets/entry_rules.h \
 	codelets/entrywise.c \
+	codelets/fronts/pivot_block.h codelets/fronts/steps.h codelets/fronts/team.h \
+	codelets/fronts/tasks.c codelets/fronts/tasks.h \
 	codelets/gemm.c \
 	codelets/geqrt.c \
 	codelets/gesdd.c \
@@ -279,6 +300,7 @@ libinside_la_SOURCES = \
 	scheduler/graph/fetch.c scheduler/graph/fetch.h \
 	scheduler/graph/gate.c scheduler/graph/gate.h \
 	scheduler/graph/graph.c scheduler/graph/graph.h \
+	scheduler/graph/helpers.c scheduler/graph/helpers.h \
 	scheduler/graph/sequence.c scheduler/graph/sequence.h \
 	scheduler/graph/vote.c scheduler/graph/vote.h \
 	scheduler/machine/affinity.c scheduler/machine/affinity.h \
@@ -293,6 +315,7 @@ libinside_la_SOURCES = \
 	scheduler/machine/thread_limit.c scheduler/machine/thread_limit.h \
 	scheduler/model/blocking.c scheduler/model/blocking.h \
 	scheduler/model/emulation.c scheduler/model/emulation.h \
+	scheduler/model/fronts.c scheduler/model/fronts.h \
 	scheduler/model/member_limits.h \
 	scheduler/model/members.c scheduler/model/members.h \
 	scheduler/model/order.c scheduler/model/order.h \
@@ -335,6 +358,7 @@ libinside_la_SOURCES = \
 	tiles/distribution.c tiles/distribution.h \
 	tiles/hold.c tiles/hold.h \
 	tiles/home.c tiles/home.h \
+	tiles/kept.c tiles/kept.h \
 	tiles/share.c tiles/share.h \
 	tiles/sparse.c tiles/sparse.h \
 	tiles/sparse_block.c tiles/sparse_block.h \
@@ -372,6 +396,7 @@ libinside_la_SOURCES += \
 	codelets/cuda/chase.cu \
 	codelets/cuda/cholesky.cu \
 	codelets/cuda/entrywise.cu \
+	codelets/cuda/front_kernels.cu \
 	codelets/cuda/gemm_int8.cu \
 	codelets/cuda/gemm_split.cu \
 	codelets/cuda/gemv.cu \
@@ -403,6 +428,7 @@ endif
 if CUDA
 libinside_la_SOURCES += \
 	codelets/cuda/adapter.c \
+	codelets/cuda/fronts.h \
 	codelets/cuda/handles.c codelets/cuda/handles.h \
 	codelets/cuda/kernels.h \
 	codelets/cuda/lu.c \
@@ -578,6 +604,7 @@ tegula_SOURCES = \
 	cli/eigenproblem.c cli/eigenproblem.h \
 	cli/equilibrate.c \
 	cli/iteration.c cli/iteration.h \
+	cli/modes.c \
 	cli/main.c \
 	cli/methods.c \
 	cli/pictures.c cli/pictures.h \
@@ -697,7 +724,9 @@ tests_tegula_tests_SOURCES = \
 	tests/graph.c \
 	tests/hard_inputs.c \
 	tests/inverses.c \
+	tests/direct.c \
 	tests/krylov.c \
+	tests/modes.c \
 	tests/latrs.c \
 	tests/limits.c \
 	tests/lu.c \

@@ -259,7 +259,7 @@ static void complete_request(struct call *call)
         r->m = call->operands->view.rows, r->n = call->operands->view.cols;
         r->k = call->count > 1 ? call->operands[call->count - 1].view.cols : 0;
     }
-    r->gpus = 0;
+    r->gpus = call->kept_on;
     r->blocks =
         r->is_confined || call->iterates ? call->graph.seq->group.pending == 0 : is_blocking(call);
     r->tiles = (struct tiling){max64(1, call->tiling.mb), max64(1, call->tiling.nb),

@@ -33,6 +33,7 @@ struct call {
     struct request request;
     const struct sparse *sparse; /* which it multiplies by; or NULL */
     bool iterates;               /* for so long that its operands' tiles and copies do not count */
+    unsigned kept_on;            /* the GPU of what it keeps between calls, as a bit; or 0 */
     bool tiled, entered;
     bool works_on_blocks; /* of tiles/blocks.h, as the caller's tile functions do */
     bool ignores_inputs;  /* alpha is 0, so they may be any memory */

@@ -27,6 +27,8 @@ enum key {
     REASON,
     USED_METHOD,
     USED_PRECONDITIONER,
+    USED_FACTORS,
+    FACTOR_ENTRIES,
     KEYS
 };
 
@@ -42,8 +44,11 @@ static const char *const keys[] = {"method",
                                    "residual",
                                    "reason",
                                    "used_method",
-                                   "used_preconditioner"};
-static const char *const method_names[] = {"auto", "cg", "bicgstab", "idr", "gmres"};
+                                   "used_preconditioner",
+                                   "used_factors",
+                                   "factor_entries"};
+static const char *const method_names[] = {"auto", "cg",    "minres", "bicgstab",
+                                           "idr",  "gmres", "direct"};
 static const char *const preconditioner_names[] = {"auto", "none", "jacobi",  "block-jacobi",
                                                    "ilu0", "ic0",  "callback"};
 static const char *const sides[] = {"right", "left"};
@@ -77,15 +82,25 @@ static bool read_count(struct call *call, int position, const char *key, const c
                         key, text ? text : "", least, most);
 }
 
-static void set_tolerance(struct call *call, int position, struct krylov_solver *s,
-                          const char *text)
+static void set_method(struct call *call, int position, tegula_solver *solver, const char *text)
 {
+    const int kind = choose(call, position, "method", text, method_names, METHOD_KINDS);
+    if (call_require(call, kind != DIRECT || (solver->sparse && !solver->sparse->epoch), position,
+                     "the method direct needs a sparse matrix that is not distributed"))
+        solver->solver.options.method = (enum method_kind)kind;
+}
+
+static void set_tolerance(struct call *call, int position, tegula_solver *solver, const char *text)
+{
+    struct krylov_solver *s = &solver->solver;
     char *end = NULL;
     const double value = text ? strtod(text, &end) : is_single(s->a.precision) ? 1e-5 : 1e-8;
-    if (call_require(call, !text || (end > text && !*end && value >= 0 && value < INFINITY),
-                     position, "tolerance is \"%.40s\", but must be a number from 0",
-                     text ? text : ""))
-        s->options.tolerance = value;
+    if (!call_require(call, !text || (end > text && !*end && value >= 0 && value < INFINITY),
+                      position, "tolerance is \"%.40s\", but must be a number from 0",
+                      text ? text : ""))
+        return;
+    s->options.tolerance = value;
+    solver->has_own_tolerance = text;
 }
 
 static void set_limit(struct call *call, int position, struct krylov_solver *s, const char *text)
@@ -135,15 +150,14 @@ static void set(struct call *call, int position, tegula_solver *solver, enum key
 {
     struct krylov_options *o = &solver->solver.options;
     int choice = 0;
-    if (key == METHOD &&
-        (choice = choose(call, position, "method", text, method_names, METHOD_KINDS)) >= 0)
-        o->method = (enum method_kind)choice;
+    if (key == METHOD)
+        set_method(call, position, solver, text);
     else if (key == SIDE && (choice = choose(call, position, "side", text, sides, 2)) >= 0)
         o->on_left = choice;
     else if (key == PRECONDITIONER)
         set_preconditioner(call, position, solver, text);
     else if (key == TOLERANCE)
-        set_tolerance(call, position, &solver->solver, text);
+        set_tolerance(call, position, solver, text);
     else if (key == MAX_ITERATIONS)
         set_limit(call, position, &solver->solver, text);
     else if (key >= S)
@@ -188,21 +202,27 @@ int tegula_solver_set(tegula_solver *solver, const char *key, const char *value)
     return call_close(&call);
 }
 
-void describe_reason(const struct krylov_report *r, char *text, size_t size)
+void describe_reason(const tegula_solver *solver, char *text, size_t size)
 {
+    const struct krylov_report *r = &solver->report;
     static const char *const reasons[] = {
         [UNFINISHED] = "iteration limit",
         [CONVERGED] = "converged",
         [BREAKDOWN] = "breakdown: the method would divide by zero, as it may for a singular matrix",
         [INDEFINITE] = "indefinite matrix: CG needs a definite one, and not singular",
-        [INDEFINITE_PRECONDITIONER] = "indefinite preconditioner: CG needs a definite one",
+        [INDEFINITE_PRECONDITIONER] =
+            "indefinite preconditioner: CG and MINRES need a definite one",
         [DIVERGENCE] = "divergence: the residual grew beyond repair",
         [NOT_A_NUMBER] = "NaN or Inf in A, b, the guess or the preconditioner, or an overflow",
         [STAGNATION] = "stagnation: the residual no longer falls",
         [STOPPED] = "stopped by the progress function",
-        [NOT_HERMITIAN] = "unsymmetric matrix: CG and IC(0) need a symmetric or Hermitian one"};
+        [NOT_HERMITIAN] =
+            "unsymmetric matrix: CG, MINRES and IC(0) need a symmetric or Hermitian one"};
     const enum preconditioner_kind kind = r->how.preconditioner;
-    if (r->verdict == NO_PRECONDITIONER)
+    if (*solver->no_factors && r->verdict != STOPPED && r->verdict != NOT_A_NUMBER)
+        snprintf(text, size, "%s%s",
+                 r->verdict == CONVERGED ? "converged; " : "no factors: ", solver->no_factors);
+    else if (r->verdict == NO_PRECONDITIONER)
         snprintf(text, size, "no pivot for %s in row %" PRId64 ", counted from 1: %s",
                  preconditioner_names[kind], r->bad_row,
                  kind == BLOCK_JACOBI ? "its block is singular"
@@ -229,7 +249,14 @@ static void get(const tegula_solver *solver, enum key key, char *text, size_t si
     const struct krylov_options *o = &solver->solver.options;
     const struct krylov_report *r = &solver->report;
     const bool iterated = r->how.method != AUTO_METHOD;
+    tegula_factors_report factors = {0};
+    if (r->how.method == DIRECT && solver->factors)
+        tegula_factors_describe(solver->factors, &factors);
     const char *const words[KEYS] = {
+        [USED_FACTORS] = factors.method == TEGULA_BY_CHOLESKY ? "cholesky"
+                         : factors.method == TEGULA_BY_LDL    ? "ldl"
+                         : factors.method                     ? "lu"
+                                                              : "none",
         [METHOD] = method_names[o->method],
         [PRECONDITIONER] = preconditioner_names[o->preconditioner],
         [SIDE] = sides[o->on_left],
@@ -242,9 +269,10 @@ static void get(const tegula_solver *solver, enum key key, char *text, size_t si
                                   [RESTART] = o->restart,
                                   [BLOCK_SIZE] = o->jacobi_block,
                                   [ITERATIONS] = (double)r->iterations,
-                                  [RESIDUAL] = r->residual};
+                                  [RESIDUAL] = r->residual,
+                                  [FACTOR_ENTRIES] = (double)factors.entries};
     if (key == REASON && solver->has_solved)
-        describe_reason(r, text, size);
+        describe_reason(solver, text, size);
     else if (key == REASON || words[key])
         snprintf(text, size, "%s", key == REASON ? "not solved" : words[key]);
     else

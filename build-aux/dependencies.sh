@@ -13,10 +13,10 @@ is_wanted() {
 # Sets Debian's packages that are `required` and `optional`, and conda-forge's for both, `specs`.
 list_packages() {
     required=(build-essential autoconf automake libtool pkg-config curl ca-certificates
-        libopenblas-pthread-dev libhwloc-dev zlib1g-dev)
+        libopenblas-pthread-dev libhwloc-dev libscotch-dev zlib1g-dev)
     optional=()
     specs=("sysroot_linux-$(uname -m | sed s/x86_//)=2.28" gcc=13 gxx=13 binutils make patch gawk autoconf automake
-        libtool pkg-config curl 'openblas=*=pthreads*' 'libhwloc=*=default*' zlib)
+        libtool pkg-config curl 'openblas=*=pthreads*' 'libhwloc=*=default*' 'scotch=7' zlib)
     [[ $goal != demo ]] || return 0
     optional+=(liblapacke-dev)
     ! is_wanted fxt || optional+=(gawk)

@@ -100,19 +100,65 @@ static int parse(int argc, char *argv[], struct request *r)
     return SUCCESS;
 }
 
+/* A file's reader asks this, and has no way to pass it the problem. */
+static const struct eigenproblem *being_loaded;
+
+static bool stays_sparse(const struct sparse *header)
+{
+    enum { DENSE_PART = 8 };
+    return header->rows == header->cols &&
+           header->count <= header->rows * header->rows / DENSE_PART &&
+           are_few_at_an_end(being_loaded, header->rows);
+}
+
+/* B is sparse if A is. */
+static bool read_square(const struct request *r, int which, struct eigenproblem *e,
+                        struct problem *problem)
+{
+    const char *path = which ? r->b : r->a;
+    struct dense *dense = which ? &e->b : &e->a;
+    struct matrix m = {.stays_sparse = !which              ? stays_sparse
+                                       : e->sparse->starts ? always_sparse
+                                                           : NULL,
+                       .table = r->common.tables[which],
+                       .may_divide = true};
+    being_loaded = e;
+    const bool read = read_any_matrix(path, &m, problem) && tell_of_labels(problem);
+    being_loaded = NULL;
+    *dense = m.dense;
+    e->sparse[which] = m.sparse;
+    if (!read || m.sparse.starts)
+        return read && sparse_check_entries(path, &m.sparse, e->single, problem);
+    if (!dense_check_entries(path, dense, e->single, problem))
+        return false;
+    const bool made = !e->sparse->starts || sparse_from_dense(dense, &e->sparse[which], problem);
+    if (e->sparse->starts)
+        dense_free(dense);
+    return made;
+}
+
+static bool make_complex(struct eigenproblem *e, struct problem *problem)
+{
+    if (!e->sparse->starts)
+        return dense_make_complex(&e->a, problem) && dense_make_complex(&e->b, problem);
+    e->a.is_complex = e->b.is_complex = true;
+    return sparse_make_complex(&e->sparse[0], problem) &&
+           sparse_make_complex(&e->sparse[1], problem);
+}
+
 static int load_square(const struct request *r, int which, struct eigenproblem *e)
 {
     const char *path = which ? r->b : r->a;
     struct dense *a = which ? &e->b : &e->a;
     struct problem problem = {0};
     int64_t i = 0, j = 0;
-    if (!read_large_matrix(path, r->common.tables[which], a, &problem) ||
-        !tell_of_labels(&problem) || !dense_check_entries(path, a, e->single, &problem))
+    if (!read_square(r, which, e, &problem))
         return complain(problem.status, "%s", problem.text);
     if (a->rows != a->cols)
         return complain(BAD_INPUT, "%s is %" PRId64 " x %" PRId64 ", but eig needs a square matrix",
                         path, a->rows, a->cols);
-    e->is_unsymmetric = dense_find_non_hermitian(a, e->single ? FLT_EPSILON : DBL_EPSILON, &i, &j);
+    e->is_unsymmetric = !e->sparse->starts &&
+                        dense_find_non_hermitian(a, e->single ? FLT_EPSILON : DBL_EPSILON, &i, &j);
     return e->is_unsymmetric && (r->b || ranks_count() > 1)
                ? complain_of_asymmetry(r->b ? "eig has no QZ method, so for a pair it"
                                             : "on several ranks, eig",
@@ -135,15 +181,15 @@ static int load(struct request *r, struct eigenproblem *e)
         return complain(BAD_INPUT,
                         "--range ends at %" PRId64 ", but %s has only %" PRId64 " eigenvalues",
                         e->last, r->a, e->a.rows);
-    if (r->b && e->a.is_complex != e->b.is_complex &&
-        !(dense_make_complex(&e->a, &problem) && dense_make_complex(&e->b, &problem)))
+    if (r->b && e->a.is_complex != e->b.is_complex && !make_complex(e, &problem))
         return complain(problem.status, "%s", problem.text);
     e->has_b = r->b;
     r->shape = (struct dense){e->a.rows, e->a.cols, .is_complex = e->a.is_complex};
     /* Only a whole standard problem can be checked without its vectors. */
     e->with_vectors = r->vectors || r->b || e->is_unsymmetric || e->range != TEGULA_ALL_VALUES;
     e->grid = r->common.grid;
-    judge_tile_size(&e->a);
+    if (!e->sparse->starts)
+        judge_tile_size(&e->a);
     return SUCCESS;
 }
 
@@ -158,13 +204,30 @@ static int conclude(const struct request *r, const struct eigenproblem *e)
         (r->vectors && !write_matrix(r->vectors, &e->vectors, &problem)) ||
         (r->values && !write_matrix(r->values, &e->values, &problem)))
         return complain(problem.status, "%s", problem.text);
-    report_decomposition(&(struct decomposition_report){e->is_unsymmetric ? "geev"
-                                                        : e->has_b        ? "hegvx"
-                                                                          : "heevx",
+    report_decomposition(&(struct decomposition_report){e->sparse->starts   ? "lanczos"
+                                                        : e->is_unsymmetric ? "geev"
+                                                        : e->has_b          ? "hegvx"
+                                                                            : "heevx",
                                                         "eigenvalue", e->single, &r->shape,
                                                         &e->values, errors, &e->effort},
                          r->common.json);
     return e->is_unsymmetric ? plot_spectrum(&e->values) : SUCCESS;
+}
+
+/* A sparse matrix that is not Hermitian becomes dense. */
+static int solve(struct eigenproblem *e, int status)
+{
+    struct problem problem = {0};
+    if (!status && e->sparse->starts &&
+        ((status = solve_for_modes(e, &e->is_unsymmetric)) || !e->is_unsymmetric))
+        return status;
+    if (!status && e->sparse->starts) {
+        if (!sparse_to_dense(e->sparse, &e->a, &problem))
+            return complain(problem.status, "A is not Hermitian, and so must be dense: %s",
+                            problem.text);
+        sparse_free(e->sparse);
+    }
+    return !status && e->is_unsymmetric ? solve_unsymmetric(e) : solve_eigenproblem(e, status);
 }
 
 int eig_command(int argc, char *argv[])
@@ -175,9 +238,11 @@ int eig_command(int argc, char *argv[])
     if (status || request.common.answered || (status = begin_work()))
         return status;
     status = ranks_mine() == 0 ? load(&request, e) : SUCCESS;
-    status = !status && e->is_unsymmetric ? solve_unsymmetric(e) : solve_eigenproblem(e, status);
+    status = solve(e, status);
     if (!status && ranks_mine() == 0)
         status = conclude(&request, e);
+    sparse_free(&e->sparse[0]);
+    sparse_free(&e->sparse[1]);
     dense_free(&e->a);
     dense_free(&e->b);
     dense_free(&e->values);

@@ -13,6 +13,30 @@ static double error_of_invariants(const struct eigenproblem *e, const struct den
                 relative(fabsl(excess), norm * sqrtl((long double)e->a.rows)));
 }
 
+/* Of A, or with `which` 1 of B. */
+static long double norm_of(const struct eigenproblem *e, int which)
+{
+    const struct sparse *a = &e->sparse[which];
+    return dense_norm(a->starts ? &(struct dense){a->count, 1, a->is_complex, .values = a->values}
+                      : which   ? &e->b
+                                : &e->a);
+}
+
+static void add_product(const struct eigenproblem *e, int which, const struct dense *x,
+                        struct dense *y)
+{
+    const struct sparse *a = &e->sparse[which];
+    if (!a->starts)
+        dense_add_product(1, false, which ? &e->b : &e->a, x, y);
+    for (int64_t j = 0; j < x->cols && a->starts; j++) {
+        for (int64_t i = 0; i < a->rows; i++) {
+            const double complex sum = (double complex)sparse_row_product(a, i, x, j);
+            for (int part = 0; part < dense_parts(y); part++)
+                dense_at(y, i, j)[part] += part ? cimag(sum) : creal(sum);
+        }
+    }
+}
+
 /* Products with the signs X. The first three have a row per eigenvalue. */
 enum { X, WX, GRAM, ZX, ZWX, RESIDUAL, BZX, PARTS };
 
@@ -22,15 +46,14 @@ static void measure(const struct eigenproblem *e, struct dense m[PARTS],
     const double *w = e->values.values;
     const int64_t count = e->values.rows;
     const long double size =
-        dense_norm(&e->a) +
-        (e->has_b ? fmax(fabs(w[0]), fabs(w[count - 1])) * dense_norm(&e->b) : 0);
+        norm_of(e, 0) + (e->has_b ? fmax(fabs(w[0]), fabs(w[count - 1])) * norm_of(e, 1) : 0);
     fill_probes(size, &e->values, &m[X], &m[WX]);
     dense_add_product(1, false, &e->vectors, &m[X], &m[ZX]);
     dense_add_product(-1, false, &e->vectors, &m[WX], &m[e->has_b ? ZWX : RESIDUAL]);
-    dense_add_product(1, false, &e->a, &m[ZX], &m[RESIDUAL]);
+    add_product(e, 0, &m[ZX], &m[RESIDUAL]);
     if (e->has_b) {
-        dense_add_product(1, false, &e->b, &m[ZWX], &m[RESIDUAL]);
-        dense_add_product(1, false, &e->b, &m[ZX], &m[BZX]);
+        add_product(e, 1, &m[ZWX], &m[RESIDUAL]);
+        add_product(e, 1, &m[ZX], &m[BZX]);
     }
 
     errors->residual =

@@ -58,22 +58,34 @@ bool dense_solve_fits(const struct sparse *header)
     return 2.1 * dense_bytes(header) <= available_memory();
 }
 
-/* A matrix with so many entries is dense in all but name. */
+static bool is_small_or_full(const struct sparse *header)
+{
+    enum { ALWAYS_QUICK = 4096, DENSE_PART = 8 };
+    const double n = (double)header->rows;
+    return n <= ALWAYS_QUICK || (double)header->count > n * n / DENSE_PART;
+}
+
 bool dense_solve_is_slow(const struct sparse *header)
 {
-    enum { ALWAYS_QUICK = 4096, DENSE_PART = 8, LONGEST_SECONDS = 15 };
-    const double n = (double)header->rows, bytes_per_second = 1e9; /* of the command's own passes */
+    enum { LONGEST_SECONDS = 15 };
+    const double bytes_per_second = 1e9; /* of the command's own passes */
     tegula_plan plan;
     if (header->rows != header->cols)
         return false;
     if (!dense_solve_fits(header))
         return true;
-    if (n <= ALWAYS_QUICK || (double)header->count > n * n / DENSE_PART ||
-        tegula_estimate("solve", header->is_complex ? 'Z' : 'D', header->rows, header->cols, 1,
-                        NULL, &plan))
+    if (is_small_or_full(header) || tegula_estimate("solve", header->is_complex ? 'Z' : 'D',
+                                                    header->rows, header->cols, 1, NULL, &plan))
         return false;
     return plan.seconds / ranks_count() + 2 * dense_bytes(header) / bytes_per_second >
            LONGEST_SECONDS;
+}
+
+/* Several ranks have no sparse factors. */
+bool is_better_sparse(const struct sparse *header)
+{
+    return dense_solve_is_slow(header) ||
+           (header->rows == header->cols && !is_small_or_full(header) && ranks_count() == 1);
 }
 
 static double number_of(const tegula_solver *solver, const char *key)
@@ -87,10 +99,10 @@ static double number_of(const tegula_solver *solver, const char *key)
 static double flops_per_iteration(const struct sparse *a, const char *method)
 {
     const bool twice = strcmp(method, "bicgstab") == 0;
-    const double per_row = strcmp(method, "cg") == 0    ? 10
-                           : twice                      ? 22
-                           : strcmp(method, "idr") == 0 ? 50
-                                                        : 128;
+    const double per_row = strcmp(method, "cg") == 0                ? 10
+                           : twice || strcmp(method, "minres") == 0 ? 22
+                           : strcmp(method, "idr") == 0             ? 50
+                                                                    : 128;
     return ((twice ? 4 : 2) * (double)a->count + per_row * (double)a->rows) *
            (a->is_complex ? 4 : 1);
 }
@@ -100,10 +112,12 @@ static void note_results(const tegula_solver *solver, const struct system *s, st
     tegula_solver_get(solver, "used_method", r->method, sizeof r->method);
     tegula_solver_get(solver, "used_preconditioner", r->preconditioner, sizeof r->preconditioner);
     tegula_solver_get(solver, "reason", r->reason, sizeof r->reason);
+    tegula_solver_get(solver, "used_factors", r->factors, sizeof r->factors);
+    r->factor_entries = (int64_t)number_of(solver, "factor_entries");
     r->iterations = (int64_t)number_of(solver, "iterations");
     r->tolerance = number_of(solver, "tolerance");
     r->residual = number_of(solver, "residual");
-    r->effort.flops =
+    r->effort.flops +=
         flops_per_iteration(&s->sparse, r->method) * (double)r->iterations * (double)s->b.cols;
 }
 
@@ -123,15 +137,19 @@ static int run(tegula_solver *solver, struct system *s, struct working_copy *b,
         return complain_of_library(status);
     if (ranks_mine() == 0)
         tegula_solver_set_progress(solver, hear, &history);
-    show_activity("iterating");
+    int64_t before = 0, after = 0;
+    tegula_statistic("sparse_flops", &before);
+    show_activity("solving");
     effort_begin(&result->effort);
     const int outcome = tegula_solver_solve(solver, b->matrix, x->matrix);
     status = complain_of_library(outcome < 0 ? outcome : copy_bring_back(x));
     effort_end(&result->effort);
+    tegula_statistic("sparse_flops", &after);
+    result->effort.flops = (double)(after - before);
     note_results(solver, s, result);
     if (!status && ranks_mine() == 0) {
         copy_out(x, NULL, &s->x);
-        status = convergence_plot(&history, result->tolerance);
+        status = history.iterations > 0 ? convergence_plot(&history, result->tolerance) : SUCCESS;
     }
     return status ? status : outcome > 0 ? NUMERICAL_FAILURE : SUCCESS;
 }

@@ -1,4 +1,4 @@
-/* Solves a sparse system by iteration. */
+/* Solves a sparse system by iteration or by sparse factors. */
 #ifndef TEGULA_CLI_ITERATION_H
 #define TEGULA_CLI_ITERATION_H
 
@@ -13,8 +13,8 @@ struct iteration_options {
 int check_iteration_options(const struct iteration_options *options);
 
 struct iteration {
-    char method[16], preconditioner[16], reason[256];
-    int64_t iterations;
+    char method[16], preconditioner[16], factors[16], reason[256];
+    int64_t iterations, factor_entries;
     double tolerance, residual; /* the library's */
     struct effort effort;
 };
@@ -24,7 +24,8 @@ struct iteration {
 int iterate(struct system *system, enum method method, const struct iteration_options *options,
             struct iteration *result);
 
-/* For a square sparse matrix: whether `auto` should iterate. */
+/* For a sparse file: whether `auto` keeps it sparse, and whether it may then iterate. */
+bool is_better_sparse(const struct sparse *header);
 bool dense_solve_is_slow(const struct sparse *header);
 bool dense_solve_fits(const struct sparse *header);
 

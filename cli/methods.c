@@ -9,8 +9,9 @@
 #include <math.h>
 #include <tegula.h>
 
-const char *const method_names[] = {"auto", "cholesky", "lu",       "lu-incpiv", "ldl",   "qr",
-                                    "svd",  "cg",       "bicgstab", "idr",       "gmres", NULL};
+const char *const method_names[] = {"auto",     "cholesky", "lu",     "lu-incpiv", "ldl",
+                                    "qr",       "svd",      "direct", "cg",        "minres",
+                                    "bicgstab", "idr",      "gmres",  NULL};
 
 struct work {
     const struct system *system;

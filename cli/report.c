@@ -129,8 +129,9 @@ static void print_values(const struct decomposition_report *r)
     enum { MOST_LISTED = 20 };
     const int64_t count = r->values->rows;
     const int digits = r->single ? 7 : 15;
-    printf("size       %" PRId64 " x %" PRId64 ", %" PRId64 " %s%s, tile %" PRId64 "\n", r->a->rows,
-           r->a->cols, count, r->noun, count == 1 ? "" : "s", r->effort->tile);
+    printf("size       %" PRId64 " x %" PRId64 ", %" PRId64 " %s%s", r->a->rows, r->a->cols, count,
+           r->noun, count == 1 ? "" : "s");
+    printf(r->effort->tile ? ", tile %" PRId64 "\n" : "\n", r->effort->tile);
     for (int64_t k = 0; k < count && count <= MOST_LISTED; k++) {
         const double complex z = dense_get(r->values, k, 0);
         printf(cimag(z) == 0 ? "%-11s%.*g\n" : "%-11s%.*g%+.*gi\n", k ? "" : "values", digits,

@@ -51,6 +51,11 @@ static bool must_iterate(const struct request *r)
            r->iteration.max_iterations;
 }
 
+static bool must_be_sparse(const struct request *r)
+{
+    return must_iterate(r) || r->method == DIRECT;
+}
+
 static int parse(int argc, char *argv[], struct request *r)
 {
     static const struct option options[] = {{"output", required_argument, NULL, 'o'},
@@ -75,29 +80,30 @@ static int parse(int argc, char *argv[], struct request *r)
         return complain(
             BAD_INPUT, "--preconditioner, --tolerance and --max-iterations are not for --method %s",
             method_names[r->method]);
+    if (r->method == DIRECT && ranks_count() > 1)
+        return complain(BAD_INPUT, "--method direct runs in one process, not on several ranks");
     return check_iteration_options(&r->iteration);
 }
 
 static bool load_matrix(const struct request *r, struct system *s, struct problem *problem)
 {
-    struct matrix a = {.stays_sparse = must_iterate(r)     ? always_sparse
-                                       : r->method == AUTO ? dense_solve_is_slow
+    struct matrix a = {.stays_sparse = must_be_sparse(r)   ? always_sparse
+                                       : r->method == AUTO ? is_better_sparse
                                                            : NULL,
                        .table = r->common.tables[0],
-                       .may_divide = !must_iterate(r)};
+                       .may_divide = !must_be_sparse(r)};
     a.table.is_operator = true;
     const bool read = read_any_matrix(r->a, &a, problem) && tell_of_labels(problem);
     s->a = a.dense;
     s->sparse = a.sparse;
-    if (read && must_iterate(r) && s->a.rows != s->a.cols)
+    if (read && must_be_sparse(r) && s->a.rows != s->a.cols)
         return refuse(problem, BAD_INPUT,
-                      "%s is %" PRId64 " x %" PRId64
-                      ", but an iterative method needs a square matrix",
+                      "%s is %" PRId64 " x %" PRId64 ", but a sparse method needs a square matrix",
                       r->a, s->a.rows, s->a.cols);
     if (!read || !(s->sparse.starts ? sparse_check_entries(r->a, &s->sparse, s->single, problem)
                                     : dense_check_entries(r->a, &s->a, s->single, problem)))
         return false;
-    if (!must_iterate(r) || s->sparse.starts)
+    if (!must_be_sparse(r) || s->sparse.starts)
         return true;
     const bool made = sparse_from_dense(&s->a, &s->sparse, problem);
     dense_free(&s->a);
@@ -215,14 +221,17 @@ static int solve_directly(const struct request *r, struct system *s)
 static void report_iteration(const struct request *r, const struct system *s,
                              const struct iteration *it, struct sparse_residuals residuals)
 {
+    const bool is_direct = strcmp(it->factors, "none") != 0;
     if (strstr(it->reason, "; "))
         warn("%s", strstr(it->reason, "; ") + 2);
-    if (!(residuals.relative <= 2 * it->tolerance))
+    if (!is_direct && !(residuals.relative <= 2 * it->tolerance))
         warn("the residual is %.1e for the data as given, before it was rounded",
              residuals.relative);
     if (r->common.json) {
         print_json_start(it->method, s->single, &s->a);
         printf("\"preconditioner\": \"%s\", ", it->preconditioner);
+        printf("\"factors\": \"%s\", ", it->factors);
+        print_json_number("factor_entries", (double)it->factor_entries);
         print_json_number("entries", (double)s->sparse.count);
         print_json_number("right_hand_sides", (double)s->b.cols);
         print_json_number("iterations", (double)it->iterations);
@@ -237,22 +246,30 @@ static void report_iteration(const struct request *r, const struct system *s,
     printf("size       %" PRId64 " x %" PRId64 ", %" PRId64 " entries, %" PRId64
            " right-hand side%s\n",
            s->a.rows, s->a.cols, s->sparse.count, s->b.cols, s->b.cols == 1 ? "" : "s");
-    printf("iterations %" PRId64 ", preconditioner %s\n", it->iterations, it->preconditioner);
+    if (is_direct)
+        printf("factors    %s, with %" PRId64 " entries\n", it->factors, it->factor_entries);
+    else
+        printf("iterations %" PRId64 ", preconditioner %s\n", it->iterations, it->preconditioner);
     print_time(&it->effort);
     printf("residual   %.2e (|b - A x| / |b|), %.2e (backward error)\n", residuals.relative,
            residuals.backward_error);
     print_tasks(&it->effort);
 }
 
-/* Leaves A dense, with a warning, if `auto` has that left to try. */
-static int solve_by_iteration(const struct request *r, struct system *s)
+/* `auto` gives no less than the accuracy of a dense solve where that would be quick. On several
+ * ranks it leaves A dense, with a warning, if it has that left to try. */
+static int solve_sparse(const struct request *r, struct system *s)
 {
     struct problem problem = {0};
     struct iteration it;
-    const int status = iterate(s, r->method, &r->iteration, &it);
+    const bool factors = r->method == AUTO && !must_iterate(r) && ranks_count() == 1 &&
+                         !dense_solve_is_slow(&s->sparse);
+    const int status = iterate(s, factors ? DIRECT : r->method, &r->iteration, &it);
     if (ranks_mine() > 0 || (status && status != NUMERICAL_FAILURE))
         return status;
-    if (status && (must_iterate(r) || !dense_solve_fits(&s->sparse)))
+    if (status && strncmp(it.reason, "no factors: ", strlen("no factors: ")) == 0)
+        return complain(status, "%s", it.reason + strlen("no factors: "));
+    if (status && (must_be_sparse(r) || !dense_solve_fits(&s->sparse)))
         return complain(status,
                         "%s with the preconditioner %s ended at a residual of %.1e after %" PRId64
                         " iterations: %s",
@@ -285,7 +302,7 @@ static int solve(const struct request *r, struct system *s)
     struct system sizes = status ? (struct system){0} : *s;
     ranks_share(&sizes, sizeof sizes);
     if (sizes.sparse.starts)
-        status = solve_by_iteration(r, ranks_mine() == 0 ? s : &sizes);
+        status = solve_sparse(r, ranks_mine() == 0 ? s : &sizes);
     if (ranks_mine() > 0) {
         help_to_solve();
         return status;

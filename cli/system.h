@@ -9,7 +9,21 @@
 #include <float.h>
 #include <math.h>
 
-enum method { AUTO, CHOLESKY, LU, LU_INCPIV, LDL, QR, SVD, CG, BICGSTAB, IDR, GMRES };
+enum method {
+    AUTO,
+    CHOLESKY,
+    LU,
+    LU_INCPIV,
+    LDL,
+    QR,
+    SVD,
+    DIRECT,
+    CG,
+    MINRES,
+    BICGSTAB,
+    IDR,
+    GMRES
+};
 extern const char *const method_names[];
 
 struct system {

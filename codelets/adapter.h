@@ -21,6 +21,8 @@
 
 #include <complex.h>
 
+struct front_work;
+
 struct device {
     const struct adapter *adapter;
     struct worker *worker;
@@ -106,6 +108,9 @@ struct adapter {
     void (*copy_indexed)(const struct device *, const struct indexed_copy *);
     void (*vector_pass)(const struct device *, const struct vector_pass *);
     void (*scalar_work)(const struct device *, const struct scalar_work *);
+
+    /* The multifrontal method's, as codelets/fronts/steps.h says. */
+    void (*fronts)(const struct device *, const struct front_work *);
 };
 
 /* The type of a member, for the operations that have files of their own. */

@@ -53,6 +53,9 @@ enum step_kind {
     KEEP_RHO,
     CG_ALPHA,
     CG_BETA,
+    MINRES_BEGIN,
+    MINRES_ALPHA,
+    MINRES_BETA,
     BICGSTAB_ALPHA,
     BICGSTAB_OMEGA,
     BICGSTAB_BETA,
@@ -152,6 +155,51 @@ ANYWHERE void cg_beta(const struct scalars *x)
     x->state->rho = rho;
     if (note_residual(x, sqrt(x->sums[0].re)) && !(x->c[BETA].re > 0 && x->c[BETA].re < INFINITY))
         halt(x, INDEFINITE_PRECONDITIONER, true);
+}
+
+/* MINRES's table has pairs of reals: the last rotation's cosine and sine; what it leaves in the
+ * next column, on and above the superdiagonal; the residual's estimate, and that one's unit. */
+enum { MINRES_ROTATION, MINRES_COLUMN, MINRES_RESIDUAL };
+
+/* The length of the next Lanczos vector, in the preconditioner's norm; or -1 if it has none. */
+ANYWHERE double minres_length(const struct scalars *x)
+{
+    const double square = x->sums[0].re, length = square < 0 ? -1 : sqrt(square);
+    if (square < 0)
+        halt(x, INDEFINITE_PRECONDITIONER, false);
+    x->c[ALPHA] = number(length > 0 ? 1 / length : 0, 0);
+    return length;
+}
+
+ANYWHERE void minres_begin(const struct scalars *x)
+{
+    const double length = minres_length(x);
+    if (length < 0 || !can_divide(x, length, 0))
+        return;
+    x->c[BETA] = x->table[MINRES_COLUMN] = number(0, 0);
+    x->table[MINRES_ROTATION] = number(-1, 0);
+    x->table[MINRES_RESIDUAL] = number(length, x->state->start / length);
+}
+
+/* One more column of the tridiagonal matrix's QR factorization. Its diagonal entry is OMEGA. */
+ANYWHERE void minres_beta(const struct scalars *x)
+{
+    const struct number turn = x->table[MINRES_ROTATION], column = x->table[MINRES_COLUMN];
+    struct number *residual = &x->table[MINRES_RESIDUAL];
+    const double alpha = x->c[OMEGA].re, beta = minres_length(x),
+                 above = turn.re * column.re + turn.im * alpha,
+                 diagonal = turn.im * column.re - turn.re * alpha, pivot = hypot(diagonal, beta);
+    if (beta < 0 || !can_divide(x, pivot, x->step->epsilon * hypot(alpha, x->c[BETA].re)))
+        return;
+    x->c[BETA] = number(beta, 0);
+    x->c[GAMMA] = number(1 / pivot, 0);
+    x->c[DELTA] = number(diagonal / pivot * residual->re, 0);
+    x->c[ARRAYS] = number(column.im / pivot, 0);
+    x->c[ARRAYS + 1] = number(above / pivot, 0);
+    x->table[MINRES_COLUMN] = number(-turn.re * beta, turn.im * beta);
+    x->table[MINRES_ROTATION] = number(diagonal / pivot, beta / pivot);
+    residual->re *= beta / pivot;
+    note_residual(x, residual->re * residual->im);
 }
 
 /* Later on the divisor may well be mere rounding, and the method still converge. */
@@ -343,6 +391,15 @@ ANYWHERE void take_step(const struct krylov_step *step, struct krylov_state *sta
         break;
     case CG_BETA:
         cg_beta(x);
+        break;
+    case MINRES_BEGIN:
+        minres_begin(x);
+        break;
+    case MINRES_ALPHA:
+        x->c[OMEGA] = number(x->sums[0].re, 0);
+        break;
+    case MINRES_BETA:
+        minres_beta(x);
         break;
     case BICGSTAB_ALPHA:
         bicgstab_alpha(x);

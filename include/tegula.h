@@ -137,6 +137,7 @@ int tegula_get(const char *key, char *value, size_t size);
  *   flops                         the arithmetic of those tasks, roughly; a GPU's counts when it
  *                                 is launched
  *   emulated_tasks, emulated_flops  those that were products in 8-bit or 16-bit pieces
+ *   sparse_flops                  the arithmetic of sparse factorizations, counted as each begins
  *   thread_writes                 tasks that this thread has submitted to write in the caller's
  *                                 arrays. A failed call that adds none has touched no array. */
 int tegula_statistic(const char *name, int64_t *value);

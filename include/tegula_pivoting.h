@@ -41,10 +41,9 @@ int tegula_chetrf_rook(tegula_uplo uplo, int64_t n, tegula_complex_float *a, int
 int tegula_zhetrf_rook(tegula_uplo uplo, int64_t n, tegula_complex_double *a, int64_t lda,
                        int *ipiv);
 
-/* The same on the lower triangle, with pivots from the first k rows alone, and entries of L up to
- * about
- * 10. It eliminates `done` of them. The others find no such pivot, and come first in the rest of A,
- * which becomes the Schur complement. */
+/* The same on the lower triangle, with pivots from the first k rows alone, and entries of L that
+ * are at most about 10. It eliminates `done` of them. The others find no such pivot, and come first
+ * in the rest of A, which becomes the Schur complement. */
 int tegula_sytrf_partial(tegula_sequence *seq, int64_t k, tegula_matrix *A, int *ipiv,
                          int64_t *done);
 int tegula_ssytrf_partial(int64_t n, int64_t k, float *a, int64_t lda, int *ipiv, int64_t *done);

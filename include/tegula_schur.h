@@ -206,8 +206,9 @@ int tegula_ztrsyl(tegula_trans trana, tegula_trans tranb, int64_t isgn, int64_t 
  *
  *     n + 1  a real matrix has a negative eigenvalue, so its root or logarithm needs the complex
  *            routine; nothing is written
- *     n + 2  the matrix or the equation is singular, or nearly so; the result is written, but may
- * be inaccurate, or stand for one that does not exist n + 3  the result has overflowed */
+ *     n + 2  the matrix or the equation is singular, or nearly so; the result is written, but
+ *            may be inaccurate, or stand for one that does not exist
+ *     n + 3  the result has overflowed */
 
 int tegula_expm(tegula_sequence *seq, tegula_matrix *A);
 int tegula_sexpm(int64_t n, float *a, int64_t lda);

@@ -2,7 +2,7 @@
 AC_DEFUN([TEGULA_CUDA], [
   AC_ARG_WITH([cuda], [AS_HELP_STRING([--without-cuda], [use CPU cores only])])
   AC_ARG_WITH([cuda-arch], [AS_HELP_STRING([--with-cuda-arch="80 90"],
-    [compute capabilities to build for, in rising order; the last also as PTX (default: all that nvcc knows)])])
+    [compute capabilities to build for, in rising order; the last but 90 also as PTX (default: all that nvcc knows)])])
   AC_ARG_ENABLE([cuda-stand-in], [AS_HELP_STRING([--enable-cuda-stand-in],
     [for tests only: run the GPU's paths on the host, without a GPU])])
   AC_ARG_VAR([NVCC], [the CUDA compiler])
@@ -38,10 +38,11 @@ set NVCC to a newer one, or configure --without-cuda])])
         cuda_target=`echo $arch | sed 's/^90$/90a/'` # with the instructions that only Hopper has
         NVCC_ARCHITECTURES="$NVCC_ARCHITECTURES -gencode=arch=compute_$cuda_target,code=sm_$cuda_target"
         # For later cards. Hopper's would take a compilation of its own.
-        test $arch = 90 && test -n "$cuda_newest" || cuda_newest=$arch])
+        test $arch = 90 || cuda_newest=$arch])
     done
-    AS_IF([test -z "$cuda_newest"], [AC_MSG_ERROR([$NVCC knows none of these architectures])])
-    NVCC_ARCHITECTURES="$NVCC_ARCHITECTURES -gencode=arch=compute_$cuda_newest,code=compute_$cuda_newest"
+    AS_IF([test -z "$NVCC_ARCHITECTURES"], [AC_MSG_ERROR([$NVCC knows none of these architectures])])
+    test -z "$cuda_newest" ||
+      NVCC_ARCHITECTURES="$NVCC_ARCHITECTURES -gencode=arch=compute_$cuda_newest,code=compute_$cuda_newest"
     # That takes a third off the wheel's kernels. Some of CUDA 12's drivers cannot read it.
     AS_VERSION_COMPARE([$cuda_version], [12.99], [], [], [NVCC_ARCHITECTURES="$NVCC_ARCHITECTURES --compress-mode=size"])
     AC_DEFINE([HAVE_CUDA], [1], [Define if GPUs are supported.])

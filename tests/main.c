@@ -10,7 +10,8 @@ extern const struct suite codelets_suite, cholesky_suite, arguments_suite, matri
     latrs_suite, svd_suite, sparse_suite, krylov_suite, sparse_commands_suite, data_files_suite,
     emulation_suite, emulation_errors_suite, bounds_suite, checked_suite, hard_inputs_suite,
     faults_suite, planner_suite, batch_suite, callers_stream_suite, refinement_suite, split_suite,
-    schur_suite, schur_steps_suite, functions_suite, ldl_suite, rank_suite;
+    schur_suite, schur_steps_suite, functions_suite, ldl_suite, rank_suite, direct_suite,
+    modes_suite;
 
 static const struct suite *const suites[] = {
     &codelets_suite,        &cholesky_suite,    &lu_suite,        &qr_suite,
@@ -25,6 +26,7 @@ static const struct suite *const suites[] = {
     &bounds_suite,          &hard_inputs_suite, &planner_suite,   &batch_suite,
     &callers_stream_suite,  &refinement_suite,  &split_suite,     &schur_suite,
     &schur_steps_suite,     &functions_suite,   &ldl_suite,       &rank_suite,
+    &direct_suite,          &modes_suite,
 #ifdef HAVE_CUDA
     &devices_suite,
 #endif

@@ -39,7 +39,7 @@ double find_residual(struct system *s, const struct krylov_problem *problem, boo
 static int64_t patience_of(const struct run *r)
 {
     const int64_t n = r->problem->a->order, crossing = max64(1000, 4 * (int64_t)sqrt((double)n));
-    const bool is_sure = r->how.method == CG && r->problem->is_hermitian;
+    const bool is_sure = is_for_hermitian(r->how.method) && r->problem->is_hermitian;
     if (!r->how.is_patient)
         return is_sure ? 4 * crossing : crossing;
     return r->problem->options->has_own_limit ? INT64_MAX : max64(8 * crossing, is_sure ? n : 0);
@@ -227,23 +227,24 @@ enum verdict attempt(struct krylov_problem *problem, struct attempt how,
                                                       : 1,
                                 problem->a->order);
     const int vectors = OWN + method->vectors + method->vectors_per_size * size;
-    const bool on_left = o->on_left && how.method != CG && how.preconditioner != UNPRECONDITIONED;
+    const bool on_left =
+        o->on_left && !is_for_hermitian(how.method) && how.preconditioner != UNPRECONDITIONED;
     const struct scope scope = scope_open(problem->graph);
-    struct run r = {
-        problem,
-        how,
-        {.kind = how.preconditioner,
-         .m = m,
-         .solve = o->solve,
-         .observer = o->observer.see ? &o->observer : NULL,
-         .on_left = on_left,
-         .is_flexible = how.method == CG || (how.method == BICGSTAB && !on_left &&
-                                             how.preconditioner == CALLBACK_PRECONDITIONER)},
-        o->max_iterations + (o->has_own_limit ? 0 : problem->iterations),
-        FIRST_LOOK,
-        .shown = vectors,
-        .mark = problem->residual,
-        .marked_at = problem->iterations};
+    struct run r = {problem,
+                    how,
+                    {.kind = how.preconditioner,
+                     .m = m,
+                     .solve = o->solve,
+                     .observer = o->observer.see ? &o->observer : NULL,
+                     .on_left = on_left,
+                     .is_flexible = is_for_hermitian(how.method) ||
+                                    (how.method == BICGSTAB && !on_left &&
+                                     how.preconditioner == CALLBACK_PRECONDITIONER)},
+                    o->max_iterations + (o->has_own_limit ? 0 : problem->iterations),
+                    FIRST_LOOK,
+                    .shown = vectors,
+                    .mark = problem->residual,
+                    .marked_at = problem->iterations};
     enum verdict verdict = STOPPED;
     if (passes_open(&r.system.passes, problem->graph, problem->a,
                     vectors + (o->observer.see != NULL), size)) {

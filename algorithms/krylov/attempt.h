@@ -12,6 +12,7 @@ struct krylov_options {
     double tolerance;
     int64_t max_iterations;
     bool has_own_limit; /* the caller's, for all attempts together; the default is for each */
+    bool is_brief;      /* only the first, cheap attempt is made */
     int s, restart, jacobi_block;
     struct operator_functions solve; /* of CALLBACK_PRECONDITIONER */
     tegula_progress_function *progress;

@@ -34,6 +34,45 @@ static void cg_iterate(struct system *s, int64_t iteration)
     ASSIGN(p, CG_P, term(1, z), plus_times(BETA, CG_P));
 }
 
+/* MINRES (Paige and Saunders). Two Lanczos vectors Q and two directions W take turns. V is the
+ * newer Q, preconditioned. */
+enum { MINRES_V = OWN, MINRES_T, MINRES_Q, MINRES_W = MINRES_Q + 2, MINRES_END = MINRES_W + 2 };
+
+static void minres_start(struct system *s, int seed)
+{
+    (void)seed;
+    struct passes *p = &s->passes;
+    ASSIGN(p, MINRES_V, term(1, precondition(s, R, Z)));
+    dot(p, R, 1);
+    conclude(p, MINRES_BEGIN, 0);
+    ASSIGN(p, MINRES_V, plus_times(ALPHA, MINRES_V));
+    ASSIGN(p, MINRES_Q, plus_times(ALPHA, R));
+    for (int column = MINRES_Q + 1; column < MINRES_END; column++)
+        ASSIGN(p, column, (struct term){0});
+}
+
+static void minres_iterate(struct system *s, int64_t iteration)
+{
+    struct passes *p = &s->passes;
+    const int newer = (int)(iteration % 2), q = MINRES_Q + 1 - newer, w = MINRES_W + 1 - newer;
+    multiply(s, p->a->factor, MINRES_V, MINRES_T);
+    ASSIGN(p, q, term(1, MINRES_T), minus_times(BETA, q));
+    dot(p, MINRES_V, 1);
+    conclude(p, MINRES_ALPHA, 0);
+    ASSIGN(p, q, term(1, q), minus_times(OMEGA, MINRES_Q + newer));
+    const int z = precondition(s, q, Z);
+    if (z == q)
+        square(p);
+    else
+        dot(p, q, 1);
+    conclude(p, MINRES_BETA, 0);
+    ASSIGN(p, w, plus_times(GAMMA, MINRES_V), minus_times(ARRAYS, w),
+           minus_times(ARRAYS + 1, MINRES_W + newer));
+    ASSIGN(p, E, term(1, E), plus_times(DELTA, w));
+    ASSIGN(p, MINRES_V, plus_times(ALPHA, z));
+    ASSIGN(p, q, plus_times(ALPHA, q));
+}
+
 /* BiCGSTAB (van der Vorst), in 19 passes. R holds the half step's residual too. */
 enum { STAB_P = OWN, STAB_V, STAB_T, STAB_SHADOW, STAB_END };
 
@@ -199,6 +238,7 @@ static void idr_iterate(struct system *s, int64_t iteration)
 
 const struct method methods[METHOD_KINDS] = {
     [CG] = {CG_END - OWN, 0, false, cg_begin, cg_iterate, NULL},
+    [MINRES] = {MINRES_END - OWN, 0, true, minres_start, minres_iterate, NULL},
     [BICGSTAB] = {STAB_END - OWN, 0, false, bicgstab_begin, bicgstab_iterate, NULL},
     [IDR] = {IDR_P - OWN, 3, true, idr_start, idr_iterate, NULL},
     [GMRES] = {1, 1, true, gmres_begin, gmres_iterate, gmres_end},

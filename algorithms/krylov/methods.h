@@ -4,7 +4,12 @@
 
 #include "algorithms/krylov/system.h"
 
-enum method_kind { AUTO_METHOD, CG, BICGSTAB, IDR, GMRES, METHOD_KINDS };
+enum method_kind { AUTO_METHOD, CG, MINRES, BICGSTAB, IDR, GMRES, DIRECT, METHOD_KINDS };
+
+static inline bool is_for_hermitian(enum method_kind method)
+{
+    return method == CG || method == MINRES;
+}
 
 struct method {
     int vectors, vectors_per_size; /* of its own */

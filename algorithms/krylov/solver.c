@@ -6,7 +6,7 @@
 /* Attempts of one kind, in the order of their promise. */
 struct agenda {
     int count;
-    struct attempt attempts[5];
+    struct attempt attempts[6];
 };
 
 /* Scales A, and compares y^H A x with (A y)^H x for two random vectors. That serves every kind of
@@ -104,12 +104,19 @@ static void make_agendas(const struct krylov_solver *solver, enum preconditioner
                factors = chooses && solver->a.sparse.matrix;
     const enum preconditioner_kind last = chooses ? UNPRECONDITIONED : cheap;
     const enum method_kind method = is_auto ? IDR : o->method;
+    if (o->method == MINRES || o->is_brief) {
+        add(&agendas[0], !is_auto ? MINRES : solver->is_hermitian ? CG : BICGSTAB, cheap);
+        if (!is_auto && cheap != last)
+            add(&agendas[1], MINRES, last);
+        return;
+    }
     if (o->method == CG || (is_auto && solver->is_hermitian)) {
         add(&agendas[0], CG, cheap);
         if (factors)
             add(&agendas[0], CG, IC0);
         if (o->method == CG)
             return;
+        add(&agendas[1], MINRES, last);
     }
     if (is_auto || cheap != last || factors)
         add(&agendas[1], is_auto ? BICGSTAB : method, cheap);
@@ -132,10 +139,10 @@ static struct krylov_report try_one(struct krylov_solver *solver, struct krylov_
                                    : m->bad_row ? NO_PRECONDITIONER
                                                 : attempt(problem, how, m),
                                    how, .bad_row = m ? m->bad_row : 0, .shift = m ? m->shift : 0};
-    if (report.verdict == INDEFINITE_PRECONDITIONER && how.preconditioner != ILU0 &&
-        how.preconditioner != CALLBACK_PRECONDITIONER)
+    if (report.verdict == INDEFINITE_PRECONDITIONER && how.method == CG &&
+        how.preconditioner != ILU0 && how.preconditioner != CALLBACK_PRECONDITIONER)
         report.verdict = INDEFINITE; /* or those would be definite */
-    if ((how.method == CG || how.preconditioner == IC0) && !solver->is_hermitian &&
+    if ((is_for_hermitian(how.method) || how.preconditioner == IC0) && !solver->is_hermitian &&
         report.verdict > CONVERGED && report.verdict < STOPPED)
         report.verdict = NOT_HERMITIAN;
     return report;

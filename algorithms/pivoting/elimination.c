@@ -27,10 +27,10 @@ bool begin_elimination(struct graph *graph, struct view a, struct pivoted_panel 
     return !is_abandoned(graph);
 }
 
-/* C -= L W^H on the lower triangle, in strips. */
-static void update_rest(struct graph *graph, bool hermitian, int64_t strip, struct view l,
-                        struct view w, struct view c)
+void update_symmetric(struct graph *graph, bool hermitian, struct view l, struct view w,
+                      struct view c)
 {
+    const int64_t strip = pivoting_blocking_for(graph->plan, precision_of(c), c.rows).strip;
     const struct axis strips = regular(c.cols, strip);
     const int64_t side = min64(strip, c.cols);
     const struct view room =
@@ -78,8 +78,8 @@ bool eliminate_panel(struct graph *graph, struct elimination *e)
     const bool goes_on = count >= (panel.rule == LARGEST_DIAGONAL ? panel.width : 1);
     follow_pivots(e, found, count);
     if (goes_on)
-        update_rest(graph, panel.hermitian, sizes.strip, at(a, rest, taken), at(w, rest, taken),
-                    at(a, rest, rest));
+        update_symmetric(graph, panel.hermitian, at(a, rest, taken), at(w, rest, taken),
+                         at(a, rest, rest));
     scope_close(graph, scope);
     return goes_on;
 }

@@ -27,6 +27,10 @@ bool begin_elimination(struct graph *graph, struct view a, struct pivoted_panel 
  * is no more to take. */
 bool eliminate_panel(struct graph *graph, struct elimination *e);
 
+/* C -= L W^H on the lower triangle, in strips. A GPU spoils the other triangle. */
+void update_symmetric(struct graph *graph, bool hermitian, struct view l, struct view w,
+                      struct view c);
+
 /* Gives each column the exchanges of all steps; or as in LAPACK's sytrf only those up to its own.
  */
 void order_rows(struct graph *graph, const struct elimination *e, bool as_sytrf);

@@ -275,6 +275,7 @@ const struct adapter *cpu_adapter(struct worker *worker)
         .copy_indexed = cpu_copy_indexed,
         .vector_pass = cpu_vector_pass,
         .scalar_work = cpu_scalar_work,
+        .fronts = cpu_fronts,
     };
     if (!tegula_blas_has_buffer())
         worker->status = set_error(

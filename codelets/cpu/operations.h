@@ -28,5 +28,6 @@ OPERATION(sptrsv) cpu_sptrsv;
 OPERATION(copy_indexed) cpu_copy_indexed;
 OPERATION(vector_pass) cpu_vector_pass;
 OPERATION(scalar_work) cpu_scalar_work;
+OPERATION(fronts) cpu_fronts;
 
 #endif

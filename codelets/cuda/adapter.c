@@ -412,6 +412,7 @@ const struct adapter *cuda_adapter(struct worker *worker)
         .copy_indexed = cuda_copy_indexed,
         .vector_pass = cuda_vector_pass,
         .scalar_work = cuda_scalar_work,
+        .fronts = cuda_fronts,
     };
     const char *missing = cuda_routines_resolve();
     if (missing)

@@ -133,7 +133,7 @@ bool can_launch_early(void);
 int launch_spmv(void *stream, bool early, const struct sparse_product *product, void *carries);
 int launch_copy_indexed(void *stream, const struct indexed_copy *copy);
 
-/* `counters` are two integers more than there are rows, zero at first. */
+/* `counters` are zeros, twice as many bytes as an entry for each row and one more. */
 int launch_sptrsv(void *stream, const struct sparse_solve *solve, void *counters);
 
 /* A product must be in slices, and a step needs a sum. */

@@ -1,5 +1,6 @@
 /* The sparse solvers' operations on a GPU. */
 #include "codelets/blas.h"
+#include "codelets/cuda/fronts.h"
 #include "codelets/cuda/handles.h"
 #include "codelets/cuda/kernels.h"
 #include "codelets/cuda/operations.h"
@@ -46,7 +47,7 @@ void cuda_spmv(const struct device *dev, const struct sparse_product *product)
 
 void cuda_sptrsv(const struct device *dev, const struct sparse_solve *solve)
 {
-    const struct block counters = scratch(dev, INTEGER, solve->x.rows + 2, 1);
+    const struct block counters = scratch(dev, solve->x.precision, 2 * (solve->x.rows + 1), 1);
     blas_set(dev, GENERAL, 0, 0, counters);
     LAUNCH(dev, "sptrsv", sptrsv, solve, counters.data);
     scratch_free(dev, counters);
@@ -82,4 +83,16 @@ void cuda_vector_pass(const struct device *dev, const struct vector_pass *pass)
 void cuda_scalar_work(const struct device *dev, const struct scalar_work *work)
 {
     LAUNCH(dev, "a scalar step", scalar_work, work);
+}
+
+void cuda_fronts(const struct device *dev, const struct front_work *work)
+{
+    struct front_work own = *work;
+    const bool needs_room = work->task.step == ELIMINATE;
+    if (needs_room)
+        own.on[OF_OTHERS] =
+            scratch(dev, work->on[OF_PANELS].precision, work->task.group.inner_entries, 1);
+    LAUNCH(dev, "the work on fronts", fronts, &own);
+    if (needs_room)
+        scratch_free(dev, own.on[OF_OTHERS]);
 }

@@ -18,7 +18,7 @@ NO_TRANS, TRANS, CONJ_TRANS = b"NTC"
 LEFT, UNIT, NON_UNIT = b"LUN"
 MAX_NORM, ONE_NORM, FROBENIUS_NORM = b"MOF"
 
-_PREFIXES = {"f": "s", "d": "d", "F": "c", "D": "z"}
+PREFIXES = {"f": "s", "d": "d", "F": "c", "D": "z"}
 
 
 def triangle(lower: object, transposed: bool = False) -> int:
@@ -63,7 +63,7 @@ class Memory(ABC):
         self.real = np.dtype(dtype.char.lower())
         self.is_complex = dtype.kind == "c"
         self.epsilon = float(np.finfo(dtype).eps)
-        self.prefix = _PREFIXES[dtype.char]
+        self.prefix = PREFIXES[dtype.char]
         self.run: Callable[..., None] = _library.call_long if is_large else _library.call
         self.run_briefly: Callable[..., None] = _library.call
 

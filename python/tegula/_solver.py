@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import types
 from collections.abc import Callable
 from typing import Any
 
@@ -11,10 +12,11 @@ import numpy as np
 from numpy.linalg import LinAlgError
 
 from ._arguments import as_numpy, choose, dtype_of, precision_for, take
-from ._dlpack import DeviceArray, library_of
+from ._direct import as_columns
 from ._library import Handle, call, call_long, function, read_text
 from ._matrix import wrapped
 from ._memory import FROBENIUS_NORM, Array, Memory
+from ._sparse_matrix import as_operator, copy_of_sparse, is_sparse, order_of
 
 Progress = Callable[[int, float], object]
 
@@ -42,32 +44,22 @@ class Info(int):
     __str__ = int.__repr__
 
 
-def _as_operator(a: Any) -> Any:
-    return a if hasattr(a, "tocsr") or hasattr(a, "matvec") or library_of(a) else as_numpy(a)
-
-
-def order_of(a: Any) -> int:
-    shape = tuple(np.shape(a))
-    if len(shape) != 2 or shape[0] != shape[1]:
-        raise ValueError(f"expected a square matrix, but A has the shape {shape}")
-    return int(shape[0])
-
-
 def _product(a: Any, vector: Any) -> Any:
     return a.matvec(vector) if hasattr(a, "matvec") else a @ vector
 
 
-def _addressable(x: Any) -> Array:
-    return DeviceArray.of(x.copy(), False) if library_of(x) else np.ascontiguousarray(x)
+def shifted(a: Any, shift: float) -> Any:
+    """A - shift I, as an operator."""
+    a = as_operator(a)
+    return types.SimpleNamespace(shape=a.shape, dtype=dtype_of(a), matvec=lambda x: _product(a, x) - shift * x)
 
 
-class _Solver(contextlib.ExitStack):
-    """With all that must outlive it, and the first exception of a callback."""
+class Callbacks(contextlib.ExitStack):
+    """A call's functions on vectors, with their first exception, and all that must outlive it."""
 
     def __init__(self, memory: Memory, n: int) -> None:
         super().__init__()
         self.memory, self.n = memory, n
-        self.handle = Handle("solver")
         self.functions: list[Any] = []
         self.errors: list[BaseException] = []
 
@@ -95,26 +87,24 @@ class _Solver(contextlib.ExitStack):
 
         return self.exported(_Operator, multiply)
 
-    def copy_of_sparse(self, a: Any) -> Handle:
-        csr = a.tocsr()
-        index = np.promote_types(np.promote_types(csr.indptr.dtype, csr.indices.dtype), np.int32)
-        starts, cols = (
-            _addressable(x.astype(index, copy=False)) for x in (csr.indptr, csr.indices)
-        )
-        values = _addressable(csr.data.astype(self.memory.dtype, copy=False))
-        used = int(csr.indptr[-1]) if starts.size == self.n + 1 else -1
-        if not 0 <= used <= min(cols.size, values.size):
-            raise ValueError("A's indptr does not fit its shape, its indices or its data")
-        handle = self.enter_context(Handle("sparse"))
-        sizes = (ord(self.memory.prefix), self.n, self.n, index.itemsize)
-        arrays = (x.ctypes.data for x in (starts, cols, values))
-        call(function("sparse_from_csr"), handle.address, *sizes, *arrays)
-        return handle
+    def run(self, routine: Any, *arguments: Any) -> None:
+        """A callback's exception comes before the library's."""
+        try:
+            call_long(routine, *arguments)
+        finally:
+            if self.errors:
+                raise self.errors[0] from None
+
+
+class _Solver(Callbacks):
+    def __init__(self, memory: Memory, n: int) -> None:
+        super().__init__(memory, n)
+        self.handle = Handle("solver")
 
     def create(self, a: Any) -> None:
         handle = self.handle.address
-        if hasattr(a, "tocsr"):
-            call(function("solver_create"), handle, self.copy_of_sparse(a), None)
+        if is_sparse(a):
+            call(function("solver_create"), handle, self.enter_context(copy_of_sparse(a, self.memory.dtype)), None)
         elif hasattr(a, "matvec"):
             sizes, functions = (ord(self.memory.prefix), self.n), (self.product_with(a), None, None)
             call(function("solver_create_operator"), handle, *sizes, *functions, None)
@@ -133,14 +123,10 @@ class _Solver(contextlib.ExitStack):
     def solve(self, b: Array, x: Array, cycle: int) -> Info:
         with wrapped(self.memory, b) as sides, wrapped(self.memory, x) as solution:
             try:
-                call_long(function("solver_solve"), self.handle, sides, solution)
-            except ValueError as error:
+                self.run(function("solver_solve"), self.handle, sides, solution)
+            except LinAlgError:
                 if self.errors:
-                    raise self.errors[0] from None
-                if not isinstance(error, LinAlgError):
                     raise
-        if self.errors:
-            raise self.errors[0]
         reason, iterations = self.get("reason"), int(self.get("iterations"))
         if reason.startswith(("iteration limit", "stagnation", "divergence")):
             return Info(max(1, -(-iterations // cycle)), reason)
@@ -167,14 +153,14 @@ def iterate(
     cycle: int = 1,
 ) -> tuple[Any, int]:
     """`maxiter` and the info count cycles of so many iterations."""
-    a, m = _as_operator(a), m if m is None or isinstance(m, str) else _as_operator(m)
+    a, m = as_operator(a), m if m is None or isinstance(m, str) else as_operator(m)
     n = order_of(a)
     if isinstance(x0, str):
         choose("x0", x0, {"Mb": None})
-        x0 = b if m is None or isinstance(m, str) else _product(m, _as_operator(b))
+        x0 = b if m is None or isinstance(m, str) else _product(m, as_operator(b))
     if not (rtol >= 0 and atol >= 0):
         raise ValueError("rtol and atol must not be negative")
-    vectors = [_as_operator(v) for v in (b, x0) if v is not None]
+    vectors = [as_operator(v) for v in (b, x0) if v is not None]
     dtypes = [dtype_of(x) for x in (a, m, *vectors) if getattr(x, "dtype", None) is not None]
     memory, (b, *guess) = take(*vectors, exactly=precision_for(*dtypes))
     b, x = memory.columns(_as_column("b", b, n), writes=False), memory.empty(n, 1)
@@ -206,3 +192,31 @@ def iterate(
             call(function("solver_set_observer"), solver.handle, see, None)
         info = solver.solve(b, x, cycle)
     return memory.give(x[:, 0]), info
+
+
+def solve(
+    A: Any, b: Any, *, rtol: float | None = None, progress: Progress | None = None, return_info: bool = False
+) -> Any:
+    """The x of A x = b, by factors or by iteration, whichever is expected to be quicker.
+
+    An answer from factors is accurate to rounding. One from an iteration has |b - A x| <= rtol |b|, by
+    default 1e-8, or 1e-5 in single precision. A failure raises LinAlgError. With `return_info` it also
+    returns a dictionary that says what ran.
+    """
+    a, given = as_operator(A), as_operator(b)
+    memory, (b,) = take(given, exactly=precision_for(dtype_of(a), dtype_of(given)))
+    sides = memory.columns(as_columns(b, order_of(a)), writes=False)
+    x = memory.empty(*sides.shape)
+    memory.fill(x)
+    with _Solver(memory, order_of(a)) as solver:
+        solver.create(a)
+        if rtol is not None:
+            solver.set("tolerance", rtol)
+        if progress:
+            call(function("solver_set_progress"), solver.handle, solver.exported(_Progress, progress), None)
+        with wrapped(memory, sides) as known, wrapped(memory, x) as solution:
+            solver.run(function("solver_solve"), solver.handle, known, solution)
+        info: dict[str, Any] = {key: solver.get("used_" + key) for key in ("method", "preconditioner", "factors")}
+        info |= {"iterations": int(solver.get("iterations")), "residual": float(solver.get("residual"))}
+    result = memory.give(x if b.ndim == 2 else x[:, 0])
+    return (result, info) if return_info else result

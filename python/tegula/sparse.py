@@ -1,6 +1,6 @@
-"""Iterative solvers, in the form of scipy.sparse.linalg.
+"""Sparse systems and modes, in the form of scipy.sparse.linalg. `solve` chooses its own method.
 
-Each returns (x, info) for A x = b. info is 0 if |b - A x| <= max(rtol |b|, atol), as computed anew
+Each iteration returns (x, info) for A x = b. info is 0 if |b - A x| <= max(rtol |b|, atol), as computed anew
 from x. It is the number of iterations if they ran out or stalled, and negative after a breakdown;
 x is then the best that was found. info.reason says why in words. x0="Mb" starts from M b.
 
@@ -15,9 +15,12 @@ from collections.abc import Callable
 from typing import Any
 
 from ._arguments import choose
-from ._solver import Progress, iterate, order_of
+from ._direct import factorized, splu, spsolve
+from ._modes import eigsh, svds
+from ._solver import Progress, iterate, shifted, solve
+from ._sparse_matrix import order_of
 
-__all__ = ["bicgstab", "cg", "gmres", "idr"]
+__all__ = ["bicgstab", "cg", "eigsh", "factorized", "gmres", "idr", "minres", "solve", "splu", "spsolve", "svds"]
 
 
 def cg(
@@ -34,6 +37,25 @@ def cg(
 ) -> tuple[Any, int]:
     """Conjugate gradients, for a Hermitian definite A. callback(x) follows each iteration."""
     return iterate({"method": "cg"}, A, b, x0, rtol, atol, maxiter, M, callback, progress)
+
+
+def minres(
+    A: Any,
+    b: Any,
+    x0: Any = None,
+    *,
+    rtol: float = 1e-5,
+    shift: float = 0.0,
+    maxiter: int | None = None,
+    M: Any = None,
+    callback: Callable[[Any], object] | None = None,
+    show: bool = False,
+    check: bool = False,
+    progress: Progress | None = None,
+) -> tuple[Any, int]:
+    """MINRES, for a Hermitian A - shift I and a definite M. `show` and `check` have no effect."""
+    a = shifted(A, shift) if shift else A
+    return iterate({"method": "minres"}, a, b, x0, rtol, 0, maxiter, M, callback, progress)
 
 
 def bicgstab(

@@ -3,9 +3,9 @@
 #include <stdatomic.h>
 #include <string.h>
 
-static const char *const names[STATISTICS] = {"cpu_tasks",      "gpu_tasks",      "bytes_to_gpu",
-                                              "bytes_from_gpu", "bytes_sent",     "flops",
-                                              "emulated_tasks", "emulated_flops", "thread_writes"};
+static const char *const names[STATISTICS] = {
+    "cpu_tasks", "gpu_tasks",      "bytes_to_gpu",   "bytes_from_gpu", "bytes_sent",
+    "flops",     "emulated_tasks", "emulated_flops", "sparse_flops",   "thread_writes"};
 static _Atomic int64_t counts[STATISTICS];
 static _Thread_local int64_t thread_writes;
 

@@ -13,6 +13,7 @@ enum statistic {
     FLOPS,
     EMULATED_TASKS,
     EMULATED_FLOPS,
+    SPARSE_FLOPS,
     THREAD_WRITES,
     STATISTICS
 };

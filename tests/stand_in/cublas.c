@@ -54,7 +54,7 @@ struct matrix {
 
 /* C = alpha A B + beta C, where C is m x n and A is m x k. */
 struct product {
-    enum { GENERAL, SYMMETRIC, HERMITIAN, TRIANGULAR } kind;
+    enum { FULL, SYMMETRIC, HERMITIAN, TRIANGULAR } kind;
     enum precision precision;
     int m, n, k;
     struct matrix a, b, c;
@@ -102,7 +102,7 @@ static void multiply(void *arguments)
     const struct routines *f = &tegula_blas[p->precision];
     touch(p, p->a, p->m, p->k, false);
     touch(p, p->c, p->m, p->n, true);
-    if (p->kind != GENERAL) {
+    if (p->kind != FULL) {
         BLAS_CALL((p->kind == HERMITIAN ? f->herk : f->syrk)(
             &"LU"[p->uplo], &"NTC"[p->a.op], &p -> m, &p -> k, &p -> alpha, p -> a.data, &p->a.ld,
             &p->beta, p->c.data, &p->c.ld, 1, 1));
@@ -145,10 +145,10 @@ static enum status launch(const struct handle *handle, struct product p, in alph
                                         in alpha, char *a, int lda, char *b, int ldb, in beta,     \
                                         char *c, int ldc)                                          \
     {                                                                                              \
-        return launch(h,                                                                           \
-                      (struct product){                                                            \
-                          GENERAL, p, m, n, k, {a, lda, op_a}, {b, ldb, op_b}, .c = {c, ldc, 0}},  \
-                      alpha, beta);                                                                \
+        return launch(                                                                             \
+            h,                                                                                     \
+            (struct product){FULL, p, m, n, k, {a, lda, op_a}, {b, ldb, op_b}, .c = {c, ldc, 0}},  \
+            alpha, beta);                                                                          \
     }                                                                                              \
     enum status cublas##letter##gemv_v2(struct handle *h, int op, int m, int n, in alpha, char *a, \
                                         int lda, char *x, int incx, in beta, char *y, int incy)    \
@@ -195,7 +195,7 @@ enum status cublasGemmStridedBatchedEx(struct handle *h, int op_a, int op_b, int
     enum status status = type_a == type_b ? SUCCESS : EXECUTION_FAILED;
     for (int64_t e = 0; e < count && !status; e++)
         status = launch(h,
-                        (struct product){GENERAL,
+                        (struct product){FULL,
                                          p,
                                          m,
                                          n,

@@ -3,6 +3,7 @@
 #include "codelets/cuda/kernels.h"
 
 #include "codelets/blas.h"
+#include "codelets/cuda/fronts.h"
 #include "codelets/cuda/pivoting.h"
 #include "codelets/cuda/schur.h"
 #include "codelets/cuda/split.h"
@@ -41,6 +42,7 @@ struct launch {
         struct sparse_solve sptrsv;
         struct vector_pass vector_pass;
         struct scalar_work scalar_work;
+        struct front_work fronts;
         struct residue_product product;
         struct planes planes;
         struct batch_run run;
@@ -112,6 +114,7 @@ AS_ON_THE_CPU(sptrsv, given->b, given->x, const struct sparse_solve *given, void
 AS_ON_THE_CPU(vector_pass, given->vectors, given->product.y, int multiprocessors, bool early,
               const struct vector_pass *given)
 AS_ON_THE_CPU(scalar_work, {0}, {0}, const struct scalar_work *given)
+AS_ON_THE_CPU(fronts, given->on[OF_INDEX], given->on[OF_PANELS], const struct front_work *given)
 AS_ON_THE_CPU(hessenberg, given->a, given->y, const struct hessenberg_panel *given,
               int multiprocessors, void *memory)
 AS_ON_THE_CPU(pivoted_panel, given->a, given->w, const struct pivoted_panel *given,

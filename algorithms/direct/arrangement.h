@@ -1,0 +1,30 @@
+/* The fronts of a tree as tasks take them: in groups, with their places in tiles, and their index.
+ */
+#ifndef TEGULA_ALGORITHMS_DIRECT_ARRANGEMENT_H
+#define TEGULA_ALGORITHMS_DIRECT_ARRANGEMENT_H
+
+#include "algorithms/direct/analysis.h"
+
+struct group_of_fronts {
+    struct front_group fronts;
+    struct span sources; /* the groups whose updates it takes, in the arrangement's list */
+    int32_t last_user;   /* of its own updates */
+};
+
+struct arrangement {
+    struct forest forest;
+    int32_t count;
+    struct group_of_fronts *groups; /* each after its sources */
+    int32_t *sources;
+    struct front_level *levels;
+    int32_t *vertices; /* of each pivot */
+    int32_t *slots;    /* where each of A's entries goes among the values, or NO_ENTRY */
+    int32_t value_count;
+};
+
+/* Returns the index, in the scope, with room for a whole tile of `length`. */
+int32_t *arrange(struct graph *graph, const struct analysis *analysis,
+                 struct arrangement *arrangement, int64_t *length);
+void arrangement_destroy(struct arrangement *arrangement);
+
+#endif
