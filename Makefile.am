@@ -9,7 +9,7 @@ pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = tegula.pc
 EXTRA_DIST = bootstrap build-aux/build-library.sh build-aux/conda.sh build-aux/dependencies.sh \
 	build-aux/fetch-source.sh build-aux/packages.sh build-aux/sources.txt build-aux/starpu bench/cores.sh bench/rates.sh \
-	bench/drop_in bench/python.py bench/refinement.py bench/routines.py bench/stacks.py pyproject.toml python .clang-format .clang-tidy
+	bench/drop_in bench/python.py bench/refinement.py bench/routines.py bench/factors.py bench/sparse/direct_peers.c bench/stacks.py pyproject.toml python .clang-format .clang-tidy
 AM_DISTCHECK_CONFIGURE_FLAGS = PKG_CONFIG_PATH="$(PKG_CONFIG_PATH)"
 
 # The manual, with all that it links to.
@@ -126,6 +126,7 @@ libinside_la_SOURCES = \
 	algorithms/scaling.c algorithms/scaling.h \
 	algorithms/schur/balance.c algorithms/schur/balance.h \
 	algorithms/schur/eigenvectors.c algorithms/schur/eigenvectors.h \
+	algorithms/schur/equations.c \
 	algorithms/schur/exponential.c algorithms/schur/geev.c algorithms/schur/gees.c algorithms/schur/hessenberg.c \
 	algorithms/schur/iteration.c algorithms/schur/reorder.c algorithms/schur/roots.c \
 	algorithms/schur/form.c algorithms/schur/form.h algorithms/schur/routines.h \
@@ -211,7 +212,7 @@ libinside_la_SOURCES = \
 	codelets/cpu/each_vector_width.h \
 	codelets/cpu/extremes.c codelets/cpu/extremes.h \
 	codelets/cpu/front.h codelets/cpu/front_c.c codelets/cpu/front_d.c codelets/cpu/front_s.c \
-	codelets/cpu/front_z.c codelets/cpu/fronts.c codelets/cpu/fronts.h \
+	codelets/cpu/front_z.c codelets/cpu/fronts.c codelets/cpu/one_front.h \
 	codelets/cpu/lanes.c codelets/cpu/lanes.h codelets/cpu/lanes_kernel.h \
 	codelets/cpu/loops.c \
 	codelets/cpu/low_rank.c codelets/cpu/low_rank.h codelets/cpu/low_rank_kernel.h \
@@ -231,6 +232,7 @@ libinside_la_SOURCES = \
 	codelets/entry_rules.h \
 	codelets/entrywise.c \
 	codelets/fronts/pivot_block.h codelets/fronts/steps.h codelets/fronts/team.h \
+	codelets/fronts/products.c codelets/fronts/products.h \
 	codelets/fronts/tasks.c codelets/fronts/tasks.h \
 	codelets/gemm.c \
 	codelets/geqrt.c \
@@ -438,8 +440,8 @@ libinside_la_SOURCES += \
 	codelets/cuda/residues.c \
 	codelets/cuda/routines.c codelets/cuda/routines.h \
 	codelets/cuda/solver_workspace.c codelets/cuda/solver_workspace.h \
-	codelets/cuda/pivoting.c codelets/cuda/pivoting.h \
-	codelets/cuda/schur.c codelets/cuda/schur.h \
+	codelets/cuda/pivoting.c codelets/cuda/pivoting_kernels.h \
+	codelets/cuda/schur.c codelets/cuda/schur_kernels.h \
 	codelets/cuda/sparse.c \
 	codelets/cuda/spectral.c \
 	codelets/cuda/split_parts.c codelets/cuda/split.h \
@@ -543,10 +545,10 @@ $(patsubst %.cu,%.lo,$(filter codelets/cuda/blocked/%.cu,$(libinside_la_SOURCES)
 	$(filter codelets/cuda/blocked/%.cuh,$(libinside_la_SOURCES))
 codelets/cuda/batch.lo: $(BATCH_METHODS) codelets/schur/taylor.h
 codelets/cuda/batch.lo codelets/cuda/schur_kernels.lo: codelets/schur/steps.h codelets/schur/triangles.h
-codelets/cuda/hessenberg.lo codelets/cuda/schur_kernels.lo: codelets/cuda/schur.h codelets/schur/steps.h
+codelets/cuda/hessenberg.lo codelets/cuda/schur_kernels.lo: codelets/cuda/schur_kernels.h codelets/schur/steps.h
 codelets/cuda/schur_kernels.lo: codelets/schur/bulges.h
 codelets/cuda/hessenberg.lo codelets/cuda/pivoted_panel.lo: codelets/cuda/slab.cuh
-codelets/cuda/pivoted_panel.lo: codelets/cuda/pivoting.h codelets/pivoting/panel.h codelets/pivoting/steps.h
+codelets/cuda/pivoted_panel.lo: codelets/cuda/pivoting_kernels.h codelets/pivoting/panel.h codelets/pivoting/steps.h
 codelets/cuda/gemm_int8.lo codelets/cuda/gemm_split.lo: codelets/cuda/hopper.cuh
 codelets/cuda/gemm_split.lo codelets/cuda/split_kernels.lo: codelets/cuda/split.h
 
@@ -643,12 +645,13 @@ endif
 
 # The examples and the tests
 
-check_PROGRAMS = examples/solve examples/pipeline examples/gaussian_process examples/modes \
+EXAMPLES = examples/solve examples/pipeline examples/gaussian_process examples/modes \
 	examples/pca examples/plasma examples/poisson examples/row_major
+check_PROGRAMS = $(EXAMPLES)
 LDADD = libtegula.la
 examples_plasma_CPPFLAGS = -I$(srcdir)/include/plasma
 examples_plasma_LDADD = libtegula_plasma.la
-TESTS = $(check_PROGRAMS) tests/exports.sh tests/simulation/check.sh
+TESTS = $(EXAMPLES) tests/exports.sh tests/simulation/check.sh
 if MPI
 TESTS += tests/scalapack_program.sh
 endif
@@ -664,10 +667,10 @@ SIMULATED = cluster cluster_agree cluster_epoch cluster_is_neighbour datum_handl
 	host_allocate_zeros host_free_message host_free_zeros host_memory host_memory_left received_end_step \
 	release_after_tasks
 tests_tegula_simulate_LDFLAGS = $(SIMULATED:%=-Wl,--wrap=%)
-EXTRA_DIST += tests/simulation/check.sh tests/network.sh tests/wire.py tests/scalapack.sh tests/scalapack_program.sh tests/exports.sh tests/exports tests/installed.sh tests/installed
+EXTRA_DIST += tests/suites.sh tests/simulation/check.sh tests/network.sh tests/wire.py tests/scalapack.sh tests/scalapack_program.sh tests/exports.sh tests/exports tests/installed.sh tests/installed
 
 if MPI
-check_PROGRAMS += examples/distributed
+EXAMPLES += examples/distributed
 examples_distributed_LDADD = $(WITH_MPI) libtegula.la
 endif
 
@@ -696,6 +699,8 @@ endif
 
 if CMOCKA
 check_PROGRAMS += tests/tegula-tests
+TESTS += tests/suites.sh
+CLEANFILES += cluster.log
 TESTS_ENVIRONMENT = CFLAGS="$(CFLAGS)" TEGULA_DROP_IN="$(abs_builddir)/.libs/libtegula_lapack.so" \
 	PATH="$(abs_builddir):$(abs_builddir)/examples:$$PATH"
 tests_tegula_tests_LDADD = libcommands.la $(INSIDE_MPI) libdispatch.la libplasmainside.la libinside.la \

@@ -153,7 +153,12 @@ def sytrf_of_kkt(b: Bench, m: int, n: int) -> Times:
 
 def pstrf(b: Bench, m: int, n: int) -> Times:
     """Of rank m, unless that is n."""
-    g, y, pivots, rank = b.random(n, m + 500 * (m == n)), b.random(n), np.zeros(n, "i"), np.zeros(1, "l")
+    g, y, pivots, rank = (
+        b.random(n, m + 500 * (m == n)),
+        b.random(n),
+        np.zeros(n, "i"),
+        np.zeros(1, "l"),
+    )
     a = g @ g.T.conj()
     ours, f = b.time(lambda x: b.call("pstrf", LOWER, n, x, n, pivots, rank, -1), a)
     u, order, spread = b.library.triu(f[: rank[0]]), b.like(pivots.astype("l") - 1, a), y * 0

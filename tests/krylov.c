@@ -256,7 +256,7 @@ static void ic0_shifts_and_says_so(void)
 
 static void check_choice(struct array a, const char *method, const char *preconditioner)
 {
-    tegula_solver *solver = solver_for(sparse_of(a), "auto", "");
+    tegula_solver *solver = solver_for(sparse_of(a), "auto", "max_iterations=10000");
     assert_converges(solver, a, random_array(a.precision, a.rows, 1));
     assert_string_equal(solver_text(solver, "used_method"), method);
     assert_string_equal(solver_text(solver, "used_preconditioner"), preconditioner);
@@ -273,7 +273,7 @@ static void auto_goes_by_the_matrix(void)
     use_tile(0);
     check_choice(hermitian, "cg", "jacobi");
     check_choice(mirror('L', 'T', hermitian), "bicgstab", "jacobi");
-    check_choice(combination(1, hermitian, -2.1, identity('Z', 36)), "bicgstab", "jacobi");
+    check_choice(combination(1, hermitian, -2.1, identity('Z', 36)), "minres", "none");
     tegula_solver *solver = solver_for(sparse_of(shift), NULL, "");
     assert_success(solve(solver, random_array('D', 40, 1), filled('D', 40, 1, 0)));
 }
@@ -421,8 +421,8 @@ static void settings_are_checked(void)
     assert_refused(tegula_solver_create(&solver, sparse_of(filled('D', 2, 3, 1)), "cg"), -2,
                    "must be square");
     assert_success(tegula_sparse_laplacian_2d(&A, 'S', 3, 3));
-    assert_refused(tegula_solver_create(&solver, A, "minres"), -3,
-                   "auto, cg, bicgstab, idr, gmres");
+    assert_refused(tegula_solver_create(&solver, A, "qmr"), -3,
+                   "auto, cg, minres, bicgstab, idr, gmres, direct");
     solver = solver_for(A, "CG", "max_iterations=1e3");
     assert_success(tegula_sparse_destroy(A));
     assert_refused(tegula_solver_set(solver, "iterations", "3"), -2, "must be one of: method");

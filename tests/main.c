@@ -1,5 +1,5 @@
-/* tegula-tests [--only PATTERN] [SUITE...] runs the named suites, or all. PATTERN, with * and ?,
- * picks tests by name. The commands must be on the PATH. */
+/* tegula-tests [--only PATTERN] [--except] [SUITE...] runs the named suites, all others, or all.
+ * PATTERN, with * and ?, picks tests by name. The commands must be on the PATH. */
 #include "tests/support/harness.h"
 
 extern const struct suite codelets_suite, cholesky_suite, arguments_suite, matrices_suite,
@@ -59,13 +59,16 @@ int main(int argc, char *argv[])
         argc -= 2;
         argv += 2;
     }
+    const bool excludes = argc > 2 && strcmp(argv[1], "--except") == 0;
+    argc -= excludes;
+    argv += excludes;
     int failures = 0, found = 0;
     for (int s = 0; s < COUNT_OF(suites); s++) {
         bool wanted = argc == 1;
         for (int a = 1; a < argc; a++)
             wanted = wanted || strcmp(argv[a], suites[s]->name) == 0;
         found += wanted;
-        failures += wanted ? run_suite(suites[s]) : 0;
+        failures += wanted != excludes ? run_suite(suites[s]) : 0;
     }
     if (found < argc - 1)
         fputs("a suite was named that does not exist\n", stderr);

@@ -1,6 +1,8 @@
 /* The commands on sparse matrices. */
 #include "tests/support/processes.h"
 
+#include <math.h>
+
 /* On a grid, with `wind` added above the diagonal and taken away below. */
 static void write_grid(int side, double diagonal, double wind)
 {
@@ -15,10 +17,14 @@ static void write_grid(int side, double diagonal, double wind)
 
 #define ALL_ONES "awk 'NR > 2 && ($1 - 1) ^ 2 > 1e-10 { exit 1 }' x.mtx"
 
-static void auto_iterates_where_dense_would_be_slow(void)
+static void auto_keeps_a_large_matrix_sparse(void)
 {
     write_grid(320, 4.1, 0);
     struct result r = shell("tegula solve a.mtx -o x.mtx --json && " ALL_ONES);
+    assert_exits(r, 0);
+    assert_contains(r.out, "\"factors\": \"cholesky\"");
+    assert_below(json_number(r.out, "residual"), 1e-14);
+    r = shell("tegula solve a.mtx --tolerance 1e-8 -o x.mtx --json && " ALL_ONES);
     assert_exits(r, 0);
     assert_contains(r.out, "\"method\": \"cg\"");
     assert_true(json_number(r.out, "iterations") > 20 &&
@@ -29,6 +35,44 @@ static void auto_iterates_where_dense_would_be_slow(void)
     write_grid(20, 4, 0.5);
     assert_contains(shell("tegula solve a.mtx").out, "method     lu");
     assert_contains(shell("tegula solve a.mtx --tolerance 1e-6").out, "method     bicgstab");
+}
+
+static void sparse_factors(void)
+{
+    write_grid(70, 3.7, 0);
+    assert_contains(shell("tegula solve a.mtx -o x.mtx && " ALL_ONES).out, "factors    ldl, with ");
+    write_grid(12, 3.7, 0);
+    assert_contains(shell("tegula solve a.mtx --method minres").out, "method     minres");
+    write_grid(12, 4, 0.5);
+    const struct result r = shell("tegula solve a.mtx --method direct --precision single --json");
+    assert_contains(r.out, "\"factors\": \"lu\"");
+    assert_below(json_number(r.out, "residual"), 1e-6);
+    assert_fails(shell("tegula solve a.mtx --method direct --tolerance 1e-3"), 2,
+                 "not for --method direct");
+    write_text("a.mtx", "%%MatrixMarket matrix coordinate real general\n3 3 2\n1 1 1\n3 3 1\n");
+    assert_fails(shell("tegula solve a.mtx --method direct"), 1, "structurally singular: row 2");
+}
+
+static void a_few_modes_of_a_sparse_pair(void)
+{
+    enum { SIDE = 50 };
+    const double lowest = 4 - 4 * cos(acos(-1) / (SIDE + 1)),
+                 second = lowest / 2 + 2 - 2 * cos(2 * acos(-1) / (SIDE + 1));
+    write_grid(SIDE, 4, 0);
+    struct result r = shell(
+        "awk 'BEGIN { print \"%%%%MatrixMarket matrix coordinate real general\\n2500 2500 2500\"; "
+        "for (i = 1; i <= 2500; i++) print i, i, 2 }' >m.mtx && "
+        "tegula eig a.mtx m.mtx --range 2:3 --vectors v.mtx --json && sed -n 2p v.mtx");
+    assert_contains(r.out, "\"lanczos\"");
+    assert_contains(r.out, "}\n2500 2\n");
+    assert_below(fabs(json_number(r.out, "smallest") - second / 2) +
+                     fabs(json_number(r.out, "largest") - second / 2),
+                 1e-14);
+    assert_below(json_number(r.out, "residual") + json_number(r.out, "orthogonality"), 1e-13);
+    r = shell("tegula eig a.mtx --range 2500:2500 --json");
+    assert_below(fabs(json_number(r.out, "largest") - (8 - lowest)), 1e-13);
+    write_grid(SIDE, 4, 0.5);
+    assert_fails(shell("tegula eig a.mtx m.mtx --range 1:2"), 2, "A is not symmetric");
 }
 
 static void each_method_and_option(void)
@@ -112,7 +156,9 @@ static void the_benchmark_on_the_gpu(void)
 
 const struct suite sparse_commands_suite = {
     "sparse_commands",
-    (const struct test[]){TEST(auto_iterates_where_dense_would_be_slow),
+    (const struct test[]){TEST(auto_keeps_a_large_matrix_sparse),
+                          TEST(sparse_factors),
+                          TEST(a_few_modes_of_a_sparse_pair),
                           TEST(each_method_and_option),
                           TEST(faults_in_a_sparse_file),
                           TEST(a_trace_has_the_convergence),

@@ -86,7 +86,7 @@ static double better_shift(const struct search *s, bool has_converged)
     }
     const double distance = fabs(nearest - l->shift),
                  spread = fabs(l->ritz[min64(s->count, l->size - 1)].value - nearest);
-    if (distance < reach * cbrt(epsilon_of(l->pair->precision)))
+    if (distance < reach * fmin(1e-3, pow(epsilon_of(l->pair->precision), 0.25)))
         return nearest + (s->side ? -s->side : copysign(1, l->shift - nearest)) * reach / 97;
     return s->side && !has_converged && spread < distance / 4
                ? nearest - s->side * fmax(spread, distance / 32)

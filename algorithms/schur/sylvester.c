@@ -1,4 +1,4 @@
-/* Bartels and Stewart's method. The triangular equation is halved until it is small, so that nearly
+/* The triangular equation is halved until it is small, so that nearly
  * all its work is products (Jonsson and Kagstrom, 2002). */
 #include "algorithms/schur/sylvester.h"
 
@@ -75,8 +75,7 @@ void solve_triangular_sylvester(struct graph *graph, struct sylvester e, struct 
                span(0, c.cols), c);
 }
 
-static bool take_triangle(struct graph *graph, struct view t, bool adjoins,
-                          struct quasi_triangle *side)
+bool take_triangle(struct graph *graph, struct view t, bool adjoins, struct quasi_triangle *side)
 {
     const struct block diagonals = fetch_diagonals(graph, t).block;
     *side = triangle_at(t, diagonals, span(0, t.rows), adjoins);
@@ -108,50 +107,4 @@ void trsyl(struct graph *graph, struct view a, bool adjoins_a, struct view b, bo
         *scaled_by = ldexp(1, ilogb(least));
     }
     lacpy(graph, GENERAL, x, c);
-}
-
-/* C = Z^H C W, or back again. */
-static void change_bases(struct graph *graph, struct view z, struct view w, struct view c,
-                         struct view room)
-{
-    gemm(graph, 1, adjoint(z), c, 0, room);
-    gemm(graph, 1, room, w, 0, c);
-}
-
-/* B is NO_INPUT for A^H. */
-static void solve_by_schur(struct graph *graph, struct view a, struct view b, struct sylvester e,
-                           struct view c)
-{
-    struct schur s[2];
-    double largest = 0;
-    if (c.rows == 0 || c.cols == 0 || !fetch_largest(graph, c, 1, &largest) ||
-        (b.storage && !fetch_largest(graph, b, 1, &largest)) || !schur_form(graph, a, true, &s[0]))
-        return;
-    s[1] = s[0];
-    if ((b.storage && !schur_form(graph, b, true, &s[1])) ||
-        !take_triangle(graph, s[0].t, false, &e.side[0]) ||
-        !take_triangle(graph, s[1].t, !b.storage, &e.side[1]))
-        return;
-    const struct view x = in_one_tile(graph, c),
-                      room = one_tile(graph, precision_of(c), c.rows, c.cols);
-    change_bases(graph, s[0].z, s[1].z, x, room);
-    struct gate regular = gate_open(graph, FORGIVING);
-    solve_triangular_sylvester(graph, e, x);
-    gate_branch(graph, &regular, IF_FAILED);
-    fail_with(graph, SINGULAR_EQUATION, c.rows + 2);
-    gate_close(graph, &regular);
-    change_bases(graph, adjoint(s[0].z), adjoint(s[1].z), x, room);
-    geadd(graph, region_of(GENERAL, WITH_DIAGONAL), e.is_discrete ? -1 : 1, x, 0, c);
-    check_range(graph, c, c.rows + 3);
-}
-
-void sylvester(struct graph *graph, struct view a, struct view b, struct view c)
-{
-    solve_by_schur(graph, a, b, (struct sylvester){.sign = 1}, c);
-}
-
-void lyapunov(struct graph *graph, bool is_discrete, struct view a, struct view c)
-{
-    solve_by_schur(graph, a, NO_INPUT,
-                   (struct sylvester){.sign = is_discrete ? -1 : 1, is_discrete}, c);
 }

@@ -25,4 +25,7 @@ struct sylvester {
 /* X overwrites C. A task reports info 1 if it has had to raise a pivot. */
 void solve_triangular_sylvester(struct graph *graph, struct sylvester equation, struct view c);
 
+/* All of a Schur form, or its adjoint. False if the call has failed. */
+bool take_triangle(struct graph *graph, struct view t, bool adjoins, struct quasi_triangle *side);
+
 #endif

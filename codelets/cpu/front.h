@@ -1,7 +1,7 @@
 /* codelets/fronts/team.h for a core. Its includer defines REAL, IS_COMPLEX and ENTRY_POINT. */
 #include "codelets/cpu/typed.h"
 
-#include "codelets/cpu/fronts.h"
+#include "codelets/cpu/one_front.h"
 
 #include <stdlib.h>
 

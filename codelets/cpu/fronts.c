@@ -1,7 +1,8 @@
 /* codelets/fronts/steps.h on cores. A group's fronts are in postorder, so a run of them is mostly
  * whole subtrees. Threads take such runs by ticket. */
-#include "codelets/cpu/fronts.h"
+#include "codelets/cpu/one_front.h"
 
+#include "blas/library.h"
 #include "codelets/cpu/operations.h"
 #include "scheduler/data/movers.h"
 
@@ -12,6 +13,7 @@ enum { RUNS_PER_THREAD = 16 };
 
 struct walk {
     struct front_work work;
+    const struct adapter *adapter;
     const struct front *fronts; /* the group's */
     int64_t count, run;         /* of items, and those that a ticket is for */
     void (*take)(struct walk *, const struct device *, int64_t start, int64_t end);
@@ -33,10 +35,12 @@ static bool work_on(struct walk *walk, const struct device *dev, int64_t front, 
 
 static void take_tickets(void *argument, int thread, int threads)
 {
-    (void)thread, (void)threads;
+    (void)threads;
     struct walk *walk = argument;
     struct worker worker = {.id = -1, .ordinal = -1, .threads = 1};
-    const struct device dev = {cpu_adapter(&worker), &worker};
+    const struct device dev = {walk->adapter, &worker};
+    if (thread > 0 && !tegula_blas_has_buffer())
+        return;
     for (int64_t start = 0; !worker.status && !walk->is_stopped &&
                             (start = walk->run * walk->tickets++) < walk->count;)
         walk->take(walk, &dev, start, min64(start + walk->run, walk->count));
@@ -157,7 +161,7 @@ void cpu_fronts(const struct device *dev, const struct front_work *work)
         (int)max64(1, min64(dev->worker->threads,
                             (group->panel_entries + group->outer_entries) / LEAST_ENTRIES));
     struct walk walk = {
-        *work,
+        *work, dev->adapter,
         step == MEASURE ? NULL : (const struct front *)work->on[OF_INDEX].data + group->start,
         .count = group->end - group->start};
     if (step == MEASURE) {

@@ -120,11 +120,11 @@ template <typename T, int LD> struct Blocks {
     __device__ void load(bool whole)
     {
         FOR_COLUMNS(j)
-        FOR_HALVES(k)
-        {
-            diagonal[j].at[k] = whole || depth(k, j) >= 0 ? fresh(at(k, j)) : T();
-            bulge[j].at[k] = fresh(at(k + HALVES, j));
-        }
+            FOR_HALVES(k)
+            {
+                diagonal[j].at[k] = whole || depth(k, j) >= 0 ? fresh(at(k, j)) : T();
+                bulge[j].at[k] = fresh(at(k + HALVES, j));
+            }
     }
 
     __device__ Vector<T> column_at(int offset) const
@@ -145,11 +145,10 @@ template <typename T, int LD> struct Blocks {
     {
         T sums[EACH];
         FOR_COLUMNS(j)
-        sums[j] = plus_product(conjugate(h.v.at[0]) * columns[j].at[0], conjugate(h.v.at[1]),
-                               columns[j].at[1]);
+            sums[j] = plus_product(conjugate(h.v.at[0]) * columns[j].at[0], conjugate(h.v.at[1]),
+                                   columns[j].at[1]);
         const T factors = conjugate(h.tau) * sum_columns(sums);
-        FOR_COLUMNS(j)
-        {
+        FOR_COLUMNS(j) {
             const T factor = from_lane(factors, j * (WARP / EACH));
             FOR_HALVES(k)
             columns[j].at[k] = minus_product(columns[j].at[k], h.v.at[k], factor);
@@ -160,11 +159,11 @@ template <typename T, int LD> struct Blocks {
     __device__ void finish_bulge(const Vector<T> &y, const T (&u)[EACH], const Reflector<T> &next)
     {
         FOR_COLUMNS(j)
-        FOR_HALVES(k)
+            FOR_HALVES(k)
         bulge[j].at[k] = minus_product(bulge[j].at[k], y.at[k], conjugate(u[j]));
         reflect_rows(next, bulge);
         FOR_COLUMNS(j)
-        FOR_HALVES(k)
+            FOR_HALVES(k)
         at(k + HALVES, j) =
             j == 0 && warp() == 0 ? chosen(k == 0 && lane() == 0, next.beta, T()) : bulge[j].at[k];
     }
@@ -202,8 +201,7 @@ __device__ Reflector<T> hermitian_hop(Blocks<T, LD> &b, Vector<T> first_column,
     __shared__ T of_columns[BAND];
     Vector<T> w = {}, y = {};
     T v[EACH], sums[EACH];
-    FOR_COLUMNS(j)
-    {
+    FOR_COLUMNS(j) {
         v[j] = h.v.for_column(j);
         sums[j] = T();
         FOR_HALVES(k)
@@ -233,8 +231,7 @@ __device__ Reflector<T> hermitian_hop(Blocks<T, LD> &b, Vector<T> first_column,
     const Reflector<T> next = reflector_of(first_column);
     FOR_HALVES(k)
     w.at[k] = w.at[k] - times(shift, h.v.at[k]);
-    FOR_COLUMNS(j)
-    {
+    FOR_COLUMNS(j) {
         const T wj = conjugate(w.for_column(j));
         FOR_HALVES(k)
         if (b.depth(k, j) >= 0)
@@ -254,8 +251,7 @@ __device__ Reflector<T> two_sided_hop(Blocks<T, LD> &b, Vector<T> first_column,
     __shared__ T first_row[BAND], first_of_diagonal[BAND];
     Vector<T> w = {}, y = {};
     b.reflect_rows(h, b.diagonal);
-    FOR_COLUMNS(j)
-    {
+    FOR_COLUMNS(j) {
         const T x = conjugate(from_lane(b.diagonal[j].at[0], 0));
         if (lane() == 0)
             first_row[warp() * EACH + j] = x;
@@ -279,8 +275,7 @@ __device__ Reflector<T> two_sided_hop(Blocks<T, LD> &b, Vector<T> first_column,
     }
     const Reflector<T> next = reflector_of(first_column);
     T own[EACH];
-    FOR_COLUMNS(j)
-    {
+    FOR_COLUMNS(j) {
         own[j] = u.v.for_column(j);
         FOR_HALVES(k)
         b.at(k, j) = k == 0 && lane() == 0

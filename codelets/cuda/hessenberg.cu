@@ -1,7 +1,7 @@
 /* A panel of the Hessenberg reduction in one cooperative launch. Each block of threads has a slab
  * of rows. For each column they meet twice: to sum V^H b, and then the length of b. Most of the
  * time goes to the product of A and the new reflector, which reads all of A. */
-#include "codelets/cuda/schur.h"
+#include "codelets/cuda/schur_kernels.h"
 #include "codelets/cuda/slab.cuh"
 
 namespace

@@ -1,5 +1,5 @@
 /* codelets/pivoting/ on a GPU. The panel is one cooperative launch. */
-#include "codelets/cuda/pivoting.h"
+#include "codelets/cuda/pivoting_kernels.h"
 #include "codelets/cuda/slab.cuh"
 
 namespace

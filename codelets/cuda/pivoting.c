@@ -1,5 +1,5 @@
 /* codelets/pivoting/steps.h on a GPU. */
-#include "codelets/cuda/pivoting.h"
+#include "codelets/cuda/pivoting_kernels.h"
 
 #include "codelets/blas.h"
 #include "codelets/cuda/handles.h"

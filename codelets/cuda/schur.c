@@ -1,5 +1,5 @@
 /* The Schur form's operations on a GPU. */
-#include "codelets/cuda/schur.h"
+#include "codelets/cuda/schur_kernels.h"
 
 #include "codelets/blas.h"
 #include "codelets/cuda/handles.h"

@@ -1,6 +1,6 @@
 /* codelets/schur/ on a GPU. */
 #include "codelets/cuda/launch.cuh"
-#include "codelets/cuda/schur.h"
+#include "codelets/cuda/schur_kernels.h"
 #include "codelets/schur/triangles.h"
 
 #define GENERIC template <typename T> static __device__ __forceinline__

@@ -167,7 +167,12 @@ def lstsq(
         if len(s):
             m = memory.columns(a, own and overwrite_a)
             order = np.zeros(cols if by_qr else 0, np.int32)
-            operands = (x.shape[1], *memory.at(m), *memory.at(x), (order if by_qr else s).ctypes.data)
+            operands = (
+                x.shape[1],
+                *memory.at(m),
+                *memory.at(x),
+                (order if by_qr else s).ctypes.data,
+            )
             memory.call(lapack_driver or "gelsd", rows, cols, *operands, rcond, found.ctypes.data)
         rank = found[0]
         below = memory.to_host(x[cols:])

@@ -52,13 +52,17 @@ def _by_whole_spectrum(a: Any, m: Any, k: int, which: str, sigma: float | None, 
         theta = w if sigma is None else 1 / (w - sigma)
     ranks = {"LM": -abs(theta), "SM": abs(theta), "LA": -theta, "SA": theta, "BE": theta}[which]
     order = np.argsort(ranks, kind="stable")
-    kept = np.sort(np.r_[order[: k // 2], order[len(w) - k + k // 2 :]] if which == "BE" else order[:k])
+    kept = np.sort(
+        np.r_[order[: k // 2], order[len(w) - k + k // 2 :]] if which == "BE" else order[:k]
+    )
     return w[kept], v[:, kept]
 
 
 def _count(k: Any, most: int) -> int:
     if not isinstance(k, (int, np.integer)) or not 0 < k <= most:
-        raise ValueError(f"k must be a whole number greater than 0 and at most {most}, but is {k!r}")
+        raise ValueError(
+            f"k must be a whole number greater than 0 and at most {most}, but is {k!r}"
+        )
     return operator.index(k)
 
 
@@ -81,8 +85,8 @@ def eigsh(
     """k eigenpairs of A x = w M x, for a Hermitian A and a positive semidefinite M. w ascends.
 
     `which` is "LM" or "SM" for the largest or the smallest in modulus, "LA" or "SA" for the highest
-    or the lowest, or "BE" for half from each end. With `sigma` it applies to 1 / (w - sigma), so "LM"
-    gives the nearest. The library chooses its own shifts, so "SA" and "SM" are as quick as that.
+    or the lowest, or "BE" for half from each end. With `sigma` it applies to 1 / (w - sigma), so
+    "LM" gives the nearest. The library chooses its own shifts, so "SA" and "SM" are just as quick.
 
     v0, ncv, maxiter, Minv, OPinv and rng have no effect.
     """
@@ -96,14 +100,20 @@ def eigsh(
     dtype = precision_for(*(dtype_of(x) for x in (a, m) if x is not None))
     has_operator = _is_operator(a) or _is_operator(m)
     is_unusual = (sigma is not None and which != "LM") or (has_operator and m is not None)
-    if not (is_sparse(a) or _is_operator(a)) or (n <= _FEW_ROWS and (has_operator or is_unusual or which == "BE")):
+    if not (is_sparse(a) or _is_operator(a)) or (
+        n <= _FEW_ROWS and (has_operator or is_unusual or which == "BE")
+    ):
         w, v = _by_whole_spectrum(a, m, k, which, sigma, dtype)
     elif is_unusual:
         raise NotImplementedError(
-            f"beyond order {_FEW_ROWS}, Tegula's eigsh takes sigma only with which='LM', and M only for matrices"
+            f"beyond order {_FEW_ROWS}, Tegula's eigsh takes sigma only with which='LM', "
+            "and M only for matrices"
         )
     elif which == "BE":
-        ends = [_by_library(a, m, count, end, 0, tol, dtype) for count, end in ((k // 2, "L"), (k - k // 2, "H"))]
+        ends = [
+            _by_library(a, m, count, end, 0, tol, dtype)
+            for count, end in ((k // 2, "L"), (k - k // 2, "H"))
+        ]
         w, v = (np.concatenate(parts, -1) for parts in zip(*ends, strict=True))
     else:
         w, v = _by_library(a, m, k, letter if sigma is None else "N", sigma or 0, tol, dtype)
@@ -114,7 +124,11 @@ def eigsh(
 def _triplets_of_sparse(a: Any, k: int, letter: str, tol: float, dtype: Any) -> Any:
     memory = take(np.empty(0), exactly=dtype)[0]
     s, u, v = np.empty(k), memory.empty(a.shape[0], k), memory.empty(a.shape[1], k)
-    with copy_of_sparse(a, dtype) as matrix, wrapped(memory, u) as left, wrapped(memory, v) as right:
+    with (
+        copy_of_sparse(a, dtype) as matrix,
+        wrapped(memory, u) as left,
+        wrapped(memory, v) as right,
+    ):
         call_long(function("sparse_triplets"), matrix, ord(letter), tol, s.ctypes.data, left, right)
     return u, s.astype(memory.real), v.conj().T
 
@@ -153,11 +167,15 @@ def svds(
     if len(a.shape) != 2:
         raise ValueError(f"expected a matrix, but A has the shape {tuple(a.shape)}")
     k, letter = _count(k, min(a.shape)), choose("which", which, {"LM": "H", "SM": "L"})
+    if not 0 <= tol < np.inf:
+        raise ValueError("`tol` must be a non-negative floating point value.")
     sides = {True: (1, 1), False: None, "u": (1, 0), "vh": (0, 1)}
     wanted = choose("return_singular_vectors", return_singular_vectors, sides)
     dtype = precision_for(dtype_of(a))
     if is_sparse(a) or _is_operator(a):
-        u, s, vh = (_triplets_of_sparse if is_sparse(a) else _triplets_of_operator)(a, k, letter, tol**2, dtype)
+        u, s, vh = (_triplets_of_sparse if is_sparse(a) else _triplets_of_operator)(
+            a, k, letter, min(tol**2, 0.5), dtype
+        )
     else:
         u, s, vh = svd(as_numpy(a), False)
         kept = slice(k) if which == "LM" else slice(-k, None)

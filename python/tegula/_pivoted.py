@@ -57,8 +57,8 @@ def ldl(
 ) -> Any:
     """(lu, d, perm) with A = lu d lu^H, or if it is not `hermitian` with lu^T.
 
-    Only the triangle that `lower` names is used. d has 1 x 1 and 2 x 2 blocks, and lu[perm] is such a
-    triangle, with a unit diagonal and no entry beyond about 3.
+    Only the triangle that `lower` names is used. d has 1 x 1 and 2 x 2 blocks, and lu[perm] is
+    such a triangle, with a unit diagonal and no entry beyond about 3.
     """
 
     def routine(memory: Memory, own: bool, a: Array) -> Any:
@@ -76,7 +76,9 @@ def ldl(
         _set_diagonal(memory, d[:, 1:] if lower else d[1:], beside.conj() if hermitian else beside)
         memory.fill(m, 1, triangle(not lower))
         swaps = abs(pivots) - 1
-        perm = _order_after(swaps, n) if lower else n - 1 - _order_after(n - 1 - swaps[::-1], n)[::-1]
+        perm = (
+            _order_after(swaps, n) if lower else n - 1 - _order_after(n - 1 - swaps[::-1], n)[::-1]
+        )
         return memory.give(m)[memory.give(np.argsort(perm))], d, perm
 
     return each(routine, check_finite, A)

@@ -39,7 +39,7 @@ class _Values:
         self.arguments = [part.ctypes.data for part in self.parts]
 
     def joined(self) -> np.ndarray[Any, Any]:
-        w = self.parts[0].astype(complex_type(self.parts.dtype))
+        w: np.ndarray[Any, Any] = self.parts[0].astype(complex_type(self.parts.dtype))
         if len(self.parts) == 2:
             w.imag = self.parts[1]
         return w
@@ -90,7 +90,7 @@ def eig(
     check_finite: bool = True,
     homogeneous_eigvals: bool = False,
 ) -> Any:
-    """The complex eigenvalues w of any square matrix, then the left and the right vectors if wanted.
+    """The complex eigenvalues w of any square matrix, then any left and right vectors.
 
     The vectors are columns of length 1. They are real if a and all of w are.
     """

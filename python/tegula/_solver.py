@@ -51,7 +51,9 @@ def _product(a: Any, vector: Any) -> Any:
 def shifted(a: Any, shift: float) -> Any:
     """A - shift I, as an operator."""
     a = as_operator(a)
-    return types.SimpleNamespace(shape=a.shape, dtype=dtype_of(a), matvec=lambda x: _product(a, x) - shift * x)
+    return types.SimpleNamespace(
+        shape=a.shape, dtype=dtype_of(a), matvec=lambda x: _product(a, x) - shift * x
+    )
 
 
 class Callbacks(contextlib.ExitStack):
@@ -104,7 +106,12 @@ class _Solver(Callbacks):
     def create(self, a: Any) -> None:
         handle = self.handle.address
         if is_sparse(a):
-            call(function("solver_create"), handle, self.enter_context(copy_of_sparse(a, self.memory.dtype)), None)
+            call(
+                function("solver_create"),
+                handle,
+                self.enter_context(copy_of_sparse(a, self.memory.dtype)),
+                None,
+            )
         elif hasattr(a, "matvec"):
             sizes, functions = (ord(self.memory.prefix), self.n), (self.product_with(a), None, None)
             call(function("solver_create_operator"), handle, *sizes, *functions, None)
@@ -195,13 +202,18 @@ def iterate(
 
 
 def solve(
-    A: Any, b: Any, *, rtol: float | None = None, progress: Progress | None = None, return_info: bool = False
+    A: Any,
+    b: Any,
+    *,
+    rtol: float | None = None,
+    progress: Progress | None = None,
+    return_info: bool = False,
 ) -> Any:
     """The x of A x = b, by factors or by iteration, whichever is expected to be quicker.
 
-    An answer from factors is accurate to rounding. One from an iteration has |b - A x| <= rtol |b|, by
-    default 1e-8, or 1e-5 in single precision. A failure raises LinAlgError. With `return_info` it also
-    returns a dictionary that says what ran.
+    An answer from factors is accurate to rounding. One from an iteration has
+    |b - A x| <= rtol |b|, by default 1e-8, or 1e-5 in single precision. A failure raises
+    LinAlgError. With `return_info` it also returns a dictionary that says what ran.
     """
     a, given = as_operator(A), as_operator(b)
     memory, (b,) = take(given, exactly=precision_for(dtype_of(a), dtype_of(given)))
@@ -213,10 +225,20 @@ def solve(
         if rtol is not None:
             solver.set("tolerance", rtol)
         if progress:
-            call(function("solver_set_progress"), solver.handle, solver.exported(_Progress, progress), None)
+            call(
+                function("solver_set_progress"),
+                solver.handle,
+                solver.exported(_Progress, progress),
+                None,
+            )
         with wrapped(memory, sides) as known, wrapped(memory, x) as solution:
             solver.run(function("solver_solve"), solver.handle, known, solution)
-        info: dict[str, Any] = {key: solver.get("used_" + key) for key in ("method", "preconditioner", "factors")}
-        info |= {"iterations": int(solver.get("iterations")), "residual": float(solver.get("residual"))}
+        info: dict[str, Any] = {
+            key: solver.get("used_" + key) for key in ("method", "preconditioner", "factors")
+        }
+        info |= {
+            "iterations": int(solver.get("iterations")),
+            "residual": float(solver.get("residual")),
+        }
     result = memory.give(x if b.ndim == 2 else x[:, 0])
     return (result, info) if return_info else result

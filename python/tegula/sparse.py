@@ -1,8 +1,9 @@
 """Sparse systems and modes, in the form of scipy.sparse.linalg. `solve` chooses its own method.
 
-Each iteration returns (x, info) for A x = b. info is 0 if |b - A x| <= max(rtol |b|, atol), as computed anew
-from x. It is the number of iterations if they ran out or stalled, and negative after a breakdown;
-x is then the best that was found. info.reason says why in words. x0="Mb" starts from M b.
+Each iteration returns (x, info) for A x = b. info is 0 if |b - A x| <= max(rtol |b|, atol), as
+computed anew from x. It is the number of iterations if they ran out or stalled, and negative after
+a breakdown; x is then the best that was found. info.reason says why in words. x0="Mb" starts from
+M b.
 
 A is a sparse array of SciPy's or CuPy's, a dense array or a LinearOperator. M is any of those and
 approximates A's inverse; or it names one of ours: "jacobi", "block-jacobi", "ilu0", "ic0" or
@@ -20,7 +21,19 @@ from ._modes import eigsh, svds
 from ._solver import Progress, iterate, shifted, solve
 from ._sparse_matrix import order_of
 
-__all__ = ["bicgstab", "cg", "eigsh", "factorized", "gmres", "idr", "minres", "solve", "splu", "spsolve", "svds"]
+__all__ = [
+    "bicgstab",
+    "cg",
+    "eigsh",
+    "factorized",
+    "gmres",
+    "idr",
+    "minres",
+    "solve",
+    "splu",
+    "spsolve",
+    "svds",
+]
 
 
 def cg(

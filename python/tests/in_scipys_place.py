@@ -1,15 +1,21 @@
 """A pytest plugin that puts Tegula's functions in the place of SciPy's, for SciPy's own tests."""
 
 import functools
+import importlib
 
 import pytest
-import scipy.linalg
 from scipy.linalg import _matfuncs_inv_ssq
 
 import tegula
 
-NAMES = """eig eigvals schur hessenberg expm sqrtm logm solve_sylvester solve_continuous_lyapunov
-    solve_discrete_lyapunov ldl lu qr null_space orth polar""".split()
+NAMES = {
+    "linalg": """eig eigvals schur hessenberg expm sqrtm logm solve_sylvester ldl lu qr null_space
+        solve_continuous_lyapunov solve_discrete_lyapunov orth polar""",
+    "sparse.linalg": "spsolve splu factorized minres eigsh svds",
+    "sparse.linalg._dsolve": "spsolve splu factorized",
+    "sparse.linalg._isolve": "minres",
+    "sparse.linalg._eigen.arpack": "eigsh",
+}
 
 
 def skipping_what_is_absent(function):
@@ -24,5 +30,7 @@ def skipping_what_is_absent(function):
 
 
 _matfuncs_inv_ssq.LogmExactlySingularWarning = tegula.LinAlgWarning  # the first is private
-for name in NAMES:
-    setattr(scipy.linalg, name, skipping_what_is_absent(getattr(tegula, name)))
+for module, names in NAMES.items():
+    for name in names.split():
+        ours = getattr(tegula if module == "linalg" else tegula.sparse, name)
+        setattr(importlib.import_module("scipy." + module), name, skipping_what_is_absent(ours))

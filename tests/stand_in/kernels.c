@@ -4,8 +4,8 @@
 
 #include "codelets/blas.h"
 #include "codelets/cuda/fronts.h"
-#include "codelets/cuda/pivoting.h"
-#include "codelets/cuda/schur.h"
+#include "codelets/cuda/pivoting_kernels.h"
+#include "codelets/cuda/schur_kernels.h"
 #include "codelets/cuda/split.h"
 #include "codelets/stack.h"
 #include "scheduler/machine/cuda/probe.h"

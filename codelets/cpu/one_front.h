@@ -1,8 +1,8 @@
 /* What cores do to one front, in each precision. fronts.c goes through the trees. */
-#ifndef TEGULA_CODELETS_CPU_FRONTS_H
-#define TEGULA_CODELETS_CPU_FRONTS_H
+#ifndef TEGULA_CODELETS_CPU_ONE_FRONT_H
+#define TEGULA_CODELETS_CPU_ONE_FRONT_H
 
-#include "codelets/fronts/tasks.h"
+#include "codelets/fronts/products.h"
 
 /* Some columns of the front for ASSEMBLE, some of its other rows for SETTLE and DIVIDE, and some
  * rows of A for MEASURE; otherwise all of it. ELIMINATE finds a pointer to each inner update among

@@ -1,6 +1,6 @@
 /* The launches of codelets/pivoting/'s kernels. Each returns CUDA's status. */
-#ifndef TEGULA_CODELETS_CUDA_PIVOTING_H
-#define TEGULA_CODELETS_CUDA_PIVOTING_H
+#ifndef TEGULA_CODELETS_CUDA_PIVOTING_KERNELS_H
+#define TEGULA_CODELETS_CUDA_PIVOTING_KERNELS_H
 
 #include "codelets/pivoting/steps.h"
 

@@ -1,6 +1,6 @@
 /* The launches of the Schur form's kernels. Each returns CUDA's status. */
-#ifndef TEGULA_CODELETS_CUDA_SCHUR_H
-#define TEGULA_CODELETS_CUDA_SCHUR_H
+#ifndef TEGULA_CODELETS_CUDA_SCHUR_KERNELS_H
+#define TEGULA_CODELETS_CUDA_SCHUR_KERNELS_H
 
 #include "codelets/schur/steps.h"
 
