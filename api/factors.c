@@ -1,6 +1,7 @@
 #include "api/factors.h"
 
 #include "api/sparse.h"
+#include "scheduler/machine/host.h"
 #include "scheduler/runtime/runtime.h"
 
 #include <inttypes.h>
@@ -49,8 +50,9 @@ static void make_plan(struct call *call, tegula_factors *F)
     const double SMALL = 0x1p20; /* entries, for which the memory is not worth a look */
     const struct analysis *x = &F->own.analysis;
     survey(call, x->pattern.n, x->pattern.starts[x->pattern.n], x->figures.flops);
-    F->plan = front_plan_for(&call->machine, current_settings(), &x->figures,
-                             x->figures.panel_entries < SMALL ? INFINITY : host_room());
+    F->plan =
+        front_plan_for(&call->machine, current_settings(), &x->figures,
+                       x->figures.panel_entries < SMALL ? INFINITY : (double)host_memory_left());
 }
 
 int create_factors(const char *name, tegula_factors **F, struct sparse *a)

@@ -142,6 +142,21 @@ struct sparse_operand sparse_operand_in(const struct graph *graph, const struct 
     return (struct sparse_operand){a, works_on_gpu(graph, a->ordinal) && sparse_is_on_gpu(a)};
 }
 
+struct sparse *sparse_create_like(struct graph *graph, const struct sparse *model,
+                                  const struct csr *rows)
+{
+    enum { MOST_IN_BLOCK = 1 << 26 };
+    const bool has_images = sparse_operand_in(graph, model).uses_images;
+    const struct sparse_plan plan = {
+        (int)divide_up(rows->rows + index_at(rows->starts, rows->rows), MOST_IN_BLOCK),
+        model->executor, has_images ? model->ordinal : -1};
+    struct sparse *made = NULL;
+    graph_agree(graph, sparse_create(&made, rows, plan, false));
+    if (made && has_images)
+        sparse_make_images(made, false);
+    return made;
+}
+
 static void release_lent(struct graph *graph, struct resource *resource)
 {
     storage_release_after_tasks(graph, (struct storage *)resource);
@@ -171,7 +186,9 @@ void prefer_huge_pages(struct view tile)
                 MADV_HUGEPAGE);
 }
 
-double host_room(void)
+double room_to_keep(const struct graph *graph)
 {
-    return (double)host_memory_left();
+    const struct plan *plan = graph->plan;
+    return (double)host_memory_left() +
+           (plan->executor == STREAMS ? (double)least_capacity(&plan->machine) : 0);
 }

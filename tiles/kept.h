@@ -43,6 +43,10 @@ bool kept_are_writable(const struct graph *graph, const struct kept *kept);
 void kept_destroy(struct graph *graph, struct kept *kept);
 void sparse_release_in(struct graph *graph, struct sparse *a);
 
+/* In few blocks, with images where the graph uses the model's. NULL if the call has failed. */
+struct sparse *sparse_create_like(struct graph *graph, const struct sparse *model,
+                                  const struct csr *rows);
+
 /* With its images if the graph runs where those are. */
 struct sparse_operand sparse_operand_in(const struct graph *graph, const struct sparse *a);
 
@@ -53,7 +57,7 @@ struct view lent_tile(struct graph *graph, struct tile_size size, const void *en
 /* For a tile of its own memory that cores are about to fill. */
 void prefer_huge_pages(struct view tile);
 
-/* The bytes that the host has left. */
-double host_room(void);
+/* The bytes that such tiles may have. */
+double room_to_keep(const struct graph *graph);
 
 #endif

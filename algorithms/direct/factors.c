@@ -122,13 +122,8 @@ static bool make_room(struct graph *graph, struct factors *f)
     if (kept_are_writable(graph, &f->fronts.kept))
         return true;
     fronts_destroy(graph, &f->fronts);
-    const struct plan *plan = graph->plan;
-    const double bytes =
-                     front_plan_for(&plan->machine, plan->settings, &f->analysis.figures, 0).bytes,
-                 room = bytes < SMALL ? SMALL
-                                      : host_room() + (plan->executor == STREAMS
-                                                           ? (double)least_capacity(&plan->machine)
-                                                           : 0);
+    const double bytes = bytes_of_factors(&f->analysis.figures),
+                 room = bytes < SMALL ? SMALL : room_to_keep(graph);
     if (bytes > room)
         graph_abandon(graph, set_error(TEGULA_ERROR_MEMORY,
                                        "the factors need %.3g GiB, but there is memory for %.3g",

@@ -18,7 +18,7 @@ void substitute(struct graph *graph, const struct fronts *f, int trans, struct f
     const struct scope scope = scope_open(graph);
     const struct tile_size size =
         run_of(precision_of(b), f->arrangement.forest.vector_length * b.cols);
-    const struct view vectors = b.cols == 1 && graph->plan->executor == f->kept.executor
+    const struct view vectors = b.cols == 1 && kept_are_writable(graph, &f->kept)
                                     ? f->kept.tiles[VECTORS_TILE]
                                     : one_tile(graph, size.precision, size.rows, size.cols);
     prefer_huge_pages(vectors);

@@ -53,7 +53,6 @@ struct sparse *shifted_matrix(struct graph *graph, const struct matrix_pair *p, 
     const struct scope scope = scope_open(graph);
     const int64_t most = p->n + p->a->entries + (p->b ? p->b->entries : 0);
     struct whole_rows a, b;
-    struct sparse *made = NULL;
     int32_t *starts = scope_list(graph, p->n), *cols = scope_list(graph, most), count = 0;
     const struct block values = {scope_memory(graph, most, (size_t)entry_size(p->precision)),
                                  .precision = p->precision};
@@ -68,14 +67,7 @@ struct sparse *shifted_matrix(struct graph *graph, const struct matrix_pair *p, 
         entry_put(&values, count++, 0, number(p->b ? 0 : -shift, 0));
     }
     const struct csr rows = {p->precision, p->n, p->n, {starts, false}, {cols, false}, values.data};
-    const bool has_images = sparse_operand_in(graph, p->a).uses_images;
-    graph_agree(graph,
-                sparse_create(&made, &rows,
-                              (struct sparse_plan){(int)divide_up(most, 1 << 26), p->a->executor,
-                                                   has_images ? p->a->ordinal : -1},
-                              false));
-    if (made && has_images)
-        sparse_make_images(made, false);
+    struct sparse *made = sparse_create_like(graph, p->a, &rows);
     scope_close(graph, scope);
     return made;
 }

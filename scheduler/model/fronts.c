@@ -17,6 +17,11 @@ static double host_bandwidth(const struct machine *machine)
     return fmin(host_threads_in(machine), 12) * machine->device[HOST].bandwidth;
 }
 
+double bytes_of_factors(const struct tree_figures *tree)
+{
+    return (tree->panel_entries + 2 * tree->live_entries) * (double)entry_size(tree->precision);
+}
+
 struct front_plan front_plan_for(const struct machine *machine, struct settings settings,
                                  const struct tree_figures *tree, double host_room)
 {
@@ -32,7 +37,7 @@ struct front_plan front_plan_for(const struct machine *machine, struct settings 
         .seconds = flops / (HOST_SHARE * cores * machine->device[HOST].rate[single]) +
                    traffic / host_bandwidth(machine) + FRONT * tree->fronts / cores,
         .solve_seconds = 2 * factors / host_bandwidth(machine) + FRONT * tree->fronts / cores / 8,
-        .bytes = factors + 2 * tree->live_entries * size};
+        .bytes = bytes_of_factors(tree)};
     plan.fits = plan.bytes <= host_room;
     const int fastest = roomy_gpu(machine, -INFINITY);
     if (fastest == HOST)

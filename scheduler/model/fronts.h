@@ -13,6 +13,9 @@ struct tree_figures {
     double depth;                                  /* the launches on its longest path */
 };
 
+/* With their workspace. */
+double bytes_of_factors(const struct tree_figures *tree);
+
 struct front_plan {
     enum executor_kind executor;
     int ordinal; /* of the GPU that keeps the factors, or -1 */

@@ -56,6 +56,21 @@ program module
   call require(tegula_spmv("N", one, sparse, [one, i], 0 * one, y(::2)) == 0, 15)
   call require(maxval(abs(y - [0 * one, 7 * one, 2 * i, 7 * one])) < 1d-14, 16)
   call require(tegula_spmv("N", one, sparse, [one], one, b) < 0, 17)
+  block
+    type(c_ptr) :: factors
+    complex(c_double) :: solution(2), sign, u(2, 1), v(2, 1)
+    real(c_double) :: logdet, values(1)
+    call require(tegula_factors_create(factors, sparse) == 0, 31)
+    call require(tegula_factors_compute(factors, sparse) == 0, 32)
+    call require(tegula_factors_solve(factors, "N", [0 * one, 2 * i], solution) == 0, 33)
+    call require(maxval(abs(solution - [one, i])) < 1d-14, 34)
+    call require(tegula_factors_logdet(factors, logdet, sign) == 0, 35)
+    call require(abs(sign * exp(logdet) - 2) < 1d-14, 36)
+    call require(tegula_factors_destroy(factors) == 0, 37)
+    call require(tegula_sparse_triplets(sparse, "H", 0d0, values, u, v) == 0, 38)
+    call require(abs(values(1)**2 - 3 - sqrt(5d0)) < 1d-13, 39)
+    call require(tegula_sparse_modes(sparse, c_null_ptr, "L", 0d0, 0d0, values, v) == -1, 40)
+  end block
   call require(tegula_sparse_destroy(sparse) == 0, 18)
 
   x = 0
