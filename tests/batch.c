@@ -445,7 +445,7 @@ static void empty_batches_and_bad_arguments(void)
     assert_true(info[0] == 0 && info[1] == 2);
     const tegula_members operands[6] = {{a, 2, 2, 1, 2, 4, 0}, [3] = {b, 1, 2, 1, 1, 2, 0}};
     assert_refused(tegula_batch("getrf", 0, 'D', 2, operands, info), -5, "shapes do not agree");
-    assert_refused(tegula_batch("geev", 0, 'D', 2, operands, info), -1, "no batched");
+    assert_refused(tegula_batch("gees", 0, 'D', 2, operands, info), -1, "no batched");
 }
 
 static const struct test tests[] = {
