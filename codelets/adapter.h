@@ -21,6 +21,7 @@
 
 #include <complex.h>
 
+struct front_sweep;
 struct front_work;
 
 struct device {
@@ -111,6 +112,7 @@ struct adapter {
 
     /* The multifrontal method's, as codelets/fronts/steps.h says. */
     void (*fronts)(const struct device *, const struct front_work *);
+    void (*front_sweep)(const struct device *, const struct front_sweep *);
 };
 
 /* The type of a member, for the operations that have files of their own. */

@@ -213,6 +213,19 @@ static void list_levels(struct builder *b, struct front_group *g, int32_t height
     list_strips(b, g, heights, &g->open, 1);
 }
 
+static void list_sweeps(const struct builder *b)
+{
+    const double most = front_blocking_for(b->graph->plan, &b->analysis->figures).entries;
+    struct group_of_fronts *groups = b->out->groups, *first = groups;
+    double entries = 0;
+    for (struct group_of_fronts *g = groups; g < groups + b->out->count; g++) {
+        entries += (double)g->fronts.panel_entries;
+        if (entries > most || first->swept == MOST_SWEPT || g->fronts.levels->fronts >= MANY_FRONTS)
+            first = g, entries = (double)g->fronts.panel_entries;
+        first->swept++;
+    }
+}
+
 /* Counts the entries of each panel's column, or with `lists` lists them. Each gets the pivot of its
  * other index for now; that is negated, and less by one, if it belongs to U's rest. */
 static void sort_entries(const struct builder *b, const int32_t of_rows[], const int32_t of_cols[],
@@ -282,6 +295,7 @@ static bool fill_index(struct builder *b)
     list_sources(b);
     for (int32_t g = 0; g < b->out->count; g++)
         list_levels(b, &b->out->groups[g].fronts, work);
+    list_sweeps(b);
     for (int32_t f = 0; f < t->count; f++)
         cursors[f] = b->fronts[f].places;
     if (!find_rows(b->graph, &b->analysis->adjacency, t, cursors,

@@ -76,8 +76,14 @@ void submit_on_group(struct graph *graph, const struct fronts *f, int32_t group,
                         ? NO_INPUT
                         : f->kept.tiles[PIVOTS_TILE];
     on[OF_SCALES] = task.step >= FORWARD ? f->kept.tiles[SCALES_TILE] : NO_INPUT;
-    on[OF_PANELS] = task.step == MEASURE ? NO_INPUT : f->kept.tiles[PANEL_TILES + group];
-    task_fronts(graph, &task, on);
+    on[OF_PANELS] = task.step >= FORWARD ? NO_INPUT : f->kept.tiles[PANEL_TILES + group];
+    struct swept_group swept[MOST_SWEPT];
+    const int count =
+        task.step == FORWARD || task.step == BACKWARD ? f->arrangement.groups[group].swept : 0;
+    for (int k = 0; k < count; k++)
+        swept[k] = (struct swept_group){&f->arrangement.groups[group + k].fronts,
+                                        f->kept.tiles[PANEL_TILES + group + k]};
+    task_fronts(graph, &task, on, swept, count);
 }
 
 static void settle(struct graph *graph, const struct fronts *f, int32_t g, struct view exchanges)

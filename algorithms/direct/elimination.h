@@ -20,7 +20,8 @@ struct fronts {
 bool fronts_create(struct graph *graph, const struct analysis *analysis, struct fronts *fronts);
 void fronts_destroy(struct graph *graph, struct fronts *fronts);
 
-/* Submits a step on one group. `on` has the operands that are not the factors' own. */
+/* Submits a step on one group, or on the sweep that begins there. `on` has the operands that are
+ * not the factors' own. */
 void submit_on_group(struct graph *graph, const struct fronts *fronts, int32_t group,
                      struct front_task task, struct view on[FRONT_OPERANDS]);
 

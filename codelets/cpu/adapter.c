@@ -4,6 +4,7 @@
 #include "codelets/blas.h"
 #include "codelets/cpu/extremes.h"
 #include "codelets/cpu/operations.h"
+#include "codelets/fronts/products.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -276,6 +277,7 @@ const struct adapter *cpu_adapter(struct worker *worker)
         .vector_pass = cpu_vector_pass,
         .scalar_work = cpu_scalar_work,
         .fronts = cpu_fronts,
+        .front_sweep = sweep_group_by_group,
     };
     if (!tegula_blas_has_buffer())
         worker->status = set_error(

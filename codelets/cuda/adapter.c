@@ -413,6 +413,7 @@ const struct adapter *cuda_adapter(struct worker *worker)
         .vector_pass = cuda_vector_pass,
         .scalar_work = cuda_scalar_work,
         .fronts = cuda_fronts,
+        .front_sweep = cuda_front_sweep,
     };
     const char *missing = cuda_routines_resolve();
     if (missing)

@@ -1,27 +1,11 @@
-/* codelets/fronts/ on a GPU, a level of the trees at a time. A block takes a front, or a strip. */
-#include "codelets/cuda/fronts.h"
-#include "codelets/cuda/launch.cuh"
+/* Fronts are factored on a GPU a level of the trees at a time. A block takes a front, or a strip.
+ */
+#include "codelets/cuda/front_team.cuh"
 
 namespace
 {
 
-constexpr int MOST_THREADS = 512, TILE_THREADS = 256, MEASURED_ROWS = 4096;
-
-#define GENERIC static __device__ __forceinline__
-#define NARROWED(z) narrowed<T>(z)
-#define WIDENED(x) widened(x)
-#define FOR_RANGE(i, start, end, own, all)                                                         \
-    for (int i = (start) + static_cast<int>(own), i##_end = (end); i < i##_end; i += (all))
-#define FOR_TEAM(i, start, end) FOR_RANGE(i, start, end, threadIdx.x, blockDim.x)
-#define FOR_COLUMNS(j, start, end) FOR_RANGE(j, start, end, threadIdx.x / WARP, blockDim.x / WARP)
-#define FOR_LANES(i, start, end) FOR_RANGE(i, start, end, threadIdx.x % WARP, WARP)
-
-/* Sizes are not negative, so their bits have their order. */
-__device__ void note_size(double *place, double size)
-{
-    if (size > fresh(*place))
-        atomicMax(reinterpret_cast<long long *>(place), __double_as_longlong(size));
-}
+constexpr int MEASURED_ROWS = 4096;
 
 __device__ pick better(pick a, pick b)
 {
@@ -43,11 +27,6 @@ __device__ pick best_in_team(pick own)
 }
 
 template <typename T> struct Fronts {
-    GENERIC T *inner_update(const front_work *w, const front *f)
-    {
-        return reinterpret_cast<T *>(w->on[OF_OTHERS].data) + f->update;
-    }
-
 #include "codelets/fronts/team.h"
 
 #include "codelets/fronts/pivot_block.h"
@@ -133,100 +112,7 @@ template <typename T> struct Fronts {
                 ENTRY(u, i, j) = ENTRY(u, i, j) - sums[e % OWN][e / OWN];
         }
     }
-
-    /* The first warp solves with so many pivots, in its registers. */
-    static constexpr int CHUNK = sizeof(T) > 8 ? 8 : 16;
-
-    GENERIC void solve_chunk(panel p, front_factor factor, bool is_forward, int first, T *v)
-    {
-        const int count = min(CHUNK, p.k - first), lane = threadIdx.x;
-        if (lane < WARP) {
-            const int own = first + min(is_forward ? lane : max(0, count - 1 - lane), count - 1);
-            T entries[CHUNK], x = v[own];
-#pragma unroll
-            for (int c = 0; c < CHUNK; c++)
-                entries[c] = c >= lane || lane >= count ? T{}
-                             : is_forward               ? triangle_at(p, factor, own, first + c)
-                                          : triangle_at(p, factor, first + count - 1 - c, own);
-            const T d = factor.is_unit ? NUMBER(1) : reciprocal(triangle_at(p, factor, own, own));
-#pragma unroll
-            for (int c = 0; c < CHUNK; c++) {
-                const T known = from_lane(x * d, c);
-                x = c < lane ? minus_product(x, entries[c], known) : x;
-            }
-            if (lane < count)
-                v[own] = x * d;
-        }
-        __syncthreads();
-    }
-
-    GENERIC void substitute_forward(panel p, front_factor factor, T *v)
-    {
-        for (int first = 0; first < p.k; first += CHUNK) {
-            const int end = min(first + CHUNK, p.k);
-            solve_chunk(p, factor, true, first, v);
-            FOR_TEAM(i, end, p.k + p.r) {
-                const bool is_across = factor.is_transposed && i < p.k;
-                const T *row = is_across ? &ENTRY(p, 0, i) : rest_at(p, factor, 0) + (i - p.k);
-                T sum = v[i];
-#pragma unroll
-                for (int c = 0; c < CHUNK; c++)
-                    if (first + c < end)
-                        sum = minus_product(sum, row[(first + c) * (is_across ? 1 : p.ld)],
-                                            v[first + c]);
-                v[i] = sum;
-            }
-            __syncthreads();
-        }
-    }
-
-    GENERIC void substitute_backward(panel p, front_factor factor, T *v)
-    {
-        FOR_COLUMNS(j, 0, p.r > 0 ? p.k : 0) {
-            const T *column = rest_at(p, factor, j);
-            T sum = {};
-#pragma unroll 8
-            FOR_LANES(i, 0, p.r)
-                sum = plus_product(sum, conjugate_if(factor.is_conjugated, column[i]), v[p.k + i]);
-            sum = sum_in_warp(sum);
-            if (threadIdx.x % WARP == 0)
-                v[j] = v[j] - sum;
-        }
-        __syncthreads();
-        for (int first = (p.k - 1) / CHUNK * CHUNK; first >= 0; first -= CHUNK) {
-            solve_chunk(p, factor, false, first, v);
-            FOR_TEAM(j, 0, first) {
-                T sum = v[j];
-#pragma unroll
-                for (int c = 0; c < CHUNK; c++)
-                    if (first + c < p.k)
-                        sum =
-                            minus_product(sum, triangle_at(p, factor, first + c, j), v[first + c]);
-                v[j] = sum;
-            }
-            __syncthreads();
-        }
-    }
 };
-
-/* This block's front, and the first row or column of its strip. */
-struct Strip {
-    const front *f;
-    int start;
-
-    __device__ Strip(const front_work &w, int64_t first)
-    {
-        const int32_t *index = reinterpret_cast<const int32_t *>(w.on[OF_INDEX].data),
-                      *pair = index + w.task.forest.strips + 2 * (first + blockIdx.x);
-        f = reinterpret_cast<const front *>(index) + pair[0];
-        start = pair[1] * FRONT_STRIP;
-    }
-};
-
-#define KERNEL(name, threads)                                                                      \
-    template <typename T>                                                                          \
-    __global__ void __launch_bounds__(threads)                                                     \
-        name(const __grid_constant__ front_work w, int64_t first)
 
 KERNEL(assemble_kernel, TILE_THREADS)
 {
@@ -289,35 +175,6 @@ KERNEL(measure_kernel, TILE_THREADS)
         static_cast<int>(end < w.task.forest.order ? end : w.task.forest.order));
 }
 
-KERNEL(forward_kernel, MOST_THREADS)
-{
-    const front *f = Strip(w, first).f;
-    Fronts<T>::gather_sides(&w, f, blockIdx.y);
-    if (!w.task.group.is_alone)
-        Fronts<T>::substitute_forward(Fronts<T>::panel_of(&w, f), factor_to_solve(&w.task),
-                                      Fronts<T>::vector_of(&w, f, blockIdx.y));
-}
-
-KERNEL(backward_kernel, MOST_THREADS)
-{
-    const front *f = Strip(w, first).f;
-    if (w.task.step == BACKWARD)
-        Fronts<T>::gather_known(&w, f, blockIdx.y);
-    if (!w.task.group.is_alone)
-        Fronts<T>::substitute_backward(Fronts<T>::panel_of(&w, f), factor_to_solve(&w.task),
-                                       Fronts<T>::vector_of(&w, f, blockIdx.y));
-    if (!w.task.group.is_alone || w.task.step == DELIVER)
-        Fronts<T>::deliver(&w, f, blockIdx.y);
-}
-
-/* Few fronts need many threads each to fill the GPU, and many are best left to a warp each. */
-unsigned threads_for(int64_t fronts, int64_t useful)
-{
-    constexpr int64_t FILLING = 1 << 18;
-    return static_cast<unsigned>(
-        round_up(max64(1, min64(min64(useful, MOST_THREADS), FILLING / fronts)), WARP));
-}
-
 unsigned splits_for(const front_level &level)
 {
     constexpr int64_t FILLING = 4096, MOST = 8;
@@ -355,14 +212,10 @@ template <typename T> struct Launcher {
         if (step == ELIMINATE || step == SETTLE)
             run(pivots_kernel<T>, l.start, l.fronts, 1,
                 threads_for(l.fronts, int64_t{l.widest} * WARP / 4));
-        if (step <= DIVIDE)
-            run(rest_kernel<T>, l.start, l.strips,
-                1 + (step == ELIMINATE && w.task.forest.kind == LU_FACTORS), FRONT_STRIP);
+        run(rest_kernel<T>, l.start, l.strips,
+            1 + (step == ELIMINATE && w.task.forest.kind == LU_FACTORS), FRONT_STRIP);
         if (step == ELIMINATE)
             run(update_kernel<T>, l.start, l.strips, splits_for(l), TILE_THREADS);
-        if (step >= FORWARD)
-            run(step == FORWARD ? forward_kernel<T> : backward_kernel<T>, l.start, l.fronts,
-                w.task.columns, threads_for(l.fronts * w.task.columns, 2 * int64_t{l.tallest}));
     }
 
     int all()
@@ -378,7 +231,7 @@ template <typename T> struct Launcher {
                 TILE_THREADS);
         else
             for (int64_t k = 0; k < group.level_count; k++)
-                take(group.levels[w.task.step == BACKWARD ? group.level_count - 1 - k : k]);
+                take(group.levels[k]);
         return status;
     }
 };
@@ -387,6 +240,8 @@ template <typename T> struct Launcher {
 
 int launch_fronts(void *stream, const struct front_work *work)
 {
+    if (work->task.step >= FORWARD && work->task.step <= DELIVER)
+        return solve_by_levels(stream, *work, work->task.group.level_count);
     return in_precision(work->on[work->task.step == MEASURE ? OF_SIDES : OF_PANELS].precision,
                         [&](auto entry) {
                             return Launcher<decltype(entry)>{stream, *work}.all();

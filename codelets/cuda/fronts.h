@@ -11,6 +11,9 @@ extern "C" {
 /* For ELIMINATE the others are room for the inner updates. Returns CUDA's status. */
 int launch_fronts(void *stream, const struct front_work *work);
 
+/* The counters are zeros: one, and one for each front and column. */
+int launch_front_sweep(void *stream, const struct front_sweep *sweep, void *counters);
+
 #ifdef __cplusplus
 }
 #endif

@@ -218,6 +218,17 @@ template <typename Real> __device__ inline Complex<Real> fresh(const Complex<Rea
     return {__ldcg(&x.re), __ldcg(&x.im)};
 }
 
+/* For what nobody writes while the kernel runs, so that its load may pass stores. */
+template <typename Real> __device__ inline Real read_only(const Real &x)
+{
+    return __ldg(&x);
+}
+
+template <typename Real> __device__ inline Complex<Real> read_only(const Complex<Real> &x)
+{
+    return {__ldg(&x.re), __ldg(&x.im)};
+}
+
 /* x + a b */
 template <typename Real> __device__ inline Real plus_product(Real x, Real a, Real b)
 {

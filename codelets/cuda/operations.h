@@ -30,6 +30,7 @@ OPERATION(copy_indexed) cuda_copy_indexed;
 OPERATION(vector_pass) cuda_vector_pass;
 OPERATION(scalar_work) cuda_scalar_work;
 OPERATION(fronts) cuda_fronts;
+OPERATION(front_sweep) cuda_front_sweep;
 
 /* False, with nothing done, if the product is better left to floating point. Its region begins at
  * the matrix's corner. */

@@ -14,6 +14,13 @@ __device__ inline void announce(int &counter, int progress)
                                                                     cuda::memory_order_release);
 }
 
+/* Likewise, where several blocks each add one. */
+__device__ inline void count_up(int &counter)
+{
+    cuda::atomic_ref<int, cuda::thread_scope_device>(counter).fetch_add(1,
+                                                                        cuda::memory_order_release);
+}
+
 /* `seen` is what the last wait for that counter found. */
 __device__ inline void await(int &counter, int progress, int &seen)
 {

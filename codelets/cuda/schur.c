@@ -28,11 +28,11 @@ void cuda_bulges(const struct device *dev, const struct bulges *bulges, struct b
 void cuda_transform(const struct device *dev, const struct transformation *given, struct block u,
                     struct block c)
 {
-    if (u.rows > LARGEST_TRANSFORMATION)
+    if (u.rows > LARGEST_TRANSFORMATION || bytes_for_transformation(u) > gpu_of(dev)->shared_bytes)
         blas_transform(dev, given, u, c);
     else
         LAUNCH(dev, "a window's transformation", transform, given, u, c,
-               gpu_of(dev)->multiprocessors);
+               gpu_of(dev)->multiprocessors, gpu_of(dev)->shared_bytes);
 }
 
 void cuda_schur_step(const struct device *dev, const struct schur_step *step)

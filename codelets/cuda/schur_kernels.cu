@@ -1,6 +1,6 @@
 /* codelets/schur/ on a GPU. */
-#include "codelets/cuda/launch.cuh"
 #include "codelets/cuda/schur_kernels.h"
+#include "codelets/cuda/small_products.cuh"
 #include "codelets/schur/triangles.h"
 
 #define GENERIC template <typename T> static __device__ __forceinline__
@@ -42,71 +42,54 @@ int launch_as(void *stream, const bulges &b, block h, block u, void *memory, int
 
 constexpr int TRANSFORM_WARPS = 8;
 
-/* A block takes WARP * PER_LANE columns of one window into shared memory, and so works in place.
- * Each warp then makes some of their rows. */
-template <typename T, int PER_LANE>
-__global__ void __launch_bounds__(TRANSFORM_WARPS *WARP)
+/* U lies in shared memory. A warp has some columns of one window in its registers, and so works in
+ * place. So many `parts` of warps have the same columns, and share out their new rows. */
+template <typename T>
+__global__ void __launch_bounds__(TRANSFORM_WARPS *WARP, sizeof(T) > 8 ? 1 : 2)
     transform_kernel(const __grid_constant__ transformation all, Strided<T> u, int apart,
-                     Strided<T> c, bool conjugated)
+                     Strided<T> c, bool conjugated, int parts)
 {
-    constexpr int WIDTH = WARP * PER_LANE, LD = WIDTH + 1, ROWS = sizeof(T) > 8 ? 6 : 12;
-    extern __shared__ double shared[];
-    T *const slab = reinterpret_cast<T *>(shared);
+    constexpr int COLUMNS = Fragment<T>::COLUMNS, COUNT = LARGEST_TRANSFORMATION / SIDE,
+                  EACH = 2 * COLUMNS, AT_ONCE = 3;
+    extern __shared__ __align__(16) double shared[];
+    T *const b = reinterpret_cast<T *>(shared);
     const auto w = all.windows[blockIdx.y];
-    const int first = w.first + blockIdx.x * WIDTH, width = min(WIDTH, w.end - first),
-              lane = threadIdx.x % WARP;
-    if (width <= 0)
+    const int warp = threadIdx.x / WARP, lane = threadIdx.x % WARP, g = lane / QUAD,
+              t = lane % QUAD, ld = transformation_ld(w.order),
+              first = w.first + blockIdx.x * (TRANSFORM_WARPS / parts) * SIDE * COLUMNS,
+              col = first + warp / parts * SIDE * COLUMNS + g;
+    if (first >= w.end)
         return;
-    u.data = &u(0, blockIdx.y * apart);
-    c.data = &c(w.start, first);
-#pragma unroll 6
-    for (int e = threadIdx.x; e < w.order * WIDTH; e += TRANSFORM_WARPS * WARP) {
-        const int i = c.down == 1 ? e % w.order : e / WIDTH,
-                  j = c.down == 1 ? e / w.order : e % WIDTH;
-        const T z = j < width ? c(i, j) : T();
-        slab[i * LD + j] = conjugated ? z : conjugate(z);
+    c.data = &c(w.start, col);
+    Fragment<T> x[COUNT];
+#pragma unroll
+    for (int e = 0; e < COUNT * EACH; e++) {
+        const int i = e / EACH * SIDE + 2 * t + e % 2, j = e % EACH / 2 * SIDE;
+        x[e / EACH].at[j / SIDE][e % 2] = i < w.order && col + j < w.end ? c(i, j) : T();
+    }
+#pragma unroll 2
+    for (int j = warp; j < w.order; j += TRANSFORM_WARPS) {
+        T own[LARGEST_TRANSFORMATION / WARP];
+#pragma unroll
+        for (int i = 0; i < LARGEST_TRANSFORMATION; i += WARP)
+            own[i / WARP] =
+                i + lane < w.order ? read_only(u(i + lane, blockIdx.y * apart + j)) : T();
+#pragma unroll
+        for (int i = 0; i < LARGEST_TRANSFORMATION; i += WARP)
+            if (i + lane < ld)
+                b[j * ld + i + lane] = conjugated ? own[i / WARP] : conjugate(own[i / WARP]);
     }
     __syncthreads();
-    for (int top = threadIdx.x / WARP * ROWS; top < w.order; top += TRANSFORM_WARPS * ROWS) {
-        T sums[ROWS][PER_LANE] = {}; /* the conjugates */
-        const T *__restrict__ columns[ROWS];
+    for (int top = warp % parts * AT_ONCE * SIDE; top < w.order; top += parts * AT_ONCE * SIDE) {
+        Fragment<T> y[AT_ONCE];
+        multiply_fragments<COUNT>(y, x, b + top * ld, ld, w.order, w.order - top);
 #pragma unroll
-        for (int i = 0; i < ROWS; i++)
-            columns[i] = &u(0, min(top + i, w.order - 1));
-#pragma unroll 4
-        for (int k = 0; k < w.order; k++)
-#pragma unroll
-            for (int i = 0; i < ROWS; i++)
-#pragma unroll
-                for (int j = 0; j < PER_LANE; j++)
-                    sums[i][j] =
-                        plus_product(sums[i][j], columns[i][k], slab[k * LD + j * WARP + lane]);
-#pragma unroll
-        for (int j = 0; j < PER_LANE; j++)
-#pragma unroll
-            for (int i = 0; i < ROWS; i++)
-                if (top + i < w.order && j * WARP + lane < width)
-                    c(top + i, j * WARP + lane) = conjugated ? sums[i][j] : conjugate(sums[i][j]);
+        for (int e = 0; e < AT_ONCE * EACH; e++) {
+            const int i = top + e / EACH * SIDE + 2 * t + e % 2, j = e % EACH / 2 * SIDE;
+            if (i < w.order && col + j < w.end)
+                c(i, j) = y[e / EACH].at[j / SIDE][e % 2];
+        }
     }
-}
-
-template <typename T, int PER_LANE>
-int transform_as(void *stream, const transformation &all, block u, block c, int widest)
-{
-    const auto kernel = transform_kernel<T, PER_LANE>;
-    constexpr int BYTES = LARGEST_TRANSFORMATION * (WARP * PER_LANE + 1) * sizeof(T);
-    const cudaLaunchConfig_t config = {
-        {blocks_for(widest, WARP * PER_LANE), static_cast<unsigned>(all.count)},
-        TRANSFORM_WARPS * WARP,
-        BYTES,
-        static_cast<cudaStream_t>(stream),
-        nullptr,
-        0};
-    if (const int error =
-            cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, BYTES))
-        return error;
-    return cudaLaunchKernelEx(&config, kernel, all, Strided<T>(u), static_cast<int>(u.rows),
-                              Strided<T>(c), c.conjugated);
 }
 
 __global__ void __launch_bounds__(SCHUR_TEAM)
@@ -129,7 +112,7 @@ int launch_bulges(void *stream, const struct bulges *bulges, struct block h, str
 }
 
 int launch_transform(void *stream, const struct transformation *given, struct block u,
-                     struct block c, int multiprocessors)
+                     struct block c, int multiprocessors, int shared_bytes)
 {
     int widest = 1, columns = 0;
     for (int k = 0; k < given->count; k++) {
@@ -138,10 +121,23 @@ int launch_transform(void *stream, const struct transformation *given, struct bl
     }
     return in_precision(c.precision, [&](auto entry) {
         using T = decltype(entry);
-        if constexpr (sizeof(T) <= sizeof(double))
-            if (columns > WARP * multiprocessors)
-                return transform_as<T, 2>(stream, *given, u, c, widest);
-        return transform_as<T, 1>(stream, *given, u, c, widest);
+        constexpr int MOST_COLUMNS = TRANSFORM_WARPS * SIDE * Fragment<T>::COLUMNS;
+        int parts = 1;
+        while (parts < QUAD && 2 * parts * columns <= MOST_COLUMNS * multiprocessors)
+            parts *= 2;
+        const cudaLaunchConfig_t config = {
+            {blocks_for(widest, MOST_COLUMNS / parts), static_cast<unsigned>(given->count)},
+            TRANSFORM_WARPS * WARP,
+            static_cast<size_t>(bytes_for_transformation(u)),
+            static_cast<cudaStream_t>(stream),
+            nullptr,
+            0};
+        if (const int error = cudaFuncSetAttribute(
+                transform_kernel<T>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes))
+            return error;
+        return static_cast<int>(cudaLaunchKernelEx(&config, transform_kernel<T>, *given,
+                                                   Strided<T>(u), static_cast<int>(u.rows),
+                                                   Strided<T>(c), c.conjugated, parts));
     });
 }
 

@@ -19,8 +19,20 @@ int launch_bulges(void *stream, const struct bulges *bulges, struct block h, str
                   void *memory, int shared_bytes);
 
 enum { LARGEST_TRANSFORMATION = 96 };
+
+/* In shared memory, where neighbouring columns then lie in different banks. */
+ANYWHERE int transformation_ld(int order)
+{
+    return (order + 7) / 16 * 16 + 8;
+}
+
+static inline int64_t bytes_for_transformation(struct block u)
+{
+    return u.rows * transformation_ld((int)u.rows) * entry_size(u.precision);
+}
+
 int launch_transform(void *stream, const struct transformation *given, struct block u,
-                     struct block c, int multiprocessors);
+                     struct block c, int multiprocessors, int shared_bytes);
 
 int launch_schur_step(void *stream, const struct schur_step *step, int64_t *info);
 

@@ -53,6 +53,52 @@ __device__ inline void add_product(Fragment<Complex<double>> &c, const Fragment<
     mma(c0.re, c1.re, c0.im, c1.im, -x0.im, -x1.im, x0.re, x1.re, b.first.im, b.second.im);
 }
 
+/* Y = B^T X, for up to COUNT fragments of X. B has zeros from its last row to a fragment's end. The
+ * rows of Y that it has no columns for are of no use. */
+template <int COUNT, int N, typename T>
+__device__ inline void multiply_fragments(Fragment<T> (&y)[N], const Fragment<T> *x, const T *b,
+                                          int ld, int rows, int cols)
+{
+    constexpr int COLUMNS = Fragment<T>::COLUMNS;
+    const int g = static_cast<int>(threadIdx.x) % WARP / QUAD,
+              t = static_cast<int>(threadIdx.x) % QUAD;
+    const auto pair = [=](int q, int j) {
+        return *reinterpret_cast<const Pair<T> *>(b + min(j, cols - 1) * ld + q * SIDE + 2 * t);
+    };
+#pragma unroll
+    for (int k = 0; k < N; k++)
+        y[k] = {};
+    if constexpr (ON_TENSOR_CORES<T>) {
+#pragma unroll
+        for (int e = 0; e < COUNT * N; e++)
+            if (e / N * SIDE < rows)
+                add_product(y[e % N], x[e / N], pair(e / N, e % N * SIDE + g));
+    } else {
+#pragma unroll
+        for (int k = 0; k < N; k++) {
+#pragma unroll 1
+            for (int holder = 0; holder < QUAD; holder++) {
+                Fragment<T> sums = {};
+#pragma unroll
+                for (int e = 0; e < COUNT * 2 * COLUMNS; e++) {
+                    const int q = e / (2 * COLUMNS), i = e / COLUMNS % 2, c = e % COLUMNS;
+                    if (q * SIDE >= rows)
+                        continue;
+                    const Pair<T> own = pair(q, k * SIDE + 2 * holder + i);
+                    sums.at[c][i] =
+                        plus_product(plus_product(sums.at[c][i], own.first, x[q].at[c][0]),
+                                     own.second, x[q].at[c][1]);
+                }
+#pragma unroll
+                for (int e = 0; e < 2 * COLUMNS; e++)
+                    y[k].at[e / 2][e % 2] =
+                        chosen(t == holder, sum_in_warp<QUAD>(sums.at[e / 2][e % 2]),
+                               y[k].at[e / 2][e % 2]);
+            }
+        }
+    }
+}
+
 /* X += Y (U^T X) on COUNT fragments. U is column-major, and Y row-major. */
 template <int COUNT, typename T>
 __device__ inline void add_low_rank(Fragment<T> *x, const T *u, const T *y)

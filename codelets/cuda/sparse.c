@@ -4,6 +4,7 @@
 #include "codelets/cuda/handles.h"
 #include "codelets/cuda/kernels.h"
 #include "codelets/cuda/operations.h"
+#include "codelets/fronts/products.h"
 
 /* So many columns at a time keep a launch's blocks countable. */
 enum { MOST_COLUMNS = 1024 };
@@ -95,4 +96,21 @@ void cuda_fronts(const struct device *dev, const struct front_work *work)
     LAUNCH(dev, "the work on fronts", fronts, &own);
     if (needs_room)
         scratch_free(dev, own.on[OF_OTHERS]);
+}
+
+/* The kernel reads the factors once for each column. */
+void cuda_front_sweep(const struct device *dev, const struct front_sweep *sweep)
+{
+    enum { FEW_COLUMNS = 8 };
+    const int64_t columns = sweep->work.task.columns,
+                  fronts =
+                      sweep->groups[sweep->count - 1].fronts->end - sweep->groups[0].fronts->start;
+    if (columns > FEW_COLUMNS) {
+        sweep_group_by_group(dev, sweep);
+        return;
+    }
+    const struct block counters = scratch(dev, FLOAT, 1 + fronts * columns, 1);
+    blas_set(dev, GENERAL, 0, 0, counters);
+    LAUNCH(dev, "a solve with fronts", front_sweep, sweep, counters.data);
+    scratch_free(dev, counters);
 }

@@ -32,3 +32,18 @@ void substitute_in_front(const struct device *dev, const struct front_work *w,
     blas_gemm(dev, -1, factor.is_conjugated ? adjoined(rest) : transposed(rest), others, 1, own);
     blas_trsm(dev, LEFT, UPPER, diag, 1, factor.is_conjugated ? adjoined(t) : transposed(t), own);
 }
+
+void sweep_group_by_group(const struct device *dev, const struct front_sweep *sweep)
+{
+    const bool is_forward = sweep->work.task.step == FORWARD;
+    for (int k = 0; k < sweep->count && !dev->worker->status; k++) {
+        struct front_work work = work_on_group(sweep, is_forward ? k : sweep->count - 1 - k);
+        dev->adapter->fronts(dev, &work);
+        if (!work.task.group.is_alone)
+            continue;
+        substitute_in_front(dev, &work, &work.task.group.alone);
+        work.task.step = DELIVER;
+        if (!is_forward && !dev->worker->status)
+            dev->adapter->fronts(dev, &work);
+    }
+}

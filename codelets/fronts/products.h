@@ -13,4 +13,7 @@ struct block rest_in(struct block panel, int64_t rest, struct front_factor facto
 void substitute_in_front(const struct device *dev, const struct front_work *work,
                          const struct front *front);
 
+/* With those products for the large fronts. */
+void sweep_group_by_group(const struct device *dev, const struct front_sweep *sweep);
+
 #endif

@@ -126,6 +126,27 @@ struct front_work {
     struct block on[FRONT_OPERANDS];
 };
 
+/* FORWARD or BACKWARD through groups that follow each other, so that a GPU can take them side by
+ * side. Only the first may have levels of many fronts. */
+enum { MOST_SWEPT = 48, MANY_FRONTS = 1024 };
+
+struct front_sweep {
+    struct front_work work; /* without a group and its panels */
+    int count;
+    struct {
+        const struct front_group *fronts; /* in host memory */
+        struct block panels;
+    } groups[MOST_SWEPT];
+};
+
+static inline struct front_work work_on_group(const struct front_sweep *sweep, int k)
+{
+    struct front_work work = sweep->work;
+    work.task.group = *sweep->groups[k].fronts;
+    work.on[OF_PANELS] = sweep->groups[k].panels;
+    return work;
+}
+
 /* A is scaled to entries near 1. A pivot within rounding of zero gets a stand-in, about sqrt(eps),
  * whose digits tell it from any other. */
 ANYWHERE double least_pivot(enum precision precision)

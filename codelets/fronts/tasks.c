@@ -1,28 +1,39 @@
 #include "codelets/fronts/tasks.h"
 
 #include "codelets/codelet.h"
-#include "codelets/fronts/products.h"
 
 struct fronts {
     struct front_task task;
     unsigned operands; /* a bit for each that is there */
+    int count;         /* of a sweep's groups, whose panels follow those */
+    const struct front_group *groups[MOST_SWEPT];
 };
+
+/* Returns the blocks that are left. */
+static const struct block *find_operands(const struct fronts *x, const struct block b[],
+                                         struct front_work *work)
+{
+    work->task = x->task;
+    for (int k = 0; k < FRONT_OPERANDS; k++)
+        work->on[k] = x->operands >> k & 1 ? *b++ : (struct block){0};
+    return b;
+}
 
 static void run(const struct device *dev, const void *args, const struct block b[])
 {
-    const struct fronts *x = args;
-    const enum front_step step = x->task.step;
-    struct front_work work = {.task = x->task};
-    for (int k = 0; k < FRONT_OPERANDS; k++)
-        if (x->operands >> k & 1)
-            work.on[k] = *b++;
+    struct front_work work;
+    find_operands(args, b, &work);
     dev->adapter->fronts(dev, &work);
-    if (!x->task.group.is_alone || (step != FORWARD && step != BACKWARD))
-        return;
-    substitute_in_front(dev, &work, &x->task.group.alone);
-    work.task.step = DELIVER;
-    if (step == BACKWARD && !dev->worker->status)
-        dev->adapter->fronts(dev, &work);
+}
+
+static void run_sweep(const struct device *dev, const void *args, const struct block b[])
+{
+    const struct fronts *x = args;
+    struct front_sweep sweep = {.count = x->count};
+    b = find_operands(x, b, &sweep.work);
+    for (int k = 0; k < x->count; k++)
+        sweep.groups[k].fronts = x->groups[k], sweep.groups[k].panels = b[k];
+    dev->adapter->front_sweep(dev, &sweep);
 }
 
 static enum access access_to(const struct front_task *task, enum front_operand operand)
@@ -46,34 +57,39 @@ static enum access access_to(const struct front_task *task, enum front_operand o
 }
 
 void task_fronts(struct graph *graph, const struct front_task *task,
-                 const struct view on[FRONT_OPERANDS])
+                 const struct view on[FRONT_OPERANDS], const struct swept_group groups[], int count)
 {
-#define KERNEL(called, kind)                                                                       \
+#define KERNEL(called, kind, body)                                                                 \
     {                                                                                              \
-        {.name = (called), .class = (kind)}, .run = run, .converts = true                          \
+        {.name = (called), .class = (kind)}, .run = (body), .converts = true                       \
     }
-    static struct kernel kernels[] = {
-        [ASSEMBLE] = KERNEL("extend_add", STREAM), [ELIMINATE] = KERNEL("fronts", BATCHED),
-        [SETTLE] = KERNEL("pivots", STREAM),       [DIVIDE] = KERNEL("divide", STREAM),
-        [SURVEY] = KERNEL("survey", STREAM),       [FORWARD] = KERNEL("forward", STREAM),
-        [BACKWARD] = KERNEL("backward", STREAM),   [MEASURE] = KERNEL("measure", STREAM)};
-    struct operand operands[FRONT_OPERANDS];
-    struct fronts args = {*task, 0};
-    int count = 0;
+    static struct kernel kernels[] = {[ASSEMBLE] = KERNEL("extend_add", STREAM, run),
+                                      [ELIMINATE] = KERNEL("fronts", BATCHED, run),
+                                      [SETTLE] = KERNEL("pivots", STREAM, run),
+                                      [DIVIDE] = KERNEL("divide", STREAM, run),
+                                      [SURVEY] = KERNEL("survey", STREAM, run),
+                                      [FORWARD] = KERNEL("forward", STREAM, run_sweep),
+                                      [BACKWARD] = KERNEL("backward", STREAM, run_sweep),
+                                      [MEASURE] = KERNEL("measure", STREAM, run)};
+    struct operand operands[FRONT_OPERANDS + MOST_SWEPT];
+    struct fronts args = {*task, .count = count};
+    double flops = task->step == ELIMINATE ? task->group.flops : 0;
+    int all = 0;
     for (enum front_operand k = OF_INDEX; k < FRONT_OPERANDS; k++) {
         if (!on[k].storage)
             continue;
-        operands[count++] = (struct operand){on[k], access_to(task, k)};
+        operands[all++] = (struct operand){on[k], access_to(task, k)};
         args.operands |= 1U << k;
     }
-    const bool solves = task->step == FORWARD || task->step == BACKWARD;
+    for (int k = 0; k < count; k++) {
+        operands[all++] = (struct operand){groups[k].panels, READ};
+        args.groups[k] = groups[k].fronts;
+        flops += 2 * volume(groups[k].fronts->panel_entries, task->columns, 1);
+    }
     submit_task(graph, &(struct task){.kernel = &kernels[task->step],
                                       .args = &args,
                                       .args_size = sizeof args,
                                       .operands = operands,
-                                      .operand_count = count,
-                                      .flops = task->step == ELIMINATE ? task->group.flops
-                                               : solves ? 2 * volume(task->group.panel_entries,
-                                                                     task->columns, 1)
-                                                        : 0});
+                                      .operand_count = all,
+                                      .flops = flops});
 }

@@ -5,9 +5,15 @@
 #include "codelets/fronts/steps.h"
 #include "codelets/tasks.h"
 
+struct swept_group {
+    const struct front_group *fronts;
+    struct view panels;
+};
+
 /* The views are whole tiles, but for the right-hand sides and their kin. Those that the step does
- * not use have no storage. */
+ * not use have no storage. FORWARD and BACKWARD go through those groups, and not the task's. */
 void task_fronts(struct graph *graph, const struct front_task *task,
-                 const struct view on[FRONT_OPERANDS]);
+                 const struct view on[FRONT_OPERANDS], const struct swept_group groups[],
+                 int count);
 
 #endif

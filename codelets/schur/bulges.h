@@ -6,9 +6,11 @@
 #ifdef __CUDACC__
 #define FOR_BULGES(b, count) for (int b = member / LANES; b < (count); b = (count))
 #define OWN(b) 0
+#define IN_FLIGHT 3 /* loads, which would otherwise each wait for a store */
 #else
 #define FOR_BULGES(b, count) for (int b = 0; b < (count); b++)
 #define OWN(b) (b)
+#define IN_FLIGHT 1
 #endif
 
 /* I - tau v v^H, where v is 1 and the two others. Its adjoint takes a column to beta. */
@@ -17,7 +19,8 @@ struct reflector {
     double beta;
 };
 
-ANYWHERE struct reflector reflector_for(struct number x, struct number y, struct number z)
+ANYWHERE struct reflector reflector_for(bool is_real, struct number x, struct number y,
+                                        struct number z)
 {
     const double rest = fmax(larger_part(y), larger_part(z)), size = fmax(larger_part(x), rest);
     struct reflector r = {{0, 0}, {{0, 0}, {0, 0}}, x.re};
@@ -28,12 +31,14 @@ ANYWHERE struct reflector reflector_for(struct number x, struct number y, struct
         x = real_times(unit, x), y = real_times(unit, y), z = real_times(unit, z);
     }
     const double beta =
-        -copysign(sqrt(square_modulus(x) + square_modulus(y) + square_modulus(z)), x.re);
+        -copysign(sqrt(is_real ? x.re * x.re + y.re * y.re + z.re * z.re
+                               : square_modulus(x) + square_modulus(y) + square_modulus(z)),
+                  x.re);
     const struct number first = number(x.re - beta, x.im),
                         inverse = real_times(1 / square_modulus(first), conjugate_of(first));
-    r.tau = number(-first.re / beta, -first.im / beta);
-    r.v[0] = product_of(y, inverse);
-    r.v[1] = product_of(z, inverse);
+    r.tau = number(-first.re / beta, is_real ? 0 : -first.im / beta);
+    r.v[0] = is_real ? number(y.re * (1 / first.re), 0) : product_of(y, inverse);
+    r.v[1] = is_real ? number(z.re * (1 / first.re), 0) : product_of(z, inverse);
     r.beta = size < 0x1p-400 || size > 0x1p400 ? beta * size : beta;
     return r;
 }
@@ -46,13 +51,13 @@ GENERIC struct reflector first_reflector(const T *h, int ld, const struct number
                         second = plus(top, real_times(-1, s[1])),
                         size = number(larger_part(second) + larger_part(below), 0);
     if (size.re == 0)
-        return reflector_for(size, size, size);
+        return reflector_for(is_real, size, size, size);
     const struct number part = quotient(below, size);
     struct number x = plus(product_of(first, quotient(second, size)),
                            product_of(WIDENED(h[1]), part)),
                   y = product_of(part, plus(first, plus(WIDENED(h[ld + 1]), real_times(-1, s[1]))));
     x.im = is_real ? 0 : x.im, y.im = is_real ? 0 : y.im;
-    return reflector_for(x, y, product_of(part, WIDENED(h[2 * ld + 1])));
+    return reflector_for(is_real, x, y, product_of(part, WIDENED(h[2 * ld + 1])));
 }
 
 /* Multiplies vectors of three entries, or of two, by the reflector from the right. With `is_left`
@@ -63,16 +68,27 @@ GENERIC void reflect_vectors(const struct reflector *r, bool is_left, bool has_t
     const T second = NARROWED(is_left ? conjugate_of(r->v[0]) : r->v[0]),
             third = NARROWED(is_left ? conjugate_of(r->v[1]) : r->v[1]),
             tau = NARROWED(is_left ? conjugate_of(r->tau) : r->tau);
+    const int last = has_third ? 2 * along : along;
 #ifndef __CUDACC__
 #pragma omp simd
 #endif
-    for (int k = first; k < count; k += LANES) {
-        T *const at = x + k * between, *const middle = at + along,
-                 *const last = has_third ? middle + along : middle;
-        const T a = *at, b = *middle, c = *last, sum = tau * (a + second * b + third * c);
-        *last = c - sum * conjugate(third);
-        *middle = b - sum * conjugate(second);
-        *at = a - sum;
+    for (int k = first; k < count; k += IN_FLIGHT * LANES) {
+        T entries[IN_FLIGHT][3];
+        for (int e = 0; e < IN_FLIGHT; e++) {
+            const T *const at = x + (k + e * LANES) * between;
+            if (e == 0 || k + e * LANES < count)
+                entries[e][0] = at[0], entries[e][1] = at[along], entries[e][2] = at[last];
+        }
+        for (int e = 0; e < IN_FLIGHT; e++) {
+            T *const at = x + (k + e * LANES) * between;
+            if (e > 0 && k + e * LANES >= count)
+                continue;
+            const T a = entries[e][0], b = entries[e][1], c = entries[e][2],
+                    sum = tau * (a + second * b + third * c);
+            at[last] = c - sum * conjugate(third);
+            at[along] = b - sum * conjugate(second);
+            at[0] = a - sum;
+        }
     }
 }
 
@@ -92,7 +108,8 @@ GENERIC void move_bulges(const struct number (*shifts)[2], int count, int steps,
         T *const rows = h + (p + 1) * ld;
         const struct reflector r = own[OWN(b)] =
             p < top ? first_reflector(h, ld, shifts[b], is_real)
-                    : reflector_for(WIDENED(rows[p]), WIDENED(rows[ld + p]),
+                    : reflector_for(sizeof(T) == sizeof(double), WIDENED(rows[p]),
+                                    WIDENED(rows[ld + p]),
                                     has_third ? WIDENED(rows[2 * ld + p]) : number(0, 0));
         SYNCHRONIZE_LANES();
         for (int i = lane; i < 2 + has_third && p >= top; i += LANES)
@@ -120,19 +137,27 @@ GENERIC void chase_chain(const struct bulges *b, int chain, const struct block *
     const struct window w = window_at(b, chain);
     const int order = w.end - w.start, ld = order | 1, first = chain * b->per_chain,
               count = b->count - first < b->per_chain ? b->count - first : b->per_chain;
-    for (int e = member; e < order * order; e += size) {
-        const int i = e % order, j = e / order;
-        memory[i * ld + j] = NARROWED(entry_get(h, w.start + i, w.start + j));
-        memory[(order + i) * ld + j] = NARROWED(number(i == j, 0));
+    for (int j = member / LANES; j < order; j += size / LANES) {
+        for (int top = member % LANES; top < order; top += IN_FLIGHT * LANES) {
+            T entries[IN_FLIGHT];
+            for (int e = 0, i = top; e < IN_FLIGHT; e++, i += LANES)
+                entries[e] = NARROWED(entry_get(h, w.start + (i < order ? i : top), w.start + j));
+            for (int e = 0, i = top; e < IN_FLIGHT && i < order; e++, i += LANES) {
+                memory[i * ld + j] = entries[e];
+                memory[(order + i) * ld + j] = NARROWED(number(i == j, 0));
+            }
+        }
     }
     block_barrier();
     for (int step = 0; step < b->advance && order > 0; step++)
         move_bulges(b->shifts + first, count, step, head_of(b, chain) + step - w.start, -w.start,
                     b->order - w.start, h->precision == FLOAT || h->precision == DOUBLE, memory,
                     order, member);
-    for (int e = member; e < order * order; e += size) {
-        const int i = e % order, j = e / order;
-        entry_put(h, w.start + i, w.start + j, WIDENED(memory[i * ld + j]));
-        entry_put(u, i, (int64_t)chain * window_of(b) + j, WIDENED(memory[(order + j) * ld + i]));
+    for (int j = member / LANES; j < order; j += size / LANES) {
+        for (int i = member % LANES; i < order; i += LANES) {
+            entry_put(h, w.start + i, w.start + j, WIDENED(memory[i * ld + j]));
+            entry_put(u, i, (int64_t)chain * window_of(b) + j,
+                      WIDENED(memory[(order + j) * ld + i]));
+        }
     }
 }

@@ -43,6 +43,7 @@ struct launch {
         struct vector_pass vector_pass;
         struct scalar_work scalar_work;
         struct front_work fronts;
+        struct front_sweep front_sweep;
         struct residue_product product;
         struct planes planes;
         struct batch_run run;
@@ -115,6 +116,8 @@ AS_ON_THE_CPU(vector_pass, given->vectors, given->product.y, int multiprocessors
               const struct vector_pass *given)
 AS_ON_THE_CPU(scalar_work, {0}, {0}, const struct scalar_work *given)
 AS_ON_THE_CPU(fronts, given->on[OF_INDEX], given->on[OF_PANELS], const struct front_work *given)
+AS_ON_THE_CPU(front_sweep, given->work.on[OF_INDEX], given->groups[0].panels,
+              const struct front_sweep *given, void *counters)
 AS_ON_THE_CPU(hessenberg, given->a, given->y, const struct hessenberg_panel *given,
               int multiprocessors, void *memory)
 AS_ON_THE_CPU(pivoted_panel, given->a, given->w, const struct pivoted_panel *given,
@@ -129,8 +132,9 @@ KERNEL(bulges,
 }
 
 KERNEL(transform,
-       (const struct transformation *given, struct block u, struct block c, int multiprocessors), u,
-       c, .transform = *given)
+       (const struct transformation *given, struct block u, struct block c, int multiprocessors,
+        int shared_bytes),
+       u, c, .transform = *given)
 {
     dev->adapter->transform(dev, &x->transform, x->a, x->b);
 }

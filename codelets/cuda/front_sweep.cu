@@ -1,0 +1,363 @@
+/* A solve through several groups of fronts in one launch. A block takes a strip of a front's rows,
+ * and waits for the strips that it needs, which have earlier tickets. Each front counts its
+ * finished strips. Those with pivots finish in order: before the others going forward, and after
+ * them going backward. */
+#include "codelets/cuda/front_team.cuh"
+#include "codelets/cuda/progress.cuh"
+
+namespace
+{
+
+/* Each thread has so many columns of one row in a square of a strip's side. */
+constexpr int OWN = FRONT_STRIP * FRONT_STRIP / TILE_THREADS, PARTS = FRONT_STRIP / OWN;
+
+struct Route {
+    int32_t start, end; /* of the fronts */
+    int items;
+    int *tickets, *progress;
+    struct {
+        int end;        /* of its items */
+        int64_t offset; /* from an item to its strip */
+        char *panels;
+        int64_t ld; /* 0 unless it is alone */
+    } groups[MOST_SWEPT];
+};
+
+/* What the whole block last saw of a counter. */
+struct Watch {
+    int *counter;
+    int seen = 0;
+
+    __device__ void wait_for(int progress)
+    {
+        __shared__ int found;
+        if (seen >= progress)
+            return;
+        __syncthreads();
+        if (threadIdx.x == 0) {
+            await(*counter, progress, seen);
+            found = seen;
+        }
+        __syncthreads();
+        seen = found;
+    }
+};
+
+__device__ int count_strips(int rows)
+{
+    return (rows + FRONT_STRIP - 1) / FRONT_STRIP;
+}
+
+template <typename T> struct Fronts {
+#include "codelets/fronts/team.h"
+
+    struct Shared {
+        T triangle[FRONT_STRIP * (FRONT_STRIP + 1) /
+                   2]; /* by rows, with reciprocals on its diagonal */
+        T x[FRONT_STRIP], sums[PARTS][FRONT_STRIP];
+    };
+
+    const front_work *w;
+    const Route &route;
+    Shared &shared;
+    const front *f;
+    panel p;
+    front_factor factor;
+    int column, top, height, pivots; /* the last three are the strip's */
+    T *v;
+
+    __device__ __forceinline__ int *progress_of(int32_t number) const
+    {
+        return route.progress + (number - route.start) * w->task.columns + column;
+    }
+
+    __device__ __forceinline__ void wait_for_front(int32_t number) const
+    {
+        const front *other = front_at(w, number);
+        if (number >= route.start && number < route.end)
+            Watch{progress_of(number)}.wait_for(count_strips(other->pivots + other->rest));
+    }
+
+    /* On or below the diagonal. There are zeros beyond the panel. */
+    __device__ __forceinline__ T factor_at(int i, int j) const
+    {
+        if (i >= p.k + p.r || j >= p.k)
+            return T{};
+        const T *at = i >= p.k               ? rest_at(p, factor, j) + (i - p.k)
+                      : factor.is_transposed ? &ENTRY(p, j, i)
+                                             : &ENTRY(p, i, j);
+        return conjugate_if(factor.is_conjugated, read_only(*at));
+    }
+
+    __device__ __forceinline__ void load_square(int first_row, int first_col,
+                                                T (&entries)[OWN]) const
+    {
+#pragma unroll
+        for (int c = 0; c < OWN; c++)
+            entries[c] = factor_at(first_row + threadIdx.x % FRONT_STRIP,
+                                   first_col + threadIdx.x / FRONT_STRIP * OWN + c);
+    }
+
+    __device__ __forceinline__ T &in_triangle(int i, int j) const
+    {
+        return shared.triangle[i * (i + 1) / 2 + j];
+    }
+
+    __device__ __forceinline__ void load_triangle() const
+    {
+        const int i = threadIdx.x % FRONT_STRIP, first = threadIdx.x / FRONT_STRIP * OWN;
+        T entries[OWN];
+        load_square(top, top, entries);
+#pragma unroll
+        for (int c = 0; c < OWN; c++)
+            if (first + c <= i)
+                in_triangle(i, first + c) = entries[c];
+        if (i >= first && i < first + OWN)
+            in_triangle(i, i) =
+                factor.is_unit || i >= pivots ? NUMBER(1) : reciprocal(in_triangle(i, i));
+    }
+
+    /* By the first warp, from x less so many of the sums. Then the strip is finished. */
+    template <bool IS_FORWARD> __device__ __forceinline__ void finish(int parts) const
+    {
+        __syncthreads();
+        if (threadIdx.x >= WARP)
+            return;
+        const int rows[] = {static_cast<int>(threadIdx.x), static_cast<int>(threadIdx.x) + WARP};
+        T x[2], d[2];
+#pragma unroll
+        for (int h = 0; h < 2; h++) {
+            x[h] = shared.x[rows[h]];
+            for (int part = 0; part < parts; part++)
+                x[h] = x[h] - shared.sums[part][rows[h]];
+            d[h] = pivots > 0 ? in_triangle(rows[h], rows[h]) : NUMBER(1);
+        }
+#pragma unroll 4
+        for (int step = 0; step < (IS_FORWARD || pivots == 0 ? pivots : height); step++) {
+            const int j = IS_FORWARD ? step : height - 1 - step;
+            const T known = from_lane(j < WARP ? x[0] * d[0] : x[1] * d[1], j % WARP);
+#pragma unroll
+            for (int h = 0; h < 2; h++) {
+                const T entry = in_triangle(max(rows[h], j), min(rows[h], j));
+                x[h] = chosen(IS_FORWARD ? rows[h] > j : rows[h] < j,
+                              minus_product(x[h], entry, known), x[h]);
+            }
+        }
+#pragma unroll
+        for (int h = 0; h < 2; h++)
+            if (rows[h] < height)
+                v[top + rows[h]] = x[h] * d[h];
+        __syncwarp();
+        if (threadIdx.x == 0)
+            count_up(*progress_of(static_cast<int32_t>(f - front_at(w, 0))));
+    }
+
+    __device__ __forceinline__ void add_to_strip(const int32_t *places, int row, T z) const
+    {
+        const int i = placed(places, p.k, row) - top;
+        if (i >= 0 && i < height)
+            shared.x[i] = shared.x[i] + z;
+    }
+
+    /* With exchanges any of the pivots' rows may come to this strip. */
+    __device__ __forceinline__ void gather_strip() const
+    {
+        const int32_t *places = pivots > 0 ? places_for(w, f, false) : nullptr,
+                      *origins = origins_for(w, f, false);
+        const int start = places ? 0 : top, end = max(places ? p.k : 0, top + height);
+        const T *b = column_of(w, OF_SIDES, column);
+        FOR_TEAM(i, 0, FRONT_STRIP)
+            shared.x[i] = T{};
+        __syncthreads();
+        FOR_TEAM(i, start, min(end, p.k))
+            add_to_strip(places, i, rescaled(w, false, origins[i], b[origins[i]]));
+        for (int32_t c = f->child; c != NO_FRONT; c = front_at(w, c)->sibling) {
+            const front *child = front_at(w, c);
+            const int32_t *rows = list_at(w, w->task.forest.places + child->places);
+            const T *from = vector_of(w, child, column) + child->pivots;
+            if (child->rest == 0)
+                continue;
+            const bool is_short = child->rest <= 2 * TILE_THREADS;
+            const int first = is_short ? 0 : places_before(rows, child->rest, start),
+                      last = is_short ? child->rest : places_before(rows, child->rest, end);
+            wait_for_front(c);
+            __syncthreads();
+            FOR_TEAM(i, first, last)
+                add_to_strip(places, rows[i], fresh(from[i]));
+        }
+    }
+
+    __device__ __forceinline__ void go_forward(Watch own) const
+    {
+        const int first = threadIdx.x / FRONT_STRIP * OWN;
+        T sum = {};
+        gather_strip();
+        for (int left = 0; left < min(top, p.k); left += FRONT_STRIP) {
+            T entries[OWN];
+            load_square(top, left, entries);
+            own.wait_for(left / FRONT_STRIP + 1);
+#pragma unroll
+            for (int c = 0; c < OWN; c++)
+                sum = plus_product(sum, entries[c], fresh(v[min(left + first + c, p.k - 1)]));
+        }
+        shared.sums[first / OWN][threadIdx.x % FRONT_STRIP] = sum;
+        finish<true>(PARTS);
+    }
+
+    /* Of a 2 x 2 pivot across a border, the lower strip divides both entries. */
+    __device__ __forceinline__ T divided(int i) const
+    {
+        const int j = i - begins_pair(p, i - 1);
+        if (!begins_pair(p, j))
+            return v[i] * invert_pivot(p, i);
+        if (i == j && i == top + FRONT_STRIP - 1)
+            return T{};
+        struct inverse d = invert_pair(p, j, ENTRY(p, j, j + 1));
+        T pair[] = {v[j], v[j + 1]};
+        exchange(&d.above, &d.below);
+        multiply_pair(d, &pair[0], &pair[1]);
+        if (j < top)
+            v[j] = pair[0];
+        return i == j ? pair[0] : pair[1];
+    }
+
+    __device__ __forceinline__ void gather_known_strip() const
+    {
+        const int i = top + threadIdx.x;
+        const bool is_own = threadIdx.x < height;
+        const T *from = v + i;
+        if (is_own && i >= p.k) {
+            const front *parent = front_at(w, f->parent);
+            from = vector_of(w, parent, column) +
+                   placed(places_for(w, parent, true), parent->pivots,
+                          list_at(w, w->task.forest.places + f->places)[i - p.k]);
+        }
+        if (pivots < height)
+            wait_for_front(f->parent);
+        if (threadIdx.x < FRONT_STRIP)
+            shared.x[threadIdx.x] = !is_own                                         ? T{}
+                                    : i < p.k && w->task.forest.kind == LDL_FACTORS ? divided(i)
+                                                                                    : fresh(*from);
+    }
+
+    /* Lanes 2 c and 2 c + 1 get the sum of entry c. */
+    GENERIC T sum_each(T (&sums)[OWN])
+    {
+#pragma unroll
+        for (int half = OWN / 2; half > 0; half /= 2) {
+            const bool is_upper = threadIdx.x & 2 * half;
+#pragma unroll
+            for (int c = 0; c < OWN / 2; c++)
+                if (c < half)
+                    sums[c] = chosen(is_upper, sums[c + half], sums[c]) +
+                              from_opposite(chosen(is_upper, sums[c], sums[c + half]), 2 * half);
+        }
+        return sums[0] + from_opposite(sums[0], 1);
+    }
+
+    __device__ __forceinline__ void go_backward(Watch own) const
+    {
+        const int row = threadIdx.x % FRONT_STRIP, strips = count_strips(p.k + p.r);
+        T sums[OWN] = {};
+        gather_known_strip();
+        for (int s = strips - 1; s * FRONT_STRIP > top && pivots > 0; s--) {
+            T entries[OWN];
+            load_square(s * FRONT_STRIP, top, entries);
+            own.wait_for(strips - min(s, count_strips(p.k)));
+            const T known = fresh(v[min(s * FRONT_STRIP + row, p.k + p.r - 1)]);
+#pragma unroll
+            for (int c = 0; c < OWN; c++)
+                sums[c] = plus_product(sums[c], entries[c], known);
+        }
+        const T sum = sum_each(sums);
+        if (row % 2 == 0)
+            shared.sums[row / WARP][threadIdx.x / FRONT_STRIP * OWN + row % WARP / 2] = sum;
+        if (threadIdx.x == FRONT_STRIP - 1 && pivots == FRONT_STRIP && begins_pair(p, top + row))
+            shared.x[row] = fresh(v[top + row]);
+        finish<false>(FRONT_STRIP / WARP);
+        if (top == 0) {
+            __syncthreads();
+            deliver(w, f, column);
+        }
+    }
+};
+
+template <typename T, bool IS_FORWARD>
+__global__ void __launch_bounds__(TILE_THREADS, sizeof(T) > 8 ? 1 : 3)
+    sweep_kernel(const __grid_constant__ front_work w, const __grid_constant__ Route route)
+{
+    using F = Fronts<T>;
+    __shared__ typename F::Shared shared;
+    const int columns = static_cast<int>(w.task.columns), ticket = take_ticket(*route.tickets),
+              item = IS_FORWARD ? ticket / columns : route.items - 1 - ticket / columns;
+    const auto *group = route.groups;
+    while (group->end <= item)
+        group++;
+    const Strip s(w, item + group->offset - blockIdx.x);
+    auto p = F::panel_of(&w, s.f);
+    p.a = reinterpret_cast<T *>(group->panels) + s.f->panel;
+    p.ld = group->ld ? group->ld : panel_height(w.task.forest.kind, s.f);
+    const F strip = {&w,
+                     route,
+                     shared,
+                     s.f,
+                     p,
+                     factor_to_solve(&w.task),
+                     ticket % columns,
+                     s.start,
+                     min(FRONT_STRIP, p.k + p.r - s.start),
+                     max(0, min(FRONT_STRIP, p.k - s.start)),
+                     F::vector_of(&w, s.f, ticket % columns)};
+    const Watch own = {strip.progress_of(static_cast<int32_t>(s.f - F::front_at(&w, 0)))};
+    if (strip.pivots > 0)
+        strip.load_triangle();
+    if constexpr (IS_FORWARD)
+        strip.go_forward(own);
+    else
+        strip.go_backward(own);
+}
+
+/* The first group's lowest levels are left out. */
+Route route_of(const front_sweep &sweep, int64_t left_out, int *counters)
+{
+    Route route = {sweep.groups[0].fronts->start,
+                   sweep.groups[sweep.count - 1].fronts->end,
+                   0,
+                   counters,
+                   counters + 1,
+                   {}};
+    for (int k = 0; k < sweep.count; k++) {
+        const front_group &g = *sweep.groups[k].fronts;
+        const front_level &last = g.levels[g.level_count - 1];
+        const int64_t first = k > 0 ? 0 : left_out, end = last.start + last.strips,
+                      start = first < g.level_count ? g.levels[first].start : end,
+                      offset = start - route.items;
+        route.items += static_cast<int>(end - start);
+        route.groups[k] = {route.items, offset, sweep.groups[k].panels.data,
+                           g.is_alone ? sweep.groups[k].panels.ld : 0};
+    }
+    return route;
+}
+
+} // namespace
+
+int launch_front_sweep(void *stream, const struct front_sweep *sweep, void *counters)
+{
+    const bool is_forward = sweep->work.task.step == FORWARD;
+    const front_group &first = *sweep->groups[0].fronts;
+    int64_t crowded = 0;
+    while (crowded < first.level_count && first.levels[crowded].fronts >= MANY_FRONTS)
+        crowded++;
+    const Route route = route_of(*sweep, crowded, static_cast<int *>(counters));
+    front_work work = work_on_group(sweep, 0);
+    work.on[OF_OTHERS].data = reinterpret_cast<char *>(route.progress);
+    int status = is_forward ? solve_by_levels(stream, work, crowded) : 0;
+    if (!status && route.items > 0)
+        status = in_precision(work.on[OF_PANELS].precision, [&](auto entry) {
+            using T = decltype(entry);
+            return launch(is_forward ? sweep_kernel<T, true> : sweep_kernel<T, false>,
+                          static_cast<unsigned>(route.items * work.task.columns), TILE_THREADS,
+                          stream, work, route);
+        });
+    return status || is_forward ? status : solve_by_levels(stream, work, crowded);
+}
