@@ -94,6 +94,7 @@ libinside_la_SOURCES = \
 	algorithms/direct/pattern.c algorithms/direct/pattern.h \
 	algorithms/direct/scaling.c algorithms/direct/scaling.h \
 	algorithms/direct/substitution.c algorithms/direct/substitution.h \
+	algorithms/direct/sweeps.c algorithms/direct/sweeps.h \
 	algorithms/direct/tree.c algorithms/direct/tree.h \
 	algorithms/emulation.c algorithms/emulation.h \
 	algorithms/entrywise.c \
@@ -548,7 +549,7 @@ $(patsubst %.cu,%.lo,$(filter codelets/cuda/blocked/%.cu,$(libinside_la_SOURCES)
 codelets/cuda/batch.lo: $(BATCH_METHODS) codelets/schur/taylor.h
 codelets/cuda/batch.lo codelets/cuda/schur_kernels.lo: codelets/schur/steps.h codelets/schur/triangles.h
 codelets/cuda/hessenberg.lo codelets/cuda/schur_kernels.lo: codelets/cuda/schur_kernels.h codelets/schur/steps.h
-codelets/cuda/schur_kernels.lo: codelets/schur/bulges.h
+codelets/cuda/schur_kernels.lo: codelets/schur/bulges.h codelets/schur/taylor.h
 codelets/cuda/hessenberg.lo codelets/cuda/pivoted_panel.lo: codelets/cuda/slab.cuh
 codelets/cuda/pivoted_panel.lo: codelets/cuda/pivoting_kernels.h codelets/pivoting/panel.h codelets/pivoting/steps.h
 codelets/cuda/front_kernels.lo codelets/cuda/front_solves.lo codelets/cuda/front_sweep.lo: \

@@ -21,6 +21,7 @@
 
 #include <complex.h>
 
+struct taylor_sums;
 struct front_sweep;
 struct front_work;
 
@@ -95,6 +96,7 @@ struct adapter {
     void (*transform)(const struct device *, const struct transformation *, struct block u,
                       struct block c);
     void (*schur_step)(const struct device *, const struct schur_step *);
+    void (*taylor_sums)(const struct device *, const struct taylor_sums *);
 
     /* Those of codelets/pivoting/steps.h. */
     void (*pivoted_panel)(const struct device *, const struct pivoted_panel *);

@@ -345,6 +345,56 @@ static void a_solid_is_dissected(void)
     assert_below((double)report_of(F).entries, 14e6);
 }
 
+/* With 2 x 2 pivots if it is shifted, and unsymmetric with wind. */
+static tegula_sparse *cube(char p, int side, double shift, double wind)
+{
+    const int n = side * side * side;
+    const struct array values = filled(p, 7 * (int64_t)n, 1, 0);
+    int *rows = test_memory(sizeof(int) * 7 * (size_t)n),
+        *cols = test_memory(sizeof(int) * 7 * (size_t)n), count = 0;
+    for (int i = 0; i < n; i++) {
+        rows[count] = cols[count] = i;
+        set(values, count++, 0, 6.5 - shift);
+        for (int step = 1; step < n; step *= side) {
+            const double complex z = complex_letter(p) ? -cexp(I * i) : -1;
+            for (int below = 0; below < 2 && i / step % side > 0; below++) {
+                rows[count] = below ? i : i - step, cols[count] = below ? i - step : i;
+                set(values, count++, 0, below ? z - wind : conj(z) + wind);
+            }
+        }
+    }
+    tegula_sparse *A = NULL;
+    assert_success(
+        tegula_sparse_from_coo(&A, p, n, n, count, TEGULA_INT32, rows, cols, values.data));
+    return sparse_until_test_ends(A);
+}
+
+/* It has crowded levels, wide fronts and large ones. */
+static void each_kind_of_solid(void)
+{
+    static const tegula_method methods[] = {TEGULA_BY_CHOLESKY, TEGULA_BY_LDL, TEGULA_BY_LU};
+    const int side = is_real_cuda() && placement_has_gpu() ? 30 : 14;
+    FOR_PRECISIONS(p) {
+        for (int kind = 0; kind < COUNT_OF(methods); kind++) {
+            describe("%c, kind %d", p, kind);
+            tegula_sparse *A = cube(p, side, kind == 1 ? 4.3 : 0, kind == 2 ? 2 : 0);
+            tegula_factors *F = analysed(A);
+            assert_success(tegula_factors_compute(F, A));
+            assert_int_equal(report_of(F).method, methods[kind]);
+            for (const char *trans = "NC"; *trans; trans++) {
+                const struct array b = random_array(p, (int64_t)side * side * side,
+                                                    *trans == 'N' ? 1 : 3),
+                                   x = copy_of(b);
+                assert_success(solve(F, *trans, b, x));
+                assert_success(tegula_spmv(NULL, *trans, -1, A, wrap(x, 0, 0), 1, wrap(b, 0, 0)));
+                unwrap();
+                assert_below(one_norm(b), 20 * THRESHOLD * epsilon(p) * one_norm(x));
+            }
+            assert_true(kind == 1 || report_of(F).delayed == 0);
+        }
+    }
+}
+
 static int solve_with(tegula_solver *solver, struct array b, struct array x)
 {
     const int status = tegula_solver_solve(solver, wrap(b, 0, 0), wrap(x, 0, 0));
@@ -415,6 +465,8 @@ const struct suite direct_suite = {
                           TEST(bad_arguments),
                           TEST(long_and_thin_trees),
                           TEST(a_solid_is_dissected),
+                          STREAMS_TEST(each_kind_of_solid),
+                          TEST(each_kind_of_solid),
                           TEST(auto_factors_or_iterates),
                           ON_EACH_DEVICE(minres_solves_indefinite_systems),
                           {0}},

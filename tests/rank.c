@@ -136,6 +136,13 @@ static void large_matrices_on_a_gpu(void)
     }
 }
 
+/* So long that a thread of the GPU takes each row. */
+static void very_long_columns_are_exchanged(void)
+{
+    FOR_PRECISIONS(p)
+        check_geqp3(random_array(p, 66000, 6), (int[6]){0}, 0);
+}
+
 static void fixed_columns_come_first(void)
 {
     FOR_PRECISIONS(p) {
@@ -224,6 +231,7 @@ const struct suite rank_suite = {
     (const struct test[]){EVERYWHERE(pstrf_stops_at_the_rank),
                           ON_EACH_DEVICE(each_pivot_is_the_longest_column),
                           STREAMS_TEST(large_matrices_on_a_gpu),
+                          STREAMS_TEST(very_long_columns_are_exchanged),
                           ON_EACH_DEVICE(fixed_columns_come_first),
                           EVERYWHERE(gelsy_finds_the_shortest_solution),
                           ON_EACH_DEVICE(nan_is_found_before_any_writing),

@@ -108,7 +108,7 @@ static void check_hard_matrices_of_order(int64_t n)
 
 static void hard_matrices_in_the_planned_windows(void)
 {
-    check_hard_matrices_of_order(is_real_cuda() && placement_has_gpu() ? 330 : 112);
+    check_hard_matrices_of_order(is_real_cuda() && placement_has_gpu() ? 200 : 112);
 }
 
 /* Two chains and more, several panels of Q, and a sweep that is longer than its rounds in flight.

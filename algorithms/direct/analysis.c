@@ -73,13 +73,13 @@ static bool wait_for_partners(struct graph *graph, const struct whole_rows *a,
 }
 
 /* Keeps the new tree if it is the first, or the quicker. */
-static bool try_order(struct graph *graph, const struct machine *machine, bool dissects,
+static bool try_order(struct graph *graph, const struct machine *machine, enum ordering how,
                       struct analysis *x, double *seconds)
 {
     const struct scope scope = scope_open(graph);
     int32_t *order = scope_list(graph, x->adjacency.n);
     struct tree tree = {0};
-    if (order && order_vertices(graph, &x->adjacency, dissects, host_threads_in(machine), order) &&
+    if (order && order_vertices(graph, &x->adjacency, how, host_threads_in(machine), order) &&
         tree_create(graph, &x->adjacency, order, &tree)) {
         const struct tree_figures figures =
             figures_of(graph, &tree, x->is_lu, x->figures.precision);
@@ -103,9 +103,10 @@ static bool choose_order(struct graph *graph, const struct machine *machine, str
 {
     const double dissecting = ordering_seconds(machine, x->pattern.starts[x->pattern.n], true);
     double seconds = INFINITY;
-    if (!is_like_a_solid(graph, &x->adjacency) && !try_order(graph, machine, false, x, &seconds))
-        return false;
-    return seconds <= 2 * dissecting + 1e-3 || try_order(graph, machine, true, x, &seconds);
+    const enum ordering first = likeliest_ordering(graph, &x->adjacency);
+    return try_order(graph, machine, first, x, &seconds) &&
+           (first != LEAST_FILL || seconds <= 2 * dissecting + 1e-3 ||
+            try_order(graph, machine, MULTILEVEL, x, &seconds));
 }
 
 bool analyse(struct graph *graph, const struct machine *machine, const struct whole_rows *a,

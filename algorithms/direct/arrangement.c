@@ -15,11 +15,6 @@ struct builder {
     int64_t strips, levels; /* that are listed so far */
 };
 
-static int64_t count_strips(int64_t rows)
-{
-    return divide_up(rows, FRONT_STRIP);
-}
-
 /* A front comes in the first turn of its kind that follows its children's. When the small ones have
  * grown too many, all later fronts wait for the turns so far. Returns their count. */
 static int32_t give_turns(const struct builder *b, double subtrees[], int32_t turns[])
@@ -103,7 +98,7 @@ static int64_t divide_index(const struct builder *b)
     f->origins = f->starts + t->n + 1;
     f->rows = f->origins + 2 * (int64_t)t->n;
     f->strips = f->rows + entries;
-    return f->strips + 4 * strips;
+    return f->strips + 6 * strips;
 }
 
 static void describe_fronts(const struct builder *b)
@@ -213,19 +208,6 @@ static void list_levels(struct builder *b, struct front_group *g, int32_t height
     list_strips(b, g, heights, &g->open, 1);
 }
 
-static void list_sweeps(const struct builder *b)
-{
-    const double most = front_blocking_for(b->graph->plan, &b->analysis->figures).entries;
-    struct group_of_fronts *groups = b->out->groups, *first = groups;
-    double entries = 0;
-    for (struct group_of_fronts *g = groups; g < groups + b->out->count; g++) {
-        entries += (double)g->fronts.panel_entries;
-        if (entries > most || first->swept == MOST_SWEPT || g->fronts.levels->fronts >= MANY_FRONTS)
-            first = g, entries = (double)g->fronts.panel_entries;
-        first->swept++;
-    }
-}
-
 /* Counts the entries of each panel's column, or with `lists` lists them. Each gets the pivot of its
  * other index for now; that is negated, and less by one, if it belongs to U's rest. */
 static void sort_entries(const struct builder *b, const int32_t of_rows[], const int32_t of_cols[],
@@ -295,7 +277,6 @@ static bool fill_index(struct builder *b)
     list_sources(b);
     for (int32_t g = 0; g < b->out->count; g++)
         list_levels(b, &b->out->groups[g].fronts, work);
-    list_sweeps(b);
     for (int32_t f = 0; f < t->count; f++)
         cursors[f] = b->fronts[f].places;
     if (!find_rows(b->graph, &b->analysis->adjacency, t, cursors,
@@ -322,7 +303,9 @@ int32_t *arrange(struct graph *graph, const struct analysis *analysis, struct ar
         return NULL;
     const struct tile_size room = run_of(INTEGER, divide_index(&b));
     b.fronts = scope_memory(graph, room.rows * room.cols, sizeof(int32_t));
-    if (!(b.index = (int32_t *)b.fronts) || !fill_index(&b))
+    if (!(b.index = (int32_t *)b.fronts) || !fill_index(&b) ||
+        !list_sweeps(graph, front_blocking_for(graph->plan, &analysis->figures).swept_entries,
+                     out->groups, out->count, b.fronts, b.index + out->forest.strips, &b.strips))
         return NULL;
     *length = out->forest.strips + 2 * b.strips;
     return b.index;

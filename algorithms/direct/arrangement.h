@@ -4,13 +4,7 @@
 #define TEGULA_ALGORITHMS_DIRECT_ARRANGEMENT_H
 
 #include "algorithms/direct/analysis.h"
-
-struct group_of_fronts {
-    struct front_group fronts;
-    struct span sources; /* the groups whose updates it takes, in the arrangement's list */
-    int32_t last_user;   /* of its own updates */
-    int32_t swept; /* how many groups a solve takes together from here on; 0 for the later ones */
-};
+#include "algorithms/direct/sweeps.h"
 
 struct arrangement {
     struct forest forest;

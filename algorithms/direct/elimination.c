@@ -78,12 +78,13 @@ void submit_on_group(struct graph *graph, const struct fronts *f, int32_t group,
     on[OF_SCALES] = task.step >= FORWARD ? f->kept.tiles[SCALES_TILE] : NO_INPUT;
     on[OF_PANELS] = task.step >= FORWARD ? NO_INPUT : f->kept.tiles[PANEL_TILES + group];
     struct swept_group swept[MOST_SWEPT];
-    const int count =
-        task.step == FORWARD || task.step == BACKWARD ? f->arrangement.groups[group].swept : 0;
-    for (int k = 0; k < count; k++)
+    const struct front_route *route = task.step == FORWARD || task.step == BACKWARD
+                                          ? &f->arrangement.groups[group].route
+                                          : &(struct front_route){0};
+    for (int k = 0; k < route->groups; k++)
         swept[k] = (struct swept_group){&f->arrangement.groups[group + k].fronts,
                                         f->kept.tiles[PANEL_TILES + group + k]};
-    task_fronts(graph, &task, on, swept, count);
+    task_fronts(graph, &task, on, route, swept);
 }
 
 static void settle(struct graph *graph, const struct fronts *f, int32_t g, struct view exchanges)

@@ -11,10 +11,13 @@
 #include <scotch/scotch.h>
 #endif
 
-#define LEAST_FILL "f{cmin=0,cmax=100000,frat=0}"
-#define DISSECTION                                                                                 \
-    "n{sep=/(vert>500)?m{rat=0.7,vert=100,low=h{pass=5},asc=f{bal=0.3}};,ole=" LEAST_FILL ",ose="  \
-    "s}"
+#define BY_LEAST_FILL "f{cmin=0,cmax=100000,frat=0}"
+#define DISSECTED(separator) "n{sep=/" separator ";,ole=" BY_LEAST_FILL ",ose=s}"
+
+static const char *const STRATEGIES[] = {
+    [LEAST_FILL] = BY_LEAST_FILL,
+    [LEVEL_SETS] = DISSECTED("(vert>2000)?g{pass=3}f{bal=0.3,pass=3}"),
+    [MULTILEVEL] = DISSECTED("(vert>500)?m{rat=0.7,vert=100,low=h{pass=5},asc=f{bal=0.3}}")};
 
 struct job_for_scotch {
     SCOTCH_Graph graph;
@@ -80,7 +83,7 @@ static size_t stack_for(SCOTCH_Num n)
 }
 
 static bool order_by_scotch(SCOTCH_Num n, const SCOTCH_Num starts[], const SCOTCH_Num neighbours[],
-                            bool dissects, int threads, SCOTCH_Num order[])
+                            enum ordering how, int threads, SCOTCH_Num order[])
 {
     static pthread_mutex_t parser = PTHREAD_MUTEX_INITIALIZER; /* which not all builds guard */
     struct job_for_scotch job = {.has_failed = true};
@@ -88,13 +91,12 @@ static bool order_by_scotch(SCOTCH_Num n, const SCOTCH_Num starts[], const SCOTC
     SCOTCH_graphInit(&job.graph);
     SCOTCH_stratInit(&job.strategy);
     pthread_mutex_lock(&parser);
-    const bool has_strategy =
-        !SCOTCH_stratGraphOrder(&job.strategy, dissects ? DISSECTION : LEAST_FILL);
+    const bool has_strategy = !SCOTCH_stratGraphOrder(&job.strategy, STRATEGIES[how]);
     pthread_mutex_unlock(&parser);
     if (has_strategy &&
         !SCOTCH_graphBuild(&job.graph, 0, n, starts, NULL, NULL, NULL, starts[n], neighbours, NULL))
-        run_together(dissects ? (int)min64(threads, MOST_THREADS) : 1, stack_for(n), expect_threads,
-                     take_part, &job);
+        run_together(how == LEAST_FILL ? 1 : (int)min64(threads, MOST_THREADS), stack_for(n),
+                     expect_threads, take_part, &job);
     SCOTCH_stratExit(&job.strategy);
     SCOTCH_graphExit(&job.graph);
     return !job.has_failed;
@@ -108,7 +110,7 @@ static bool is_dense(const struct adjacency *g, int32_t v)
 
 /* A vertex with very many neighbours would make the time quadratic, and goes last. One without any
  * others goes first. */
-bool order_vertices(struct graph *graph, const struct adjacency *g, bool dissects, int threads,
+bool order_vertices(struct graph *graph, const struct adjacency *g, enum ordering how, int threads,
                     int32_t order[])
 {
     enum { LEFT_OUT = -1 };
@@ -134,7 +136,7 @@ bool order_vertices(struct graph *graph, const struct adjacency *g, bool dissect
         for (int32_t k = g->starts[vertices[u]]; k < g->starts[vertices[u] + 1]; k++)
             if (numbers[g->neighbours[k]] != LEFT_OUT)
                 neighbours[edges++] = numbers[g->neighbours[k]];
-    if (count > 0 && !order_by_scotch(count, starts, neighbours, dissects, threads, found))
+    if (count > 0 && !order_by_scotch(count, starts, neighbours, how, threads, found))
         graph_abandon(graph,
                       set_error(TEGULA_ERROR_MEMORY, "there is no memory for Scotch to order A"));
     for (int32_t k = 0; k < count; k++)
@@ -145,25 +147,31 @@ bool order_vertices(struct graph *graph, const struct adjacency *g, bool dissect
 }
 
 /* A search in breadth has levels of about n^(1/2) vertices on a surface, and n^(2/3) in a solid. In
- * a network it has only a few levels. */
-bool is_like_a_solid(struct graph *graph, const struct adjacency *g)
+ * a network it has only a few levels. Those of a grid without diagonals or many holes have no edges
+ * within, and separate it as well as any set that takes longer to find. */
+enum ordering likeliest_ordering(struct graph *graph, const struct adjacency *g)
 {
     enum { LEAST_VERTICES = 20000 };
-    int32_t *queue = g->n < LEAST_VERTICES ? NULL : scope_list(graph, g->n), count = 1, widest = 0,
-            levels = 0;
-    bool *is_seen = queue ? scope_memory(graph, g->n, sizeof *is_seen) : NULL;
-    if (!is_seen)
-        return false;
-    is_seen[0] = true;
-    for (int32_t next = 0, end = 1; next < count; end = count, levels++) {
+    int32_t *queue = g->n < LEAST_VERTICES ? NULL : scope_list(graph, 2 * (int64_t)g->n), count = 1,
+            widest = 0, levels = 0, most_neighbours = 0;
+    int64_t within = 0;
+    if (!queue)
+        return LEAST_FILL;
+    int32_t *level_of = queue + g->n; /* from 1 */
+    level_of[0] = 1;
+    for (int32_t next = 0, end = 1; next < count; end = count) {
         widest = (int32_t)max64(widest, end - next);
-        for (; next < end; next++) {
-            for (int32_t k = g->starts[queue[next]]; k < g->starts[queue[next] + 1]; k++) {
-                if (!is_seen[g->neighbours[k]])
-                    queue[count++] = g->neighbours[k];
-                is_seen[g->neighbours[k]] = true;
+        for (levels++; next < end; next++) {
+            const int32_t *starts = &g->starts[queue[next]];
+            most_neighbours = (int32_t)max64(most_neighbours, starts[1] - starts[0]);
+            for (const int32_t *v = &g->neighbours[starts[0]]; v < &g->neighbours[starts[1]]; v++) {
+                if (level_of[*v] == 0)
+                    level_of[queue[count++] = *v] = levels + 1;
+                within += level_of[*v] == levels;
             }
         }
     }
-    return 2 * (int64_t)count > g->n && widest > 4 * sqrt(g->n) && levels > 2 * sqrt(sqrt(g->n));
+    if (2 * (int64_t)count <= g->n || widest <= 4 * sqrt(g->n) || levels <= 2 * sqrt(sqrt(g->n)))
+        return LEAST_FILL;
+    return within == 0 && g->starts[g->n] > 0.96 * most_neighbours * g->n ? LEVEL_SETS : MULTILEVEL;
 }

@@ -4,11 +4,13 @@
 
 #include "algorithms/direct/pattern.h"
 
-/* By nested dissection, or else by approximate least fill. */
-bool order_vertices(struct graph *graph, const struct adjacency *g, bool dissects, int threads,
+/* Approximate least fill; or nested dissection, by separators of either kind. */
+enum ordering { LEAST_FILL, LEVEL_SETS, MULTILEVEL };
+
+bool order_vertices(struct graph *graph, const struct adjacency *g, enum ordering how, int threads,
                     int32_t order[]);
 
-/* Whether it looks like a large mesh of a solid, for which dissection is known to be the better. */
-bool is_like_a_solid(struct graph *graph, const struct adjacency *g);
+/* Dissection if it looks like a large mesh of a solid, for which that is known to be the better. */
+enum ordering likeliest_ordering(struct graph *graph, const struct adjacency *g);
 
 #endif

@@ -30,7 +30,7 @@ void substitute(struct graph *graph, const struct fronts *f, int trans, struct f
         how.begins = k == 0;
         on[k < count ? OF_SIDES : OF_SOLUTION] = k < count ? b : x;
         const int32_t group = k < count ? k : 2 * count - 1 - k;
-        if (f->arrangement.groups[group].swept > 0)
+        if (f->arrangement.groups[group].route.groups > 0)
             submit_on_group(graph, f, group, how, on);
     }
     scope_close(graph, scope);

@@ -23,21 +23,6 @@ static bool take_powers(struct graph *graph, const struct view powers[], double 
     return are_finite;
 }
 
-/* One of the polynomial's sums. It may take the place of the first power. */
-static void combine(struct graph *graph, int sum, int halvings, const struct view powers[],
-                    struct view to)
-{
-    bool has_begun = false;
-    for (int k = 0; k < TAYLOR_POWERS; k++) {
-        const double factor = ldexp(taylor_coefficient(sum, k), -halvings * taylor_exponent(k));
-        if (powers[k].storage == to.storage)
-            geadd(graph, ALL, factor, to, 0, to);
-        else if (taylor_coefficient(sum, k) != 0)
-            geadd(graph, ALL, factor, powers[k], has_begun, to);
-        has_begun |= taylor_coefficient(sum, k) != 0;
-    }
-}
-
 static void add_to_diagonal(struct graph *graph, double value, struct view a)
 {
     entrywise(graph,
@@ -46,23 +31,25 @@ static void add_to_diagonal(struct graph *graph, double value, struct view a)
               NO_INPUT, a);
 }
 
-/* It overwrites the first power. */
+/* It overwrites the first power, and spoils the others. */
 static void take_polynomial(struct graph *graph, int halvings, const struct view powers[])
 {
     const struct scope scope = scope_open(graph);
-    const struct view first = workspace_like(graph, *powers),
-                      second = workspace_like(graph, *powers),
-                      ninth = workspace_like(graph, *powers);
-    combine(graph, 0, halvings, powers, first);
-    combine(graph, 1, halvings, powers, second);
-    combine(graph, 2, halvings, powers, ninth);
-    gemm(graph, 1, first, second, 1, ninth);
-    combine(graph, 3, halvings, powers, first);
-    geadd(graph, ALL, 1, ninth, 1, first);
-    add_to_diagonal(graph, TAYLOR_SHIFT, first);
-    combine(graph, 4, halvings, powers, *powers);
-    gemm(graph, 1, first, ninth, 1, *powers);
-    add_to_diagonal(graph, 1, *powers);
+    const struct view b[] = {powers[0], powers[1], powers[2], powers[3],
+                             workspace_like(graph, *powers)},
+                      ninth = b[3];
+    const struct axis rows = rows_of(*b), cols = cols_of(*b);
+    FOR_SPANS(j, cols) {
+        FOR_SPANS(i, rows)
+            task_taylor_sums(graph, halvings,
+                             (struct view[]){at(b[0], i, j), at(b[1], i, j), at(b[2], i, j),
+                                             at(b[3], i, j), at(b[4], i, j)});
+    }
+    gemm(graph, 1, b[1], b[2], 1, ninth);
+    geadd(graph, ALL, 1, ninth, 1, b[4]);
+    add_to_diagonal(graph, TAYLOR_SHIFT, b[4]);
+    gemm(graph, 1, b[4], ninth, 1, *b);
+    add_to_diagonal(graph, 1, *b);
     scope_close(graph, scope);
 }
 
@@ -121,5 +108,5 @@ void expm(struct graph *graph, struct view a)
     }
 }
 
-FAMILY(exponential, "expm", DEEP, .flops = 18 * n * n * n, .steps = 1000, .workspace = 7 * n * n,
+FAMILY(exponential, "expm", DEEP, .flops = 18 * n * n * n, .steps = 1000, .workspace = 5 * n * n,
        .lapack_passes = 20, .largest_member = 96);

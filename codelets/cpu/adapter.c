@@ -269,6 +269,7 @@ const struct adapter *cpu_adapter(struct worker *worker)
         .bulges = cpu_bulges,
         .transform = blas_transform,
         .schur_step = cpu_schur_step,
+        .taylor_sums = cpu_taylor_sums,
         .pivoted_panel = cpu_pivoted_panel,
         .column_step = cpu_column_step,
         .spmv = cpu_spmv,

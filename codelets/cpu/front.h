@@ -148,7 +148,10 @@ GENERIC void substitute(const struct device *dev, const struct front_work *w, co
     const bool is_forward = w->task.step == FORWARD, is_alone = w->task.group.is_alone,
                by_blas = columns > 1 && columns * p.k * (p.k + p.r) >= MANY_PRODUCTS;
     for (int64_t c = 0; c < columns; c++) {
-        (is_forward ? gather_sides : gather_known)(w, f, c);
+        if (is_forward)
+            gather_sides(w, f, c);
+        else
+            gather_known(w, f, p, c);
         if (!is_alone && !by_blas && is_forward)
             substitute_forward(p, factor, vector_of(w, f, c));
         else if (!is_alone && !by_blas)

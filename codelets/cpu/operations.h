@@ -21,6 +21,7 @@ OPERATION(batch) cpu_batch;
 OPERATION(hessenberg) cpu_hessenberg;
 OPERATION(bulges) cpu_bulges;
 OPERATION(schur_step) cpu_schur_step;
+OPERATION(taylor_sums) cpu_taylor_sums;
 OPERATION(pivoted_panel) cpu_pivoted_panel;
 OPERATION(column_step) cpu_column_step;
 OPERATION(spmv) cpu_spmv;

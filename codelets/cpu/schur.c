@@ -3,6 +3,7 @@
 #include "blas/routines.h"
 #include "codelets/blas.h"
 #include "codelets/cpu/operations.h"
+#include "codelets/schur/taylor.h"
 #include "codelets/schur/triangles.h"
 #include "scheduler/data/movers.h"
 
@@ -69,4 +70,28 @@ void cpu_schur_step(const struct device *dev, const struct schur_step *step)
     enum { LEAST_TEAMS = 32 };
     movers_share((int)max64(1, min64(dev->worker->threads, teams_for(step) / LEAST_TEAMS)),
                  take_teams, &(struct shared_step){step, dev->worker->info});
+}
+
+void cpu_taylor_sums(const struct device *dev, const struct taylor_sums *sums)
+{
+    (void)dev;
+    const struct taylor_sums own = *sums; /* a copy that the stores cannot alias */
+    const int64_t length = own.blocks->rows * (1 + is_complex(own.blocks->precision));
+    for (int64_t j = 0; j < own.blocks->cols; j++) {
+        float *singles[TAYLOR_SUMS];
+        double *doubles[TAYLOR_SUMS];
+        for (int k = 0; k < TAYLOR_SUMS; k++) {
+            void *column = col_part(own.blocks[k], j, j + 1).data;
+            singles[k] = column, doubles[k] = column;
+        }
+        if (is_single(own.blocks->precision)) {
+#pragma omp simd
+            for (int64_t i = 0; i < length; i++)
+                ADD_UP_POWERS(float, own.factors, singles, i);
+        } else {
+#pragma omp simd
+            for (int64_t i = 0; i < length; i++)
+                ADD_UP_POWERS(double, own.factors, doubles, i);
+        }
+    }
 }

@@ -405,6 +405,7 @@ const struct adapter *cuda_adapter(struct worker *worker)
         .bulges = cuda_bulges,
         .transform = cuda_transform,
         .schur_step = cuda_schur_step,
+        .taylor_sums = cuda_taylor_sums,
         .pivoted_panel = cuda_pivoted_panel,
         .column_step = cuda_column_step,
         .spmv = cuda_spmv,

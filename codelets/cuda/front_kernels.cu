@@ -79,44 +79,191 @@ template <typename T> struct Fronts {
         return sum;
     }
 
-    /* A square of a strip's side, of which each thread has 4 x 4 entries. */
-    GENERIC void update_square(const front_work *w, panel p, panel u, int top, int left)
+    /* Of a square of a strip's side, each thread has 4 x 4 entries, so far apart. */
+    static constexpr int APART = 16, OWN = FRONT_STRIP / APART, DEPTH = 16;
+    using Square = T[OWN][OWN];
+
+    /* Adds the products of left(i, j) and right(i, j) over j. `room` has 2 DEPTH strips. */
+    template <typename Left, typename Right>
+    GENERIC void multiply(int count, Left left, Right right, T *room, int row, int col,
+                          Square &sums)
     {
-        constexpr int DEPTH = 16, SIDE = 16, OWN = FRONT_STRIP / SIDE;
-        __shared__ T lefts[DEPTH][FRONT_STRIP], rights[DEPTH][FRONT_STRIP];
-        const int row = threadIdx.x % SIDE, col = threadIdx.x / SIDE;
-        T sums[OWN][OWN] = {};
-        for (int first = 0; first < p.k; first += DEPTH) {
+        T *const lefts = room, *const rights = room + DEPTH * FRONT_STRIP;
+        for (int first = 0; first < count; first += DEPTH) {
+            T own[2][DEPTH * FRONT_STRIP / TILE_THREADS];
 #pragma unroll
             for (int e = 0; e < DEPTH * FRONT_STRIP; e += TILE_THREADS) {
-                const int i = threadIdx.x % FRONT_STRIP, j = (e + threadIdx.x) / FRONT_STRIP;
-                const bool is_there = first + j < p.k;
-                lefts[j][i] = is_there && top + i < p.r ? ENTRY(p, p.k + top + i, first + j) : T{};
-                rights[j][i] =
-                    is_there && left + i < p.r ? right_factor(w, p, first + j, left + i) : T{};
+                const int i = threadIdx.x % FRONT_STRIP,
+                          j = first + (e + threadIdx.x) / FRONT_STRIP;
+                own[0][e / TILE_THREADS] = j < count ? left(i, j) : T{};
+                own[1][e / TILE_THREADS] = j < count ? right(i, j) : T{};
             }
+#pragma unroll
+            for (int e = 0; e < DEPTH * FRONT_STRIP; e += TILE_THREADS)
+                lefts[e + threadIdx.x] = own[0][e / TILE_THREADS],
+                          rights[e + threadIdx.x] = own[1][e / TILE_THREADS];
             __syncthreads();
 #pragma unroll 4
-            for (int j = 0; j < min(DEPTH, p.k - first); j++)
+            for (int j = 0; j < min(DEPTH, count - first); j++)
 #pragma unroll
                 for (int e = 0; e < OWN * OWN; e++)
-                    sums[e % OWN][e / OWN] =
-                        plus_product(sums[e % OWN][e / OWN], lefts[j][row + e % OWN * SIDE],
-                                     rights[j][col + e / OWN * SIDE]);
+                    sums[e % OWN][e / OWN] = plus_product(
+                        sums[e % OWN][e / OWN], lefts[j * FRONT_STRIP + row + e % OWN * APART],
+                        rights[j * FRONT_STRIP + col + e / OWN * APART]);
             __syncthreads();
         }
+    }
+
+    GENERIC void update_square(const front_work *w, panel p, panel u, int top, int left, T *room)
+    {
+        const int row = threadIdx.x % APART, col = threadIdx.x / APART;
+        Square sums = {};
+        multiply(
+            p.k, [=](int i, int j) { return top + i < p.r ? ENTRY(p, p.k + top + i, j) : T{}; },
+            [=](int i, int j) { return left + i < p.r ? right_factor(w, p, j, left + i) : T{}; },
+            room, row, col, sums);
+        const auto at = [&](int e) {
+            const int i = top + row + e % OWN * APART, j = left + col + e / OWN * APART;
+            return i < p.r && j < p.r && (i >= j || w->task.forest.kind == LU_FACTORS)
+                       ? &ENTRY(u, i, j)
+                       : nullptr;
+        };
 #pragma unroll
-        for (int e = 0; e < OWN * OWN; e++) {
-            const int i = top + row + e % OWN * SIDE, j = left + col + e / OWN * SIDE;
-            if (i < p.r && j < p.r && (i >= j || w->task.forest.kind == LU_FACTORS))
-                ENTRY(u, i, j) = ENTRY(u, i, j) - sums[e % OWN][e / OWN];
+        for (int e = 0; e < OWN * OWN; e++)
+            if (const T *entry = at(e))
+                sums[e % OWN][e / OWN] = *entry - sums[e % OWN][e / OWN];
+#pragma unroll
+        for (int e = 0; e < OWN * OWN; e++)
+            if (T *entry = at(e))
+                *entry = sums[e % OWN][e / OWN];
+    }
+
+    /* A square of F's triangle goes to `room` by columns, with reciprocals on its diagonal. */
+    GENERIC T &in_triangle(T *room, int i, int j)
+    {
+        return room[j * (2 * FRONT_STRIP - 1 - j) / 2 + i];
+    }
+
+    GENERIC void load_triangle(panel p, front_factor factor, int first, T *room)
+    {
+        constexpr int PARTS = TILE_THREADS / FRONT_STRIP;
+        const int i = threadIdx.x % FRONT_STRIP, part = threadIdx.x / FRONT_STRIP;
+        T own[FRONT_STRIP / PARTS];
+#pragma unroll
+        for (int j = 0; j < FRONT_STRIP; j += PARTS)
+            own[j / PARTS] = j + part <= i && first + i < p.k
+                                 ? triangle_at(p, factor, first + i, first + j + part)
+                                 : T{};
+#pragma unroll
+        for (int j = 0; j < FRONT_STRIP; j += PARTS)
+            if (j + part <= i)
+                in_triangle(room, i, j + part) = own[j / PARTS];
+        if (i % PARTS == part && first + i < p.k)
+            in_triangle(room, i, i) =
+                factor.is_unit ? NUMBER(1) : reciprocal(in_triangle(room, i, i));
+        __syncthreads();
+    }
+
+    /* Likewise for a strip of rows, a square at a time. Half a warp has the same four of them. */
+    GENERIC void solve_for_strip(const front_work *w, panel p, bool is_upper, int top, T *room)
+    {
+        const front_factor other = factor_of(&w->task.forest, !is_upper);
+        const int row = threadIdx.x / APART, col = threadIdx.x % APART, height = p.r - top;
+        T *const x = rest_at(p, factor_of(&w->task.forest, is_upper), 0) + top;
+        for (int first = 0; first < p.k; first += FRONT_STRIP) {
+            const auto at = [&](int a, int b) {
+                const int i = row + a * APART, j = first + col + b * APART;
+                return i < height && j < p.k ? &x[i + j * p.ld] : nullptr;
+            };
+            Square sums = {};
+            multiply(
+                first, [=](int i, int j) { return i < height ? x[i + j * p.ld] : T{}; },
+                [=](int i, int j) {
+                    return first + i < p.k ? triangle_at(p, other, first + i, j) : T{};
+                },
+                room, row, col, sums);
+            load_triangle(p, other, first, room);
+#pragma unroll
+            for (int b = 0; b < OWN; b++) {
+                T given[OWN];
+#pragma unroll
+                for (int a = 0; a < OWN; a++)
+                    given[a] = at(a, b) ? *at(a, b) : T{};
+                for (int c = 0; c < min(APART, p.k - first - b * APART); c++) {
+                    const int j = b * APART + c;
+#pragma unroll
+                    for (int a = 0; a < OWN; a++) {
+                        const T known = from_lane((given[a] - sums[a][b]) * in_triangle(room, j, j),
+                                                  threadIdx.x % WARP - col + c);
+#pragma unroll
+                        for (int later = b; later < OWN; later++)
+                            if (later > b || col > c)
+                                sums[a][later] =
+                                    plus_product(sums[a][later], known,
+                                                 in_triangle(room, col + later * APART, j));
+                    }
+                }
+#pragma unroll
+                for (int a = 0; a < OWN; a++)
+                    if (T *entry = at(a, b))
+                        *entry = (given[a] - sums[a][b]) *
+                                 in_triangle(room, col + b * APART, col + b * APART);
+            }
+            __syncthreads();
+        }
+    }
+
+    GENERIC void copy_pivots(const front_work *w, panel from, panel to)
+    {
+#pragma unroll 2
+        FOR_COLUMNS(j, 0, from.k) {
+            FOR_LANES(i, w->task.forest.kind == LU_FACTORS ? 0 : j, from.k)
+                ENTRY(to, i, j) = ENTRY(from, i, j);
+        }
+        __syncthreads();
+    }
+
+    /* In `room`, if that has so many rows and columns. */
+    GENERIC void factor_pivots(const front_work *w, panel p, T *room, int most)
+    {
+        if (p.k > most) {
+            factor_pivot_block(w, p);
+            return;
+        }
+        panel near = p;
+        near.a = room, near.ld = p.k | 1;
+        copy_pivots(w, p, near);
+        factor_pivot_block(w, near);
+        __syncthreads();
+        copy_pivots(w, near, p);
+    }
+
+    /* Each strip of the pivots is the rest of those before it. */
+    GENERIC void factor_by_strips(const front_work *w, panel p, T *room, int most)
+    {
+        const int side = min(most, FRONT_STRIP);
+        for (int top = 0; top < p.k; top += side) {
+            panel before = p, own = p;
+            own.a = &ENTRY(p, top, top);
+            before.k = top, before.r = own.k = min(side, p.k - top);
+            if (top > 0) {
+                solve_for_strip(w, before, false, 0, room);
+                update_square(w, before, own, 0, 0, room);
+                __syncthreads();
+            }
+            factor_pivots(w, own, room, most);
         }
     }
 };
 
+#define KERNEL(name, threads)                                                                      \
+    template <typename T>                                                                          \
+    __global__ void __launch_bounds__(threads)                                                     \
+        name(const __grid_constant__ front_work w, int64_t first)
+
 KERNEL(assemble_kernel, TILE_THREADS)
 {
-    const Strip s(w, first);
+    const Strip s(w, first + blockIdx.x);
     const int width = FRONT_STRIP / gridDim.y, start = s.start + blockIdx.y * width,
               end = min(start + width, s.f->pivots + s.f->rest);
     if (start < end)
@@ -125,7 +272,7 @@ KERNEL(assemble_kernel, TILE_THREADS)
 
 KERNEL(pivots_kernel, MOST_THREADS)
 {
-    const Strip s(w, first);
+    const Strip s(w, first + blockIdx.x);
     const auto p = Fronts<T>::panel_of(&w, s.f);
     if (w.task.step == SETTLE) {
         Fronts<T>::take_exchanges(&w, s.f);
@@ -136,30 +283,55 @@ KERNEL(pivots_kernel, MOST_THREADS)
         Fronts<T>::settle_pivots(&w, p);
 }
 
-/* L U has a block for each of its two rests. */
-KERNEL(rest_kernel, FRONT_STRIP)
+/* Its shared memory has a square of order `most`. */
+template <typename T, bool EXCHANGES>
+__global__ void __launch_bounds__(EXCHANGES ? MOST_THREADS : TILE_THREADS)
+    wide_pivots_kernel(const __grid_constant__ front_work w, int64_t first, int most)
 {
-    const Strip s(w, first);
+    extern __shared__ double shared[];
+    const auto p = Fronts<T>::panel_of(&w, Strip(w, first + blockIdx.x).f);
+    if constexpr (EXCHANGES) {
+        Fronts<T>::factor_pivots(&w, p, reinterpret_cast<T *>(shared), most);
+        Fronts<T>::settle_pivots(&w, p);
+    } else {
+        Fronts<T>::factor_by_strips(&w, p, reinterpret_cast<T *>(shared), most);
+    }
+}
+
+/* L U has a block for each of its two rests. */
+template <typename T, bool IS_WIDE>
+__global__ void __launch_bounds__(IS_WIDE ? TILE_THREADS : FRONT_STRIP, !IS_WIDE        ? 8
+                                                                        : sizeof(T) > 8 ? 1
+                                                                                        : 2)
+    rest_kernel(const __grid_constant__ front_work w, int64_t first)
+{
+    const Strip s(w, first + blockIdx.x);
     const auto p = Fronts<T>::panel_of(&w, s.f);
-    const int row = s.start + threadIdx.x;
-    if (row >= p.r)
+    const int end = min(s.start + FRONT_STRIP, p.r);
+    if (s.start >= end)
         return;
     if (w.task.step != DIVIDE && blockIdx.y == gridDim.y - 1)
-        Fronts<T>::permute_rest(&w, p, s.start, row + 1);
-    if (w.task.step == ELIMINATE)
-        Fronts<T>::solve_for_row(&w, p, blockIdx.y, row);
+        Fronts<T>::permute_rest(&w, p, s.start, end);
+    if constexpr (IS_WIDE) {
+        __shared__ T room[FRONT_STRIP * (FRONT_STRIP + 1) / 2];
+        __syncthreads();
+        Fronts<T>::solve_for_strip(&w, p, blockIdx.y, s.start, room);
+    } else if (w.task.step == ELIMINATE && s.start + threadIdx.x < end) {
+        Fronts<T>::solve_for_row(&w, p, blockIdx.y, s.start + threadIdx.x);
+    }
     if (w.task.step != SETTLE && w.task.forest.kind == LDL_FACTORS)
-        Fronts<T>::divide_rest(p, s.start, row + 1);
+        Fronts<T>::divide_rest(p, s.start, end);
 }
 
 KERNEL(update_kernel, TILE_THREADS)
 {
-    const Strip s(w, first);
+    __shared__ T room[2 * Fronts<T>::DEPTH * FRONT_STRIP];
+    const Strip s(w, first + blockIdx.x);
     const int r = s.f->rest, end = w.task.forest.kind == LU_FACTORS ? r : s.start + 1;
     for (int left = blockIdx.y * FRONT_STRIP; left < end && s.start < r;
          left += gridDim.y * FRONT_STRIP)
         Fronts<T>::update_square(&w, Fronts<T>::panel_of(&w, s.f), Fronts<T>::update_of(&w, s.f),
-                                 s.start, left);
+                                 s.start, left, room);
 }
 
 KERNEL(survey_kernel, MOST_THREADS)
@@ -187,7 +359,7 @@ unsigned splits_for(const front_level &level)
 template <typename T> struct Launcher {
     void *stream;
     const front_work &w;
-    int status = 0;
+    int shared_bytes, status = 0;
 
     void run(void (*kernel)(front_work, int64_t), int64_t first, int64_t blocks, int64_t each,
              unsigned threads)
@@ -204,18 +376,60 @@ template <typename T> struct Launcher {
             l.tallest > FRONT_STRIP ? TILE_THREADS : TILE_THREADS / 2);
     }
 
+    /* Many fronts are better left with little shared memory each. */
+    void factor_wide_pivots(const front_level &l)
+    {
+        constexpr int MANY = 512, RESERVED = 1024;
+        const bool exchanges = w.task.forest.kind != CHOLESKY_FACTORS;
+        const auto kernel = exchanges ? wide_pivots_kernel<T, true> : wide_pivots_kernel<T, false>;
+        const auto bytes_for = [](int order) {
+            return order * (order | 1) * static_cast<int>(sizeof(T));
+        };
+        int most = exchanges && l.fronts < MANY ? l.widest : FRONT_STRIP;
+        while (bytes_for(most) > shared_bytes - RESERVED)
+            most--;
+        const cudaLaunchConfig_t config = {static_cast<unsigned>(l.fronts),
+                                           exchanges && l.fronts < MANY ? unsigned{MOST_THREADS}
+                                                                        : unsigned{TILE_THREADS},
+                                           static_cast<size_t>(bytes_for(most)),
+                                           static_cast<cudaStream_t>(stream),
+                                           nullptr,
+                                           0};
+        if (!status)
+            status = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                          shared_bytes - RESERVED);
+        if (!status)
+            status = cudaLaunchKernelEx(&config, kernel, w, l.start, most);
+    }
+
+    /* Wide kernels take longer over each front, but far less over a wide one. */
     void take(const front_level &l)
     {
         const front_step step = w.task.step;
+        const bool is_wide =
+            step == ELIMINATE && l.widest > 16 && int64_t{l.widest} * l.widest > l.fronts / 4;
         if (step == ELIMINATE)
             assemble(l);
-        if (step == ELIMINATE || step == SETTLE)
+        if (is_wide)
+            factor_wide_pivots(l);
+        else if (step == ELIMINATE || step == SETTLE)
             run(pivots_kernel<T>, l.start, l.fronts, 1,
                 threads_for(l.fronts, int64_t{l.widest} * WARP / 4));
-        run(rest_kernel<T>, l.start, l.strips,
-            1 + (step == ELIMINATE && w.task.forest.kind == LU_FACTORS), FRONT_STRIP);
+        run(is_wide ? rest_kernel<T, true> : rest_kernel<T, false>, l.start, l.strips,
+            1 + (step == ELIMINATE && w.task.forest.kind == LU_FACTORS),
+            is_wide ? TILE_THREADS : FRONT_STRIP);
         if (step == ELIMINATE)
             run(update_kernel<T>, l.start, l.strips, splits_for(l), TILE_THREADS);
+    }
+
+    void solve()
+    {
+        const front_group &g = w.task.group;
+        Route route = {};
+        route.add(g, w.on[OF_PANELS]);
+        for (int64_t k = 0; k < g.level_count && !status; k++)
+            status = solve_level(stream, w, route,
+                                 g.levels[w.task.step == FORWARD ? k : g.level_count - 1 - k]);
     }
 
     int all()
@@ -229,6 +443,8 @@ template <typename T> struct Launcher {
         else if (w.task.step == MEASURE)
             run(measure_kernel<T>, 0, divide_up(w.task.forest.order, MEASURED_ROWS), w.task.columns,
                 TILE_THREADS);
+        else if (w.task.step >= FORWARD)
+            solve();
         else
             for (int64_t k = 0; k < group.level_count; k++)
                 take(group.levels[k]);
@@ -238,12 +454,10 @@ template <typename T> struct Launcher {
 
 } // namespace
 
-int launch_fronts(void *stream, const struct front_work *work)
+int launch_fronts(void *stream, const struct front_work *work, int shared_bytes)
 {
-    if (work->task.step >= FORWARD && work->task.step <= DELIVER)
-        return solve_by_levels(stream, *work, work->task.group.level_count);
     return in_precision(work->on[work->task.step == MEASURE ? OF_SIDES : OF_PANELS].precision,
                         [&](auto entry) {
-                            return Launcher<decltype(entry)>{stream, *work}.all();
+                            return Launcher<decltype(entry)>{stream, *work, shared_bytes}.all();
                         });
 }

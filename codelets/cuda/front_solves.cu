@@ -16,7 +16,7 @@ template <typename T> struct Fronts {
         const int count = min(CHUNK, p.k - first), lane = threadIdx.x;
         if (lane < WARP) {
             const int own = first + min(is_forward ? lane : max(0, count - 1 - lane), count - 1);
-            T entries[CHUNK], x = v[own];
+            T entries[CHUNK], x = v[own], sum = {};
 #pragma unroll
             for (int c = 0; c < CHUNK; c++)
                 entries[c] = c >= lane || lane >= count ? T{}
@@ -25,11 +25,11 @@ template <typename T> struct Fronts {
             const T d = factor.is_unit ? NUMBER(1) : reciprocal(triangle_at(p, factor, own, own));
 #pragma unroll
             for (int c = 0; c < CHUNK; c++) {
-                const T known = from_lane(x * d, c);
-                x = c < lane ? minus_product(x, entries[c], known) : x;
+                const T known = from_lane((x - sum) * d, c);
+                sum = c < lane ? plus_product(sum, entries[c], known) : sum;
             }
             if (lane < count)
-                v[own] = x * d;
+                v[own] = (x - sum) * d;
         }
         __syncthreads();
     }
@@ -42,13 +42,13 @@ template <typename T> struct Fronts {
             FOR_TEAM(i, end, p.k + p.r) {
                 const bool is_across = factor.is_transposed && i < p.k;
                 const T *row = is_across ? &ENTRY(p, 0, i) : rest_at(p, factor, 0) + (i - p.k);
-                T sum = v[i];
+                T sum = {};
 #pragma unroll
                 for (int c = 0; c < CHUNK; c++)
                     if (first + c < end)
-                        sum = minus_product(sum, row[(first + c) * (is_across ? 1 : p.ld)],
-                                            v[first + c]);
-                v[i] = sum;
+                        sum = plus_product(sum, row[(first + c) * (is_across ? 1 : p.ld)],
+                                           v[first + c]);
+                v[i] = v[i] - sum;
             }
             __syncthreads();
         }
@@ -56,72 +56,76 @@ template <typename T> struct Fronts {
 
     GENERIC void substitute_backward(panel p, front_factor factor, T *v)
     {
-        FOR_COLUMNS(j, 0, p.r > 0 ? p.k : 0) {
-            const T *column = rest_at(p, factor, j);
-            T sum = {};
-#pragma unroll 8
-            FOR_LANES(i, 0, p.r)
-                sum = plus_product(sum, conjugate_if(factor.is_conjugated, column[i]), v[p.k + i]);
-            sum = sum_in_warp(sum);
-            if (threadIdx.x % WARP == 0)
-                v[j] = v[j] - sum;
+        constexpr int AT_ONCE = 4;
+        FOR_COLUMNS(batch, 0, p.r > 0 ? (p.k + AT_ONCE - 1) / AT_ONCE : 0) {
+            const int first = batch * AT_ONCE, lane = threadIdx.x % WARP;
+            T sums[AT_ONCE] = {}, own = {};
+#pragma unroll 2
+            FOR_LANES(i, 0, p.r) {
+#pragma unroll
+                for (int c = 0; c < AT_ONCE; c++)
+                    sums[c] =
+                        plus_product(sums[c],
+                                     conjugate_if(factor.is_conjugated,
+                                                  rest_at(p, factor, min(first + c, p.k - 1))[i]),
+                                     v[p.k + i]);
+            }
+#pragma unroll
+            for (int c = 0; c < AT_ONCE; c++)
+                own = chosen(lane == c, sum_in_warp(sums[c]), own);
+            if (lane < min(AT_ONCE, p.k - first))
+                v[first + lane] = v[first + lane] - own;
         }
         __syncthreads();
         for (int first = (p.k - 1) / CHUNK * CHUNK; first >= 0; first -= CHUNK) {
             solve_chunk(p, factor, false, first, v);
             FOR_TEAM(j, 0, first) {
-                T sum = v[j];
+                T sum = {};
 #pragma unroll
                 for (int c = 0; c < CHUNK; c++)
                     if (first + c < p.k)
-                        sum =
-                            minus_product(sum, triangle_at(p, factor, first + c, j), v[first + c]);
-                v[j] = sum;
+                        sum = plus_product(sum, triangle_at(p, factor, first + c, j), v[first + c]);
+                v[j] = v[j] - sum;
             }
             __syncthreads();
         }
     }
 };
 
-KERNEL(forward_kernel, MOST_THREADS)
+template <typename T, bool IS_FORWARD>
+__global__ void __launch_bounds__(MOST_THREADS, sizeof(T) > 8 ? 1 : 2)
+    level_kernel(const __grid_constant__ front_work w, const __grid_constant__ Route route,
+                 int64_t first)
 {
-    const front *f = Strip(w, first).f;
-    Fronts<T>::gather_sides(&w, f, blockIdx.y);
-    if (!w.task.group.is_alone)
-        Fronts<T>::substitute_forward(Fronts<T>::panel_of(&w, f), factor_to_solve(&w.task),
-                                      Fronts<T>::vector_of(&w, f, blockIdx.y));
-    if (int *progress = reinterpret_cast<int *>(w.on[OF_OTHERS].data); progress && threadIdx.x == 0)
-        progress[(f - Fronts<T>::front_at(&w, w.task.group.start)) * w.task.columns + blockIdx.y] =
-            FINISHED;
-}
-
-KERNEL(backward_kernel, MOST_THREADS)
-{
-    const front *f = Strip(w, first).f;
-    if (w.task.step == BACKWARD)
-        Fronts<T>::gather_known(&w, f, blockIdx.y);
-    if (!w.task.group.is_alone)
-        Fronts<T>::substitute_backward(Fronts<T>::panel_of(&w, f), factor_to_solve(&w.task),
-                                       Fronts<T>::vector_of(&w, f, blockIdx.y));
-    if (!w.task.group.is_alone || w.task.step == DELIVER)
-        Fronts<T>::deliver(&w, f, blockIdx.y);
+    using F = Fronts<T>;
+    const Strip s(w, first + blockIdx.x);
+    const auto p = route.located(w, s, F::panel_of(&w, s.f));
+    const int column = blockIdx.y;
+    if constexpr (IS_FORWARD) {
+        F::gather_sides(&w, s.f, column);
+        if (!w.task.group.is_alone)
+            F::substitute_forward(p, factor_to_solve(&w.task), F::vector_of(&w, s.f, column));
+        if (route.progress && threadIdx.x == 0)
+            *route.progress_of(w, s.number, column) = FINISHED;
+    } else {
+        if (w.task.step == BACKWARD)
+            F::gather_known(&w, s.f, p, column);
+        if (!w.task.group.is_alone)
+            F::substitute_backward(p, factor_to_solve(&w.task), F::vector_of(&w, s.f, column));
+        if (!w.task.group.is_alone || w.task.step == DELIVER)
+            F::deliver(&w, s.f, column);
+    }
 }
 
 } // namespace
 
-int solve_by_levels(void *stream, const front_work &w, int64_t levels)
+int solve_level(void *stream, const front_work &w, const Route &route, front_level l)
 {
-    return in_precision(w.on[OF_PANELS].precision, [&](auto entry) {
+    return in_precision(w.on[OF_VECTORS].precision, [&](auto entry) {
         using T = decltype(entry);
-        int status = 0;
-        for (int64_t k = 0; k < levels && !status; k++) {
-            const front_level &l =
-                w.task.group.levels[w.task.step == BACKWARD ? levels - 1 - k : k];
-            status = launch(
-                w.task.step == FORWARD ? forward_kernel<T> : backward_kernel<T>,
-                dim3(static_cast<unsigned>(l.fronts), static_cast<unsigned>(w.task.columns)),
-                threads_for(l.fronts * w.task.columns, 2 * int64_t{l.tallest}), stream, w, l.start);
-        }
-        return status;
+        return launch(w.task.step == FORWARD ? level_kernel<T, true> : level_kernel<T, false>,
+                      dim3(static_cast<unsigned>(l.fronts), static_cast<unsigned>(w.task.columns)),
+                      threads_for(l.fronts * w.task.columns, 2 * int64_t{l.tallest}), stream, w,
+                      route, l.start);
     });
 }

@@ -11,18 +11,6 @@ namespace
 /* Each thread has so many columns of one row in a square of a strip's side. */
 constexpr int OWN = FRONT_STRIP * FRONT_STRIP / TILE_THREADS, PARTS = FRONT_STRIP / OWN;
 
-struct Route {
-    int32_t start, end; /* of the fronts */
-    int items;
-    int *tickets, *progress;
-    struct {
-        int end;        /* of its items */
-        int64_t offset; /* from an item to its strip */
-        char *panels;
-        int64_t ld; /* 0 unless it is alone */
-    } groups[MOST_SWEPT];
-};
-
 /* What the whole block last saw of a counter. */
 struct Watch {
     int *counter;
@@ -43,11 +31,6 @@ struct Watch {
     }
 };
 
-__device__ int count_strips(int rows)
-{
-    return (rows + FRONT_STRIP - 1) / FRONT_STRIP;
-}
-
 template <typename T> struct Fronts {
 #include "codelets/fronts/team.h"
 
@@ -65,17 +48,14 @@ template <typename T> struct Fronts {
     front_factor factor;
     int column, top, height, pivots; /* the last three are the strip's */
     T *v;
-
-    __device__ __forceinline__ int *progress_of(int32_t number) const
-    {
-        return route.progress + (number - route.start) * w->task.columns + column;
-    }
+    int *progress;
 
     __device__ __forceinline__ void wait_for_front(int32_t number) const
     {
         const front *other = front_at(w, number);
-        if (number >= route.start && number < route.end)
-            Watch{progress_of(number)}.wait_for(count_strips(other->pivots + other->rest));
+        if (number >= route.start && number < route.groups[route.count - 1].end)
+            Watch{route.progress_of(*w, number, column)}.wait_for(
+                count_strips(other->pivots + other->rest));
     }
 
     /* On or below the diagonal. There are zeros beyond the panel. */
@@ -124,32 +104,34 @@ template <typename T> struct Fronts {
         if (threadIdx.x >= WARP)
             return;
         const int rows[] = {static_cast<int>(threadIdx.x), static_cast<int>(threadIdx.x) + WARP};
-        T x[2], d[2];
+        T x[2], d[2], sums[2] = {};
 #pragma unroll
         for (int h = 0; h < 2; h++) {
             x[h] = shared.x[rows[h]];
             for (int part = 0; part < parts; part++)
-                x[h] = x[h] - shared.sums[part][rows[h]];
+                sums[h] = sums[h] + shared.sums[part][rows[h]];
+            x[h] = x[h] - sums[h], sums[h] = T{};
             d[h] = pivots > 0 ? in_triangle(rows[h], rows[h]) : NUMBER(1);
         }
 #pragma unroll 4
         for (int step = 0; step < (IS_FORWARD || pivots == 0 ? pivots : height); step++) {
             const int j = IS_FORWARD ? step : height - 1 - step;
-            const T known = from_lane(j < WARP ? x[0] * d[0] : x[1] * d[1], j % WARP);
+            const T known =
+                from_lane(j < WARP ? (x[0] - sums[0]) * d[0] : (x[1] - sums[1]) * d[1], j % WARP);
 #pragma unroll
             for (int h = 0; h < 2; h++) {
                 const T entry = in_triangle(max(rows[h], j), min(rows[h], j));
-                x[h] = chosen(IS_FORWARD ? rows[h] > j : rows[h] < j,
-                              minus_product(x[h], entry, known), x[h]);
+                sums[h] = chosen(IS_FORWARD ? rows[h] > j : rows[h] < j,
+                                 plus_product(sums[h], entry, known), sums[h]);
             }
         }
 #pragma unroll
         for (int h = 0; h < 2; h++)
             if (rows[h] < height)
-                v[top + rows[h]] = x[h] * d[h];
+                v[top + rows[h]] = (x[h] - sums[h]) * d[h];
         __syncwarp();
         if (threadIdx.x == 0)
-            count_up(*progress_of(static_cast<int32_t>(f - front_at(w, 0))));
+            count_up(*progress);
     }
 
     __device__ __forceinline__ void add_to_strip(const int32_t *places, int row, T z) const
@@ -187,8 +169,9 @@ template <typename T> struct Fronts {
         }
     }
 
-    __device__ __forceinline__ void go_forward(Watch own) const
+    __device__ __forceinline__ void go_forward() const
     {
+        Watch own = {progress};
         const int first = threadIdx.x / FRONT_STRIP * OWN;
         T sum = {};
         gather_strip();
@@ -255,8 +238,9 @@ template <typename T> struct Fronts {
         return sums[0] + from_opposite(sums[0], 1);
     }
 
-    __device__ __forceinline__ void go_backward(Watch own) const
+    __device__ __forceinline__ void go_backward() const
     {
+        Watch own = {progress};
         const int row = threadIdx.x % FRONT_STRIP, strips = count_strips(p.k + p.r);
         T sums[OWN] = {};
         gather_known_strip();
@@ -284,80 +268,65 @@ template <typename T> struct Fronts {
 
 template <typename T, bool IS_FORWARD>
 __global__ void __launch_bounds__(TILE_THREADS, sizeof(T) > 8 ? 1 : 3)
-    sweep_kernel(const __grid_constant__ front_work w, const __grid_constant__ Route route)
+    sweep_kernel(const __grid_constant__ front_work w, const __grid_constant__ Route route,
+                 int64_t start, int64_t end, int *tickets)
 {
     using F = Fronts<T>;
     __shared__ typename F::Shared shared;
-    const int columns = static_cast<int>(w.task.columns), ticket = take_ticket(*route.tickets),
-              item = IS_FORWARD ? ticket / columns : route.items - 1 - ticket / columns;
-    const auto *group = route.groups;
-    while (group->end <= item)
-        group++;
-    const Strip s(w, item + group->offset - blockIdx.x);
-    auto p = F::panel_of(&w, s.f);
-    p.a = reinterpret_cast<T *>(group->panels) + s.f->panel;
-    p.ld = group->ld ? group->ld : panel_height(w.task.forest.kind, s.f);
+    const int columns = static_cast<int>(w.task.columns), ticket = take_ticket(*tickets),
+              column = ticket % columns;
+    const Strip s(w, IS_FORWARD ? start + ticket / columns : end - 1 - ticket / columns);
+    const auto p = route.located(w, s, F::panel_of(&w, s.f));
     const F strip = {&w,
                      route,
                      shared,
                      s.f,
                      p,
                      factor_to_solve(&w.task),
-                     ticket % columns,
+                     column,
                      s.start,
                      min(FRONT_STRIP, p.k + p.r - s.start),
                      max(0, min(FRONT_STRIP, p.k - s.start)),
-                     F::vector_of(&w, s.f, ticket % columns)};
-    const Watch own = {strip.progress_of(static_cast<int32_t>(s.f - F::front_at(&w, 0)))};
+                     F::vector_of(&w, s.f, column),
+                     route.progress_of(w, s.number, column)};
     if (strip.pivots > 0)
         strip.load_triangle();
     if constexpr (IS_FORWARD)
-        strip.go_forward(own);
+        strip.go_forward();
     else
-        strip.go_backward(own);
+        strip.go_backward();
 }
 
-/* The first group's lowest levels are left out. */
-Route route_of(const front_sweep &sweep, int64_t left_out, int *counters)
+int take_strips(void *stream, const front_work &w, const Route &route, const int64_t range[2],
+                int *tickets)
 {
-    Route route = {sweep.groups[0].fronts->start,
-                   sweep.groups[sweep.count - 1].fronts->end,
-                   0,
-                   counters,
-                   counters + 1,
-                   {}};
-    for (int k = 0; k < sweep.count; k++) {
-        const front_group &g = *sweep.groups[k].fronts;
-        const front_level &last = g.levels[g.level_count - 1];
-        const int64_t first = k > 0 ? 0 : left_out, end = last.start + last.strips,
-                      start = first < g.level_count ? g.levels[first].start : end,
-                      offset = start - route.items;
-        route.items += static_cast<int>(end - start);
-        route.groups[k] = {route.items, offset, sweep.groups[k].panels.data,
-                           g.is_alone ? sweep.groups[k].panels.ld : 0};
-    }
-    return route;
+    return in_precision(w.on[OF_VECTORS].precision, [&](auto entry) {
+        using T = decltype(entry);
+        return launch(w.task.step == FORWARD ? sweep_kernel<T, true> : sweep_kernel<T, false>,
+                      static_cast<unsigned>((range[1] - range[0]) * w.task.columns), TILE_THREADS,
+                      stream, w, route, range[0], range[1], tickets);
+    });
 }
 
 } // namespace
 
 int launch_front_sweep(void *stream, const struct front_sweep *sweep, void *counters)
 {
-    const bool is_forward = sweep->work.task.step == FORWARD;
-    const front_group &first = *sweep->groups[0].fronts;
-    int64_t crowded = 0;
-    while (crowded < first.level_count && first.levels[crowded].fronts >= MANY_FRONTS)
-        crowded++;
-    const Route route = route_of(*sweep, crowded, static_cast<int *>(counters));
-    front_work work = work_on_group(sweep, 0);
-    work.on[OF_OTHERS].data = reinterpret_cast<char *>(route.progress);
-    int status = is_forward ? solve_by_levels(stream, work, crowded) : 0;
-    if (!status && route.items > 0)
-        status = in_precision(work.on[OF_PANELS].precision, [&](auto entry) {
-            using T = decltype(entry);
-            return launch(is_forward ? sweep_kernel<T, true> : sweep_kernel<T, false>,
-                          static_cast<unsigned>(route.items * work.task.columns), TILE_THREADS,
-                          stream, work, route);
-        });
-    return status || is_forward ? status : solve_by_levels(stream, work, crowded);
+    int *const tickets = static_cast<int *>(counters), status = 0;
+    const int crowded = sweep->route.crowded;
+    front_work work = sweep->work;
+    Route route = {0, 0, tickets + 1, {}};
+    work.task.group = {};
+    for (int k = 0; k < sweep->route.groups; k++)
+        route.add(*sweep->groups[k].fronts, sweep->groups[k].panels);
+    for (int k = 0; k <= crowded && !status; k++) {
+        const int level = work.task.step == FORWARD ? k : crowded - k;
+        const int64_t *range = &sweep->route.starts[level];
+        if (level < crowded)
+            status = solve_level(stream, work, route,
+                                 {range[0], range[1] - range[0], 0, 0, FRONT_STRIP});
+        else if (range[1] > range[0])
+            status = take_strips(stream, work, route, range, tickets);
+    }
+    return status;
 }

@@ -24,24 +24,21 @@ __device__ inline void note_size(double *place, double size)
         atomicMax(reinterpret_cast<long long *>(place), __double_as_longlong(size));
 }
 
-/* This block's front, and the first row or column of its strip. */
+/* A front, and the first row or column of a strip. */
 struct Strip {
+    int32_t number;
     const front *f;
     int start;
 
-    __device__ Strip(const front_work &w, int64_t first)
+    __device__ Strip(const front_work &w, int64_t place)
     {
         const int32_t *index = reinterpret_cast<const int32_t *>(w.on[OF_INDEX].data),
-                      *pair = index + w.task.forest.strips + 2 * (first + blockIdx.x);
-        f = reinterpret_cast<const front *>(index) + pair[0];
+                      *pair = index + w.task.forest.strips + 2 * place;
+        number = pair[0];
+        f = reinterpret_cast<const front *>(index) + number;
         start = pair[1] * FRONT_STRIP;
     }
 };
-
-#define KERNEL(name, threads)                                                                      \
-    template <typename T>                                                                          \
-    __global__ void __launch_bounds__(threads)                                                     \
-        name(const __grid_constant__ front_work w, int64_t first)
 
 /* Few fronts need many threads each to fill the GPU, and many are best left to a warp each. */
 inline unsigned threads_for(int64_t fronts, int64_t useful)
@@ -51,8 +48,43 @@ inline unsigned threads_for(int64_t fronts, int64_t useful)
         round_up(max64(1, min64(min64(useful, MOST_THREADS), FILLING / fronts)), WARP));
 }
 
-/* FORWARD, BACKWARD or DELIVER on a group's lowest levels. If there are others, they are a sweep's
- * counters, in which FORWARD tells which fronts it has finished. */
-int solve_by_levels(void *stream, const front_work &work, int64_t levels);
+/* Where the fronts of a solve have their panels, and may count their finished strips. */
+struct Route {
+    int32_t start, count; /* of the fronts, and of the groups */
+    int *progress;
+    struct {
+        int32_t end, ld; /* the second is 0 unless it is alone */
+        char *panels;
+    } groups[MOST_SWEPT];
+
+    void add(const front_group &g, block panels)
+    {
+        start = count > 0 ? start : g.start;
+        groups[count++] = {g.end, static_cast<int32_t>(g.is_alone ? panels.ld : 0), panels.data};
+    }
+
+    __device__ int *progress_of(const front_work &w, int32_t number, int column) const
+    {
+        return progress + (number - start) * w.task.columns + column;
+    }
+
+    template <typename Panel> __device__ Panel located(const front_work &w, Strip s, Panel p) const
+    {
+        int low = 0;
+        for (int high = count - 1; low < high;) {
+            const int middle = (low + high) / 2;
+            if (groups[middle].end <= s.number)
+                low = middle + 1;
+            else
+                high = middle;
+        }
+        p.a = reinterpret_cast<decltype(p.a)>(groups[low].panels) + s.f->panel;
+        p.ld = groups[low].ld ? groups[low].ld : panel_height(w.task.forest.kind, s.f);
+        return p;
+    }
+};
+
+/* FORWARD, BACKWARD or DELIVER on one level's fronts. */
+int solve_level(void *stream, const front_work &work, const Route &route, front_level level);
 
 #endif

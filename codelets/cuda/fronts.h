@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 /* For ELIMINATE the others are room for the inner updates. Returns CUDA's status. */
-int launch_fronts(void *stream, const struct front_work *work);
+int launch_fronts(void *stream, const struct front_work *work, int shared_bytes);
 
 /* The counters are zeros: one, and one for each front and column. */
 int launch_front_sweep(void *stream, const struct front_sweep *sweep, void *counters);

@@ -99,6 +99,21 @@ __global__ void __launch_bounds__(MOST_THREADS)
     }
 }
 
+/* For so many columns that they fill the GPU, if they lie side by side. A thread takes one. */
+template <typename T>
+__global__ void __launch_bounds__(THREADS)
+    swap_kernel(struct interchanges swaps, Strided<T> a, int64_t rows, int64_t cols)
+{
+    const int64_t col = blockIdx.x * int64_t{THREADS} + threadIdx.x, count = swaps.pivots.rows;
+    for (int64_t step = 0; step < count && col < cols; step++) {
+        const int64_t k = swaps.backward ? count - 1 - step : step;
+        T &first = a(swaps.first - swaps.origin + k, col),
+          &second = a(partner_of(&swaps, k, rows), col);
+        const T x = first, y = second;
+        first = y, second = x;
+    }
+}
+
 template <typename T>
 int move_rows(void *stream, const struct block *stack, const Move *moves, int count, T *buffer,
               Phases phases)
@@ -137,6 +152,13 @@ int64_t interchange_buffer_columns(struct block stack)
 int launch_interchange(void *stream, const struct interchanges *swaps, struct block stack,
                        int64_t rows, void *moves, void *buffer)
 {
+    constexpr int64_t FILLING = 1 << 16;
+    if (stack.transposed && !stack.below && stack.cols >= FILLING)
+        return in_precision(stack.precision, [&](auto zero) {
+            using T = decltype(zero);
+            return launch(swap_kernel<T>, blocks_for(stack.cols, THREADS), THREADS, stream, *swaps,
+                          Strided<T>(stack), rows, stack.cols);
+        });
     const int count = 2 * static_cast<int>(swaps->pivots.rows);
     Move *plan = static_cast<Move *>(moves);
     const int status = launch(plan_kernel, blocks_for(count, THREADS), THREADS, stream, *swaps,

@@ -22,6 +22,7 @@ OPERATION(hessenberg) cuda_hessenberg;
 OPERATION(bulges) cuda_bulges;
 OPERATION(transform) cuda_transform;
 OPERATION(schur_step) cuda_schur_step;
+OPERATION(taylor_sums) cuda_taylor_sums;
 OPERATION(pivoted_panel) cuda_pivoted_panel;
 OPERATION(column_step) cuda_column_step;
 OPERATION(spmv) cuda_spmv;

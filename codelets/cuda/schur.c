@@ -40,3 +40,8 @@ void cuda_schur_step(const struct device *dev, const struct schur_step *step)
     LAUNCH(dev, "a solve with a Schur form", schur_step, step,
            step->operation == SYLVESTER ? dev->worker->info : NULL);
 }
+
+void cuda_taylor_sums(const struct device *dev, const struct taylor_sums *sums)
+{
+    LAUNCH(dev, "the sums of powers", taylor_sums, sums);
+}

@@ -14,7 +14,7 @@ namespace
 {
 
 template <typename T, bool IS_SHARED>
-__global__ void __launch_bounds__(CHAIN_BULGES *WARP)
+__global__ void __launch_bounds__(CHAIN_BULGES *WARP, 1)
     bulges_kernel(const __grid_constant__ bulges b, block h, block u, char *memory)
 {
     extern __shared__ double shared[];
@@ -101,6 +101,23 @@ __global__ void __launch_bounds__(SCHUR_TEAM)
         *info = 1;
 }
 
+constexpr int SUM_THREADS = 256;
+
+/* A column has so many real numbers. */
+template <typename T>
+__global__ void __launch_bounds__(SUM_THREADS)
+    sums_kernel(const __grid_constant__ taylor_sums sums, int64_t length)
+{
+    using Real = typename RealOf<T>::type;
+    Real *columns[TAYLOR_SUMS];
+    for (int k = 0; k < TAYLOR_SUMS; k++)
+        columns[k] = reinterpret_cast<Real *>(reinterpret_cast<T *>(sums.blocks[k].data) +
+                                              blockIdx.x * sums.blocks[k].ld);
+    for (int64_t i = blockIdx.y * SUM_THREADS + threadIdx.x; i < length;
+         i += gridDim.y * SUM_THREADS)
+        ADD_UP_POWERS(Real, sums.factors, columns, i);
+}
+
 } // namespace
 
 int launch_bulges(void *stream, const struct bulges *bulges, struct block h, struct block u,
@@ -144,4 +161,15 @@ int launch_transform(void *stream, const struct transformation *given, struct bl
 int launch_schur_step(void *stream, const struct schur_step *step, int64_t *info)
 {
     return launch(step_kernel, blocks_for(teams_for(step), 1), SCHUR_TEAM, stream, *step, info);
+}
+
+int launch_taylor_sums(void *stream, const struct taylor_sums *sums)
+{
+    const block a = sums->blocks[0];
+    const int64_t length = a.rows * (1 + is_complex(a.precision));
+    return in_precision(a.precision, [&](auto entry) {
+        return launch(sums_kernel<decltype(entry)>,
+                      dim3(blocks_for(a.cols, 1), blocks_for(length, SUM_THREADS, 64)), SUM_THREADS,
+                      stream, *sums, length);
+    });
 }

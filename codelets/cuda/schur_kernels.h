@@ -3,6 +3,7 @@
 #define TEGULA_CODELETS_CUDA_SCHUR_KERNELS_H
 
 #include "codelets/schur/steps.h"
+#include "codelets/schur/taylor.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -35,6 +36,7 @@ int launch_transform(void *stream, const struct transformation *given, struct bl
                      struct block c, int multiprocessors, int shared_bytes);
 
 int launch_schur_step(void *stream, const struct schur_step *step, int64_t *info);
+int launch_taylor_sums(void *stream, const struct taylor_sums *sums);
 
 #ifdef __cplusplus
 }

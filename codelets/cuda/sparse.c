@@ -93,7 +93,7 @@ void cuda_fronts(const struct device *dev, const struct front_work *work)
     if (needs_room)
         own.on[OF_OTHERS] =
             scratch(dev, work->on[OF_PANELS].precision, work->task.group.inner_entries, 1);
-    LAUNCH(dev, "the work on fronts", fronts, &own);
+    LAUNCH(dev, "the work on fronts", fronts, &own, gpu_of(dev)->shared_bytes);
     if (needs_room)
         scratch_free(dev, own.on[OF_OTHERS]);
 }
@@ -103,8 +103,8 @@ void cuda_front_sweep(const struct device *dev, const struct front_sweep *sweep)
 {
     enum { FEW_COLUMNS = 8 };
     const int64_t columns = sweep->work.task.columns,
-                  fronts =
-                      sweep->groups[sweep->count - 1].fronts->end - sweep->groups[0].fronts->start;
+                  fronts = sweep->groups[sweep->route.groups - 1].fronts->end -
+                           sweep->groups[0].fronts->start;
     if (columns > FEW_COLUMNS) {
         sweep_group_by_group(dev, sweep);
         return;

@@ -36,8 +36,8 @@ void substitute_in_front(const struct device *dev, const struct front_work *w,
 void sweep_group_by_group(const struct device *dev, const struct front_sweep *sweep)
 {
     const bool is_forward = sweep->work.task.step == FORWARD;
-    for (int k = 0; k < sweep->count && !dev->worker->status; k++) {
-        struct front_work work = work_on_group(sweep, is_forward ? k : sweep->count - 1 - k);
+    for (int k = 0; k < sweep->route.groups && !dev->worker->status; k++) {
+        struct front_work work = work_on_group(sweep, is_forward ? k : sweep->route.groups - 1 - k);
         dev->adapter->fronts(dev, &work);
         if (!work.task.group.is_alone)
             continue;

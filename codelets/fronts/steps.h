@@ -39,6 +39,11 @@ struct forest {
 /* A GPU's block of threads takes so many rows or columns of a front. */
 enum { FRONT_STRIP = 64 };
 
+ANYWHERE int32_t count_strips(int32_t rows)
+{
+    return (rows + FRONT_STRIP - 1) / FRONT_STRIP;
+}
+
 /* Fronts that do not depend on each other. Their first strips come first. */
 struct front_level {
     int64_t start, fronts, strips;
@@ -126,13 +131,19 @@ struct front_work {
     struct block on[FRONT_OPERANDS];
 };
 
-/* FORWARD or BACKWARD through groups that follow each other, so that a GPU can take them side by
- * side. Only the first may have levels of many fronts. */
-enum { MOST_SWEPT = 48, MANY_FRONTS = 1024 };
+enum { MOST_SWEPT = 160, MOST_CROWDED = 14 };
+
+/* A *sweep* is FORWARD or BACKWARD through groups that follow each other, so that a GPU can take
+ * them side by side. Its strips in the index begin with some crowded levels of tiny fronts, which
+ * have one pair each. The others follow, each after those that it needs going forward. */
+struct front_route {
+    int32_t groups, crowded;
+    int64_t starts[MOST_CROWDED + 2];
+};
 
 struct front_sweep {
     struct front_work work; /* without a group and its panels */
-    int count;
+    struct front_route route;
     struct {
         const struct front_group *fronts; /* in host memory */
         struct block panels;

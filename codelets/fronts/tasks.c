@@ -4,8 +4,8 @@
 
 struct fronts {
     struct front_task task;
-    unsigned operands; /* a bit for each that is there */
-    int count;         /* of a sweep's groups, whose panels follow those */
+    unsigned operands;        /* a bit for each that is there */
+    struct front_route route; /* its groups' panels follow those */
     const struct front_group *groups[MOST_SWEPT];
 };
 
@@ -29,9 +29,9 @@ static void run(const struct device *dev, const void *args, const struct block b
 static void run_sweep(const struct device *dev, const void *args, const struct block b[])
 {
     const struct fronts *x = args;
-    struct front_sweep sweep = {.count = x->count};
+    struct front_sweep sweep = {.route = x->route};
     b = find_operands(x, b, &sweep.work);
-    for (int k = 0; k < x->count; k++)
+    for (int k = 0; k < x->route.groups; k++)
         sweep.groups[k].fronts = x->groups[k], sweep.groups[k].panels = b[k];
     dev->adapter->front_sweep(dev, &sweep);
 }
@@ -57,7 +57,8 @@ static enum access access_to(const struct front_task *task, enum front_operand o
 }
 
 void task_fronts(struct graph *graph, const struct front_task *task,
-                 const struct view on[FRONT_OPERANDS], const struct swept_group groups[], int count)
+                 const struct view on[FRONT_OPERANDS], const struct front_route *route,
+                 const struct swept_group groups[])
 {
 #define KERNEL(called, kind, body)                                                                 \
     {                                                                                              \
@@ -72,7 +73,7 @@ void task_fronts(struct graph *graph, const struct front_task *task,
                                       [BACKWARD] = KERNEL("backward", STREAM, run_sweep),
                                       [MEASURE] = KERNEL("measure", STREAM, run)};
     struct operand operands[FRONT_OPERANDS + MOST_SWEPT];
-    struct fronts args = {*task, .count = count};
+    struct fronts args = {*task, .route = *route};
     double flops = task->step == ELIMINATE ? task->group.flops : 0;
     int all = 0;
     for (enum front_operand k = OF_INDEX; k < FRONT_OPERANDS; k++) {
@@ -81,15 +82,17 @@ void task_fronts(struct graph *graph, const struct front_task *task,
         operands[all++] = (struct operand){on[k], access_to(task, k)};
         args.operands |= 1U << k;
     }
-    for (int k = 0; k < count; k++) {
+    for (int k = 0; k < route->groups; k++) {
         operands[all++] = (struct operand){groups[k].panels, READ};
         args.groups[k] = groups[k].fronts;
         flops += 2 * volume(groups[k].fronts->panel_entries, task->columns, 1);
     }
-    submit_task(graph, &(struct task){.kernel = &kernels[task->step],
-                                      .args = &args,
-                                      .args_size = sizeof args,
-                                      .operands = operands,
-                                      .operand_count = all,
-                                      .flops = flops});
+    submit_task(graph,
+                &(struct task){.kernel = &kernels[task->step],
+                               .args = &args,
+                               .args_size = sizeof args -
+                                            (size_t)(MOST_SWEPT - route->groups) * sizeof(void *),
+                               .operands = operands,
+                               .operand_count = all,
+                               .flops = flops});
 }

@@ -11,9 +11,10 @@ struct swept_group {
 };
 
 /* The views are whole tiles, but for the right-hand sides and their kin. Those that the step does
- * not use have no storage. FORWARD and BACKWARD go through those groups, and not the task's. */
+ * not use have no storage. FORWARD and BACKWARD go through the route's groups, and not the task's.
+ */
 void task_fronts(struct graph *graph, const struct front_task *task,
-                 const struct view on[FRONT_OPERANDS], const struct swept_group groups[],
-                 int count);
+                 const struct view on[FRONT_OPERANDS], const struct front_route *route,
+                 const struct swept_group groups[]);
 
 #endif

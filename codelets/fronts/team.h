@@ -409,9 +409,9 @@ GENERIC void gather_sides(const struct front_work *w, const struct front *f, int
 }
 
 /* Divides by D too. */
-GENERIC void gather_known(const struct front_work *w, const struct front *f, int64_t column)
+GENERIC void gather_known(const struct front_work *w, const struct front *f, struct panel p,
+                          int64_t column)
 {
-    const struct panel p = panel_of(w, f);
     T *v = vector_of(w, f, column);
     FOR_TEAM(j, 0, w->task.forest.kind == LDL_FACTORS ? p.k : 0) {
         if (begins_pair(p, j)) {

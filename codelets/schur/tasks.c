@@ -1,9 +1,10 @@
 /* lahr2: a panel of the Hessenberg reduction. bulges: a round of a QR sweep. transform: a window's
  * transformation, on the rows or columns beside it. trevc, trsyl and trsqrt: solves with the Schur
- * form. */
+ * form. taylor: the sums in the exponential's polynomial. */
 #include "codelets/schur/tasks.h"
 
 #include "codelets/codelet.h"
+#include "codelets/schur/taylor.h"
 
 static void run_lahr2(const struct device *dev, const void *args, const struct block b[])
 {
@@ -95,4 +96,28 @@ void task_transform(struct graph *graph, bool is_awaited, const struct transform
                                           .args_size = sizeof *all,
                                           .flops = flops,
                                           OPERANDS({u, READ}, {c, READ_WRITE})});
+}
+
+static void run_taylor(const struct device *dev, const void *args, const struct block b[])
+{
+    struct taylor_sums sums;
+    for (int s = 0; s < TAYLOR_SUMS; s++) {
+        sums.blocks[s] = b[s];
+        for (int k = 0; k < TAYLOR_POWERS; k++)
+            sums.factors[s][k] =
+                ldexp(taylor_coefficient(s, k), -*(const int *)args * taylor_exponent(k));
+    }
+    dev->adapter->taylor_sums(dev, &sums);
+}
+
+void task_taylor_sums(struct graph *graph, int halvings, const struct view b[])
+{
+    static struct kernel kernel = {{.name = "taylor", .class = STREAM, .lane = URGENT},
+                                   .run = run_taylor};
+    submit_task(graph,
+                &(struct task){.kernel = &kernel,
+                               .args = &halvings,
+                               .args_size = sizeof halvings,
+                               OPERANDS({b[0], READ_WRITE}, {b[1], READ_WRITE}, {b[2], READ_WRITE},
+                                        {b[3], READ_WRITE}, {b[4], WRITE})});
 }

@@ -14,4 +14,7 @@ void task_schur_step(struct graph *graph, struct schur_step step, struct view a,
 void task_transform(struct graph *graph, bool is_awaited, const struct transformation *all,
                     struct view u, struct view c);
 
+/* As taylor.h says, for the powers of A before it was halved so often. */
+void task_taylor_sums(struct graph *graph, int halvings, const struct view blocks[]);
+
 #endif

@@ -33,6 +33,23 @@ ANYWHERE double taylor_coefficient(int sum, int power)
     return table[sum][power] + (sum == 4 ? TAYLOR_CONSTANT * table[3][power] : 0);
 }
 
+/* All five sums in one pass. The blocks begin with the powers, and are alike and not transposed.
+ * Sum s goes to block s + 1, and the last to the first. */
+struct taylor_sums {
+    double factors[TAYLOR_SUMS][TAYLOR_POWERS];
+    struct block blocks[TAYLOR_SUMS];
+};
+
+/* The factors are real, so it takes real number i of a column. */
+#define ADD_UP_POWERS(Real, factors, columns, i)                                                   \
+    do {                                                                                           \
+        const double x[] = {(columns)[0][i], (columns)[1][i], (columns)[2][i], (columns)[3][i]};   \
+        for (int s = 0; s < TAYLOR_SUMS; s++)                                                      \
+            (columns)[(s + 1) % TAYLOR_SUMS][i] =                                                  \
+                (Real)((factors)[s][0] * x[0] + (factors)[s][1] * x[1] + (factors)[s][2] * x[2] +  \
+                       (factors)[s][3] * x[3]);                                                    \
+    } while (0)
+
 /* How often A must be halved, given the norms of those four powers. As Al-Mohy and Higham (2009)
  * saw, only the powers in the error count, which begin with the 19th; they may be far smaller than
  * the norm of A suggests. Each is a product of sixth powers and a rest. */

@@ -95,7 +95,10 @@ struct schur_blocking schur_blocking_for(const struct plan *plan, enum precision
     const struct ladder *windows =
         plan->on_gpus ? &fit_of(&plan->machine)->deflation_window[is_complex(precision)]
                       : &on_cores;
-    const int64_t window = climb(windows, order), per_chain = is_complex(precision) ? 13 : 16;
+    const bool is_short = is_complex(precision) && plan->on_gpus;
+    const int64_t window = climb(windows, order), per_chain = is_short                ? 8
+                                                              : is_complex(precision) ? 13
+                                                                                      : 16;
     struct schur_blocking b =
         (struct schur_blocking){.panel = plan->on_gpus ? 64 : 32,
                                 .reflectors = plan->on_gpus ? 256
@@ -104,9 +107,11 @@ struct schur_blocking schur_blocking_for(const struct plan *plan, enum precision
                                 .window = window,
                                 .whole_window = 96,
                                 .enough = window / 6,
-                                .bulges = min64(window / 3, 4 * per_chain),
+                                .bulges = min64(window / (plan->on_gpus ? 2 : 3), 4 * per_chain),
                                 .per_chain = per_chain,
-                                .chain_window = is_complex(precision) ? 80 : 96,
+                                .chain_window = is_short                ? 64
+                                                : is_complex(precision) ? 80
+                                                                        : 96,
                                 .reordering = 96,
                                 .vectors = plan->on_gpus ? 2048 : 256,
                                 .substitution = plan->on_gpus ? 64 : 24,
@@ -120,7 +125,7 @@ struct schur_blocking schur_blocking_for(const struct plan *plan, enum precision
     if ((e = getenv("S_" #f)))                                                                     \
         b.f = atol(e);
         TUNE(window) b.enough = b.window / 6;
-        b.bulges = min64(b.window / 3, 4 * per_chain);
+        b.bulges = min64(b.window / (plan->on_gpus ? 2 : 3), 4 * per_chain);
         TUNE(panel)
         TUNE(whole_window)
         TUNE(enough)

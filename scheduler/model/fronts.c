@@ -75,7 +75,8 @@ struct front_blocking front_blocking_for(const struct plan *plan, const struct t
         tile == AUTOMATIC ? WIDEST : min64(tile, WIDEST), WORTH_THREADS,
         plan->threads > 1 ? tree->flops / (2 * plan->threads) : INFINITY,
         fmin(tile == AUTOMATIC ? room : 64 * (double)tile * (double)tile,
-             count_gpus(&plan->machine) > 0 && plan->executor != INLINE ? GPU_BATCH : HOST_BATCH)};
+             count_gpus(&plan->machine) > 0 && plan->executor != INLINE ? GPU_BATCH : HOST_BATCH),
+        room};
 }
 
 double ordering_seconds(const struct machine *machine, double entries, bool dissects)

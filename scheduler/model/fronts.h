@@ -34,7 +34,8 @@ struct front_plan front_plan_for(const struct machine *machine, struct settings 
 struct front_blocking {
     int64_t widest;
     double least_flops, heaviest;
-    double entries; /* of the small fronts that come before the next large ones */
+    double entries;       /* of the small fronts that come before the next large ones */
+    double swept_entries; /* of the panels that one task of a solve reads */
 };
 
 struct front_blocking front_blocking_for(const struct plan *plan, const struct tree_figures *tree);

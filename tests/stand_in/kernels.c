@@ -53,6 +53,7 @@ struct launch {
         struct column_step column_step;
         struct transformation transform;
         struct schur_step schur_step;
+        struct taylor_sums taylor_sums;
         struct split_product split;
         struct split_factors factors;
     };
@@ -115,13 +116,15 @@ AS_ON_THE_CPU(sptrsv, given->b, given->x, const struct sparse_solve *given, void
 AS_ON_THE_CPU(vector_pass, given->vectors, given->product.y, int multiprocessors, bool early,
               const struct vector_pass *given)
 AS_ON_THE_CPU(scalar_work, {0}, {0}, const struct scalar_work *given)
-AS_ON_THE_CPU(fronts, given->on[OF_INDEX], given->on[OF_PANELS], const struct front_work *given)
+AS_ON_THE_CPU(fronts, given->on[OF_INDEX], given->on[OF_PANELS], const struct front_work *given,
+              int shared_bytes)
 AS_ON_THE_CPU(front_sweep, given->work.on[OF_INDEX], given->groups[0].panels,
               const struct front_sweep *given, void *counters)
 AS_ON_THE_CPU(hessenberg, given->a, given->y, const struct hessenberg_panel *given,
               int multiprocessors, void *memory)
 AS_ON_THE_CPU(pivoted_panel, given->a, given->w, const struct pivoted_panel *given,
               int multiprocessors, struct block memory, struct finding *posts)
+AS_ON_THE_CPU(taylor_sums, given->blocks[0], given->blocks[4], const struct taylor_sums *given)
 AS_ON_THE_CPU(column_step, given->a, given->of_each, const struct column_step *given)
 
 KERNEL(bulges,
