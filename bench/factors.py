@@ -4,12 +4,13 @@ python bench/factors.py plane:1000 solid:64 stokes:300 waves:500 --vs cholmod
 python bench/factors.py solid:64 --modes --vs cholmod
 
 The peers are Debian's libsuitesparse-dev and libmumps-seq-dev, through bench/sparse/direct_peers.c,
-which this compiles. Times are in milliseconds: from the matrix to the answer; for new factors;
-for a solve.
+which this compiles; and cuDSS 1.0, which needs CuPy. Times are in milliseconds: from the matrix to
+the answer; for new factors; for a solve, which beside cuDSS has its vectors on the GPU.
 """
 
 import argparse
 import ctypes
+import importlib
 import subprocess
 import tempfile
 import time
@@ -78,6 +79,65 @@ class Peer:
         return x
 
 
+class Cudss:
+    """With its threaded ordering."""
+
+    ANALYSIS, FACTORIZATION, SOLVE = 3, 4, 0x3F0
+    DOUBLE, INT32, SYMMETRIC, DEFINITE, UPPER, ENTRIES = 1, 10, 1, 3, 2, 1
+
+    def __init__(self, a: Any, is_definite: bool) -> None:
+        self.library, n = ctypes.CDLL("libcudss.so.1"), ctypes.c_int64(a.shape[0])
+        self.arrays = [on_gpu(x) for x in (a.indptr, a.indices, a.data, *np.zeros((2, n.value)))]
+        starts, cols, values, *vectors = (ctypes.c_void_p(x.data.ptr) for x in self.arrays)
+        self.all = handle, config, data, matrix, *sides = [ctypes.c_void_p() for _ in range(6)]
+        self.call("Create", ctypes.byref(handle))
+        self.call("SetThreadingLayer", handle, b"libcudss_mtlayer_gomp.so.1")
+        self.call("ConfigCreate", ctypes.byref(config))
+        self.call("DataCreate", handle, ctypes.byref(data))
+        rows = (n, n, ctypes.c_int64(a.nnz), starts, None, cols, values, self.INT32, self.INT32)
+        kind = self.DEFINITE if is_definite else self.SYMMETRIC
+        self.call("MatrixCreateCsr", ctypes.byref(matrix), *rows, self.DOUBLE, kind, self.UPPER, 0)
+        for side, vector in zip(sides, vectors, strict=True):
+            self.call(
+                "MatrixCreateDn",
+                ctypes.byref(side),
+                n,
+                ctypes.c_int64(1),
+                n,
+                vector,
+                self.DOUBLE,
+                0,
+            )
+        self.execute(self.ANALYSIS)
+        self.execute(self.FACTORIZATION)
+        found, size = ctypes.c_int64(), ctypes.c_size_t(8)
+        self.call(
+            "DataGet", handle, data, self.ENTRIES, ctypes.byref(found), size, ctypes.byref(size)
+        )
+        self.entries = found.value
+
+    def call(self, name: str, *arguments: Any) -> None:
+        if status := self.library["cudss" + name](*arguments):
+            raise SystemExit(f"cudss{name} gave {status}")
+
+    def execute(self, phase: int) -> None:
+        self.call("Execute", self.all[0], phase, *self.all[1:])
+        self.arrays[0].device.synchronize()
+
+    def refactoring(self) -> Callable[[], object]:
+        return lambda: self.execute(self.FACTORIZATION)
+
+    def solve(self, b: Any) -> Any:
+        x, own = self.arrays[3:]
+        own[:] = on_gpu(b)
+        self.execute(self.SOLVE)
+        return x.get() if isinstance(b, np.ndarray) else x
+
+
+def on_gpu(x: Any) -> Any:
+    return importlib.import_module("cupy").asarray(x)
+
+
 def compiled_peers(folder: str) -> ctypes.CDLL:
     source, target = Path(__file__).parent / "sparse/direct_peers.c", Path(folder, "peers.so")
     libraries = ["-lcholmod", "-lumfpack", "-ldmumps_seq"]
@@ -94,13 +154,14 @@ def timed(work: Callable[[], Any], runs: int = 1) -> tuple[float, Any]:
     return min(times), result
 
 
-def time_factors(a: Any, make: Callable[[], Any]) -> str:
+def time_factors(a: Any, make: Callable[[], Any], has_gpu: bool) -> str:
     b = np.random.default_rng(1).normal(size=a.shape[0])
     first, factors = timed(make)
     solving, x = timed(lambda: factors.solve(b))
     error = abs(b - a @ x).max() / (abs(a).sum(1).max() * abs(x).max())
     if not error < 1e-8:
         raise SystemExit(f"the result is wrong: the error is {error:g}")
+    b = on_gpu(b) if has_gpu else b
     again, later = (
         timed(factors.refactoring(), 1 if first > 3000 else 3)[0],
         timed(lambda: factors.solve(b), 3)[0],
@@ -126,19 +187,17 @@ def compare(case: str, of_modes: bool, peers: list[str], library: Any) -> None:
     a.eliminate_zeros()
     a.sort_indices()
     a.indptr, a.indices = a.indptr.astype("i"), a.indices.astype("i")
-    print(
-        case,
-        "tegula:",
-        time_modes(a, None) if of_modes else time_factors(a, lambda: Ours(a)),
-        flush=True,
-    )
-    for name in peers:
+    for name in ["tegula", *peers]:
 
-        def make(name: str = name) -> Peer:
-            return Peer(library, name, a, is_definite)
+        def make(name: str = name) -> Any:
+            if name == "tegula":
+                return Ours(a)
+            return Cudss(a, is_definite) if name == "cudss" else Peer(library, name, a, is_definite)
 
-        if is_definite or name != "cholmod":
-            print(case, name + ":", (time_modes if of_modes else time_factors)(a, make), flush=True)
+        if of_modes:
+            print(case, name + ":", time_modes(a, None if name == "tegula" else make), flush=True)
+        elif is_definite or name != "cholmod":
+            print(case, name + ":", time_factors(a, make, "cudss" in peers), flush=True)
 
 
 def main() -> None:
@@ -146,12 +205,16 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("cases", nargs="+", help="KIND:SIDE, of " + ", ".join(MATRICES))
-    parser.add_argument("--vs", nargs="*", choices=["cholmod", "umfpack", "mumps"], default=[])
+    parser.add_argument(
+        "--vs", nargs="*", choices=["cholmod", "umfpack", "mumps", "cudss"], default=[]
+    )
     parser.add_argument("--modes", action="store_true", help="the 20 lowest, beside SciPy's eigsh")
     given = parser.parse_args()
     tegula.sparse.splu(sparse.csr_array(MATRICES["plane"](300)))  # which starts the runtime
+    if "cudss" in given.vs:
+        Cudss(sparse.csr_array(MATRICES["plane"](300)), True)
     with tempfile.TemporaryDirectory() as folder:
-        library = compiled_peers(folder) if given.vs else None
+        library = compiled_peers(folder) if set(given.vs) - {"cudss"} else None
         for case in given.cases:
             compare(case, given.modes, given.vs, library)
 

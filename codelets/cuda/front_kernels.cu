@@ -300,9 +300,8 @@ __global__ void __launch_bounds__(EXCHANGES ? MOST_THREADS : TILE_THREADS)
 
 /* L U has a block for each of its two rests. */
 template <typename T, bool IS_WIDE>
-__global__ void __launch_bounds__(IS_WIDE ? TILE_THREADS : FRONT_STRIP, !IS_WIDE        ? 8
-                                                                        : sizeof(T) > 8 ? 1
-                                                                                        : 2)
+__global__ void __launch_bounds__(IS_WIDE ? TILE_THREADS : FRONT_STRIP,
+                                  (IS_WIDE ? 2 : 12) / (sizeof(T) > 8 ? 2 : 1))
     rest_kernel(const __grid_constant__ front_work w, int64_t first)
 {
     const Strip s(w, first + blockIdx.x);
