@@ -395,13 +395,14 @@ libinside_la_SOURCES += \
 	codelets/cuda/blocked/tridiagonal.cu \
 	codelets/cuda/hessenberg.cu \
 	codelets/cuda/pivoted_panel.cu codelets/cuda/slab.cuh \
+	codelets/cuda/trial_panel.cu \
 	codelets/cuda/schur_kernels.cu \
 	codelets/cuda/chase.cu \
 	codelets/cuda/cholesky.cu \
 	codelets/cuda/entrywise.cu \
 	codelets/cuda/front_kernels.cu \
 	codelets/cuda/front_solves.cu \
-	codelets/cuda/front_sweep.cu codelets/cuda/front_team.cuh \
+	codelets/cuda/front_sweep.cu codelets/cuda/front_squares.cuh codelets/cuda/front_team.cuh \
 	codelets/cuda/gemm_int8.cu \
 	codelets/cuda/gemm_split.cu \
 	codelets/cuda/gemv.cu \
@@ -543,7 +544,7 @@ $(patsubst %.cu,%.lo,$(filter %.cu,$(libinside_la_SOURCES))): codelets/block.h c
 	codelets/entry_rules.h codelets/reduction.h codelets/cuda/kernels.h scheduler/base/common.h scheduler/model/blocking.h \
 	codelets/band.h codelets/bisection.h codelets/guarded_solve.h codelets/leaf.h codelets/secular.h codelets/secular_phases.h \
 	codelets/krylov_steps.h codelets/residual.h codelets/residues.h codelets/sparse.h tiles/sparse_shape.h codelets/batch/run.h scheduler/model/member_limits.h \
-	$(filter-out codelets/cuda/blocked/% %/hopper.cuh %/slab.cuh %/front_team.cuh,$(filter %.cuh,$(libinside_la_SOURCES)))
+	$(filter-out codelets/cuda/blocked/% %/hopper.cuh %/slab.cuh %/front_squares.cuh %/front_team.cuh,$(filter %.cuh,$(libinside_la_SOURCES)))
 $(patsubst %.cu,%.lo,$(filter codelets/cuda/blocked/%.cu,$(libinside_la_SOURCES))): \
 	$(filter codelets/cuda/blocked/%.cuh,$(libinside_la_SOURCES))
 codelets/cuda/batch.lo: $(BATCH_METHODS) codelets/schur/taylor.h
@@ -551,8 +552,9 @@ codelets/cuda/batch.lo codelets/cuda/schur_kernels.lo: codelets/schur/steps.h co
 codelets/cuda/hessenberg.lo codelets/cuda/schur_kernels.lo: codelets/cuda/schur_kernels.h codelets/schur/steps.h
 codelets/cuda/schur_kernels.lo: codelets/schur/bulges.h codelets/schur/taylor.h
 codelets/cuda/hessenberg.lo codelets/cuda/pivoted_panel.lo: codelets/cuda/slab.cuh
-codelets/cuda/pivoted_panel.lo: codelets/cuda/pivoting_kernels.h codelets/pivoting/panel.h codelets/pivoting/steps.h
-codelets/cuda/front_kernels.lo codelets/cuda/front_solves.lo codelets/cuda/front_sweep.lo: \
+codelets/cuda/pivoted_panel.lo codelets/cuda/trial_panel.lo: codelets/cuda/pivoting_kernels.h codelets/pivoting/panel.h codelets/pivoting/steps.h
+codelets/cuda/front_kernels.lo codelets/cuda/front_solves.lo codelets/cuda/front_sweep.lo \
+	codelets/cuda/trial_panel.lo: codelets/cuda/front_squares.cuh \
 	codelets/cuda/front_team.cuh codelets/cuda/fronts.h codelets/fronts/pivot_block.h \
 	codelets/fronts/steps.h codelets/fronts/team.h
 codelets/cuda/gemm_int8.lo codelets/cuda/gemm_split.lo: codelets/cuda/hopper.cuh

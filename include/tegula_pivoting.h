@@ -16,8 +16,8 @@
  * factorizations return i if the 1 x 1 block i is exactly zero, having finished; n + 1 if A holds
  * NaN or Inf, having written nothing; and n + 2 if the factors have overflowed. */
 
-/* In the storage of LAPACK's sytrf. The entries of L are at most about 3, but in the rare step
- * where only a pivot that this storage cannot express would keep them so. */
+/* In the storage of LAPACK's sytrf. The entries of L are at most about 3, or 10 on a GPU, but in
+ * the rare step where only a pivot that this storage cannot express would keep them so. */
 int tegula_sytrf(tegula_sequence *seq, tegula_uplo uplo, tegula_matrix *A, int *ipiv);
 int tegula_ssytrf(tegula_uplo uplo, int64_t n, float *a, int64_t lda, int *ipiv);
 int tegula_dsytrf(tegula_uplo uplo, int64_t n, double *a, int64_t lda, int *ipiv);

@@ -99,7 +99,9 @@ static struct view factor_symmetric(struct graph *graph, bool hermitian, struct 
     const struct mirror list = mirror_of_zeros(graph, INTEGER, top.rows, 1);
     struct elimination e;
     if (!begin_elimination(graph, top,
-                           (struct pivoted_panel){ROOK, hermitian, .eligible = (int)top.rows}, &e))
+                           (struct pivoted_panel){ROOK, hermitian, .eligible = (int)top.rows,
+                                                  .is_tentative = true},
+                           &e))
         return list.view;
     while (eliminate_panel(graph, &e)) {
     }

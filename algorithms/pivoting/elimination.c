@@ -23,7 +23,8 @@ bool begin_elimination(struct graph *graph, struct view a, struct pivoted_panel 
                               0,
                               scope_memory(graph, a.rows + 1, sizeof(int)),
                               scope_memory(graph, a.rows + 1, sizeof(bool)),
-                              scope_memory(graph, a.rows + 1, sizeof(int))};
+                              scope_memory(graph, a.rows + 1, sizeof(int)),
+                              false};
     return !is_abandoned(graph);
 }
 
@@ -58,6 +59,49 @@ static void follow_pivots(struct elimination *e, const int pivots[], int count)
     e->done += count;
 }
 
+/* Returns the count of its pivots, whose W it leaves. */
+static int64_t take_panel(struct graph *graph, struct elimination *e, struct pivoted_panel panel,
+                          struct view w)
+{
+    const struct view pivots = one_tile(graph, INTEGER, panel.width + 2, 1);
+    task_pivoted_panel(graph, panel, trailing(e->a, e->done), w, pivots);
+    const int *found = (const int *)mirror_of(graph, pivots).block.data,
+              count = found ? found[pivots.rows - 1] : 0;
+    follow_pivots(e, found, count);
+    return count;
+}
+
+/* Tentative panels update only a window of columns, where all their exchanges are, and the rest
+ * loses them together. Returns false if one has found few pivots. */
+static bool try_window(struct graph *graph, struct elimination *e, struct pivoting_blocking sizes)
+{
+    const struct scope scope = scope_open(graph);
+    const struct view a = trailing(e->a, e->done);
+    const int64_t first = e->done, end = min64(sizes.window, a.rows);
+    const struct view w = one_tile(graph, precision_of(a), a.rows, end + 1);
+    struct span taken = span(0, 0);
+    bool goes_well = true;
+    while (goes_well && end - taken.end >= (end < a.rows ? sizes.eligible : 1)) {
+        struct pivoted_panel panel = e->rule;
+        panel.eligible = (int)min64(sizes.eligible, end - taken.end);
+        panel.width = (int)min64(sizes.eligible - sizes.eligible / 5, panel.eligible);
+        const struct view own =
+            at(w, span(taken.end, a.rows), span(taken.end, taken.end + panel.width + 1));
+        taken = span(taken.end, taken.end + take_panel(graph, e, panel, own));
+        const struct span below = span(taken.end, a.rows), beside = span(taken.end, end);
+        if (length_of(taken) > 0 && length_of(beside) > 0)
+            task_gemm(graph, -1, at(a, below, taken),
+                      mirrored(panel.hermitian, at(w, beside, taken)), 1, at(a, below, beside));
+        goes_well = 4 * length_of(taken) >= panel.width;
+    }
+    const struct span all = span(0, e->done - first), rest = span(end, a.rows);
+    if (length_of(all) > 0 && length_of(rest) > 0)
+        update_symmetric(graph, e->rule.hermitian, at(a, rest, all), at(w, rest, all),
+                         at(a, rest, rest));
+    scope_close(graph, scope);
+    return goes_well;
+}
+
 bool eliminate_panel(struct graph *graph, struct elimination *e)
 {
     const struct view a = trailing(e->a, e->done);
@@ -68,15 +112,16 @@ bool eliminate_panel(struct graph *graph, struct elimination *e)
     panel.width = (int)min64(sizes.panel, panel.eligible);
     if (panel.width <= 0)
         return false;
+    if (panel.is_tentative && sizes.window > 0 && !e->has_stalled) {
+        e->has_stalled = !try_window(graph, e, sizes);
+        return !is_abandoned(graph);
+    }
+    panel.is_tentative = e->has_stalled = false;
     const struct scope scope = scope_open(graph);
-    const struct view w = one_tile(graph, precision_of(a), a.rows, panel.width + 1),
-                      pivots = one_tile(graph, INTEGER, panel.width + 2, 1);
-    task_pivoted_panel(graph, panel, a, w, pivots);
-    const int *found = (const int *)mirror_of(graph, pivots).block.data,
-              count = found ? found[pivots.rows - 1] : 0;
+    const struct view w = one_tile(graph, precision_of(a), a.rows, panel.width + 1);
+    const int64_t count = take_panel(graph, e, panel, w);
     const struct span taken = span(0, count), rest = span(count, a.rows);
     const bool goes_on = count >= (panel.rule == LARGEST_DIAGONAL ? panel.width : 1);
-    follow_pivots(e, found, count);
     if (goes_on)
         update_symmetric(graph, panel.hermitian, at(a, rest, taken), at(w, rest, taken),
                          at(a, rest, rest));

@@ -8,11 +8,13 @@
 
 struct elimination {
     struct view a;
-    struct pivoted_panel rule; /* its `eligible` counts from A's first row */
+    struct pivoted_panel rule; /* its `eligible` counts from A's first row; if that is all of them,
+                                  it may allow tentative panels */
     int64_t done;
-    int *swaps;   /* the row that each step has exchanged its own with */
-    bool *pairs;  /* whether a step is the first of a 2 x 2 pivot */
-    int *applied; /* the end of the steps whose exchanges each column has had */
+    int *swaps;       /* the row that each step has exchanged its own with */
+    bool *pairs;      /* whether a step is the first of a 2 x 2 pivot */
+    int *applied;     /* the end of the steps whose exchanges each column has had */
+    bool has_stalled; /* so the next panel searches whole columns */
 };
 
 /* A itself on cores, if it is such a tile; otherwise a copy of its lower triangle. A GPU spoils the
@@ -23,8 +25,8 @@ struct view room_for_elimination(struct graph *graph, struct view a);
 bool begin_elimination(struct graph *graph, struct view a, struct pivoted_panel rule,
                        struct elimination *e);
 
-/* Takes a panel, and updates the rest unless that has stopped short in Cholesky. False too if there
- * is no more to take. */
+/* Takes a panel or several tentative ones, and updates the rest unless that has stopped short in
+ * Cholesky. False too if there is no more to take. */
 bool eliminate_panel(struct graph *graph, struct elimination *e);
 
 /* C -= L W^H on the lower triangle, in strips. A GPU spoils the other triangle. */

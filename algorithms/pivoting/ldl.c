@@ -51,8 +51,10 @@ bool take_d_out(struct graph *graph, struct ldl *f)
 
 bool factor_ldl(struct graph *graph, bool hermitian, struct view a, struct ldl *f)
 {
-    if (!begin_elimination(graph, a,
-                           (struct pivoted_panel){ROOK, hermitian, .eligible = (int)a.rows}, &f->e))
+    if (!begin_elimination(
+            graph, a,
+            (struct pivoted_panel){ROOK, hermitian, .eligible = (int)a.rows, .is_tentative = true},
+            &f->e))
         return false;
     while (eliminate_panel(graph, &f->e)) {
     }

@@ -76,9 +76,11 @@ bool sytrf(struct graph *graph, enum pivot_rule rule, struct stored_ldl s, int64
     struct block diagonal = {0};
     if (!isfinite(norm_now(graph, MAX_NORM, (struct structured){l, given, false}))) {
         fail_with(graph, NOT_FINITE, s.a.rows + 1);
-    } else if (begin_elimination(
-                   graph, l, (struct pivoted_panel){rule, s.hermitian, .eligible = (int)eligible},
-                   &e)) {
+    } else if (begin_elimination(graph, l,
+                                 (struct pivoted_panel){rule, s.hermitian,
+                                                        .eligible = (int)eligible,
+                                                        .is_tentative = rule == AS_SYTRF},
+                                 &e)) {
         while (eliminate_panel(graph, &e)) {
         }
         diagonal = mirror_of_diagonal(graph, l).block;

@@ -24,6 +24,25 @@ __device__ inline void note_size(double *place, double size)
         atomicMax(reinterpret_cast<long long *>(place), __double_as_longlong(size));
 }
 
+__device__ inline pick better(pick a, pick b)
+{
+    return b.size > a.size || (b.size == a.size && b.row < a.row) ? b : a;
+}
+
+__device__ inline pick best_in_team(pick own)
+{
+    __shared__ pick of_warps[MOST_THREADS / WARP];
+    for (int distance = WARP / 2; distance > 0; distance /= 2)
+        own = better(own, {from_opposite(own.size, distance), from_opposite(own.row, distance)});
+    if (threadIdx.x % WARP == 0)
+        of_warps[threadIdx.x / WARP] = own;
+    __syncthreads();
+    for (unsigned warp = 0; warp < blockDim.x / WARP; warp++)
+        own = better(own, of_warps[warp]);
+    __syncthreads();
+    return own;
+}
+
 /* A front, and the first row or column of a strip. */
 struct Strip {
     int32_t number;

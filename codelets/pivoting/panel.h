@@ -172,13 +172,11 @@ GENERIC void take_pair(struct panel *p, struct candidate first, struct candidate
     take_row(p, second.row, -1);
 }
 
-/* Bunch and Kaufman's, which balances the growth by one 2 x 2 pivot against that by two others. */
-#define PIVOT_ALPHA 0.6403882032022076
-
 GENERIC bool is_good_single(const struct panel *p, struct candidate c)
 {
     return !(size_of_number(c.diagonal) <
-             (p->given->eligible < p->rows ? 0.1 : PIVOT_ALPHA) * c.found.beyond);
+             (p->given->eligible < p->rows ? 1 / LARGEST_MULTIPLIER : PIVOT_ALPHA) *
+                 c.found.beyond);
 }
 
 /* Whether it is clearly indefinite, and keeps L within its bound. */
@@ -188,7 +186,8 @@ GENERIC bool is_good_pair(const struct panel *p, struct candidate first, struct 
                  c = size_of_number(second.diagonal) / b, x = first.found.beyond / b,
                  y = second.found.beyond / b;
     return a * c <= PIVOT_ALPHA * PIVOT_ALPHA &&
-           fmax(c * x + y, x + a * y) <= (p->given->eligible < p->rows ? 10 : 3) * (1 - a * c);
+           fmax(c * x + y, x + a * y) <=
+               (p->given->eligible < p->rows ? LARGEST_MULTIPLIER : 3) * (1 - a * c);
 }
 
 /* Goes from a row to the largest entry of its column, for as long as those grow. Returns false if
@@ -205,6 +204,8 @@ GENERIC bool find_pivot(struct panel *p, int row)
             order = 2;
         else if (is_good_single(p, second))
             order = 1, first = second;
+        else if (p->given->rule == AS_SYTRF && p->given->eligible < p->rows)
+            return false;
         else if (p->given->rule == AS_SYTRF)
             order =
                 size_of_number(first.diagonal) / b * second.found.beyond >= PIVOT_ALPHA * b ? 1 : 2;
@@ -227,7 +228,8 @@ GENERIC bool find_pivot(struct panel *p, int row)
 GENERIC void take_indefinite_pivots(struct panel *p)
 {
     for (int next = 0; next < p->given->eligible && p->taken < p->given->width;) {
-        find_pivot(p, row_at(p, next));
+        if (!find_pivot(p, row_at(p, next)) && p->given->is_tentative)
+            return;
         next = next + 1 > p->taken ? next + 1 : p->taken;
     }
 }

@@ -7,6 +7,12 @@
 
 enum { WIDEST_PIVOTED_PANEL = 256 };
 
+/* Bunch and Kaufman's, which balances the growth by one 2 x 2 pivot against that by two others. */
+#define PIVOT_ALPHA 0.6403882032022076
+
+/* L's bound, if not all rows may be pivots. */
+#define LARGEST_MULTIPLIER 10.0
+
 /* The last two choose alike, and bound L's entries by about 3. But LAPACK's sytrf has no way to
  * store a 2 x 2 pivot that lacks the first row. Where only such a one would keep that bound, the
  * rule named after it takes Bunch and Kaufman's, which is still stable. */
@@ -20,8 +26,9 @@ struct pivoted_panel {
     enum pivot_rule rule;
     bool hermitian;
     int width;
-    int eligible;     /* the first rows, which may be pivots; unless that is all, L's bound is 10 */
-    double tolerance; /* Cholesky stops at a pivot that is no larger */
+    int eligible;      /* the first rows, which may be pivots */
+    double tolerance;  /* Cholesky stops at a pivot that is no larger */
+    bool is_tentative; /* it may stop at any column, and has the bound of a part of the rows */
     struct block a, w, pivots;
 };
 

@@ -139,18 +139,19 @@ struct pivoting_blocking pivoting_blocking_for(const struct plan *plan, enum pre
                                                int64_t order)
 {
     const int64_t tile = plan->settings.tile;
-    struct pivoting_blocking b = {order < 2000 ? 48 : 96, plan->threads > 4 ? 512 : 256, 256};
+    struct pivoting_blocking b = {order < 2000 ? 48 : 96, plan->threads > 4 ? 512 : 256, 256, 0, 0};
     if (tile != AUTOMATIC && tile < 32)
-        return (struct pivoting_blocking){tile, tile, tile};
+        return (struct pivoting_blocking){tile, tile, tile, tile + 4,
+                                          plan->on_gpus ? 3 * tile + 4 : 0};
     if (plan->on_gpus)
         b = (struct pivoting_blocking){climb(&fit_of(&plan->machine)->pivoted_panel, order) /
                                            (1 + is_complex(precision)),
-                                       1024, 2048};
+                                       1024, 2048, 160, 1024};
     /*TUNE*/ {
         extern char *getenv(const char *);
         extern long atol(const char *);
         const char *e;
-        TUNE(panel) TUNE(strip)
+        TUNE(panel) TUNE(strip) TUNE(eligible) TUNE(window)
     } /*END*/
     return b;
 }

@@ -51,6 +51,8 @@ struct pivoting_blocking {
     int64_t panel,
         strip;          /* the columns that are eliminated at a time, and updated in one product */
     int64_t candidates; /* that a wide matrix's pivoted QR looks at in a round, at least */
+    int64_t eligible,
+        window; /* the rows of a tentative panel, and the columns that it updates; 0 for none */
 };
 
 struct pivoting_blocking pivoting_blocking_for(const struct plan *plan, enum precision precision,

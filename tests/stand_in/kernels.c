@@ -127,6 +127,13 @@ AS_ON_THE_CPU(pivoted_panel, given->a, given->w, const struct pivoted_panel *giv
 AS_ON_THE_CPU(taylor_sums, given->blocks[0], given->blocks[4], const struct taylor_sums *given)
 AS_ON_THE_CPU(column_step, given->a, given->of_each, const struct column_step *given)
 
+KERNEL(trial_panel,
+       (const struct pivoted_panel *given, struct block memory, int *lists, int shared_bytes),
+       given->a, given->w, memory, .pivoted_panel = *given)
+{
+    dev->adapter->pivoted_panel(dev, &x->pivoted_panel);
+}
+
 KERNEL(bulges,
        (const struct bulges *given, struct block h, struct block u, void *memory, int shared_bytes),
        h, u, .bulges = *given)
