@@ -159,7 +159,9 @@ struct sparse *sparse_create_like(struct graph *graph, const struct sparse *mode
 
 static void release_lent(struct graph *graph, struct resource *resource)
 {
-    storage_release_after_tasks(graph, (struct storage *)resource);
+    await_workspace(graph);
+    take_from_streams(graph, view_of((struct storage *)resource));
+    storage_release((struct storage *)resource);
 }
 
 struct view lent_tile(struct graph *graph, struct tile_size size, const void *entries)

@@ -50,8 +50,8 @@ struct sparse *sparse_create_like(struct graph *graph, const struct sparse *mode
 /* With its images if the graph runs where those are. */
 struct sparse_operand sparse_operand_in(const struct graph *graph, const struct sparse *a);
 
-/* Host memory as a tile of the scope, which tasks only read. It has no storage if the call has
- * failed. */
+/* Host memory as a tile of the scope, which tasks only read. The scope ends with them, and with any
+ * transfer that was begun for them. It has no storage if the call has failed. */
 struct view lent_tile(struct graph *graph, struct tile_size size, const void *entries);
 
 /* For a tile of its own memory that cores are about to fill. */

@@ -48,8 +48,7 @@ bool fronts_create(struct graph *graph, const struct analysis *analysis, struct 
                           tile = f->kept.tiles[INDEX_TILE];
         if (lent.storage)
             lacpy(graph, GENERAL, lent, tile);
-        if (!mirror_of(graph, at(tile, span(0, 1), span(0, 1)))
-                 .block.data) /* until then it is read */
+        if (!mirror_of(graph, at(tile, span(0, 1), span(0, 1))).block.data)
             kept_destroy(graph, &f->kept);
     }
     scope_close(graph, scope);

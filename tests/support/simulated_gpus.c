@@ -2,6 +2,8 @@
 
 #include "scheduler/base/common.h"
 #include "scheduler/runtime/job.h"
+#include "scheduler/runtime/runtime.h"
+#include "tests/stand_in/stand_in.h"
 #include "tests/support/wrappers.h"
 
 #include <cuda.h>
@@ -47,6 +49,10 @@ WRAPPER(void, job_run, const struct context *context, const struct kernel_type *
 {
     if (worker->ordinal >= 0)
         jobs[worker->ordinal]++;
+#ifdef HAVE_CUDA_STAND_IN /* this takes the place of its wrapper */
+    if (worker->id >= 0 && worker->id < MAX_WORKERS && runtime_hardware()->gpus > 0)
+        stand_in_meet();
+#endif
     ORIGINAL(job_run)(context, type, body, worker, payload, buffers);
 }
 
