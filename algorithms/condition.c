@@ -205,8 +205,9 @@ void trcon(struct graph *graph, enum norm which, enum uplo uplo, enum diag diag,
 void rcond_by_solves(struct graph *graph, struct view factors, solver *solve_by, const void *state,
                      double a_norm, struct view rcond)
 {
-    estimate(graph, &(struct factors){0, {{.view = factors}}, .solve = solve_by, state},
-             constant(graph, DOUBLE, a_norm), rcond);
+    const struct factors f = {
+        0, {{factors, LOWER, UNIT}, {factors, LOWER, UNIT}}, .solve = solve_by, state};
+    estimate(graph, &f, constant(graph, DOUBLE, a_norm), rcond);
 }
 
 FAMILY(condition, "gecon pocon trcon", SQUARE, .flops = 22 * n * n, .steps = 11 * n,

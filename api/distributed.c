@@ -153,7 +153,7 @@ static bool needs_large_tiles(struct call *call, struct layout *layout,
     if (!cluster_all(!call->status && 2 * max64(arrays->mb, arrays->nb) < large.tiling.nb &&
                      !(arrays->data && memory_of(arrays->data).kind == GPU_MEMORY)))
         return false;
-    const int64_t side = round_up(large.tiling.nb, max64(arrays->mb, arrays->nb));
+    const int64_t side = round_up(large.tiling.nb, max64(1, max64(arrays->mb, arrays->nb)));
     layout->tiling = (struct tiling){large.tiling.mb / large.tiling.nb * side, side, STARPU};
     const int64_t rows = blocks_held(arrays, false, layout->rows);
     if (rows > 0 && blocks_held(arrays, true, layout->cols) > 0) {

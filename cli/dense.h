@@ -12,12 +12,12 @@ struct dense {
     int64_t rows, cols;
     bool is_complex;
     bool is_vector;          /* its file had one dimension */
+    int part;                /* its number, if it is divided */
     int64_t non_finite_line; /* the first line of its file with a NaN or an Inf, or 0 */
     double *values;          /* a complex entry takes two */
 
-    /* If the ranks hold it in parts, it has these two and no values. */
+    /* If the ranks hold it in parts, it has this and no values. */
     const struct divided *divided;
-    int part;
 };
 
 /* Of each row, the sum of the moduli or the largest part of an entry; that of each column; and the

@@ -240,7 +240,7 @@ static bool multiply(const struct order *o)
                dense_allocate(&mine, &problem));
     if (has_room) {
         const size_t bytes = (size_t)(mine.rows * dense_parts(&own)) * sizeof(double);
-        if (o->input)
+        if (o->input && x->values)
             memcpy(x->values, o->input, (size_t)count_numbers(x) * sizeof(double));
         ranks_broadcast(x->values, (size_t)count_numbers(x) * sizeof(double));
         for (int64_t j = 0; j < o->vectors && !o->option && bytes > 0; j++)

@@ -77,7 +77,8 @@ bool sparse_to_dense(const struct sparse *from, struct dense *to, struct problem
 
 static struct dense values_of(const struct sparse *a, int64_t count)
 {
-    return (struct dense){count, 1, a->is_complex, false, a->non_finite_line, .values = a->values};
+    return (struct dense){count, 1, a->is_complex, .non_finite_line = a->non_finite_line,
+                          .values = a->values};
 }
 
 bool sparse_make_complex(struct sparse *a, struct problem *problem)

@@ -250,7 +250,7 @@ static void new_values_in_the_same_pattern(void)
         tegula_factors *F = analysed(A);
         const tegula_factors_report expected = report_of(F);
         const struct array b = random_array(p, 81, 1);
-        assert_true(expected.entries > 81 && expected.entries < 81 * 20 && expected.seconds > 0 &&
+        assert_true(expected.entries > 81 && expected.entries < 81L * 20 && expected.seconds > 0 &&
                     expected.bytes > 0);
         assert_refused(solve(F, 'N', b, copy_of(b)), -1, "not been computed");
         for (int m = 0; m < COUNT_OF(others); m++) {
@@ -300,29 +300,35 @@ static void bad_arguments(void)
     assert_inertia(F, 0, 0, 0);
 }
 
+/* A diagonal, an arrow, a path, or many short paths. B gets the sums of its rows. */
+static tegula_sparse *thin_matrix(int shape, struct array b)
+{
+    const int n = (int)b.rows;
+    int *rows = test_memory(sizeof(int) * 3 * (size_t)n),
+        *cols = test_memory(sizeof(int) * 3 * (size_t)n), count = 0;
+    double *values = test_memory(sizeof(double) * 3 * (size_t)n);
+    for (int e = 0; e < 3 * n; e++) {
+        const int i = e / 3, j = e % 3 == 0 ? i : shape == 1 ? 0 : i - 1;
+        if (e % 3 && (shape == 0 || i == 0 || (shape == 3 && i % 7 == 0)))
+            continue;
+        rows[count] = e % 3 == 1 ? i : j, cols[count] = e % 3 == 1 ? j : i;
+        values[count] = e % 3 ? -1 : i == 0 ? n : 3;
+        set(b, rows[count], 0, get(b, rows[count], 0) + values[count]);
+        count++;
+    }
+    tegula_sparse *A = NULL;
+    assert_success(tegula_sparse_from_coo(&A, 'D', n, n, count, TEGULA_INT32, rows, cols, values));
+    return sparse_until_test_ends(A);
+}
+
 /* Quadratic time or deep recursion would not end. */
 static void long_and_thin_trees(void)
 {
     enum { N = 300000 };
-    int *rows = test_memory(sizeof(int) * 3 * N), *cols = test_memory(sizeof(int) * 3 * N);
-    double *values = test_memory(sizeof(double) * 3 * N);
-    for (int shape = 0; shape < 4;
-         shape++) { /* a diagonal, an arrow, a path, and many short paths */
+    for (int shape = 0; shape < 4; shape++) {
         const struct array b = filled('D', N, 1, 0), x = copy_of(b);
-        int count = 0;
-        for (int e = 0; e < 3 * N; e++) {
-            const int i = e / 3, j = e % 3 == 0 ? i : shape == 1 ? 0 : i - 1;
-            if (e % 3 && (shape == 0 || i == 0 || (shape == 3 && i % 7 == 0)))
-                continue;
-            rows[count] = e % 3 == 1 ? i : j, cols[count] = e % 3 == 1 ? j : i;
-            values[count] = e % 3 ? -1 : i == 0 ? N : 3;
-            set(b, rows[count], 0, get(b, rows[count], 0) + values[count]);
-            count++;
-        }
-        tegula_sparse *A = NULL;
-        assert_success(
-            tegula_sparse_from_coo(&A, 'D', N, N, count, TEGULA_INT32, rows, cols, values));
-        tegula_factors *F = analysed(sparse_until_test_ends(A));
+        tegula_sparse *A = thin_matrix(shape, b);
+        tegula_factors *F = analysed(A);
         assert_success(tegula_factors_compute(F, A));
         assert_success(solve(F, 'N', b, x));
         assert_close(x, filled('D', N, 1, 1), 10);

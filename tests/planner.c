@@ -240,7 +240,7 @@ static void ranks_go_in_bands_only_beyond_their_gpus(void)
 static void the_lead_over_cusolver_is_the_cards(void)
 {
     static const struct {
-        int machine;
+        int64_t machine;
         const char *routine;
         int64_t m, n;
         bool alone, in_stack;
@@ -250,7 +250,7 @@ static void the_lead_over_cusolver_is_the_cards(void)
         {H100, "gels", 300, 300, false, false},     {H100, "trsm", 4000, 4000, false, false},
         {LAPTOP, "getrf", 4000, 4000, false, false}};
     for (int c = 0; c < COUNT_OF(calls); c++) {
-        const struct machine machine = machine_named(calls[c].machine);
+        const struct machine machine = machine_named((int)calls[c].machine);
         const struct request r = {
             family_of(calls[c].routine),      DOUBLE,        calls[c].m, calls[c].n,
             .gpus = calls[c].machine == H100, .blocks = true};

@@ -105,9 +105,9 @@ static void trsen_moves_any_selection_to_the_top(void)
             int select[130];
             int64_t count = 0, found = -1;
             for (int64_t i = 0; i < n; i++) {
-                select[i] = !complex_letter(p) && cimag(get(f.w, i, 0)) < 0 ? select[i - 1]
-                            : k == 3                                        ? i > n / 2
-                                                                            : random_below(2) > 0;
+                select[i] = i > 0 && !complex_letter(p) && cimag(get(f.w, i, 0)) < 0 ? select[i - 1]
+                            : k == 3                                                 ? i > n / 2
+                                     : random_below(2) > 0;
                 if (select[i])
                     set(chosen, count++, 0, get(f.w, i, 0));
             }

@@ -111,7 +111,7 @@ void kept_destroy(struct graph *graph, struct kept *kept)
 {
     if (graph && kept->count > 0)
         await_workspace(graph);
-    for (int64_t k = 0; k < kept->count; k++) {
+    for (int64_t k = 0; k < kept->count && kept->tiles; k++) {
         take_from_streams(graph, kept->tiles[k]);
         column_destroy(&kept->tiles[k]);
     }

@@ -25,6 +25,6 @@ bool analyse(struct graph *graph, const struct machine *machine, const struct wh
 /* After vertices have been given to later fronts. */
 bool analysis_follow_moves(struct graph *graph, struct analysis *analysis);
 
-void analysis_destroy(struct analysis *analysis);
+void analysis_destroy(struct analysis *x);
 
 #endif

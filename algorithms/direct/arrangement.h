@@ -18,8 +18,8 @@ struct arrangement {
 };
 
 /* Returns the index, in the scope, with room for a whole tile of `length`. */
-int32_t *arrange(struct graph *graph, const struct analysis *analysis,
-                 struct arrangement *arrangement, int64_t *length);
-void arrangement_destroy(struct arrangement *arrangement);
+int32_t *arrange(struct graph *graph, const struct analysis *analysis, struct arrangement *out,
+                 int64_t *length);
+void arrangement_destroy(struct arrangement *x);
 
 #endif

@@ -27,7 +27,7 @@ struct factors {
 enum definiteness { ANY_DEFINITENESS, ONLY_POSITIVE, ONLY_NEGATIVE, LIKELY_INDEFINITE };
 
 int factors_compute(struct graph *graph, struct factors *f, struct sparse *a,
-                    enum definiteness definiteness);
+                    enum definiteness wanted);
 
 /* These factor again if the tiles are out of the graph's reach. */
 

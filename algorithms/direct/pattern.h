@@ -50,7 +50,7 @@ struct adjacency {
 /* Vertex v is row v and column matched[v], or v if that list is NULL. */
 bool adjacency_create(struct graph *graph, const struct pattern *pattern, const int32_t matched[],
                       struct adjacency *adjacency);
-void adjacency_destroy(struct adjacency *adjacency);
+void adjacency_destroy(struct adjacency *g);
 
 /* Zeros, of the scope or for the caller to free. */
 int32_t *scope_list(struct graph *graph, int64_t count);

@@ -38,6 +38,20 @@ static bool divide_by_roots(int32_t n, double largest[], double scales[])
     return has_changed;
 }
 
+static void find_largest(const struct whole_rows *a, const double of_rows[], const double of_cols[],
+                         double in_rows[], double in_cols[])
+{
+    for (int32_t i = 0; i < a->n; i++) {
+        for (int32_t k = a->starts[i]; k < a->starts[i + 1]; k++) {
+            const int32_t j = a->cols[k];
+            const double given = size_at(a, k), scaled = of_rows[i] * given * of_cols[j],
+                         size = given > 0 && scaled < DBL_MIN ? DBL_MIN : scaled;
+            in_rows[i] = size > in_rows[i] ? size : in_rows[i];
+            in_cols[j] = size > in_cols[j] ? size : in_cols[j];
+        }
+    }
+}
+
 int32_t equilibrate_rows(struct graph *graph, const struct whole_rows *a, double of_rows[],
                          double of_cols[])
 {
@@ -47,15 +61,7 @@ int32_t equilibrate_rows(struct graph *graph, const struct whole_rows *a, double
     bool goes_on = in_rows;
     for (int sweep = 0; sweep < MOST_SWEEPS && goes_on; sweep++) {
         double *in_cols = in_rows + (is_symmetric ? 0 : a->n);
-        for (int32_t i = 0; i < a->n; i++) {
-            for (int32_t k = a->starts[i]; k < a->starts[i + 1]; k++) {
-                const int32_t j = a->cols[k];
-                const double given = size_at(a, k), scaled = of_rows[i] * given * of_cols[j],
-                             size = given > 0 && scaled < DBL_MIN ? DBL_MIN : scaled;
-                in_rows[i] = size > in_rows[i] ? size : in_rows[i];
-                in_cols[j] = size > in_cols[j] ? size : in_cols[j];
-            }
-        }
+        find_largest(a, of_rows, of_cols, in_rows, in_cols);
         for (int32_t i = 0; i < a->n; i++)
             if (in_rows[i] == 0 || in_cols[i] == 0)
                 return in_rows[i] == 0 ? i + 1 : -(i + 1);

@@ -27,7 +27,7 @@ bool tree_follow_moves(struct graph *graph, const struct adjacency *g, struct tr
 bool find_rows(struct graph *graph, const struct adjacency *g, const struct tree *tree,
                int64_t cursors[], int32_t rows[]);
 
-double front_flops(bool is_lu, double pivots, double rest);
+double front_flops(bool is_lu, double k, double r);
 struct tree_figures figures_of(struct graph *graph, const struct tree *tree, bool is_lu,
                                enum precision precision);
 

@@ -93,6 +93,15 @@ static void add(struct agenda *agenda, enum method_kind method, enum preconditio
     agenda->attempts[agenda->count++] = (struct attempt){method, kind, false};
 }
 
+static void make_brief_agendas(const struct krylov_solver *solver, enum preconditioner_kind cheap,
+                               enum preconditioner_kind last, struct agenda agendas[2])
+{
+    const bool is_auto = solver->options.method == AUTO_METHOD;
+    add(&agendas[0], !is_auto ? MINRES : solver->is_hermitian ? CG : BICGSTAB, cheap);
+    if (!is_auto && cheap != last)
+        add(&agendas[1], MINRES, last);
+}
+
 /* Jacobi costs next to nothing, and so wins on time unless it stalls. Then come the incomplete
  * factorizations, which may well be worse than none. The first agenda is CG's. */
 static void make_agendas(const struct krylov_solver *solver, enum preconditioner_kind cheap,
@@ -105,9 +114,7 @@ static void make_agendas(const struct krylov_solver *solver, enum preconditioner
     const enum preconditioner_kind last = chooses ? UNPRECONDITIONED : cheap;
     const enum method_kind method = is_auto ? IDR : o->method;
     if (o->method == MINRES || o->is_brief) {
-        add(&agendas[0], !is_auto ? MINRES : solver->is_hermitian ? CG : BICGSTAB, cheap);
-        if (!is_auto && cheap != last)
-            add(&agendas[1], MINRES, last);
+        make_brief_agendas(solver, cheap, last, agendas);
         return;
     }
     if (o->method == CG || (is_auto && solver->is_hermitian)) {

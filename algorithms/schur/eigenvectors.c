@@ -19,7 +19,8 @@ struct span take_vectors(const struct graph *graph, const struct eigenbasis *bas
     const int64_t width =
         min64(length_of(*rest), schur_blocking_for(graph->plan, precision_of(t), t.rows).vectors);
     int64_t cut = side == RIGHT ? rest->end - width : rest->start + width;
-    cut += cuts_pair(basis->diagonals, cut) * (side == RIGHT ? -1 : 1);
+    if (cuts_pair(basis->diagonals, cut))
+        cut += side == RIGHT ? -1 : 1;
     const struct span taken = side == RIGHT ? span(cut, rest->end) : span(rest->start, cut);
     *rest = side == RIGHT ? span(rest->start, cut) : span(cut, rest->end);
     return taken;

@@ -55,7 +55,7 @@ static int64_t sort(struct graph *graph, struct selector selector, struct schur 
 void gees(struct graph *graph, struct selector selector, struct view a, int64_t *count,
           struct eigenvalues values, struct view z)
 {
-    struct schur s;
+    struct schur s = {0};
     *count = 0;
     const double factor = a.rows > 0 ? scaled_schur_form(graph, a, z.storage, &s) : 0;
     const int64_t info = factor == 0        ? -1

@@ -4,9 +4,6 @@
 #include "algorithms/schur/routines.h"
 #include "codelets/schur/windows.h"
 
-#include <stdio.h>   /*TUNE*/
-#include <stdlib.h>  /*TUNE*/
-static double st[8]; /*TUNE*/
 struct iteration {
     struct schur all;
     bool wants_t;
@@ -47,7 +44,6 @@ static void sweep(struct graph *graph, const struct iteration *it, struct span b
             break;
         for (int k = 0; k < chains; k++)
             windows[k] = window_at(b, k);
-        st[0]++, st[1] += chains; /*TUNE*/
         task_bulges(graph, b, at(it->all.t, block, block), u[round % ROUNDS_IN_FLIGHT]);
         spread_similarity(graph, it, block, u[round % ROUNDS_IN_FLIGHT], windows, chains);
     }
@@ -146,9 +142,7 @@ static bool deflate(struct graph *graph, struct iteration *it, struct span block
                         h = mirror_of(graph, window);
     if (!h.block.data)
         return false;
-    st[2]++, st[3] -= seconds_now(); /*TUNE*/
     graph_agree(graph, deflate_window(h.block, u.block, found));
-    st[3] += seconds_now(); /*TUNE*/
     if (found->deflated > 0) {
         lacpy(graph, GENERAL, h.view, window);
         spread_similarity(graph, it, block, u.view,
@@ -184,9 +178,8 @@ static bool deflate_and_sweep(struct graph *graph, struct iteration *it)
         pair_shifts(it, found, &bulges);
     if (bulges.count == 0)
         make_up_shifts(it, diagonals.block, block, &bulges);
-    st[4]++, st[5] += 2 * bulges.count, st[6] -= seconds_now(); /*TUNE*/
-    sweep(graph, it, block, &bulges);
-    st[6] += seconds_now(); /*TUNE*/
+    if (bulges.count > 0)
+        sweep(graph, it, block, &bulges);
     return true;
 }
 
@@ -195,22 +188,12 @@ bool iterate_to_schur(struct graph *graph, bool wants_t, struct schur s)
     const int64_t n = s.t.rows;
     struct iteration it = {s, wants_t || s.z.storage, .end = n, .left = 300 + 30 * n};
     bool goes_on = true;
-    st[7] = seconds_now(); /*TUNE*/
     while (goes_on && it.end > 0 && it.left-- > 0) {
         const struct scope scope = scope_open(graph);
         it.sizes = schur_blocking_for(graph->plan, precision_of(s.t), it.end);
         goes_on = deflate_and_sweep(graph, &it);
         scope_close(graph, scope);
     }
-    if (getenv("S_v")) {
-        fprintf(stderr,
-                "  [rounds %.0f chainrounds %.0f aed %.0f %.1f ms sweeps %.0f shifts %.0f %.1f ms, "
-                "all %.1f]\n",
-                st[0], st[1], st[2], 1e3 * st[3], st[4], st[5], 1e3 * st[6],
-                1e3 * (seconds_now() - st[7]));
-    }
-    for (int k = 0; k < 8; k++)
-        st[k] = 0; /*TUNE*/
     if (goes_on && it.end > 0)
         fail_with(graph, NOT_CONVERGED, n);
     return goes_on && it.end == 0;

@@ -29,7 +29,7 @@ static bool work_on(struct walk *walk, const struct device *dev, int64_t front, 
     static front_function *const typed[PRECISIONS] = {work_on_front_s, work_on_front_d,
                                                       work_on_front_c, work_on_front_z};
     const struct front_work *w = &walk->work;
-    return typed[w->on[w->task.step == MEASURE ? OF_SIDES : OF_PANELS].precision](
+    return typed[w->on[w->task.step == MEASURE ? OF_SIDES : OF_PANELS].precision % PRECISIONS](
         dev, w, walk->fronts ? &walk->fronts[front] : NULL, (int)start, (int)end);
 }
 

@@ -200,21 +200,20 @@ GENERIC bool find_pivot(struct panel *p, int row)
     while (order == 0 && first.found.largest > 0) {
         second = search(p, first.found.row);
         const double b = first.found.largest;
+        const bool has_all = p->given->eligible == p->rows, by_rook = p->given->rule == ROOK;
         if (is_good_pair(p, first, second))
             order = 2;
         else if (is_good_single(p, second))
             order = 1, first = second;
-        else if (p->given->rule == AS_SYTRF && p->given->eligible < p->rows)
-            return false;
-        else if (p->given->rule == AS_SYTRF)
-            order =
-                size_of_number(first.diagonal) / b * second.found.beyond >= PIVOT_ALPHA * b ? 1 : 2;
-        else if (second.found.largest > b)
+        else if (by_rook && second.found.largest > b)
             first = second;
-        else if (p->given->eligible == p->rows)
-            order = 2;
-        else
+        else if (!has_all)
             return false;
+        else
+            order = !by_rook && size_of_number(first.diagonal) / b * second.found.beyond >=
+                                    PIVOT_ALPHA * b
+                        ? 1
+                        : 2;
     }
     if (order == 1)
         take_single(p, first);

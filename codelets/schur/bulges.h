@@ -8,6 +8,7 @@
 #define OWN(b) 0
 #define IN_FLIGHT 3 /* loads, which would otherwise each wait for a store */
 #else
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares that name
 #define FOR_BULGES(b, count) for (int b = 0; b < (count); b++)
 #define OWN(b) (b)
 #define IN_FLIGHT 1
@@ -75,12 +76,14 @@ GENERIC void reflect_vectors(const struct reflector *r, bool is_left, bool has_t
     for (int k = first; k < count; k += IN_FLIGHT * LANES) {
         T entries[IN_FLIGHT][3];
         for (int e = 0; e < IN_FLIGHT; e++) {
-            const T *const at = x + (k + e * LANES) * between;
+            const int offset = (k + e * LANES) * between;
+            const T *const at = x + offset;
             if (e == 0 || k + e * LANES < count)
                 entries[e][0] = at[0], entries[e][1] = at[along], entries[e][2] = at[last];
         }
         for (int e = 0; e < IN_FLIGHT; e++) {
-            T *const at = x + (k + e * LANES) * between;
+            const int offset = (k + e * LANES) * between;
+            T *const at = x + offset;
             if (e > 0 && k + e * LANES >= count)
                 continue;
             const T a = entries[e][0], b = entries[e][1], c = entries[e][2],
@@ -105,7 +108,8 @@ GENERIC void move_bulges(const struct number (*shifts)[2], int count, int steps,
         if (p < top - 1 || p > bottom - 3)
             continue;
         const bool has_third = p + 3 < bottom;
-        T *const rows = h + (p + 1) * ld;
+        const int in_h = (p + 1) * ld, in_u = in_h + order * ld;
+        T *const rows = h + in_h;
         const struct reflector r = own[OWN(b)] =
             p < top ? first_reflector(h, ld, shifts[b], is_real)
                     : reflector_for(sizeof(T) == sizeof(double), WIDENED(rows[p]),
@@ -115,7 +119,7 @@ GENERIC void move_bulges(const struct number (*shifts)[2], int count, int steps,
         for (int i = lane; i < 2 + has_third && p >= top; i += LANES)
             rows[i * ld + p] = NARROWED(number(i ? 0 : r.beta, 0));
         reflect_vectors(&r, true, has_third, rows, ld, 1, p + 1 + lane, order);
-        reflect_vectors(&r, false, has_third, rows + order * ld, ld, 1,
+        reflect_vectors(&r, false, has_third, h + in_u, ld, 1,
                         (p < steps ? 0 : p + 1 - steps) + lane,
                         head + 4 < order ? head + 4 : order);
     }

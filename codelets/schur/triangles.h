@@ -146,6 +146,31 @@ ANYWHERE double solve_block(struct small_system *s, bool is_own, double least, d
     return shrinks ? 1 / after / before : 1;
 }
 
+/* The team has so many of its entries. */
+ANYWHERE void shrink_vector(struct eigenvector v, double factor, int n, struct schur_team t)
+{
+    for (int64_t i = t.member; i < v.x->rows; i += t.size)
+        set_component(v, i, real_times(factor, component(v, i)));
+    for (int i = t.member; i < n; i += t.size)
+        t.shared[i] = real_times(factor, t.shared[i]);
+    team_barrier(t);
+}
+
+/* The rows that come later lose the block's solution. */
+ANYWHERE void take_known(const struct schur_step *s, const struct small_system *block,
+                         struct window k, struct schur_team t)
+{
+    const bool is_lower = s->uplo[0] == LOWER;
+    for (int j = k.start; j < k.end; j++) {
+        const struct number found = block->m[j - k.start][block->order];
+        for (int i = (is_lower ? k.end : 0) + t.member; i < (is_lower ? s->a.rows : k.start);
+             i += t.size)
+            t.shared[i] = less_product(t.shared[i], entry_get(&s->a, i, j), found);
+        if (t.member == 0)
+            t.shared[j] = found;
+    }
+}
+
 ANYWHERE void substitute_back(const struct schur_step *s, struct eigenvector v, struct schur_team t)
 {
     const bool is_lower = s->uplo[0] == LOWER, is_single = is_single_block(&s->a);
@@ -176,21 +201,9 @@ ANYWHERE void substitute_back(const struct schur_step *s, struct eigenvector v, 
         }
         const double factor = solve_block(&block, k.start == own, least, is_single ? 1e12 : 1e150);
         team_barrier(t);
-        if (factor != 1) {
-            for (int64_t i = t.member; i < v.x->rows; i += t.size)
-                set_component(v, i, real_times(factor, component(v, i)));
-            for (int i = t.member; i < n; i += t.size)
-                x[i] = real_times(factor, x[i]);
-            team_barrier(t);
-        }
-        for (int j = k.start; j < k.end; j++) {
-            const struct number found = block.m[j - k.start][block.order];
-            for (int i = (is_lower ? k.end : 0) + t.member; i < (is_lower ? n : k.start);
-                 i += t.size)
-                x[i] = less_product(x[i], entry_get(&s->a, i, j), found);
-            if (t.member == 0)
-                x[j] = found;
-        }
+        if (factor != 1)
+            shrink_vector(v, factor, n, t);
+        take_known(s, &block, k, t);
         team_barrier(t);
     }
     for (int i = t.member; i < n; i += t.size)

@@ -5,8 +5,6 @@
 #include "codelets/blas.h"
 #include "codelets/schur/triangles.h"
 
-#include <stdlib.h>
-
 /* The diagonal block that ends before that row. */
 static struct window block_before(struct block t, int end)
 {
@@ -45,9 +43,7 @@ static bool is_converged(struct block t, struct block u, double before, struct w
  * stay. */
 static int undeflated_rows(struct block t, struct block u, double before)
 {
-    int most_failures = 2 + (int)t.rows / 12;
-    if (getenv("S_f"))
-        most_failures = atoi(getenv("S_f")); /*TUNE*/
+    const int most_failures = 2 + (int)t.rows / 12;
     int end = (int)t.rows;
     for (int next = end, failures = 0; next > 0 && failures < most_failures;) {
         next = block_before(t, next).start;

@@ -99,40 +99,23 @@ struct schur_blocking schur_blocking_for(const struct plan *plan, enum precision
     const int64_t window = climb(windows, order), per_chain = is_short                ? 8
                                                               : is_complex(precision) ? 13
                                                                                       : 16;
-    struct schur_blocking b =
-        (struct schur_blocking){.panel = plan->on_gpus ? 64 : 32,
-                                .reflectors = plan->on_gpus ? 256
-                                              : order < 700 ? 32
-                                                            : 64,
-                                .window = window,
-                                .whole_window = 96,
-                                .enough = window / 6,
-                                .bulges = min64(window / (plan->on_gpus ? 2 : 3), 4 * per_chain),
-                                .per_chain = per_chain,
-                                .chain_window = is_short                ? 64
-                                                : is_complex(precision) ? 80
-                                                                        : 96,
-                                .reordering = 96,
-                                .vectors = plan->on_gpus ? 2048 : 256,
-                                .substitution = plan->on_gpus ? 64 : 24,
-                                .sylvester = plan->on_gpus ? 32 : 12,
-                                .system = plan->executor == INLINE ? WHOLE : 512};
-    /*TUNE*/ {
-        extern char *getenv(const char *);
-        extern long atol(const char *);
-        const char *e;
-#define TUNE(f)                                                                                    \
-    if ((e = getenv("S_" #f)))                                                                     \
-        b.f = atol(e);
-        TUNE(window) b.enough = b.window / 6;
-        b.bulges = min64(b.window / (plan->on_gpus ? 2 : 3), 4 * per_chain);
-        TUNE(panel)
-        TUNE(whole_window)
-        TUNE(enough)
-        TUNE(bulges)
-        TUNE(per_chain) TUNE(chain_window) TUNE(vectors) TUNE(substitution) TUNE(reflectors)
-    } /*END*/
-    return b;
+    return (struct schur_blocking){.panel = plan->on_gpus ? 64 : 32,
+                                   .reflectors = plan->on_gpus ? 256
+                                                 : order < 700 ? 32
+                                                               : 64,
+                                   .window = window,
+                                   .whole_window = 96,
+                                   .enough = window / 6,
+                                   .bulges = min64(window / (plan->on_gpus ? 2 : 3), 4 * per_chain),
+                                   .per_chain = per_chain,
+                                   .chain_window = is_short                ? 64
+                                                   : is_complex(precision) ? 80
+                                                                           : 96,
+                                   .reordering = 96,
+                                   .vectors = plan->on_gpus ? 2048 : 256,
+                                   .substitution = plan->on_gpus ? 64 : 24,
+                                   .sylvester = plan->on_gpus ? 32 : 12,
+                                   .system = plan->executor == INLINE ? WHOLE : 512};
 }
 
 struct pivoting_blocking pivoting_blocking_for(const struct plan *plan, enum precision precision,
@@ -147,11 +130,5 @@ struct pivoting_blocking pivoting_blocking_for(const struct plan *plan, enum pre
         b = (struct pivoting_blocking){climb(&fit_of(&plan->machine)->pivoted_panel, order) /
                                            (1 + is_complex(precision)),
                                        1024, 2048, 160, 1024};
-    /*TUNE*/ {
-        extern char *getenv(const char *);
-        extern long atol(const char *);
-        const char *e;
-        TUNE(panel) TUNE(strip) TUNE(eligible) TUNE(window)
-    } /*END*/
     return b;
 }

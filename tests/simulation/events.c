@@ -78,6 +78,8 @@ struct heap {
 
 static bool precedes(struct entry a, struct entry b)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it forgets what realloc
+    // keeps
     return a.key != b.key ? a.key < b.key : a.what < b.what;
 }
 
