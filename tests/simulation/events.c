@@ -78,8 +78,8 @@ struct heap {
 
 static bool precedes(struct entry a, struct entry b)
 {
-    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it forgets what realloc
-    // keeps
+    /* The analyzer forgets what realloc keeps. */
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult)
     return a.key != b.key ? a.key < b.key : a.what < b.what;
 }
 
