@@ -1,6 +1,7 @@
 /* The planner as a table, on machines that we do not have; and tegula_estimate. */
 #include "algorithms/families.h"
 #include "scheduler/machine/cards.h"
+#include "scheduler/model/fronts.h"
 #include "scheduler/model/members.h"
 #include "scheduler/model/plan.h"
 #include "tests/support/processes.h"
@@ -286,6 +287,33 @@ static void an_estimate_is_the_plan(void)
     assert_true(plan.workspace > 0 && plan.seconds > 1e9);
 }
 
+/* The trees are those of Laplacians. */
+static void sparse_factors_stay_where_they_fit(void)
+{
+    static const struct tree_figures small = {DOUBLE, 600, 2e6, 4e4, 5e4, 1e5, 1e4, 20},
+                                     solid = {DOUBLE, 4e5, 3e12, 6e8, 7e8, 4e9, 2e8, 200},
+                                     huge = {DOUBLE, 4e6, 3e14, 1.4e10, 1.6e10, 9e10, 4e9, 600};
+    static const struct {
+        const struct tree_figures *tree;
+        int machine;
+        enum executor_kind executor;
+        int ordinal;
+        bool fits;
+    } cases[] = {{&small, H100, INLINE, -1, true}, {&solid, LAPTOP, INLINE, -1, true},
+                 {&solid, H100, STREAMS, 0, true}, {&solid, FULL_AND_FREE, STREAMS, 1, true},
+                 {&huge, H100, STARPU, -1, true},  {&huge, LAPTOP, INLINE, -1, false}};
+    for (int c = 0; c < COUNT_OF(cases); c++) {
+        const struct machine machine = machine_named(cases[c].machine);
+        const struct front_plan plan =
+            front_plan_for(&machine, (struct settings){.tile = AUTOMATIC}, cases[c].tree,
+                           cases[c].machine == LAPTOP ? 16e9 : 512e9);
+        describe("case %d", c);
+        assert_int_equal(plan.executor, cases[c].executor);
+        assert_int_equal(plan.ordinal, cases[c].ordinal);
+        assert_int_equal(plan.fits, cases[c].fits);
+    }
+}
+
 static const struct test tests[] = {
     TEST(plans_are_as_in_the_table),
     TEST(settings_and_callers_overrule_the_table),
@@ -295,6 +323,7 @@ static const struct test tests[] = {
     TEST(long_stacks_and_large_sparse_matrices_divide_among_gpus),
     TEST(ranks_go_in_bands_only_beyond_their_gpus),
     TEST(the_lead_over_cusolver_is_the_cards),
+    TEST(sparse_factors_stay_where_they_fit),
     TEST(an_estimate_is_the_plan),
     {0},
 };
