@@ -49,10 +49,16 @@ static void write_lapack_input(char p)
     write_text("in", text);
 }
 
+/* LAPACK's programs are slow, so they take two unless others are asked for. */
+static const char *lapacks_precisions(void)
+{
+    return getenv("TEGULA_TEST_PRECISIONS") ? precisions_to_test() : "DC";
+}
+
 static void lapacks_tests_pass(void)
 {
     need_programs();
-    FOR_PRECISIONS(p) {
+    FOR_LETTERS(p, lapacks_precisions()) {
         const char letter = (char)tolower(p);
         const bool real = p == 'S' || p == 'D';
         write_lapack_input(p);
@@ -120,7 +126,8 @@ static void lapacks_mixed_precision_tests_pass(void)
 static void check_eigenproblems(const char *precisions, const char *settings)
 {
     need_programs();
-    FOR_LETTERS(p, precisions) {
+    FOR_LETTERS(precision, precisions) {
+        const char p = (char)tolower(precision);
         const bool real = p == 's' || p == 'd';
         const struct result r = shell(
             IN_FOLDER(
@@ -143,12 +150,12 @@ static void check_eigenproblems(const char *precisions, const char *settings)
 
 static void lapacks_eigenproblems_pass(void)
 {
-    check_eigenproblems("sdcz", "");
+    check_eigenproblems(lapacks_precisions(), "");
 }
 
 static void lapacks_eigenproblems_pass_on_the_gpu(void)
 {
-    check_eigenproblems("d", "TEGULA_CPUS=0");
+    check_eigenproblems("D", "TEGULA_CPUS=0");
 }
 
 /* With LAPACK's own inputs, less those of the expert drivers. */

@@ -88,14 +88,9 @@ STEP struct block block_in(const struct member *m, struct matrix a)
 /* They take the room of the vectors y and v. */
 STEP struct block eigenvalues_in(const struct member *m)
 {
-    const struct block b = {(char *)m->y,
-                            m->n,
-                            1,
-                            m->n,
-                            sizeof(REAL) == sizeof(float) ? COMPLEX_FLOAT : COMPLEX_DOUBLE,
-                            false,
-                            false,
-                            NULL};
+    const struct block b = {
+        (char *)m->y, m->n,  1,   m->n, sizeof(REAL) == 4 ? COMPLEX_FLOAT : COMPLEX_DOUBLE,
+        false,        false, NULL};
     return b;
 }
 
@@ -154,7 +149,7 @@ STEP struct number vector_entry(const struct member *m, int i, int k)
         return as_number(ENTRY(m->w, i, k));
     const int first = imaginary > 0 ? k : k - 1;
     return number(real_of(ENTRY(m->w, i, first)),
-                  (imaginary > 0 ? 1 : -1) * real_of(ENTRY(m->w, i, first + 1)));
+                  (REAL)(imaginary > 0 ? 1 : -1) * real_of(ENTRY(m->w, i, first + 1)));
 }
 
 /* Whether A V - V W is small for A as it was given. Its largest entry is `most`. */

@@ -63,7 +63,7 @@ STEP bool is_triangular(const struct member *m)
 STEP int exponentiate(const struct member *m)
 {
     const struct members a = matrix_of(m, GIVEN);
-    const bool is_single = sizeof(REAL) == sizeof(float);
+    const bool is_single = sizeof(REAL) == 4;
     const REAL most = load(m, a, GENERAL, m->w);
     if (most > MOST_REAL)
         return m->n + NOT_FINITE_MEMBER;

@@ -36,6 +36,7 @@ STEP struct member member_in(T *workspace, struct floor_plan f, struct team team
 }
 
 /* Returns its status, which it has stored too. */
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): the chain is a table
 STEP int work_on(const struct member *m, enum batch_method method)
 {
     const int status = method == BY_CHOLESKY         ? by_cholesky(m)

@@ -162,7 +162,7 @@ STEP int top_of_block(const struct member *m, int end, bool is_stalled)
         const REAL around = (k > 1 ? size_of(ENTRY(w, k - 1, k - 2)) : 0) +
                             (k + 1 < end ? size_of(ENTRY(w, k + 1, k)) : 0);
         if ((is_stalled && size < 2 * EPSILON) ||
-            is_weak_coupling(block, around, sizeof(REAL) == sizeof(float)))
+            is_weak_coupling(block, around, sizeof(REAL) == 4))
             top = (REAL)k;
     }
     const int found = (int)largest_in_team(m->team, top, NULL);
