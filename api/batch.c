@@ -8,8 +8,10 @@
 
 #include <inttypes.h>
 
-static const char *const routines[] = {"potrf", "getrf", "trsm", "geqrf", "heevd",
-                                       "gesdd", "geev",  "expm", "gemm"};
+static const char *const routines[] = {
+    [BY_CHOLESKY] = "potrf", [BY_LU] = "getrf",       [BY_SUBSTITUTION] = "trsm",
+    [BY_QR] = "geqrf",       [EIGENPAIRS] = "heevd",  [SINGULAR_TRIPLETS] = "gesdd",
+    [SCHUR_FORMS] = "geev",  [EXPONENTIALS] = "expm", [PRODUCTS] = "gemm"};
 
 void call_batch_tiles(struct call *call, const char *routine, tegula_members a, int64_t k,
                       int64_t count)

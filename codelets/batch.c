@@ -28,9 +28,11 @@ void task_batch(struct graph *graph, const struct batch_run *members, double flo
                 const struct view views[ROLES], const enum access accesses[ROLES])
 {
     static struct kernel kernels[] = {
-        KERNEL("potrf_batch"), KERNEL("getrf_batch"), KERNEL("trsm_batch"),
-        KERNEL("geqrf_batch"), KERNEL("heevd_batch"), KERNEL("gesdd_batch"),
-        KERNEL("geev_batch"),  KERNEL("expm_batch"),  KERNEL("gemm_batch")};
+        [BY_CHOLESKY] = KERNEL("potrf_batch"),    [BY_LU] = KERNEL("getrf_batch"),
+        [BY_SUBSTITUTION] = KERNEL("trsm_batch"), [BY_QR] = KERNEL("geqrf_batch"),
+        [EIGENPAIRS] = KERNEL("heevd_batch"),     [SINGULAR_TRIPLETS] = KERNEL("gesdd_batch"),
+        [SCHUR_FORMS] = KERNEL("geev_batch"),     [EXPONENTIALS] = KERNEL("expm_batch"),
+        [PRODUCTS] = KERNEL("gemm_batch")};
     struct batched args = {.run = *members};
     struct operand operands[ROLES];
     int count = 0;

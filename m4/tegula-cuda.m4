@@ -5,6 +5,8 @@ AC_DEFUN([TEGULA_CUDA], [
     [compute capabilities to build for, in rising order; the last but 90 also as PTX (default: all that nvcc knows)])])
   AC_ARG_ENABLE([cuda-stand-in], [AS_HELP_STRING([--enable-cuda-stand-in],
     [for tests only: run the GPU's paths on the host, without a GPU])])
+  AC_ARG_ENABLE([kernel-optimization], [AS_HELP_STRING([--disable-kernel-optimization],
+    [for tests without a GPU: compile slow kernels, in a fifth of the time])])
   AC_ARG_VAR([NVCC], [the CUDA compiler])
   AC_PATH_PROG([NVCC], [nvcc], [no], [$PATH$PATH_SEPARATOR${CUDA_HOME:-/usr/local/cuda}/bin])
 
@@ -45,6 +47,8 @@ set NVCC to a newer one, or configure --without-cuda])])
       NVCC_ARCHITECTURES="$NVCC_ARCHITECTURES -gencode=arch=compute_$cuda_newest,code=compute_$cuda_newest"
     # That takes a third off the wheel's kernels. Some of CUDA 12's drivers cannot read it.
     AS_VERSION_COMPARE([$cuda_version], [12.99], [], [], [NVCC_ARCHITECTURES="$NVCC_ARCHITECTURES --compress-mode=size"])
+    AS_IF([test "$enable_kernel_optimization" = no && "$NVCC" --help | grep -q Ofast-compile],
+      [NVCC_ARCHITECTURES="$NVCC_ARCHITECTURES --Ofast-compile=max" cuda_version="$cuda_version, not optimized"])
     AC_DEFINE([HAVE_CUDA], [1], [Define if GPUs are supported.])
   ], [test $starpu_cuda = yes], [
     # StarPU still counts the GPUs, and so must we.

@@ -267,6 +267,7 @@ int launch_batch(void *stream, const struct batch_run *run, struct batch_shape s
             launch_method<T, EIGENPAIRS>,      launch_method<T, SINGULAR_TRIPLETS>,
             launch_method<T, SCHUR_FORMS>,     launch_method<T, EXPONENTIALS>,
             launch_method<T, PRODUCTS>};
+        static_assert(sizeof launchers / sizeof *launchers == PRODUCTS + 1);
         return launchers[run->method](stream, run, shape, memory, info);
     });
 }

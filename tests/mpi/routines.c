@@ -91,6 +91,22 @@ static void checked_solves(void)
         "");
 }
 
+/* The last two matrices are too large for single precision. */
+static void mixed_solvers(void)
+{
+    FOR_LETTERS(p, "DZ")
+        for (int k = 0; k < 4; k++) {
+            const struct array plain = random_positive_definite(p, N), b = random_array(p, N, 3),
+                               a = converted(p, combination(k < 2 ? 1 : 1e50, plain, 0, plain));
+            tegula_matrix *A = ON_RANKS(a), *B = ON_RANKS(b), *X = distributed_like(b, 7, 2);
+            int64_t iter = 0;
+            assert_success(k % 2 ? tegula_posv_mixed(NULL, 'L', A, B, X, &iter)
+                                 : tegula_gesv_mixed(NULL, A, NULL, B, X, &iter));
+            assert_true(k < 2 ? iter > 0 : iter == -2);
+            assert_solves(a, collected(X), b);
+        }
+}
+
 static void pivots_are_lapacks(void)
 {
     static const int shapes[][2] = {{M, N}, {N, M}, {N, N}};
@@ -413,6 +429,7 @@ static const struct test tests[] = {
     RANKS_TEST(cholesky),
     RANKS_TEST(both_lus),
     RANKS_TEST(checked_solves),
+    RANKS_TEST(mixed_solvers),
     RANKS_TEST(pivots_are_lapacks),
     RANKS_TEST(qr),
     RANKS_TEST(factorizations_in_bands),

@@ -23,17 +23,36 @@ void blocked_products(Chunk &c)
     multiply(c, r.precision, p);
 }
 
+void follow_method(Chunk &c)
+{
+    switch (c.run.method) {
+    case BY_CHOLESKY:
+        return blocked_cholesky(c);
+    case BY_LU:
+        return blocked_lu(c);
+    case BY_SUBSTITUTION:
+        return blocked_substitution(c);
+    case BY_QR:
+        return blocked_qr(c);
+    case EIGENPAIRS:
+        return blocked_eigenpairs(c);
+    case SINGULAR_TRIPLETS:
+        return blocked_singular_triplets(c);
+    case PRODUCTS:
+        return blocked_products(c);
+    case SCHUR_FORMS:
+    case EXPONENTIALS:
+        c.error = cudaErrorNotSupported; /* the plan gives them to teams */
+    }
+}
+
 void take_steps(Chunk &c)
 {
-    static void (*const methods[])(Chunk &) = {blocked_cholesky,     blocked_lu,
-                                               blocked_substitution, blocked_qr,
-                                               blocked_eigenpairs,   blocked_singular_triplets,
-                                               blocked_products};
     c.notes = reinterpret_cast<Notes *>(c.take(INTEGER, sizeof(Notes) / sizeof(int), 1).data);
     if (c.memory)
         c.error = cudaMemsetAsync(c.notes, 0, c.run.count * sizeof(Notes),
                                   static_cast<cudaStream_t>(c.stream));
-    (c.run.options & IS_CHECKED ? blocked_checked_solve : methods[c.run.method])(c);
+    (c.run.options & IS_CHECKED ? blocked_checked_solve : follow_method)(c);
 }
 
 } // namespace
