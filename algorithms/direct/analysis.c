@@ -97,13 +97,16 @@ static bool try_order(struct graph *graph, const struct machine *machine, enum o
     return !is_abandoned(graph);
 }
 
-/* Least fill is several times quicker to find, and on surfaces and circuits as good. Dissection can
- * save about half of the factorization. */
+/* On few cores least fill is several times quicker to find, and on surfaces and circuits it is as
+ * sparse. Elsewhere dissection can save about half of the factorization. Its tree also has a third
+ * of the height, and its search is shared among threads. */
 static bool choose_order(struct graph *graph, const struct machine *machine, struct analysis *x)
 {
-    const double dissecting = ordering_seconds(machine, x->pattern.starts[x->pattern.n], true);
+    const double entries = x->pattern.starts[x->pattern.n],
+                 dissecting = ordering_seconds(machine, entries, true);
     double seconds = INFINITY;
-    const enum ordering first = likeliest_ordering(graph, &x->adjacency);
+    const enum ordering first = likeliest_ordering(
+        graph, &x->adjacency, dissecting < 1.6 * ordering_seconds(machine, entries, false));
     return try_order(graph, machine, first, x, &seconds) &&
            (first != LEAST_FILL || seconds <= 2 * dissecting + 1e-3 ||
             try_order(graph, machine, MULTILEVEL, x, &seconds));

@@ -149,7 +149,7 @@ bool order_vertices(struct graph *graph, const struct adjacency *g, enum orderin
 /* A search in breadth has levels of about n^(1/2) vertices on a surface, and n^(2/3) in a solid. In
  * a network it has only a few levels. Those of a grid without diagonals or many holes have no edges
  * within, and separate it as well as any set that takes longer to find. */
-enum ordering likeliest_ordering(struct graph *graph, const struct adjacency *g)
+enum ordering likeliest_ordering(struct graph *graph, const struct adjacency *g, bool on_surfaces)
 {
     enum { LEAST_VERTICES = 20000 };
     int32_t *queue = g->n < LEAST_VERTICES ? NULL : scope_list(graph, 2 * (int64_t)g->n), count = 1,
@@ -171,7 +171,8 @@ enum ordering likeliest_ordering(struct graph *graph, const struct adjacency *g)
             }
         }
     }
-    if (2 * (int64_t)count <= g->n || widest <= 4 * sqrt(g->n) || levels <= 2 * sqrt(sqrt(g->n)))
+    if (2 * (int64_t)count <= g->n || widest <= (on_surfaces ? 0.5 : 4) * sqrt(g->n) ||
+        levels <= 2 * sqrt(sqrt(g->n)))
         return LEAST_FILL;
     return within == 0 && g->starts[g->n] > 0.96 * most_neighbours * g->n ? LEVEL_SETS : MULTILEVEL;
 }

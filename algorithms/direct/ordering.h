@@ -10,7 +10,8 @@ enum ordering { LEAST_FILL, LEVEL_SETS, MULTILEVEL };
 bool order_vertices(struct graph *graph, const struct adjacency *g, enum ordering how, int threads,
                     int32_t order[]);
 
-/* Dissection if it looks like a large mesh of a solid, for which that is known to be the better. */
-enum ordering likeliest_ordering(struct graph *graph, const struct adjacency *g);
+/* Dissection if it looks like a large mesh of a solid, for which that is known to be the better;
+ * or, `on_surfaces`, like any large mesh. */
+enum ordering likeliest_ordering(struct graph *graph, const struct adjacency *g, bool on_surfaces);
 
 #endif

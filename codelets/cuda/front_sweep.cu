@@ -1,15 +1,18 @@
 /* A solve through several groups of fronts in one launch. A block takes a strip of a front's rows,
  * and waits for the strips that it needs, which have earlier tickets. Each front counts its
  * finished strips. Those with pivots finish in order: before the others going forward, and after
- * them going backward. */
+ * them going backward. In a large front each also mails its unknowns to the next, which so need not
+ * wait for that count and its fence. */
 #include "codelets/cuda/front_team.cuh"
+#include "codelets/cuda/mailbox.cuh"
 #include "codelets/cuda/progress.cuh"
 
 namespace
 {
 
 /* Each thread has so many columns of one row in a square of a strip's side. */
-constexpr int OWN = FRONT_STRIP * FRONT_STRIP / TILE_THREADS, PARTS = FRONT_STRIP / OWN;
+constexpr int OWN = FRONT_STRIP * FRONT_STRIP / TILE_THREADS, PARTS = FRONT_STRIP / OWN,
+              AT_ONCE = 4;
 
 /* What the whole block last saw of a counter. */
 struct Watch {
@@ -49,6 +52,15 @@ template <typename T> struct Fronts {
     int column, top, height, pivots; /* the last three are the strip's */
     T *v;
     int *progress;
+    Letter<T> *mail; /* of a large front's strip with pivots */
+
+    __device__ __forceinline__ T from_mail(int strip, int row) const
+    {
+        T z;
+        while (!mail[row].read(z, strip + 1)) {
+        }
+        return z;
+    }
 
     __device__ __forceinline__ void wait_for_front(int32_t number) const
     {
@@ -97,41 +109,71 @@ template <typename T> struct Fronts {
                 factor.is_unit || i >= pivots ? NUMBER(1) : reciprocal(in_triangle(i, i));
     }
 
-    /* By the first warp, from x less so many of the sums. Then the strip is finished. */
-    template <bool IS_FORWARD> __device__ __forceinline__ void finish(int parts) const
+    /* Finds the unknowns from `first` on. Each lane solves for all of them by itself, because a
+     * shuffle takes longer. A lane has x less the sum for two rows. */
+    template <bool IS_FORWARD>
+    __device__ __forceinline__ void substitute(int first, T (&x)[2], T (&sums)[2]) const
+    {
+        const auto in_turn = [first](int c) { return first + (IS_FORWARD ? c : AT_ONCE - 1 - c); };
+        const auto entry = [this](int later, int j) {
+            return IS_FORWARD ? in_triangle(later, j) : in_triangle(j, later);
+        };
+        const T own = first < WARP ? x[0] - sums[0] : x[1] - sums[1];
+        T known[AT_ONCE];
+#pragma unroll
+        for (int c = 0; c < AT_ONCE; c++) {
+            known[c] = from_lane(own, in_turn(c) % WARP);
+#pragma unroll
+            for (int earlier = 0; earlier < c; earlier++)
+                known[c] =
+                    minus_product(known[c], entry(in_turn(c), in_turn(earlier)), known[earlier]);
+            known[c] = known[c] * in_triangle(in_turn(c), in_turn(c));
+        }
+#pragma unroll
+        for (int h = 0; h < 2; h++) {
+            const int row = threadIdx.x + h * WARP;
+            T sum = sums[h];
+#pragma unroll
+            for (int c = 0; c < AT_ONCE; c++) {
+                sum = plus_product(sum, entry(row, in_turn(c)), known[c]);
+                x[h] = chosen(row == in_turn(c), known[c], x[h]);
+            }
+            sums[h] = chosen(IS_FORWARD ? row >= first + AT_ONCE : row < first, sum, T{});
+        }
+    }
+
+    /* By the first warp, from x less so many of the sums. Then the strip is finished, after so many
+     * others. */
+    template <bool IS_FORWARD> __device__ __forceinline__ void finish(int parts, int others) const
     {
         __syncthreads();
         if (threadIdx.x >= WARP)
             return;
-        const int rows[] = {static_cast<int>(threadIdx.x), static_cast<int>(threadIdx.x) + WARP};
-        T x[2], d[2], sums[2] = {};
+        const int rows[] = {static_cast<int>(threadIdx.x), static_cast<int>(threadIdx.x) + WARP},
+                  steps = ((IS_FORWARD || pivots == 0 ? pivots : height) + AT_ONCE - 1) / AT_ONCE;
+        T x[2], sums[2] = {};
 #pragma unroll
         for (int h = 0; h < 2; h++) {
-            x[h] = shared.x[rows[h]];
             for (int part = 0; part < parts; part++)
                 sums[h] = sums[h] + shared.sums[part][rows[h]];
-            x[h] = x[h] - sums[h], sums[h] = T{};
-            d[h] = pivots > 0 ? in_triangle(rows[h], rows[h]) : NUMBER(1);
+            x[h] = shared.x[rows[h]] - sums[h], sums[h] = T{};
         }
-#pragma unroll 4
-        for (int step = 0; step < (IS_FORWARD || pivots == 0 ? pivots : height); step++) {
-            const int j = IS_FORWARD ? step : height - 1 - step;
-            const T known =
-                from_lane(j < WARP ? (x[0] - sums[0]) * d[0] : (x[1] - sums[1]) * d[1], j % WARP);
+#pragma unroll 2
+        for (int step = 0; step < steps; step++)
+            substitute<IS_FORWARD>(AT_ONCE * (IS_FORWARD ? step : steps - 1 - step), x, sums);
 #pragma unroll
-            for (int h = 0; h < 2; h++) {
-                const T entry = in_triangle(max(rows[h], j), min(rows[h], j));
-                sums[h] = chosen(IS_FORWARD ? rows[h] > j : rows[h] < j,
-                                 plus_product(sums[h], entry, known), sums[h]);
-            }
-        }
-#pragma unroll
-        for (int h = 0; h < 2; h++)
+        for (int h = 0; h < 2; h++) {
+            if (mail)
+                mail[rows[h]].send(x[h] - sums[h], top / FRONT_STRIP + 1);
             if (rows[h] < height)
-                v[top + rows[h]] = (x[h] - sums[h]) * d[h];
+                v[top + rows[h]] = x[h] - sums[h];
+        }
         __syncwarp();
-        if (threadIdx.x == 0)
+        if (threadIdx.x == 0) {
+            int seen = 0;
+            await(*progress, mail ? others : 0, seen);
             count_up(*progress);
+        }
     }
 
     __device__ __forceinline__ void add_to_strip(const int32_t *places, int row, T z) const
@@ -178,13 +220,20 @@ template <typename T> struct Fronts {
         for (int left = 0; left < min(top, p.k); left += FRONT_STRIP) {
             T entries[OWN];
             load_square(top, left, entries);
+            if (mail && left + FRONT_STRIP == top) {
+                const T known = from_mail(left / FRONT_STRIP, first + threadIdx.x % OWN);
+#pragma unroll
+                for (int c = 0; c < OWN; c++)
+                    sum = plus_product(sum, entries[c], from_lane(known, c));
+                break;
+            }
             own.wait_for(left / FRONT_STRIP + 1);
 #pragma unroll
             for (int c = 0; c < OWN; c++)
                 sum = plus_product(sum, entries[c], fresh(v[min(left + first + c, p.k - 1)]));
         }
         shared.sums[first / OWN][threadIdx.x % FRONT_STRIP] = sum;
-        finish<true>(PARTS);
+        finish<true>(PARTS, top / FRONT_STRIP);
     }
 
     /* Of a 2 x 2 pivot across a border, the lower strip divides both entries. */
@@ -241,14 +290,19 @@ template <typename T> struct Fronts {
     __device__ __forceinline__ void go_backward() const
     {
         Watch own = {progress};
-        const int row = threadIdx.x % FRONT_STRIP, strips = count_strips(p.k + p.r);
+        const int row = threadIdx.x % FRONT_STRIP, strips = count_strips(p.k + p.r),
+                  next = top / FRONT_STRIP + 1;
+        const bool cuts_pair = pivots == FRONT_STRIP && begins_pair(p, top + FRONT_STRIP - 1);
         T sums[OWN] = {};
         gather_known_strip();
         for (int s = strips - 1; s * FRONT_STRIP > top && pivots > 0; s--) {
             T entries[OWN];
             load_square(s * FRONT_STRIP, top, entries);
-            own.wait_for(strips - min(s, count_strips(p.k)));
-            const T known = fresh(v[min(s * FRONT_STRIP + row, p.k + p.r - 1)]);
+            const bool is_mailed = mail && s == next && s < count_strips(p.k) && !cuts_pair;
+            if (!is_mailed)
+                own.wait_for(strips - min(s, count_strips(p.k)));
+            const T known =
+                is_mailed ? from_mail(s, row) : fresh(v[min(s * FRONT_STRIP + row, p.k + p.r - 1)]);
 #pragma unroll
             for (int c = 0; c < OWN; c++)
                 sums[c] = plus_product(sums[c], entries[c], known);
@@ -256,9 +310,9 @@ template <typename T> struct Fronts {
         const T sum = sum_each(sums);
         if (row % 2 == 0)
             shared.sums[row / WARP][threadIdx.x / FRONT_STRIP * OWN + row % WARP / 2] = sum;
-        if (threadIdx.x == FRONT_STRIP - 1 && pivots == FRONT_STRIP && begins_pair(p, top + row))
+        if (threadIdx.x == FRONT_STRIP - 1 && cuts_pair)
             shared.x[row] = fresh(v[top + row]);
-        finish<false>(FRONT_STRIP / WARP);
+        finish<false>(FRONT_STRIP / WARP, strips - next);
         if (top == 0) {
             __syncthreads();
             deliver(w, f, column);
@@ -269,7 +323,7 @@ template <typename T> struct Fronts {
 template <typename T, bool IS_FORWARD>
 __global__ void __launch_bounds__(TILE_THREADS, sizeof(T) > 8 ? 1 : 3)
     sweep_kernel(const __grid_constant__ front_work w, const __grid_constant__ Route route,
-                 int64_t start, int64_t end, int *tickets)
+                 int64_t start, int64_t end, int *tickets, Letter<T> *mail)
 {
     using F = Fronts<T>;
     __shared__ typename F::Shared shared;
@@ -277,6 +331,7 @@ __global__ void __launch_bounds__(TILE_THREADS, sizeof(T) > 8 ? 1 : 3)
               column = ticket % columns;
     const Strip s(w, IS_FORWARD ? start + ticket / columns : end - 1 - ticket / columns);
     const auto p = route.located(w, s, F::panel_of(&w, s.f));
+    const int group = route.group_of(s);
     const F strip = {&w,
                      route,
                      shared,
@@ -288,7 +343,10 @@ __global__ void __launch_bounds__(TILE_THREADS, sizeof(T) > 8 ? 1 : 3)
                      min(FRONT_STRIP, p.k + p.r - s.start),
                      max(0, min(FRONT_STRIP, p.k - s.start)),
                      F::vector_of(&w, s.f, column),
-                     route.progress_of(w, s.number, column)};
+                     route.progress_of(w, s.number, column),
+                     route.groups[group].ld && s.start < p.k
+                         ? mail + (group * columns + column) * FRONT_STRIP
+                         : nullptr};
     if (strip.pivots > 0)
         strip.load_triangle();
     if constexpr (IS_FORWARD)
@@ -298,21 +356,22 @@ __global__ void __launch_bounds__(TILE_THREADS, sizeof(T) > 8 ? 1 : 3)
 }
 
 int take_strips(void *stream, const front_work &w, const Route &route, const int64_t range[2],
-                int *tickets)
+                int *tickets, void *mail)
 {
     return in_precision(w.on[OF_VECTORS].precision, [&](auto entry) {
         using T = decltype(entry);
         return launch(w.task.step == FORWARD ? sweep_kernel<T, true> : sweep_kernel<T, false>,
                       static_cast<unsigned>((range[1] - range[0]) * w.task.columns), TILE_THREADS,
-                      stream, w, route, range[0], range[1], tickets);
+                      stream, w, route, range[0], range[1], tickets,
+                      static_cast<Letter<T> *>(mail));
     });
 }
 
 } // namespace
 
-int launch_front_sweep(void *stream, const struct front_sweep *sweep, void *counters)
+int launch_front_sweep(void *stream, const struct front_sweep *sweep, void *zeros)
 {
-    int *const tickets = static_cast<int *>(counters), status = 0;
+    int *const tickets = static_cast<int *>(zeros) + words_of_mail(sweep), status = 0;
     const int crowded = sweep->route.crowded;
     front_work work = sweep->work;
     Route route = {0, 0, tickets + 1, {}};
@@ -326,7 +385,7 @@ int launch_front_sweep(void *stream, const struct front_sweep *sweep, void *coun
             status = solve_level(stream, work, route,
                                  {range[0], range[1] - range[0], 0, 0, FRONT_STRIP});
         else if (range[1] > range[0])
-            status = take_strips(stream, work, route, range, tickets);
+            status = take_strips(stream, work, route, range, tickets, zeros);
     }
     return status;
 }

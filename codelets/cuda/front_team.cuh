@@ -87,7 +87,7 @@ struct Route {
         return progress + (number - start) * w.task.columns + column;
     }
 
-    template <typename Panel> __device__ Panel located(const front_work &w, Strip s, Panel p) const
+    __device__ int group_of(Strip s) const
     {
         int low = 0;
         for (int high = count - 1; low < high;) {
@@ -97,8 +97,14 @@ struct Route {
             else
                 high = middle;
         }
-        p.a = reinterpret_cast<decltype(p.a)>(groups[low].panels) + s.f->panel;
-        p.ld = groups[low].ld ? groups[low].ld : panel_height(w.task.forest.kind, s.f);
+        return low;
+    }
+
+    template <typename Panel> __device__ Panel located(const front_work &w, Strip s, Panel p) const
+    {
+        const auto own = groups[group_of(s)];
+        p.a = reinterpret_cast<decltype(p.a)>(own.panels) + s.f->panel;
+        p.ld = own.ld ? own.ld : panel_height(w.task.forest.kind, s.f);
         return p;
     }
 };

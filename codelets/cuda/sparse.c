@@ -109,8 +109,8 @@ void cuda_front_sweep(const struct device *dev, const struct front_sweep *sweep)
         sweep_group_by_group(dev, sweep);
         return;
     }
-    const struct block counters = scratch(dev, FLOAT, 1 + fronts * columns, 1);
-    blas_set(dev, GENERAL, 0, 0, counters);
-    LAUNCH(dev, "a solve with fronts", front_sweep, sweep, counters.data);
-    scratch_free(dev, counters);
+    const struct block zeros = scratch(dev, FLOAT, words_of_mail(sweep) + 1 + fronts * columns, 1);
+    blas_set(dev, GENERAL, 0, 0, zeros);
+    LAUNCH(dev, "a solve with fronts", front_sweep, sweep, zeros.data);
+    scratch_free(dev, zeros);
 }
