@@ -89,6 +89,7 @@ libinside_la_SOURCES = \
 	algorithms/direct/arrangement.c algorithms/direct/arrangement.h \
 	algorithms/direct/elimination.c algorithms/direct/elimination.h \
 	algorithms/direct/factors.c algorithms/direct/factors.h \
+	algorithms/direct/invariants.c algorithms/direct/invariants.h \
 	algorithms/direct/matching.c algorithms/direct/matching.h \
 	algorithms/direct/ordering.c algorithms/direct/ordering.h \
 	algorithms/direct/pattern.c algorithms/direct/pattern.h \

@@ -1,5 +1,6 @@
 #include "api/factors.h"
 
+#include "algorithms/direct/invariants.h"
 #include "api/sparse.h"
 #include "scheduler/machine/host.h"
 #include "scheduler/runtime/runtime.h"

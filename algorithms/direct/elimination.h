@@ -31,4 +31,9 @@ bool eliminate_fronts(struct graph *graph, const struct fronts *fronts, double s
 /* SURVEY's, in the scope. The block has no data if the call has failed. */
 struct block pivot_details(struct graph *graph, const struct fronts *fronts);
 
+static inline double detail(const struct block *details, int64_t pivot, int which)
+{
+    return entry_get(details, pivot, which).re;
+}
+
 #endif

@@ -31,11 +31,6 @@ static int threads_of(const struct graph *graph)
     return host_threads_in(&graph->plan->machine);
 }
 
-static double *column_scales(const struct factors *f)
-{
-    return f->fronts.scales + f->analysis.is_lu * f->fronts.arrangement.forest.order;
-}
-
 struct loading {
     const struct factors *f;
     const struct whole_rows *a;
@@ -174,11 +169,6 @@ static int factor_again(struct graph *graph, struct factors *f, enum definitenes
                ? factor(graph, f, &a, traits_of(threads_of(graph), &a, &f->analysis.pattern),
                         wanted)
                : CALL_HAS_FAILED;
-}
-
-static double detail(const struct block *details, int64_t pivot, int which)
-{
-    return entry_get(details, pivot, which).re;
 }
 
 /* Marks the vertices whose pivots have made L large, or were replaced though their columns had
@@ -432,9 +422,8 @@ int factors_solve(struct graph *graph, struct factors *f, int trans, bool accept
     return status;
 }
 
-/* Pivots that can be trusted to tell of A itself. A singular A has them too. */
-static int trusted_pivots(struct graph *graph, struct factors *f, double distance,
-                          struct block *details)
+int factors_trusted_pivots(struct graph *graph, struct factors *f, double distance,
+                           struct block *details)
 {
     int status = bring_within_reach(graph, f);
     *details = (struct block){0};
@@ -449,53 +438,6 @@ static int trusted_pivots(struct graph *graph, struct factors *f, double distanc
         return status;
     *details = pivot_details(graph, &f->fronts);
     return details->data ? status : CALL_HAS_FAILED;
-}
-
-/* A singular matrix has at least one zero. */
-int factors_inertia(struct graph *graph, struct factors *f, double distance, int64_t counts[3])
-{
-    const struct scope scope = scope_open(graph);
-    struct block details;
-    const int status = trusted_pivots(graph, f, distance, &details);
-    const double zero =
-        status ? fmax(4 * sqrt(epsilon_of(f->matrix->precision)), 1.001 / f->sizes[WORST_PIVOT])
-               : 0;
-    counts[POSITIVE_COUNT] = counts[NEGATIVE_COUNT] = counts[ZERO_COUNT] = 0;
-    for (int64_t k = 0; k < details.rows && details.data; k++) {
-        const double pivot = f->fronts.sign * detail(&details, k, PIVOT_RE);
-        counts[fabs(pivot) <= zero ? ZERO_COUNT : pivot > 0 ? POSITIVE_COUNT : NEGATIVE_COUNT]++;
-    }
-    scope_close(graph, scope);
-    return status == TEGULA_NUMERICALLY_SINGULAR ? 0 : status;
-}
-
-static bool is_odd_permutation(struct graph *graph, const int32_t list[], int32_t n)
-{
-    bool *is_seen = list ? scope_memory(graph, n, sizeof *is_seen) : NULL, is_odd = false;
-    for (int32_t first = 0; first < n && is_seen; first++)
-        for (int32_t k = first; !is_seen[k]; is_seen[k] = true, k = list[k])
-            is_odd ^= k != first;
-    return is_odd;
-}
-
-int factors_logdet(struct graph *graph, struct factors *f, double *logdet, double complex *sign)
-{
-    const struct scope scope = scope_open(graph);
-    struct block details;
-    const int status = trusted_pivots(graph, f, 256 * epsilon_of(f->matrix->precision), &details);
-    long double sum = 0;
-    double complex phase =
-        is_odd_permutation(graph, f->analysis.matched, (int32_t)details.rows) ? -1 : 1;
-    for (int64_t k = 0; k < details.rows && !status; k++) {
-        const double complex pivot =
-            f->fronts.sign *
-            __builtin_complex(detail(&details, k, PIVOT_RE), detail(&details, k, PIVOT_IM));
-        sum += log(cabs(pivot)) - M_LN2 * (ilogb(f->fronts.scales[k]) + ilogb(column_scales(f)[k]));
-        phase *= pivot / cabs(pivot);
-    }
-    *logdet = (double)sum, *sign = phase / cabs(phase);
-    scope_close(graph, scope);
-    return status;
 }
 
 void factors_destroy(struct graph *graph, struct factors *f)

@@ -23,6 +23,11 @@ struct factors {
     double error; /* of the last solve */
 };
 
+static inline double *column_scales(const struct factors *f)
+{
+    return f->fronts.scales + f->analysis.is_lu * f->fronts.arrangement.forest.order;
+}
+
 /* What is known, or wanted, of a Hermitian matrix. */
 enum definiteness { ANY_DEFINITENESS, ONLY_POSITIVE, ONLY_NEGATIVE, LIKELY_INDEFINITE };
 
@@ -36,10 +41,10 @@ int factors_compute(struct graph *graph, struct factors *f, struct sparse *a,
 int factors_solve(struct graph *graph, struct factors *f, int trans, bool accepts_huge,
                   struct view b, struct view x);
 
-/* Of a matrix that is within `distance` of A, relative to its norm, if that can be had. */
-enum { POSITIVE_COUNT, NEGATIVE_COUNT, ZERO_COUNT };
-int factors_inertia(struct graph *graph, struct factors *f, double distance, int64_t counts[3]);
-int factors_logdet(struct graph *graph, struct factors *f, double *logdet, double complex *sign);
+/* The details of pivots that tell of A itself, or if that can be had of a matrix within `distance`
+ * of it, relative to its norm. A singular A has them too. They last as long as the scope. */
+int factors_trusted_pivots(struct graph *graph, struct factors *f, double distance,
+                           struct block *details);
 
 void factors_destroy(struct graph *graph, struct factors *f);
 

@@ -1,5 +1,6 @@
 #include "algorithms/modes/shifts.h"
 
+#include "algorithms/direct/invariants.h"
 #include "algorithms/scalars.h"
 
 /* Steps: before a shift is judged too far, and before the search is given up. */

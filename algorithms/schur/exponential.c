@@ -5,19 +5,28 @@
 
 static const struct region ALL = {.uplo = GENERAL};
 
+/* After the powers' norms, the largest entries below A's diagonal and above it. */
+enum { OF_LOWER = TAYLOR_POWERS, OF_UPPER, FETCHED };
+
 /* From the first. Returns whether they are finite. */
-static bool take_powers(struct graph *graph, const struct view powers[], double norms[])
+static bool take_powers(struct graph *graph, struct view a, const struct view powers[],
+                        double norms[FETCHED])
 {
     const struct scope scope = scope_open(graph);
-    const struct view all = one_tile(graph, DOUBLE, TAYLOR_POWERS, 1);
+    const struct view all = one_tile(graph, DOUBLE, FETCHED, 1);
     for (int k = 0; k < TAYLOR_POWERS; k++) {
         if (k > 0)
             gemm(graph, 1, powers[k - 1], powers[k == 3 ? 2 : 0], 0, powers[k]);
         norm(graph, ONE_NORM, whole_matrix(powers[k]), rows_at(all, span(k, k + 1)));
     }
+    for (int k = OF_LOWER; k < FETCHED; k++)
+        norm(graph, MAX_NORM,
+             (struct structured){a, region_of(k == OF_LOWER ? LOWER : UPPER, WITHOUT_DIAGONAL),
+                                 false},
+             rows_at(all, span(k, k + 1)));
     const struct block found = mirror_of(graph, all).block;
     bool are_finite = found.data;
-    for (int k = 0; k < TAYLOR_POWERS && are_finite; k++)
+    for (int k = 0; k < FETCHED && are_finite; k++)
         are_finite = isfinite(norms[k] = entry_get(&found, k, 0).re);
     scope_close(graph, scope);
     return are_finite;
@@ -53,17 +62,6 @@ static void take_polynomial(struct graph *graph, int halvings, const struct view
     scope_close(graph, scope);
 }
 
-/* It has no data unless A is triangular. */
-static struct block diagonal_if_triangular(struct graph *graph, struct view a)
-{
-    for (int k = 0; k < 2; k++)
-        if (norm_now(
-                graph, MAX_NORM,
-                (struct structured){a, region_of(k ? UPPER : LOWER, WITHOUT_DIAGONAL), false}) == 0)
-            return mirror_of_diagonal(graph, a).block;
-    return (struct block){0};
-}
-
 /* Squaring would multiply its errors, so a triangle's diagonal is computed directly. */
 static void restore_diagonal(struct graph *graph, struct block diagonal, int halvings,
                              struct view x)
@@ -80,11 +78,11 @@ void expm(struct graph *graph, struct view a)
     const bool single = is_single(precision_of(a));
     const struct view powers[] = {workspace_copy(graph, a), workspace_like(graph, a),
                                   workspace_like(graph, a), workspace_like(graph, a)};
-    double norms[TAYLOR_POWERS], largest = 0;
+    double norms[FETCHED], largest = 0;
     int first = 0;
     if (a.rows == 0)
         return;
-    while (!take_powers(graph, powers, norms)) {
+    while (!take_powers(graph, a, powers, norms)) {
         if (first > 0 || !fetch_largest(graph, a, 1, &largest))
             return;
         first = safe_halvings(largest, a.rows, single) + 1;
@@ -93,7 +91,9 @@ void expm(struct graph *graph, struct view a)
     const int halvings = taylor_halvings(norms, single);
     take_polynomial(graph, halvings, powers);
     const struct block diagonal =
-        first + halvings > 0 ? diagonal_if_triangular(graph, a) : (struct block){0};
+        first + halvings > 0 && fmin(norms[OF_LOWER], norms[OF_UPPER]) == 0
+            ? mirror_of_diagonal(graph, a).block
+            : (struct block){0};
     for (int left = first + halvings, at = 0;; left--, at = !at) {
         if (diagonal.data)
             restore_diagonal(graph, diagonal, left, powers[at]);
