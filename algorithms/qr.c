@@ -140,11 +140,10 @@ static void apply_step(struct graph *graph, bool adjoint_q, struct view v, const
     }
 }
 
-/* On a GPU, Cholesky QR is several times faster than reflecting column by column, where it works.
- * In single precision a panel that is nearly square is seldom conditioned well enough. */
+/* Where it works, Cholesky QR is several times faster on a GPU than reflecting each column. */
 void factor_panel(struct graph *graph, double negligible, struct view panel, struct view t)
 {
-    const int64_t aspect = is_single(precision_of(panel)) || panel.cyclic.stride > 1 ? 2 : 1;
+    const int64_t aspect = panel.cyclic.stride > 1 ? 2 : 1;
     if (panel.cols < graph->plan->cholesky_qr ||
         panel.rows < aspect * panel.cols * max64(1, panel.cyclic.stride)) {
         task_geqrt(graph, negligible, panel, t);

@@ -46,13 +46,12 @@ static void drop_last_reflector(const struct device *dev, struct block square, s
                                            .out = part(square, last, last, 1, 1)});
 }
 
-static void run(const struct device *dev, const void *args, const struct block b[])
+static void factor(const struct device *dev, struct block a, struct block t)
 {
-    (void)args;
-    const int64_t n = b[1].cols;
-    const struct block q = scratch(dev, b[1].precision, stack_rows(b[1]), n);
+    const int64_t n = a.cols;
+    const struct block q = scratch(dev, a.precision, stack_rows(a), n);
     const struct block r1 = scratch(dev, q.precision, n, n), r2 = scratch(dev, q.precision, n, n);
-    stack_gather(dev, GENERAL, b[1], q);
+    stack_gather(dev, GENERAL, a, q);
     gram(dev, q, r1);
     blas_try_potrf(dev, adjoined(r1));
     blas_trsm(dev, RIGHT, UPPER, NON_UNIT, 1, r1, q);
@@ -64,14 +63,33 @@ static void run(const struct device *dev, const void *args, const struct block b
     info_is_final(dev->worker);
     blas_try_potrf(dev, adjoined(r2));
     blas_quick_trmm(dev, UPPER, NON_UNIT, r2, r1);
-    reconstruct(dev, q, r2, r1, b[0]);
+    reconstruct(dev, q, r2, r1, t);
     if (q.rows == n && !is_complex(q.precision))
-        drop_last_reflector(dev, q, b[0]);
-    stack_scatter(dev, GENERAL, q, b[1], (int *)flag.data);
+        drop_last_reflector(dev, q, t);
+    stack_scatter(dev, GENERAL, q, a, (int *)flag.data);
     scratch_free(dev, flag);
     scratch_free(dev, r2);
     scratch_free(dev, r1);
     scratch_free(dev, q);
+}
+
+/* A panel that is nearly square is seldom conditioned well enough for single precision. */
+static void run(const struct device *dev, const void *args, const struct block b[])
+{
+    (void)args;
+    const int64_t m = stack_rows(b[1]), n = b[1].cols;
+    if (!is_single(b[1].precision) || m >= 2 * n) {
+        factor(dev, b[1], b[0]);
+        return;
+    }
+    const enum precision twice = is_complex(b[1].precision) ? COMPLEX_DOUBLE : DOUBLE;
+    const struct block a = scratch(dev, twice, m, n), t = scratch(dev, twice, n, n);
+    stack_gather(dev, GENERAL, b[1], a);
+    factor(dev, a, t);
+    stack_scatter(dev, GENERAL, a, b[1], NULL);
+    blas_copy(dev, GENERAL, t, b[0]);
+    scratch_free(dev, t);
+    scratch_free(dev, a);
 }
 
 void task_cholqr(struct graph *graph, struct view a, struct view t)

@@ -412,11 +412,11 @@ int factors_solve(struct graph *graph, struct factors *f, int trans, bool accept
         prefer_huge_pages(solution);
         status = solve_in_one_tile(graph, f, trans, accepts_huge,
                                    has_several_rows(given) || has_several_rows(transpose(given))
-                                       ? in_one_tile(graph, given)
+                                       ? in_one_tile(graph, joined(graph, given))
                                        : given,
                                    solution);
         if (!status)
-            lacpy(graph, GENERAL, solution, cols_at(x, some));
+            lacpy(graph, GENERAL, solution, joined(graph, cols_at(x, some)));
         scope_close(graph, scope);
     }
     return status;

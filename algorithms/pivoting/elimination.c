@@ -61,45 +61,86 @@ static void follow_pivots(struct elimination *e, const int pivots[], int count)
 
 /* Returns the count of its pivots, whose W it leaves. */
 static int64_t take_panel(struct graph *graph, struct elimination *e, struct pivoted_panel panel,
-                          struct view w)
+                          struct view a, struct view w)
 {
     const struct view pivots = one_tile(graph, INTEGER, panel.width + 2, 1);
-    task_pivoted_panel(graph, panel, trailing(e->a, e->done), w, pivots);
+    task_pivoted_panel(graph, panel, a, w, pivots);
     const int *found = (const int *)mirror_of(graph, pivots).block.data,
               count = found ? found[pivots.rows - 1] : 0;
     follow_pivots(e, found, count);
     return count;
 }
 
-/* Tentative panels update only a window of columns, where all their exchanges are, and the rest
- * loses them together. Returns false if one has found few pivots. */
-static bool try_window(struct graph *graph, struct elimination *e, struct pivoting_blocking sizes)
+/* Tentative panels in A, which is the first columns of the rest and has all their exchanges.
+ * Returns false if one has found few pivots. */
+static bool take_window(struct graph *graph, struct elimination *e, int64_t eligible, struct view a,
+                        struct view w)
 {
     const struct scope scope = scope_open(graph);
-    const struct view a = trailing(e->a, e->done);
-    const int64_t first = e->done, end = min64(sizes.window, a.rows);
-    const struct view w = one_tile(graph, precision_of(a), a.rows, end + 1);
     struct span taken = span(0, 0);
     bool goes_well = true;
-    while (goes_well && end - taken.end >= (end < a.rows ? sizes.eligible : 1)) {
+    while (goes_well && a.cols - taken.end >= (a.cols < a.rows ? eligible : 1)) {
         struct pivoted_panel panel = e->rule;
-        panel.eligible = (int)min64(sizes.eligible, end - taken.end);
-        panel.width = (int)min64(sizes.eligible - sizes.eligible / 5, panel.eligible);
+        panel.eligible = (int)min64(eligible, a.cols - taken.end);
+        panel.width = (int)min64(eligible - eligible / 5, panel.eligible);
         const struct view own =
             at(w, span(taken.end, a.rows), span(taken.end, taken.end + panel.width + 1));
-        taken = span(taken.end, taken.end + take_panel(graph, e, panel, own));
-        const struct span below = span(taken.end, a.rows), beside = span(taken.end, end);
+        taken =
+            span(taken.end, taken.end + take_panel(graph, e, panel, trailing(a, taken.end), own));
+        const struct span below = span(taken.end, a.rows), beside = span(taken.end, a.cols);
         if (length_of(taken) > 0 && length_of(beside) > 0)
             task_gemm(graph, -1, at(a, below, taken),
                       mirrored(panel.hermitian, at(w, beside, taken)), 1, at(a, below, beside));
         goes_well = 4 * length_of(taken) >= panel.width;
     }
-    const struct span all = span(0, e->done - first), rest = span(end, a.rows);
-    if (length_of(all) > 0 && length_of(rest) > 0)
-        update_symmetric(graph, e->rule.hermitian, at(a, rest, all), at(w, rest, all),
-                         at(a, rest, rest));
     scope_close(graph, scope);
     return goes_well;
+}
+
+/* C -= L W^H */
+struct loss {
+    struct view l, w, c;
+};
+
+/* It is not on the critical path, though it has the same tile as that. */
+static void update_beyond(struct graph *graph, bool hermitian, struct loss loss)
+{
+    if (loss.c.cols == 0)
+        return;
+    struct task_position position = position_of(graph, 0, loss.c);
+    position.tile_cols = 1;
+    HINT(graph, .position = &position);
+    update_symmetric(graph, hermitian, loss.l, loss.w, loss.c);
+}
+
+/* Until one goes badly. Each window is factored in a copy, so that meanwhile the columns beyond it
+ * can lose the one before. */
+static void take_windows(struct graph *graph, struct elimination *e, struct pivoting_blocking sizes)
+{
+    const struct scope scope = scope_open(graph);
+    const int64_t rows = e->a.rows - e->done, width = min64(sizes.window, rows);
+    struct view rooms[2][2];
+    for (int k = 0; k < 2 * (1 + (width < rows)); k++)
+        rooms[k / 2][k % 2] = one_tile(graph, precision_of(e->a), rows, width + 1);
+    struct loss late = {0};
+    for (int k = 0, goes_well = true; goes_well && e->done < e->a.rows; k = width < rows && !k) {
+        const struct view a = trailing(e->a, e->done);
+        const struct span window = span(0, min64(width, a.rows)), rest = span(window.end, a.rows);
+        const struct view l = at(rooms[k][0], span(0, a.rows), window), w = rooms[k][1];
+        lacpy(graph, GENERAL, cols_at(a, window), l);
+        update_beyond(graph, e->rule.hermitian, late);
+        goes_well = take_window(graph, e, sizes.eligible, l, w);
+        lacpy(graph, GENERAL, l, cols_at(a, window));
+        const struct span taken = span(0, a.rows - (e->a.rows - e->done)),
+                          next = span(rest.start,
+                                      goes_well ? min64(taken.end + width, a.rows) : a.rows),
+                          beyond = span(next.end, a.rows);
+        if (length_of(taken) > 0 && length_of(next) > 0)
+            update_symmetric(graph, e->rule.hermitian, at(l, rest, taken), at(w, rest, taken),
+                             at(a, rest, next));
+        late = (struct loss){at(l, beyond, taken), at(w, beyond, taken), at(a, beyond, beyond)};
+    }
+    scope_close(graph, scope);
 }
 
 bool eliminate_panel(struct graph *graph, struct elimination *e)
@@ -113,13 +154,14 @@ bool eliminate_panel(struct graph *graph, struct elimination *e)
     if (panel.width <= 0)
         return false;
     if (panel.is_tentative && sizes.window > 0 && !e->has_stalled) {
-        e->has_stalled = !try_window(graph, e, sizes);
+        take_windows(graph, e, sizes);
+        e->has_stalled = true;
         return !is_abandoned(graph);
     }
     panel.is_tentative = e->has_stalled = false;
     const struct scope scope = scope_open(graph);
     const struct view w = one_tile(graph, precision_of(a), a.rows, panel.width + 1);
-    const int64_t count = take_panel(graph, e, panel, w);
+    const int64_t count = take_panel(graph, e, panel, a, w);
     const struct span taken = span(0, count), rest = span(count, a.rows);
     const bool goes_on = count >= (panel.rule == LARGEST_DIAGONAL ? panel.width : 1);
     if (goes_on)

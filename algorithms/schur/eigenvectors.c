@@ -114,6 +114,7 @@ static void deliver_selected(struct graph *graph, const struct eigenbasis *basis
                   cols_at(to, span(places[run.start], places[run.end])));
         }
         scope_close(graph, scope);
+        await_workspace(graph);
     }
 }
 

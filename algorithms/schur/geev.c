@@ -52,6 +52,7 @@ static bool find_vectors(struct graph *graph, const struct eigenproblem *p,
         if (to.storage)
             lacpy(graph, GENERAL, v, cols_at(to, some));
         scope_close(graph, scope);
+        await_workspace(graph);
     }
     return are_good;
 }

@@ -21,15 +21,16 @@ from ._sparse_matrix import as_operator, copy_of_sparse, is_sparse, order_of
 _SINGULAR = (1, 2)
 _ORDERINGS = dict.fromkeys([None, "COLAMD", "NATURAL", "MMD_ATA", "MMD_AT_PLUS_A"])
 _METHODS = {"C": "cholesky", "D": "ldl", "L": "lu"}
+_BRIEF_SOLVE = 1 << 30  # the factors' entries for all sides, which take about a second on cores
 
 
 class SingularError(LinAlgError, RuntimeError):
     """SciPy's splu raises a RuntimeError for a singular matrix."""
 
 
-def _run(name: str, *arguments: Any) -> None:
+def _run(name: str, *arguments: Any, is_brief: bool = False) -> None:
     try:
-        call_long(function(name), *arguments)
+        (call if is_brief else call_long)(function(name), *arguments)
     except LinAlgError as error:
         if vars(error)["info"] in _SINGULAR:
             raise SingularError(str(error)) from None
@@ -71,8 +72,9 @@ class Factors:
         memory, (b,) = take(rhs, exactly=self.dtype)
         sides = memory.columns(as_columns(b, self.shape[0]), writes=False)
         x = memory.empty(*sides.shape)
+        is_brief = self.nnz * sides.shape[1] < _BRIEF_SOLVE
         with self._lock, wrapped(memory, sides) as given, wrapped(memory, x) as solution:
-            _run("factors_solve", self._handle, ord(letter), given, solution)
+            _run("factors_solve", self._handle, ord(letter), given, solution, is_brief=is_brief)
         return memory.give(x if b.ndim == 2 else x[:, 0])
 
     def inertia(self) -> Inertia:

@@ -2,9 +2,16 @@
 
 #include <math.h>
 
-/* Entries of the small fronts that one task takes: on a GPU, whose scratch holds all their updates,
- * and on cores. */
-static const double GPU_BATCH = 0x1p28, HOST_BATCH = 0x1p30;
+/* Entries of the small fronts that one task takes: on cores, and on a GPU, whose scratch holds all
+ * their updates. */
+static const double HOST_BATCH = 0x1p30;
+
+static double gpu_batch(const struct machine *machine, enum precision precision)
+{
+    enum { PART_OF_MEMORY = 8 };
+    return fmin(HOST_BATCH,
+                (double)least_capacity(machine) / PART_OF_MEMORY / (double)entry_size(precision));
+}
 
 int host_threads_in(const struct machine *machine)
 {
@@ -45,7 +52,9 @@ struct front_plan front_plan_for(const struct machine *machine, struct settings 
     const int roomy =
         machine->is_shared || settings.tile != AUTOMATIC
             ? HOST
-            : roomy_gpu(machine, 1.1 * plan.bytes + fmin(tree->update_entries, GPU_BATCH) * size);
+            : roomy_gpu(machine,
+                        1.1 * plan.bytes +
+                            fmin(tree->update_entries, gpu_batch(machine, tree->precision)) * size);
     const struct device_model *gpu = &machine->device[roomy == HOST ? fastest : roomy];
     const double seconds = GPU_SET_UP + flops / (GPU_SHARE * gpu->rate[single]) +
                            traffic / gpu->bandwidth + LEVEL * tree->depth +
@@ -71,12 +80,13 @@ struct front_blocking front_blocking_for(const struct plan *plan, const struct t
     const double room = plan->executor == STARPU ? (double)tile_room(&plan->machine) /
                                                        (double)entry_size(tree->precision)
                                                  : INFINITY;
-    return (struct front_blocking){
-        tile == AUTOMATIC ? WIDEST : min64(tile, WIDEST), WORTH_THREADS,
-        plan->threads > 1 ? tree->flops / (2 * plan->threads) : INFINITY,
-        fmin(tile == AUTOMATIC ? room : 64 * (double)tile * (double)tile,
-             count_gpus(&plan->machine) > 0 && plan->executor != INLINE ? GPU_BATCH : HOST_BATCH),
-        room};
+    return (struct front_blocking){tile == AUTOMATIC ? WIDEST : min64(tile, WIDEST), WORTH_THREADS,
+                                   plan->threads > 1 ? tree->flops / (2 * plan->threads) : INFINITY,
+                                   fmin(tile == AUTOMATIC ? room : 64 * (double)tile * (double)tile,
+                                        count_gpus(&plan->machine) > 0 && plan->executor != INLINE
+                                            ? gpu_batch(&plan->machine, tree->precision)
+                                            : HOST_BATCH),
+                                   room};
 }
 
 double ordering_seconds(const struct machine *machine, double entries, bool dissects)
