@@ -32,9 +32,10 @@ AC_DEFUN([TEGULA_CUDA], [
 set NVCC to a newer one, or configure --without-cuda])])
     CUDA_LIBS="$CUDA_LDFLAGS -lcudart_static -lrt"
     cuda_known=`"$NVCC" --list-gpu-arch | tr '\n' ' '`
-    # Code for the first of a generation runs on all of it.
+    # Code for the first of a generation runs on all of it. The eleventh comes only with Arm's cores.
     cuda_firsts=`"$NVCC" --list-gpu-arch | sed -n 's/^compute_\([[0-9]]*\)$/\1/p' | sort -n |
-      awk '{ generation = int($[]1 / 10) } generation >= 7 && generation != last; { last = generation }'`
+      awk -v cpu="$host_cpu" '{ generation = int($[]1 / 10) }
+        generation >= 7 && generation != last && (generation != 11 || cpu == "aarch64"); { last = generation }'`
     for arch in `echo ${with_cuda_arch:-$cuda_firsts} | tr , " "`; do
       AS_CASE([" $cuda_known"], [*" compute_$arch "*], [
         cuda_target=`echo $arch | sed 's/^90$/90a/'` # with the instructions that only Hopper has
