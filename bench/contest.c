@@ -4,6 +4,7 @@
 #include "bench/gpu.h"
 #include "cli/progress.h"
 
+#include <cblas.h>
 #include <float.h>
 #include <lapacke.h>
 #include <math.h>
@@ -145,6 +146,23 @@ static int judge_part(struct arena *arena, int side, struct score *score)
     return judge(c, side, p->b, arena->expected, score);
 }
 
+static bool is_worth_a_pause(const struct arena *arena)
+{
+    return array_bytes(arena->problem.host) > 1 << 22;
+}
+
+/* Without a pause, the threads of a check would still spin during the next call. */
+static int check_result(struct arena *arena, int side, struct score *score)
+{
+    const int threads = openblas_get_num_threads();
+    openblas_set_num_threads(is_worth_a_pause(arena) ? threads : 1);
+    const int status = arena->is_partial
+                           ? judge_part(arena, side, score)
+                           : judge(arena->contest, side, result_of(arena), arena->expected, score);
+    openblas_set_num_threads(threads);
+    return status;
+}
+
 static int run_once(void *state, int side, struct score *score, double *seconds)
 {
     struct arena *arena = state;
@@ -154,7 +172,7 @@ static int run_once(void *state, int side, struct score *score, double *seconds)
     memcpy(p->b.values, arena->expected.values, array_bytes(p->b));
     if (gpu_upload(p) || (resident && cublas_move(p, true)))
         return NO_RESOURCES;
-    if (array_bytes(p->host) > 1 << 22)
+    if (is_worth_a_pause(arena))
         let_threads_rest();
     const int64_t cpu_tasks = statistic("cpu_tasks"), gpu_tasks = statistic("gpu_tasks"),
                   flops = statistic("flops"), emulated = statistic("emulated_flops");
@@ -172,9 +190,7 @@ static int run_once(void *state, int side, struct score *score, double *seconds)
                       fmax(1, (double)(statistic("flops") - flops));
     if ((resident && cublas_move(p, false)) || gpu_download(p))
         return NO_RESOURCES;
-    return arena->is_partial
-               ? judge_part(arena, side, score)
-               : judge(arena->contest, side, result_of(arena), arena->expected, score);
+    return check_result(arena, side, score);
 }
 
 /* A part of a decomposition is judged by the whole, which is computed first and not timed. */
