@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 
 /* The second kind, which only the PBLAS take, has a first block of its own size. */
@@ -83,11 +84,16 @@ static void say(const struct symbol *symbol, const struct grid *grid, const char
         fprintf(stderr, "tegula: %s is %s%s\n", symbol->name, what, why);
 }
 
-/* The factorizations are fastest on a grid that is wider than tall. */
-static struct grid grid_for_tiles(struct grid grid)
+/* The factorizations are fastest on a grid that is wider than tall. One row of ranks needs enough
+ * columns to keep them all busy. */
+static struct grid grid_for_tiles(const struct routine *routine, const struct call *call,
+                                  int64_t tile)
 {
+    struct grid grid = call->grid;
     const int ranks = grid.rows * grid.cols;
-    for (int rows = 1; 2 * rows * rows <= ranks || rows == 1; rows++)
+    const bool is_one_row = routine->takes_columns && call->operands.all->cols >= 2 * tile * ranks;
+    grid.rows = 1;
+    for (int rows = 2; 2 * rows * rows <= ranks && !is_one_row; rows++)
         if (ranks % rows == 0)
             grid.rows = rows;
     grid.cols = ranks / grid.rows;
@@ -105,17 +111,27 @@ static int64_t tile_for(const struct call *call)
     return tile;
 }
 
+/* Faults in small pages would take as long as the move. */
+static void *allocate_zeros(size_t bytes)
+{
+    enum { HUGE_PAGE = 2 << 20 };
+    char *memory = calloc(bytes, 1);
+    const size_t skipped = -(uintptr_t)memory % HUGE_PAGE;
+    if (memory && bytes > skipped)
+        madvise(memory + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    return memory;
+}
+
 /* Returns NULL, or on all ranks what went wrong. */
-static const char *copy_in(struct call *call, int k, int64_t tile, struct layout *copy)
+static const char *copy_in(struct call *call, int k, struct grid g, int64_t tile,
+                           struct layout *copy)
 {
     const struct operand *o = &call->operands.all[k];
-    const struct grid g = grid_for_tiles(call->grid);
     const int size = bytes_in_entry(call->precision);
     *copy = (struct layout){.rows = {0, tile, tile, 0, g.rows}, .cols = {0, tile, tile, 0, g.cols}};
     copy->ld = MAX(1, count_held(copy->rows, g.rank / g.cols, o->rows));
-    copy->data =
-        calloc((size_t)(copy->ld * MAX(1, count_held(copy->cols, g.rank % g.cols, o->cols))),
-               (size_t)size);
+    copy->data = allocate_zeros(
+        (size_t)(copy->ld * MAX(1, count_held(copy->cols, g.rank % g.cols, o->cols)) * size));
     if (!holds_everywhere(&g, copy->data) ||
         (o->from &&
          !redistribute(&g, o->rows, o->cols, size, layout_of(&call->grid, o->from), *copy)))
@@ -153,7 +169,7 @@ static const char *work_on_copies(const struct routine *routine, struct call *ca
         failure = "there is no memory for its results";
     for (int k = 0; k < MOST_OPERANDS && !failure; k++)
         if (a[k].from || a[k].to)
-            failure = copy_in(call, k, tile, &copies[k]);
+            failure = copy_in(call, k, grid_for_tiles(routine, call, tile), tile, &copies[k]);
     const int info = failure ? 0 : routine->run(call);
     bool are_home = true;
     for (int k = 0; k < MOST_OPERANDS; k++)

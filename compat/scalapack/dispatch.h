@@ -52,6 +52,9 @@ struct routine {
 
     /* Sets the caller's results other than matrices; or NULL. */
     void (*deliver)(const struct call *);
+
+    /* Its tasks take whole columns, which should not have to travel. */
+    bool takes_columns;
 };
 
 struct symbol {

@@ -112,10 +112,10 @@ static int substitute(struct call *call)
                        call->matrix[A], call->matrix[B]);
 }
 
-const struct routine product_routine = {product_operands, multiply, NULL},
-                     symmetric_update_routine = {update_operands, update_symmetric, NULL},
-                     hermitian_update_routine = {update_operands, update_hermitian, NULL},
-                     substitution_routine = {substitution_operands, substitute, NULL};
+const struct routine product_routine = {product_operands, .run = multiply},
+                     symmetric_update_routine = {update_operands, .run = update_symmetric},
+                     hermitian_update_routine = {update_operands, .run = update_hermitian},
+                     substitution_routine = {substitution_operands, .run = substitute};
 
 /* ---- Factorizations and solves */
 
@@ -207,12 +207,12 @@ static int fit(struct call *call)
     return only_success(tegula_gels(NULL, *call->x->trans, call->matrix[A], call->matrix[B]));
 }
 
-const struct routine cholesky_routine = {factorization_operands, factor_by_cholesky, NULL},
-                     cholesky_solve_routine = {solve_operands, solve_by_cholesky, NULL},
-                     lu_routine = {factorization_operands, factor_by_lu, deliver_pivots},
-                     lu_solve_routine = {solve_operands, solve_by_lu, NULL},
-                     qr_routine = {factorization_operands, factor_by_qr, deliver_tau},
-                     least_squares_routine = {factorization_operands, fit, NULL};
+const struct routine cholesky_routine = {factorization_operands, .run = factor_by_cholesky},
+                     cholesky_solve_routine = {solve_operands, .run = solve_by_cholesky},
+                     lu_routine = {factorization_operands, factor_by_lu, .deliver = deliver_pivots},
+                     lu_solve_routine = {solve_operands, .run = solve_by_lu},
+                     qr_routine = {factorization_operands, factor_by_qr, deliver_tau, true},
+                     least_squares_routine = {factorization_operands, .run = fit};
 
 /* ---- Eigenproblems and the SVD. A counts as destroyed, so it does not go back. */
 
@@ -293,7 +293,7 @@ static int decompose(struct call *call)
 }
 
 const struct routine all_eigenpairs_routine = {operands_of_all_eigenpairs, find_all_eigenpairs,
-                                               deliver_values},
+                                               .deliver = deliver_values},
                      some_eigenpairs_routine = {operands_of_some_eigenpairs, find_some_eigenpairs,
-                                                deliver_some_values},
-                     svd_routine = {svd_operands, decompose, deliver_values};
+                                                .deliver = deliver_some_values},
+                     svd_routine = {svd_operands, decompose, .deliver = deliver_values};
