@@ -162,6 +162,7 @@ static const char *work_on_copies(const struct routine *routine, struct call *ca
 {
     const struct operand *a = call->operands.all;
     const int64_t tile = tile_for(call);
+    const struct grid grid = grid_for_tiles(routine, call, tile);
     struct layout copies[MOST_OPERANDS] = {0};
     const char *failure = tile ? NULL : tegula_last_error();
     call->list = calloc((size_t)MAX(a->rows, a->cols), sizeof(tegula_complex_double));
@@ -169,7 +170,7 @@ static const char *work_on_copies(const struct routine *routine, struct call *ca
         failure = "there is no memory for its results";
     for (int k = 0; k < MOST_OPERANDS && !failure; k++)
         if (a[k].from || a[k].to)
-            failure = copy_in(call, k, grid_for_tiles(routine, call, tile), tile, &copies[k]);
+            failure = copy_in(call, k, grid, tile, &copies[k]);
     const int info = failure ? 0 : routine->run(call);
     bool are_home = true;
     for (int k = 0; k < MOST_OPERANDS; k++)

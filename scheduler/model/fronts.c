@@ -80,13 +80,12 @@ struct front_blocking front_blocking_for(const struct plan *plan, const struct t
     const double room = plan->executor == STARPU ? (double)tile_room(&plan->machine) /
                                                        (double)entry_size(tree->precision)
                                                  : INFINITY;
-    return (struct front_blocking){tile == AUTOMATIC ? WIDEST : min64(tile, WIDEST), WORTH_THREADS,
-                                   plan->threads > 1 ? tree->flops / (2 * plan->threads) : INFINITY,
-                                   fmin(tile == AUTOMATIC ? room : 64 * (double)tile * (double)tile,
-                                        count_gpus(&plan->machine) > 0 && plan->executor != INLINE
-                                            ? gpu_batch(&plan->machine, tree->precision)
-                                            : HOST_BATCH),
-                                   room};
+    const bool uses_gpus = count_gpus(&plan->machine) > 0 && plan->executor != INLINE;
+    const double batch = uses_gpus ? gpu_batch(&plan->machine, tree->precision) : HOST_BATCH;
+    return (struct front_blocking){
+        tile == AUTOMATIC ? WIDEST : min64(tile, WIDEST), WORTH_THREADS,
+        plan->threads > 1 ? tree->flops / (2 * plan->threads) : INFINITY,
+        fmin(tile == AUTOMATIC ? room : 64 * (double)tile * (double)tile, batch), room};
 }
 
 double ordering_seconds(const struct machine *machine, double entries, bool dissects)
