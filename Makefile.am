@@ -202,6 +202,7 @@ libinside_la_SOURCES = \
 	$(BATCH_METHODS) \
 	codelets/bisection.h \
 	codelets/blas.c codelets/blas.h \
+	codelets/strips.c codelets/strips.h \
 	codelets/block.h \
 	codelets/check.c \
 	codelets/cholqr.c \
@@ -216,6 +217,7 @@ libinside_la_SOURCES = \
 	codelets/cpu/front.h codelets/cpu/front_c.c codelets/cpu/front_d.c codelets/cpu/front_s.c \
 	codelets/cpu/front_z.c codelets/cpu/fronts.c codelets/cpu/one_front.h \
 	codelets/cpu/lanes.c codelets/cpu/lanes.h codelets/cpu/lanes_kernel.h \
+	codelets/cpu/interchange.c \
 	codelets/cpu/loops.c \
 	codelets/cpu/low_rank.c codelets/cpu/low_rank.h codelets/cpu/low_rank_kernel.h \
 	codelets/cpu/members.h codelets/cpu/members_c.c codelets/cpu/members_d.c codelets/cpu/members_s.c \
@@ -727,7 +729,7 @@ tests_tegula_tests_SOURCES = \
 	tests/codelets.c \
 	tests/commands.c \
 	tests/data_files.c \
-	tests/drop_in.c \
+	tests/drop_in.c tests/drop_in.h \
 	tests/eigen.c \
 	tests/emulation.c \
 	tests/emulation_errors.c \
@@ -741,6 +743,7 @@ tests_tegula_tests_SOURCES = \
 	tests/direct.c \
 	tests/krylov.c \
 	tests/modes.c \
+	tests/lapack_programs.c \
 	tests/latrs.c \
 	tests/limits.c \
 	tests/lu.c \

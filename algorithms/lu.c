@@ -222,6 +222,21 @@ struct lu gesv(struct graph *graph, enum pivoting pivoting, struct view a, struc
     return lu;
 }
 
+/* L^-1 is lower too, so each strip of its rows ends with the diagonal. */
+void solve_for_inverse(struct graph *graph, struct view a, const struct lu *lu, struct view x)
+{
+    enum { STRIPS = 8, LOWEST = 512 };
+    const struct axis strips = regular(a.rows, round_up(divide_up(a.rows, STRIPS), LOWEST));
+    laset(graph, GENERAL, 0, 1, x);
+    FOR_SPANS(k, strips) {
+        const struct span left = span(0, k.end), below = span(k.end, a.rows);
+        trsm(graph, LEFT, LOWER, UNIT, 1, at(a, k, k), at(x, k, left));
+        update(graph, -1, at(a, below, k), at(x, k, left), 1, at(x, below, left));
+    }
+    trsm(graph, LEFT, UPPER, NON_UNIT, 1, a, x);
+    laswp(graph, true, lu->pivots, 0, transpose(x));
+}
+
 /* A^-1 = U^-1 L^-1 P, so its adjoint is the eliminations' adjoint times U^-H. */
 void getri(struct graph *graph, enum if_singular if_singular, struct view a, const struct lu *lu)
 {

@@ -21,6 +21,9 @@ void getrs(struct graph *graph, int trans, struct view a, const struct lu *lu, s
 void eliminate_by_lu(struct graph *graph, int trans, struct view a, const struct lu *lu,
                      struct view b);
 
+/* X = A^-1 after partial pivoting, in fewer and larger steps than getri's. */
+void solve_for_inverse(struct graph *graph, struct view a, const struct lu *lu, struct view x);
+
 /* A = A^-1 after either. */
 void getri(struct graph *graph, enum if_singular if_singular, struct view a, const struct lu *lu);
 

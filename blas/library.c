@@ -16,12 +16,15 @@ void *blas_memory_alloc(int position);
 void blas_memory_free(void *buffer);
 int openblas_get_num_threads(void);
 void openblas_set_num_threads(int threads);
+__attribute__((weak)) /* a build without threads lacks it */
+int gotoblas_pthread(int threads, void (*work)(void *), void *arguments, int stride);
 
 enum { BUFFER = 130 << 20 };
 
 static sem_t free_places;
 static int most_callers;
 static atomic_int callers, most_threads, started_threads = 1;
+static atomic_flag is_pool_taken = ATOMIC_FLAG_INIT; /* to start threads, or for a share */
 static _Thread_local int allowed_threads;
 static char description[128];
 
@@ -90,9 +93,8 @@ int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, v
  * much again. */
 void tegula_blas_start_threads(int wanted)
 {
-    static atomic_flag is_starting = ATOMIC_FLAG_INIT;
     prepare();
-    if (atomic_flag_test_and_set(&is_starting))
+    if (atomic_flag_test_and_set(&is_pool_taken))
         return;
     if (!can_map((size_t)(wanted + 2) * 2 * BUFFER))
         most_threads = started_threads;
@@ -102,7 +104,7 @@ void tegula_blas_start_threads(int wanted)
         started_threads = most_threads > 1 ? started_threads + 1 : 1;
     }
     set_threads(1);
-    atomic_flag_clear(&is_starting);
+    atomic_flag_clear(&is_pool_taken);
 }
 
 /* Its threaded LU has several MiB of variables on the caller's stack. */
@@ -125,14 +127,34 @@ void tegula_blas_allow_threads(int threads)
     allowed_threads = threads > 1 && has_deep_stack() ? threads : 1;
 }
 
+int tegula_blas_allowed_threads(void)
+{
+    const int started = started_threads;
+    return allowed_threads < 2 ? 1 : allowed_threads < started ? allowed_threads : started;
+}
+
+/* It counts as a caller, so that no call within it or beside it waits for the pool. Each of those
+ * within takes a second buffer. */
+void tegula_blas_share(int threads, void (*work)(void *argument), void *argument)
+{
+    const bool has_pool = threads > 1 && !atomic_flag_test_and_set(&is_pool_taken),
+               is_shared = has_pool && ++callers == 1 && can_map((size_t)threads * BUFFER);
+    if (is_shared)
+        gotoblas_pthread(threads, work, argument, 0);
+    if (has_pool) {
+        callers--;
+        atomic_flag_clear(&is_pool_taken);
+    }
+    if (!is_shared)
+        work(argument);
+}
+
 void tegula_blas_enter(void)
 {
     prepare();
     while (sem_wait(&free_places) != 0)
         ;
-    const int wanted = ++callers == 1 && allowed_threads > 1 ? allowed_threads : 1,
-              started = started_threads;
-    set_threads(wanted < started ? wanted : started);
+    set_threads(++callers == 1 ? tegula_blas_allowed_threads() : 1);
 }
 
 void tegula_blas_leave(void)

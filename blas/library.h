@@ -24,6 +24,12 @@ void tegula_blas_start_threads(int wanted);
 /* This thread's calls from now on take so many, whenever no other call is under way. */
 void tegula_blas_allow_threads(int threads);
 
+/* How many threads this one's next call would take. */
+int tegula_blas_allowed_threads(void);
+
+/* Calls `work` on at most so many of them at once. Their own calls have one thread each. */
+void tegula_blas_share(int threads, void (*work)(void *argument), void *argument);
+
 /* For people: the version, and the kernels that it has chosen for this processor. */
 const char *tegula_blas_description(void);
 

@@ -124,9 +124,6 @@ struct adapter {
 const struct adapter *cpu_adapter(struct worker *worker);
 const struct adapter *cuda_adapter(struct worker *worker);
 
-/* Whether it is installed, and would compute in full precision. */
-bool can_use_cusolver(enum precision precision);
-
 /* A scalar in the form that a BLAS routine of some precision reads through a pointer. */
 union scalar {
     _Alignas(16) double complex z;

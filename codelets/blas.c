@@ -1,5 +1,7 @@
 #include "codelets/blas.h"
 
+#include "codelets/strips.h"
+
 #include <inttypes.h>
 
 static bool nothing_to_do(const struct device *dev, struct block out)
@@ -270,14 +272,17 @@ void blas_larft(const struct device *dev, struct block a, struct block tau, stru
     scratch_free(dev, top);
 }
 
-void blas_transform(const struct device *dev, const struct transformation *all, struct block u,
-                    struct block whole)
+static void transform_strip(const struct device *dev, const void *args, const struct block b[],
+                            int64_t start, int64_t end)
 {
+    const struct transformation *all = args;
+    const struct block u = b[0];
     for (int k = 0; k < all->count; k++) {
         const struct beside w = all->windows[k];
-        if (w.order == 0 || w.end == w.first)
+        const int64_t first = max64(w.first, start), cols = min64(w.end, end) - first;
+        if (w.order == 0 || cols <= 0)
             continue;
-        const struct block c = part(whole, w.start, w.first, w.order, w.end - w.first),
+        const struct block c = part(b[1], w.start, first, w.order, cols),
                            room = scratch(dev, c.precision, stored(c).rows, stored(c).cols);
         struct block copy = c;
         copy.data = room.data, copy.ld = room.ld;
@@ -285,4 +290,13 @@ void blas_transform(const struct device *dev, const struct transformation *all, 
         blas_gemm(dev, 1, adjoined(part(u, 0, k * u.rows, w.order, w.order)), copy, 0, c);
         scratch_free(dev, room);
     }
+}
+
+/* The windows may begin at any column, so each core has several strips. */
+void blas_transform(const struct device *dev, const struct transformation *all, struct block u,
+                    struct block whole)
+{
+    enum { NARROWEST = 8, WIDEST = 128 };
+    take_strips(dev, (struct strips){transform_strip, all, (struct block[]){u, whole}, whole.cols,
+                                     even_strips(dev, whole.cols, NARROWEST, WIDEST)});
 }

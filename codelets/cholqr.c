@@ -82,7 +82,7 @@ static void run(const struct device *dev, const void *args, const struct block b
         factor(dev, b[1], b[0]);
         return;
     }
-    const enum precision twice = is_complex(b[1].precision) ? COMPLEX_DOUBLE : DOUBLE;
+    const enum precision twice = double_precision(b[1].precision);
     const struct block a = scratch(dev, twice, m, n), t = scratch(dev, twice, n, n);
     stack_gather(dev, GENERAL, b[1], a);
     factor(dev, a, t);

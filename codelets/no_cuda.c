@@ -6,9 +6,3 @@ const struct adapter *cuda_adapter(struct worker *worker)
     worker->status = set_error(TEGULA_ERROR_DEVICE, "this build has no CUDA support");
     return NULL;
 }
-
-bool can_use_cusolver(enum precision precision)
-{
-    (void)precision;
-    return false;
-}

@@ -1,6 +1,7 @@
 /* C = Q C or Q^H C for Q = I - V T V^H: unmqr after geqrt, and tpmqrt after tpqrt. */
 #include "codelets/codelet.h"
 #include "codelets/stack.h"
+#include "codelets/strips.h"
 
 struct application {
     bool adjoint;
@@ -12,10 +13,11 @@ static void multiply_by_t(const struct device *dev, bool adjoint, struct block t
     blas_quick_trmm(dev, adjoint ? LOWER : UPPER, NON_UNIT, adjoint ? adjoined(t) : t, w);
 }
 
-static void run_unmqr(const struct device *dev, const void *args, const struct block b[])
+static void reflect_strip(const struct device *dev, const void *args, const struct block b[],
+                          int64_t start, int64_t end)
 {
     const bool adjoint = ((const struct application *)args)->adjoint;
-    const struct block v = b[0], t = b[1], c = b[2];
+    const struct block v = b[0], t = b[1], c = b[2].below ? b[2] : col_part(b[2], start, end);
     const int64_t k = t.rows, m = stack_rows(c);
     const struct block w = scratch(dev, c.precision, k, c.cols);
     const struct block v1 = v.rows >= k ? part(v, 0, 0, k, k) : scratch(dev, c.precision, k, k);
@@ -31,6 +33,15 @@ static void run_unmqr(const struct device *dev, const void *args, const struct b
     if (v.rows < k)
         scratch_free(dev, v1);
     scratch_free(dev, w);
+}
+
+static void run_unmqr(const struct device *dev, const void *args, const struct block b[])
+{
+    enum { NARROWEST = 8, WIDEST = 256 };
+    const int64_t cols = b[2].cols;
+    take_strips(dev,
+                (struct strips){reflect_strip, args, b, cols,
+                                b[2].below ? cols : even_strips(dev, cols, NARROWEST, WIDEST)});
 }
 
 void task_unmqr(struct graph *graph, bool adjoint, struct view v, struct view t, struct view c)

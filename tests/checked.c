@@ -95,6 +95,19 @@ static void every_structure_and_transposition(void)
                 }
 }
 
+/* A GPU solves for it in strips of rows. */
+static void an_inverse_of_some_size(void)
+{
+    enum { N = 1100 };
+    use_tile(0);
+    FOR_PRECISIONS(p) {
+        const struct array a = random_array(p, N, N), b = random_array(p, N, 2),
+                           inverse = placed(memories()[strlen(memories()) - 1], a);
+        assert_success(invert('G', 0, 0, inverse, inverse));
+        assert_solves(a, converted(p, product(fetched(inverse), b)), b);
+    }
+}
+
 static void pivot_growth_is_mended(void)
 {
     static const int64_t orders[] = {12, 20, 30, 45, 60, 100, 140};
@@ -251,6 +264,7 @@ static void on_tiles_in_a_sequence(void)
 const struct suite checked_suite = {
     "checked",
     (const struct test[]){EVERYWHERE(every_structure_and_transposition),
+                          ON_EACH_DEVICE(an_inverse_of_some_size),
                           EVERYWHERE(pivot_growth_is_mended),
                           ON_EACH_DEVICE(growth_is_not_taken_for_singularity),
                           ON_EACH_DEVICE(growth_is_noticed_without_the_original),

@@ -51,13 +51,13 @@ static int meets_faults(cudaError_t error)
         fprintf(stderr, "\r%s after %d calls: ", entry_points[k / 3], after);
         steer(getenv("TEGULA_TILE") ? ON_GPU : UNPLACED);
         stand_in_fail(entry_points[k / 3], after, error);
-        const int status = solve_in('H', 'C');
+        const int status = solve_in('H', 'Z');
         REQUIRE(status == 0 || status == TEGULA_ERROR_DEVICE || status == TEGULA_ERROR_MEMORY);
         REQUIRE(status == 0 || strstr(tegula_last_error(), "GPU"));
         met += stand_in_fail(NULL, 0, cudaSuccess);
         steer(UNPLACED);
         tegula_finalize();
-        REQUIRE(solve_in('H', 'C') == 0 && tegula_finalize() == 0 && cudaDeviceReset() == 0);
+        REQUIRE(solve_in('H', 'Z') == 0 && tegula_finalize() == 0 && cudaDeviceReset() == 0);
     }
     REQUIRE(met > COUNT_OF(entry_points)); /* some are not called so often */
     return 0;

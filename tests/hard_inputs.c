@@ -98,7 +98,8 @@ static void graded_and_equal_entries_of_large_orders(void)
 {
     check_orders("SD", 700);
     check_orders("S", 2000);
-    check_orders("SD", 2600);
+    check_orders("SC", 2200);
+    check_orders("SD", 3100);
 }
 
 static int64_t fit(struct array a, struct array b, double rcond)

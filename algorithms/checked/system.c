@@ -110,13 +110,15 @@ void invert_factors(struct graph *graph, const struct factorization *f)
     } else if (f->method == TEGULA_BY_SUBSTITUTION) {
         trtri(graph, UNDEFINED, NON_UNIT, uplo == LOWER ? f->f : adjoint(f->f));
         scale(graph, region_of(flip(uplo), WITHOUT_DIAGONAL), 0, f->f);
-    } else if (f->method == TEGULA_BY_QR || f->f.rows <= graph->plan->inverse_by_solving) {
+    } else if (f->method == TEGULA_BY_QR ||
+               (f->method == TEGULA_BY_LU && f->f.rows <= graph->plan->inverse_by_solving)) {
         const struct view inverse = workspace_like(graph, joined(graph, f->f));
-        laset(graph, GENERAL, 0, 1, inverse);
-        if (f->method == TEGULA_BY_QR)
+        if (f->method == TEGULA_BY_QR) {
+            laset(graph, GENERAL, 0, 1, inverse);
             geqrs(graph, false, f->f, &f->qr, inverse);
-        else
-            getrs(graph, 'N', joined(graph, f->f), &f->lu, inverse);
+        } else {
+            solve_for_inverse(graph, joined(graph, f->f), &f->lu, inverse);
+        }
         lacpy(graph, GENERAL, inverse, joined(graph, f->f));
     } else {
         getri(graph, UNDEFINED, f->f, &f->lu);

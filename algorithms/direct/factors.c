@@ -325,7 +325,8 @@ static int take_matrix(struct graph *graph, struct factors *f, struct sparse *a,
     struct whole_rows rows;
     if (!gather_rows(graph, a, &rows))
         return CALL_HAS_FAILED;
-    if (f->analysis.tree.parents && a != f->matrix && !has_pattern(&rows, &f->analysis.pattern))
+    if (f->analysis.tree.parents && a != f->matrix &&
+        !has_pattern(threads_of(graph), &rows, &f->analysis.pattern))
         return OTHER_PATTERN;
     const bool is_new = a != f->matrix;
     if (is_new) {

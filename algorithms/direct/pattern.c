@@ -3,6 +3,7 @@
 #include "algorithms/scalars.h"
 #include "scheduler/graph/helpers.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,11 +88,31 @@ bool pattern_create(struct graph *graph, const struct whole_rows *a, struct patt
     return true;
 }
 
-bool has_pattern(const struct whole_rows *a, const struct pattern *p)
+struct comparison {
+    const struct whole_rows *a;
+    const struct pattern *pattern;
+    atomic_bool differs;
+};
+
+static void compare_rows(void *state, int part, int64_t start, int64_t end)
 {
-    return a->n == p->n &&
-           memcmp(a->starts, p->starts, ((size_t)p->n + 1) * sizeof(int32_t)) == 0 &&
-           memcmp(a->cols, p->cols, (size_t)p->starts[p->n] * sizeof(int32_t)) == 0;
+    (void)part;
+    struct comparison *x = state;
+    const struct pattern *p = x->pattern;
+    const size_t rows = (size_t)(end - start),
+                 entries = (size_t)(p->starts[end] - p->starts[start]);
+    if (memcmp(x->a->starts + start, p->starts + start, (rows + 1) * sizeof(int32_t)) != 0 ||
+        memcmp(x->a->cols + p->starts[start], p->cols + p->starts[start],
+               entries * sizeof(int32_t)) != 0)
+        x->differs = true;
+}
+
+bool has_pattern(int threads, const struct whole_rows *a, const struct pattern *p)
+{
+    struct comparison x = {a, p, a->n != p->n};
+    if (!x.differs)
+        share_rows(threads, p->n, compare_rows, &x);
+    return !x.differs;
 }
 
 void pattern_destroy(struct pattern *p)

@@ -30,7 +30,7 @@ struct pattern {
 };
 
 bool pattern_create(struct graph *graph, const struct whole_rows *a, struct pattern *pattern);
-bool has_pattern(const struct whole_rows *a, const struct pattern *pattern);
+bool has_pattern(int threads, const struct whole_rows *a, const struct pattern *pattern);
 void pattern_destroy(struct pattern *pattern);
 
 /* What a pass over the values finds. The symmetries hold to rounding. */

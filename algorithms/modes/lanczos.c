@@ -168,7 +168,7 @@ static bool find_ritz_pairs(struct lanczos *l)
 {
     const int64_t n = l->size;
     const struct scope scope = scope_open(l->graph);
-    const enum precision precision = is_complex(l->pair->precision) ? COMPLEX_DOUBLE : DOUBLE;
+    const enum precision precision = double_precision(l->pair->precision);
     const struct mirror h = mirror_of_zeros(l->graph, precision, n, n);
     struct eigenpairs pairs = {true, .values = one_tile(l->graph, DOUBLE, n, 1),
                                .vectors = one_tile(l->graph, precision, n, n)};

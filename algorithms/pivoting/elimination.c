@@ -31,22 +31,9 @@ bool begin_elimination(struct graph *graph, struct view a, struct pivoted_panel 
 void update_symmetric(struct graph *graph, bool hermitian, struct view l, struct view w,
                       struct view c)
 {
-    const int64_t strip = pivoting_blocking_for(graph->plan, precision_of(c), c.rows).strip;
-    const struct axis strips = regular(c.cols, strip);
-    const int64_t side = min64(strip, c.cols);
-    const struct view room =
-        graph->plan->on_gpus ? NO_INPUT : one_tile(graph, precision_of(c), side, side);
-    FOR_SPANS(j, strips) {
-        const struct span below = span(graph->plan->on_gpus ? j.start : j.end, c.rows);
-        if (!graph->plan->on_gpus) {
-            const struct view square = at(room, span(0, length_of(j)), span(0, length_of(j)));
-            task_gemm(graph, 1, rows_at(l, j), mirrored(hermitian, rows_at(w, j)), 0, square);
-            geadd(graph, region_of(LOWER, WITH_DIAGONAL), -1, square, 1, at(c, j, j));
-        }
-        if (length_of(below) > 0)
-            task_gemm(graph, -1, rows_at(l, below), mirrored(hermitian, rows_at(w, j)), 1,
-                      at(c, below, j));
-    }
+    if (l.cols > 0 && c.cols > 0)
+        task_gemmt(graph, pivoting_blocking_for(graph->plan, precision_of(c), c.rows).strip, l,
+                   mirrored(hermitian, rows_at(w, span(0, c.cols))), c);
 }
 
 static void follow_pivots(struct elimination *e, const int pivots[], int count)
@@ -82,7 +69,7 @@ static bool take_window(struct graph *graph, struct elimination *e, int64_t elig
     while (goes_well && a.cols - taken.end >= (a.cols < a.rows ? eligible : 1)) {
         struct pivoted_panel panel = e->rule;
         panel.eligible = (int)min64(eligible, a.cols - taken.end);
-        panel.width = (int)min64(eligible - eligible / 5, panel.eligible);
+        panel.width = (int)min64(width_for_eligible((int)eligible), panel.eligible);
         const struct view own =
             at(w, span(taken.end, a.rows), span(taken.end, taken.end + panel.width + 1));
         taken =
@@ -123,7 +110,7 @@ static void take_windows(struct graph *graph, struct elimination *e, struct pivo
     for (int k = 0; k < 2 * (1 + (width < rows)); k++)
         rooms[k / 2][k % 2] = one_tile(graph, precision_of(e->a), rows, width + 1);
     struct loss late = {0};
-    for (int k = 0, goes_well = true; goes_well && e->done < e->a.rows; k = width < rows && !k) {
+    for (int k = 0, goes_well = true; goes_well && e->done < e->a.rows; k = !k) {
         const struct view a = trailing(e->a, e->done);
         const struct span window = span(0, min64(width, a.rows)), rest = span(window.end, a.rows);
         const struct view l = at(rooms[k][0], span(0, a.rows), window), w = rooms[k][1];
@@ -135,9 +122,8 @@ static void take_windows(struct graph *graph, struct elimination *e, struct pivo
                           next = span(rest.start,
                                       goes_well ? min64(taken.end + width, a.rows) : a.rows),
                           beyond = span(next.end, a.rows);
-        if (length_of(taken) > 0 && length_of(next) > 0)
-            update_symmetric(graph, e->rule.hermitian, at(l, rest, taken), at(w, rest, taken),
-                             at(a, rest, next));
+        update_symmetric(graph, e->rule.hermitian, at(l, rest, taken), at(w, rest, taken),
+                         at(a, rest, next));
         late = (struct loss){at(l, beyond, taken), at(w, beyond, taken), at(a, beyond, beyond)};
     }
     scope_close(graph, scope);

@@ -1,4 +1,4 @@
-/* A = L L^T for a real panel, in one launch. A block of threads takes the next small tile by
+/* A = L L^H for a panel, in one launch. A block of threads takes the next small tile by
  * ticket, in column order, so it waits only for blocks that are running. Tiles are published a
  * chunk of columns at a time: the solves trail the diagonal tile by one chunk, and the updates
  * trail those. */
@@ -44,7 +44,7 @@ template <typename T> struct Trapezoid {
     /* Past its end it is the identity. Other blocks write it, so the nearest cache is passed by. */
     __device__ T get(int i, int j) const
     {
-        return has(i, j) ? __ldcg(&a(i, j)) : T(i == j);
+        return has(i, j) ? fresh(a(i, j)) : as_entry<T>(i == j);
     }
 };
 
@@ -112,7 +112,8 @@ __device__ void subtract_product(T (&x)[CHUNKS][ROWS], const Chunk<T> &a, const 
         for (int c = 0; c < CHUNKS; c++)
 #pragma unroll
             for (int r = 0; r < ROWS; r++)
-                x[c][r] -= a.at[k][own_row() + r] * b.at[k][c * CHUNK + own_column()];
+                x[c][r] = minus_product(x[c][r], a.at[k][own_row() + r],
+                                        conjugate(b.at[k][c * CHUNK + own_column()]));
 }
 
 /* Subtracts the multiples of column k of chunk q from the later columns. `factors` has one for each
@@ -125,7 +126,7 @@ __device__ void eliminate(T (&x)[CHUNKS][ROWS], int q, int k, const T (&column)[
     for (int c = q; c < CHUNKS; c++)
 #pragma unroll
         for (int r = 0; r < ROWS; r++) {
-            const T updated = x[c][r] - column[r] * factors[c];
+            const T updated = minus_product(x[c][r], column[r], conjugate(factors[c]));
             x[c][r] = c > q || own_column() > k ? updated : own_column() == k ? column[r] : x[c][r];
         }
 }
@@ -134,7 +135,7 @@ __device__ void eliminate(T (&x)[CHUNKS][ROWS], int q, int k, const T (&column)[
 template <typename T> __device__ void factor_chunk(T (&x)[CHUNKS][ROWS], int q)
 {
     __shared__ __align__(16) T columns[2][TILE];
-    T own_pivot = T();
+    Real<T> own_pivot = 0;
 #pragma unroll 4
     for (int k = 0; k < CHUNK; k++) {
         T *shared = columns[k % 2], column[ROWS], factors[CHUNKS] = {};
@@ -143,18 +144,18 @@ template <typename T> __device__ void factor_chunk(T (&x)[CHUNKS][ROWS], int q)
             if (own_column() == k)
                 shared[own_row() + r] = x[q][r];
         __syncthreads();
-        const T pivot = shared[q * CHUNK + k],
-                scale = static_cast<T>(rsqrt(static_cast<double>(pivot)));
+        const Real<T> pivot = real_part(shared[q * CHUNK + k]),
+                      scale = static_cast<Real<T>>(rsqrt(static_cast<double>(pivot)));
 #pragma unroll
         for (int r = 0; r < ROWS; r++)
-            column[r] = shared[own_row() + r] * scale;
+            column[r] = times(scale, shared[own_row() + r]);
 #pragma unroll
         for (int c = q; c < CHUNKS; c++)
-            factors[c] = shared[c * CHUNK + own_column()] * scale;
+            factors[c] = times(scale, shared[c * CHUNK + own_column()]);
         eliminate(x, q, k, column, factors);
         own_pivot = own_column() == k ? pivot : own_pivot;
     }
-    const T root = own_pivot > 0 ? sqrt(own_pivot) : own_pivot;
+    const T root = as_entry<T>(own_pivot > 0 ? sqrt(own_pivot) : own_pivot);
 #pragma unroll
     for (int r = 0; r < ROWS; r++)
         x[q][r] = own_row() + r == q * CHUNK + own_column() ? root : x[q][r];
@@ -162,13 +163,13 @@ template <typename T> __device__ void factor_chunk(T (&x)[CHUNKS][ROWS], int q)
 
 template <typename T> __device__ void solve_chunk(T (&x)[CHUNKS][ROWS], int q, const Chunk<T> &l)
 {
-    const T inverse = 1 / l.at[own_column()][q * CHUNK + own_column()];
+    const Real<T> inverse = 1 / real_part(l.at[own_column()][q * CHUNK + own_column()]);
 #pragma unroll 4
     for (int k = 0; k < CHUNK; k++) {
         T column[ROWS], factors[CHUNKS] = {};
 #pragma unroll
         for (int r = 0; r < ROWS; r++)
-            column[r] = __shfl_sync(~0U, x[q][r] * inverse, k, CHUNK);
+            column[r] = from_lane<CHUNK>(times(inverse, x[q][r]), k);
 #pragma unroll
         for (int c = q; c < CHUNKS; c++)
             factors[c] = l.at[k][c * CHUNK + own_column()];
@@ -268,5 +269,6 @@ template <typename T> int launch_as(void *stream, struct block a, void *counters
 
 int launch_cholesky(void *stream, struct block a, void *counters)
 {
-    return (a.precision == FLOAT ? launch_as<float> : launch_as<double>)(stream, a, counters);
+    return in_precision(
+        a.precision, [&](auto entry) { return launch_as<decltype(entry)>(stream, a, counters); });
 }

@@ -105,26 +105,6 @@ __global__ void trti2_kernel(struct block l, enum diag diag, struct block invers
     invert_column(&l, diag, &inverse, threadIdx.x);
 }
 
-/* A thread per row. */
-__global__ void potf2_kernel(struct block a)
-{
-    const int64_t i = threadIdx.x;
-    __shared__ double root;
-    for (int64_t j = 0; j < a.rows; j++) {
-        struct number x = i >= j ? entry_get(&a, i, j) : number(0, 0);
-        for (int64_t k = 0; k < j && i >= j; k++) {
-            const struct number l = entry_get(&a, j, k);
-            x = less_product(x, entry_get(&a, i, k), number(l.re, -l.im));
-        }
-        if (i == j)
-            root = sqrt(x.re);
-        __syncthreads();
-        if (i >= j)
-            entry_put(&a, i, j, i == j ? number(root, 0) : number(x.re / root, x.im / root));
-        __syncthreads();
-    }
-}
-
 /* A block of threads per column. */
 __global__ void latrs_kernel(struct guarded_solve solve)
 {
@@ -138,11 +118,6 @@ int launch_latrs(void *stream, const struct guarded_solve *solve)
 {
     return launch(latrs_kernel, static_cast<unsigned>(solve->x.cols),
                   WARP * blocks_for(solve->a.rows, 4 * WARP, 8), stream, *solve);
-}
-
-int launch_potf2(void *stream, struct block a)
-{
-    return launch(potf2_kernel, 1, static_cast<unsigned>(a.rows), stream, a);
 }
 
 int launch_entrywise(void *stream, const struct entrywise *e)

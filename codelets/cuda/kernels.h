@@ -81,14 +81,10 @@ enum { LU_STRIP_WIDTH = 16, LU_STRIP_ROW_BYTES = 128, LU_MAILBOX_BYTES = 54 << 1
 int launch_lu_strip(void *stream, const struct lu_panel *panel, int64_t first, int64_t width);
 int launch_lu_cluster(void *stream, const struct lu_panel *panel, int64_t first, int64_t width);
 
-/* Factors the lower triangle at the top of a real block, and solves for the rows below it. If there
+/* Factors the lower triangle at the top of a block, and solves for the rows below it. If there
  * are any, its columns are a multiple of 64. `counters` are zero before and after. */
 enum { CHOLESKY_ROWS = 1 << 17, COUNTER_BYTES = 9 << 10 }; /* at most; at least */
 int launch_cholesky(void *stream, struct block a, void *counters);
-
-/* The same for a square block of any precision, and slowly. */
-enum { POTF2_ORDER = 32 }; /* at most */
-int launch_potf2(void *stream, struct block a);
 
 /* A plain panel that gets its Householder QR strip by strip. The mailbox is zero at first. */
 struct qr_panel {

@@ -87,6 +87,25 @@ template <typename Real> struct RealOf<Complex<Real>> {
     using type = Real;
 };
 
+template <typename T> using Real = typename RealOf<T>::type;
+template <typename T> constexpr bool IS_COMPLEX = sizeof(T) > sizeof(Real<T>);
+
+template <typename T> __device__ T as_entry(Real<T> x)
+{
+    if constexpr (IS_COMPLEX<T>)
+        return {x, 0};
+    else
+        return x;
+}
+
+template <typename T> __device__ Real<T> real_part(T z)
+{
+    if constexpr (IS_COMPLEX<T>)
+        return z.re;
+    else
+        return z;
+}
+
 template <typename Real> __device__ struct number widened(Real x)
 {
     return number(x, 0);
@@ -186,14 +205,16 @@ __device__ inline double inverse_root(double x)
     return rsqrt(x);
 }
 
-template <typename Real> __device__ inline Real from_lane(Real x, int lane)
+/* Within each group of LANES lanes. */
+template <int LANES = WARP, typename Real> __device__ inline Real from_lane(Real x, int lane)
 {
-    return __shfl_sync(~0U, x, lane);
+    return __shfl_sync(~0U, x, lane, LANES);
 }
 
-template <typename Real> __device__ inline Complex<Real> from_lane(Complex<Real> x, int lane)
+template <int LANES = WARP, typename Real>
+__device__ inline Complex<Real> from_lane(Complex<Real> x, int lane)
 {
-    return {from_lane(x.re, lane), from_lane(x.im, lane)};
+    return {from_lane<LANES>(x.re, lane), from_lane<LANES>(x.im, lane)};
 }
 
 template <typename Real> __device__ inline Real from_opposite(Real x, int distance)

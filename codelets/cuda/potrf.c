@@ -51,12 +51,11 @@ static void factor_in_panels(const struct device *dev, struct block a)
 
 static void potrf_own(const struct device *dev, struct block a)
 {
-    enum { LARGEST_IN_PANELS = 8192 };
-    const int64_t n = a.rows, base = is_complex(a.precision) ? POTF2_ORDER : LARGEST_IN_PANELS,
-                  half = round_up(n / 2, base);
+    enum { LARGEST_IN_PANELS = 10240 };
+    const int64_t n = a.rows, half = round_up(n / 2, LARGEST_IN_PANELS);
     if (dev->worker->status)
         return;
-    if (n > base) {
+    if (n > LARGEST_IN_PANELS) {
         const struct block first = part(a, 0, 0, half, half),
                            below = part(a, half, 0, n - half, half),
                            rest = part(a, half, half, n - half, n - half);
@@ -64,8 +63,6 @@ static void potrf_own(const struct device *dev, struct block a)
         blas_trsm(dev, RIGHT, UPPER, NON_UNIT, 1, adjoined(first), below);
         blas_rank_k(dev, true, LOWER, -1, below, 1, rest);
         potrf_own(dev, rest);
-    } else if (is_complex(a.precision)) {
-        LAUNCH(dev, "potrf", potf2, a);
     } else {
         factor_in_panels(dev, a);
     }
@@ -91,17 +88,19 @@ static void factor_tall(const struct device *dev, struct block a)
 
 bool cuda_potrf_panel(const struct device *dev, struct block a)
 {
-    if (is_complex(a.precision) || a.cols % FUSED_COLUMNS != 0 || a.rows > CHOLESKY_ROWS ||
+    if (a.precision == COMPLEX_DOUBLE || a.cols % FUSED_COLUMNS != 0 || a.rows > CHOLESKY_ROWS ||
         !counters_of(dev))
         return false;
     factor_tall(dev, a);
     return true;
 }
 
-/* Our kernel for real numbers has a shorter critical path than cuSOLVER's. */
+/* Our kernel has a shorter critical path than cuSOLVER's, except in double complex. */
 struct block cuda_potrf(const struct device *dev, enum uplo uplo, struct block a)
 {
-    if (!is_complex(a.precision) || !can_use_cusolver(a.precision)) {
+    enum { LARGEST_OF_CUSOLVER = 4096 }; /* beyond which our deeper products win */
+    if (a.precision != COMPLEX_DOUBLE || a.rows > LARGEST_OF_CUSOLVER ||
+        !can_use_cusolver(a.precision)) {
         potrf_own(dev, uplo == LOWER ? a : adjoined(a));
         return (struct block){0};
     }

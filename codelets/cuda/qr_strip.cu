@@ -24,7 +24,6 @@ template <typename T> struct Strip {
     double negligible;
 };
 
-template <typename T> using Real = typename RealOf<T>::type;
 template <typename T> constexpr int WORDS = sizeof(T) / sizeof(unsigned);
 
 /* A normal power of two near |x| whose reciprocal is normal too, as its biased exponent. */

@@ -5,8 +5,6 @@
 constexpr int THREADS = 256, SHARERS = 8, VECTORS = THREADS / SHARERS, RUN = 16;
 static_assert(SHARERS * RUN == PLANE_ALIGNMENT, "a block converts one stretch of each plane");
 
-template <typename T> constexpr bool IS_COMPLEX = sizeof(T) > sizeof(double);
-
 template <typename Work> static int in_double_precision(bool is_complex, Work work)
 {
     return is_complex ? work(Complex<double>()) : work(double());

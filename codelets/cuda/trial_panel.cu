@@ -257,7 +257,7 @@ Trial<T> trial_for(const pivoted_panel &given, block memory, int *lists, int byt
     for (t.eligible = given.eligible;
          t.eligible * (t.eligible | 1) * static_cast<int>(sizeof(T)) > bytes;)
         t.eligible--;
-    t.width = min(given.width, t.eligible < t.rows ? t.eligible - t.eligible / 5 : t.eligible);
+    t.width = min(given.width, t.eligible < t.rows ? width_for_eligible(t.eligible) : t.eligible);
     return t;
 }
 

@@ -32,6 +32,12 @@ struct pivoted_panel {
     struct block a, w, pivots;
 };
 
+/* A tentative panel's last pivots still need some rows to choose from. */
+ANYWHERE int width_for_eligible(int eligible)
+{
+    return eligible - eligible / 5;
+}
+
 /* What a search has found in a column, beside its diagonal. */
 struct finding {
     double largest, beyond; /* among the eligible rows, and among all */

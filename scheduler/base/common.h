@@ -52,6 +52,11 @@ static inline enum precision real_precision(enum precision p)
     return is_single(p) ? FLOAT : DOUBLE;
 }
 
+static inline enum precision double_precision(enum precision p)
+{
+    return is_complex(p) ? COMPLEX_DOUBLE : DOUBLE;
+}
+
 static inline int64_t entry_size(enum precision p)
 {
     return p == COMPLEX_DOUBLE ? 16 : p == FLOAT || p == INTEGER ? 4 : 8;

@@ -34,21 +34,23 @@ struct fit {
     struct ladder square, large, tall_lu, tall_qr, very_tall;
     int64_t deep_order; /* from which products take tiles of twice the side */
     struct ladder streamed_cholesky, streamed_tall;
-    int64_t cholesky_in_one_tile, emulated_cholesky, streamed_spectral;
+    int64_t cholesky_in_one_tile[PRECISIONS], emulated_cholesky, streamed_spectral;
 
     /* A batch's members go in blocks from these orders on: products; eigenproblems and the SVD, in
      * real single precision and in the others; and all else. */
     int64_t blocked_product, blocked_spectrum[2], blocked_system;
     double blocked_share;    /* of the card's rate, that those kernels reach */
     int64_t without_company; /* the order up to which they beat a call even for one member */
-    int64_t lone_product, lone_cholesky; /* the orders up to which one task is best for those */
+
+    /* The orders up to which one task is best for a batch of one. */
+    int64_t lone_product, lone_cholesky[PRECISIONS];
 
     /* Members of a plan. */
     int64_t qr_at_once, joined_update, inverse_by_solving;
 
     /* Members of model/blocking.h's struct. */
     struct ladder column, deferred, reflectors, leaf;
-    int64_t one_stage;
+    int64_t one_stage[PRECISIONS];
     struct ladder pivoted_panel;
     struct ladder deflation_window[2]; /* real, and complex */
 

@@ -57,8 +57,9 @@ struct blocking blocking_for(const struct plan *plan, enum precision precision, 
             wide, wide, wide, wide, tile, tile, wide, min64(tile, LARGEST_LEAF), 2, .roots = wide};
     b.general_column = plan->executor == STARPU ? b.column : round_up(order, BAND);
     b.has_one_stage_svd = plan->executor == INLINE && order <= 4096;
-    b.is_in_one_stage = b.has_one_stage_svd ||
-                        (plan->executor == STREAMS && order <= fit_of(&plan->machine)->one_stage);
+    b.is_in_one_stage =
+        b.has_one_stage_svd ||
+        (plan->executor == STREAMS && order <= fit_of(&plan->machine)->one_stage[precision]);
     b.sides_take_turns = plan->executor == STARPU;
     b.results_lend_room[0] = !plan->on_gpus && !plan->ranks;
     b.results_lend_room[1] = plan->executor == STREAMS;
@@ -118,11 +119,17 @@ struct schur_blocking schur_blocking_for(const struct plan *plan, enum precision
                                    .system = plan->executor == INLINE ? WHOLE : 512};
 }
 
+/* The more cores share the update, each with several strips, the more the panel's own work counts.
+ */
 struct pivoting_blocking pivoting_blocking_for(const struct plan *plan, enum precision precision,
                                                int64_t order)
 {
     const int64_t tile = plan->settings.tile;
-    struct pivoting_blocking b = {order < 2000 ? 48 : 96, plan->threads > 4 ? 512 : 256, 256, 0, 0};
+    struct pivoting_blocking b = {
+        plan->threads > 4 ? 32
+        : order < 2000    ? 48
+                          : 96,
+        max64(32, min64(round_up(order / (3 * (int64_t)plan->threads), 8), 256)), 256, 0, 0};
     if (tile != AUTOMATIC && tile < 32)
         return (struct pivoting_blocking){tile, tile, tile, tile + 4,
                                           plan->on_gpus ? 3 * tile + 4 : 0};

@@ -24,9 +24,10 @@ bool suits_blocks(const struct machine *machine, const struct request *r)
 bool goes_alone(const struct machine *machine, const struct request *r)
 {
     const struct fit *fit = fit_of(machine);
-    const int64_t most = r->family->cost(r).tiles == DEEP ? fit->lone_product : fit->lone_cholesky;
     return r->can_go_alone && r->gpus && min64(r->m, r->n) >= fit->blocked_system &&
-           max64(max64(r->m, r->n), r->k) <= most;
+           max64(max64(r->m, r->n), r->k) <= (r->family->cost(r).tiles == DEEP
+                                                  ? fit->lone_product
+                                                  : fit->lone_cholesky[r->precision]);
 }
 
 /* A call does the arithmetic sooner, but it does that for one member at a time, and waits for its

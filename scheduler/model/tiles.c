@@ -162,14 +162,16 @@ static struct tiling tiles_on_streams(const struct problem *p)
     const int64_t longer = min64(p->longer, WHOLE);
     struct tiling t = tiles_on_gpus(p, INT64_MAX);
     if (p->on_gpu &&
-        (shape == DEEP || (shape == CHOLESKY && longer <= fit->cholesky_in_one_tile))) {
+        (shape == DEEP ||
+         (shape == CHOLESKY && longer <= fit->cholesky_in_one_tile[p->request->precision]))) {
         t.mb = t.nb = longer;
     } else if (p->on_gpu && shape == ENTRYWISE && !p->request->makes_matrix) {
         const double room =
             (double)min64(tile_room(p->machine), WHOLE) / (double)entry_size(p->request->precision);
         t.mb = t.nb = max64(t.nb, (int64_t)fmax(room / (double)max64(1, p->shorter), sqrt(room)));
     } else if (shape == SPECTRAL) {
-        t.mb = t.nb = fit->streamed_spectral;
+        const int64_t whole = fit->one_stage[p->request->precision];
+        t.mb = t.nb = longer <= whole ? whole : fit->streamed_spectral;
     } else if (shape == CHOLESKY) {
         t.nb = is_emulated_cholesky(p) ? fit->emulated_cholesky
                : has_split_updates(p)  ? climb(&fit->split_cholesky, longer)

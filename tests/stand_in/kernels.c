@@ -345,11 +345,6 @@ KERNEL(cholesky, (struct block a, void *counters), a)
     blas_trsm(dev, RIGHT, UPPER, NON_UNIT, 1, adjoined(top), row_part(x->a, x->a.cols, x->a.rows));
 }
 
-int launch_potf2(void *stream, struct block a)
-{
-    return launch_cholesky(stream, a, NULL);
-}
-
 KERNEL(qr_strip, (const struct qr_panel *panel, int64_t first, int64_t width),
        part(panel->a, first, first, panel->a.rows - first, width),
        part(panel->t, first, first, width, width))

@@ -131,8 +131,6 @@ void refuse_singular(Chunk &c, members a);
 
 #define FOR_EACH(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 
-template <typename T> using Real = typename RealOf<T>::type;
-template <typename T> constexpr bool IS_COMPLEX = sizeof(T) > sizeof(Real<T>);
 template <typename T>
 constexpr Real<T> ROUNDING = sizeof(Real<T>) == 4 ? FLT_EPSILON / 2 : DBL_EPSILON / 2;
 
@@ -236,22 +234,6 @@ template <typename T> __device__ Piece<T> piece_at(const T *first)
 template <typename T> __device__ Piece<T> &piece_at(T *first)
 {
     return *reinterpret_cast<Piece<T> *>(first);
-}
-
-template <typename T> __device__ T as_entry(Real<T> x)
-{
-    if constexpr (IS_COMPLEX<T>)
-        return {x, 0};
-    else
-        return x;
-}
-
-template <typename T> __device__ Real<T> real_part(T z)
-{
-    if constexpr (IS_COMPLEX<T>)
-        return z.re;
-    else
-        return z;
 }
 
 template <typename T> __device__ Real<T> imaginary_part(T z)

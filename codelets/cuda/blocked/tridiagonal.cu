@@ -24,12 +24,12 @@ struct Spread {
 /* A thread has the same few rows of every column and vector. Column j is in slot j / blocks of
  * block j % blocks. The reflector that is still to be applied takes v w^H + w v^H from the matrix.
  */
-template <typename T> struct Share {
+template <typename T, int ROWS> struct Share {
     static constexpr int WIDTH = Group<T>::WIDTH;
     const Spread &s;
     int n, blocks;
     T *sums, *own_v, *own_w, *columns;
-    T v[OWN_ROWS] = {}, w[OWN_ROWS] = {};
+    T v[ROWS] = {}, w[ROWS] = {};
 
     __device__ Share(const Spread &s, T *shared)
         : s(s), n(s.q.count), blocks(static_cast<int>(gridDim.x)), sums(shared),
@@ -67,7 +67,7 @@ template <typename T> struct Share {
     __device__ void load()
     {
         for (int slot = max(0, s.slots - s.kept); slot < own_slots(); slot++)
-            FOR_OWN_ROWS(r)
+            FOR_EACH(r, ROWS)
                 if (row(r) < n)
                     column(slot)[row(r)] = in_memory(slot)[row(r)];
         for (int slot = own_thread(); slot < s.slots; slot += all_threads())
@@ -75,12 +75,12 @@ template <typename T> struct Share {
     }
 
     /* Over the slots from `first` on, which have the columns after k. */
-    __device__ void pass(int k, int first, int end, const T (&u)[OWN_ROWS])
+    __device__ void pass(int k, int first, int end, const T (&u)[ROWS])
     {
 #pragma unroll 1
         for (int group = first; group < end; group += WIDTH) {
             T products[WIDTH] = {};
-            FOR_OWN_ROWS(r) {
+            FOR_EACH(r, ROWS) {
                 if (row(r) <= k || row(r) >= n)
                     continue;
                 T entries[WIDTH];
@@ -117,11 +117,11 @@ template <typename T> struct Share {
         }
     }
 
-    __device__ void receive(int k, T (&products)[OWN_ROWS], T (&next)[OWN_ROWS]) const
+    __device__ void receive(int k, T (&products)[ROWS], T (&next)[ROWS]) const
     {
         for (bool is_complete = false; !is_complete;) {
             is_complete = true;
-            FOR_OWN_ROWS(r) {
+            FOR_EACH(r, ROWS) {
                 products[r] = next[r] = T();
                 if (row(r) > k && row(r) < n)
                     is_complete &= mail(k)[row(r)].product.read(products[r], k + 1) &
@@ -133,22 +133,22 @@ template <typename T> struct Share {
 
 /* The block with the last column stays to the end, and so stores the results. It stores a reflector
  * only after all blocks have read the column that it replaces. */
-template <typename T>
+template <typename T, int ROWS>
 __global__ void __launch_bounds__(PANEL_THREADS) spread_kernel(const __grid_constant__ Spread s)
 {
     extern __shared__ double shared[];
     __shared__ T alpha, top;
     __shared__ Real<T> results[2][WARP];
     const auto add = [](Real<T> x, Real<T> y) { return x + y; };
-    Share<T> own(s, reinterpret_cast<T *>(shared));
+    Share<T, ROWS> own(s, reinterpret_cast<T *>(shared));
     const Columns<T> a(s.q.v);
     const Columns<double> diagonals(s.diagonals);
     const int n = own.n, end = own.own_slots();
     const bool stores = own_block() == (n - 1) % own.blocks;
-    T x[OWN_ROWS];
-    int slot_of[OWN_ROWS];
+    T x[ROWS];
+    int slot_of[ROWS];
     own.load();
-    FOR_OWN_ROWS(r) {
+    FOR_EACH(r, ROWS) {
         x[r] = own.row(r) < n ? a(own.row(r), 0) : T();
         slot_of[r] =
             own.row(r) < n && own.row(r) % own.blocks == own_block() ? own.row(r) / own.blocks : -1;
@@ -156,7 +156,7 @@ __global__ void __launch_bounds__(PANEL_THREADS) spread_kernel(const __grid_cons
 #pragma unroll 1
     for (int k = 0, first = own_block() == 0; k < n; k++) {
         Real<T> below = 0, along = 0;
-        FOR_OWN_ROWS(r) {
+        FOR_EACH(r, ROWS) {
             if (own.row(r) == k && stores)
                 diagonals(k, 0) = real_part(x[r]);
             if (own.row(r) == k + 1)
@@ -169,15 +169,15 @@ __global__ void __launch_bounds__(PANEL_THREADS) spread_kernel(const __grid_cons
             diagonals(k, 1) = h.beta;
             Columns<T>(s.q.tau)(k, 0) = h.tau;
         }
-        T u[OWN_ROWS];
-        FOR_OWN_ROWS(r)
+        T u[ROWS];
+        FOR_EACH(r, ROWS)
             u[r] = own.row(r) > k + 1 ? h.scale * x[r] : as_entry<T>(own.row(r) == k + 1);
         own.pass(k, first, end, u);
         first += own_block() + first * own.blocks == k + 1;
         if (k + 1 == n || (first >= end && !stores))
             return;
         own.receive(k, own.w, x);
-        FOR_OWN_ROWS(r) {
+        FOR_EACH(r, ROWS) {
             own.w[r] = h.tau * own.w[r];
             along += real_part(conjugate(h.tau * u[r]) * own.w[r]) / 2;
             if (own.row(r) == k + 1)
@@ -185,7 +185,7 @@ __global__ void __launch_bounds__(PANEL_THREADS) spread_kernel(const __grid_cons
         }
         along = over_block(along, results[1], add);
         const T at_top = conjugate(top - as_entry<T>(along));
-        FOR_OWN_ROWS(r) {
+        FOR_EACH(r, ROWS) {
             own.v[r] = u[r];
             own.w[r] = own.w[r] - times(along, u[r]);
             x[r] = minus_product(x[r], u[r], at_top) - own.w[r];
@@ -199,6 +199,13 @@ __global__ void __launch_bounds__(PANEL_THREADS) spread_kernel(const __grid_cons
     }
 }
 
+/* For a single matrix that is higher than a batch's members can be. Double complex gains nothing
+ * there. */
+template <typename T> constexpr int MOST_ROWS = sizeof(T) > sizeof(double) ? OWN_ROWS : 6;
+
+template <typename T> constexpr auto low_kernel = spread_kernel<T, OWN_ROWS>;
+template <typename T> constexpr auto high_kernel = spread_kernel<T, MOST_ROWS<T>>;
+
 } // namespace
 
 bool reduce_on_many(Chunk &c, const Reflectors &q, members diagonals)
@@ -207,9 +214,11 @@ bool reduce_on_many(Chunk &c, const Reflectors &q, members diagonals)
     const int n = q.count, size = static_cast<int>(entry_size(c.run.precision)),
               threads = min(padded(n), PANEL_THREADS);
     const members mail = c.take(INTEGER, 2 * n * size, 1);
-    if (!c.memory || c.error || c.gpu.multiprocessors < LEAST_BLOCKS * c.run.count)
+    if (!c.memory || c.error || c.gpu.multiprocessors < LEAST_BLOCKS * c.run.count ||
+        n > IN_PRECISION(c.run.precision, MOST_ROWS) * threads)
         return false;
-    const auto kernel = IN_PRECISION(c.run.precision, spread_kernel);
+    const auto kernel = n <= OWN_ROWS * threads ? IN_PRECISION(c.run.precision, low_kernel)
+                                                : IN_PRECISION(c.run.precision, high_kernel);
     const int room = c.gpu.shared_bytes - STATIC_BYTES;
     int error = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, room);
     if (!error)
