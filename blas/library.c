@@ -137,7 +137,8 @@ int tegula_blas_allowed_threads(void)
  * within takes a second buffer. */
 void tegula_blas_share(int threads, void (*work)(void *argument), void *argument)
 {
-    const bool has_pool = threads > 1 && !atomic_flag_test_and_set(&is_pool_taken),
+    const bool has_pool =
+                   threads > 1 && gotoblas_pthread && !atomic_flag_test_and_set(&is_pool_taken),
                is_shared = has_pool && ++callers == 1 && can_map((size_t)threads * BUFFER);
     if (is_shared)
         gotoblas_pthread(threads, work, argument, 0);

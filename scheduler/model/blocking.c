@@ -119,8 +119,7 @@ struct schur_blocking schur_blocking_for(const struct plan *plan, enum precision
                                    .system = plan->executor == INLINE ? WHOLE : 512};
 }
 
-/* The more cores share the update, each with several strips, the more the panel's own work counts.
- */
+/* Cores share the update, several strips each, but not the panel; so with many it is narrow. */
 struct pivoting_blocking pivoting_blocking_for(const struct plan *plan, enum precision precision,
                                                int64_t order)
 {
