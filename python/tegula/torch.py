@@ -33,6 +33,11 @@ def _by_columns(x: Tensor) -> Tensor:
     return x.mT.contiguous().mT
 
 
+def _as_device_has_it(x: Tensor) -> Tensor:
+    """Right singular vectors and unsymmetric eigenvectors lie by rows on a GPU."""
+    return x.contiguous() if x.is_cuda else _by_columns(x)
+
+
 def _copy_by_columns(x: Tensor) -> Tensor:
     return x.mT.clone(memory_format=torch.contiguous_format).mT
 
@@ -114,7 +119,7 @@ def _svd(
     if not compute_uv:
         return a.new_empty(0), _spectral.svdvals(a), a.new_empty(0)
     u, s, vh = _spectral.svd(a, full_matrices)
-    return _by_columns(u), s, vh.contiguous() if a.is_cuda else _by_columns(vh)
+    return _by_columns(u), s, _as_device_has_it(vh)
 
 
 def _lstsq(a: Tensor, b: Tensor, rcond: float | None = None, *, driver: str | None = None) -> Any:
@@ -140,7 +145,7 @@ def _lstsq(a: Tensor, b: Tensor, rcond: float | None = None, *, driver: str | No
 
 def _eig(a: Tensor) -> Any:
     w, v = _schur.eigenpairs(a, False, True, False)
-    return w, _by_columns(v.to(w.dtype))
+    return w, _as_device_has_it(v.to(w.dtype))
 
 
 def _eigvals(a: Tensor) -> Any:
