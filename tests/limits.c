@@ -131,10 +131,13 @@ static int lacks_address_space(void)
     return !leave_address_space(-1);
 }
 
+/* A thread of the tests' own OpenBLAS could map its buffer just after the space was measured. */
 static void too_little_host_memory(void)
 {
     assert_exits(shell("SLURM_MEM_PER_NODE=1000 scenario lacks_memory"), 0);
-    assert_exits(shell("TEGULA_GPUS=0 TEGULA_CPUS=16 scenario lacks_address_space"), 0);
+    assert_exits(
+        shell("OPENBLAS_NUM_THREADS=1 TEGULA_GPUS=0 TEGULA_CPUS=16 scenario lacks_address_space"),
+        0);
 }
 
 static void solve_on_a_full_gpu(void)
