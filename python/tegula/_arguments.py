@@ -114,7 +114,8 @@ def require_square(a: Array, name: str = "a") -> int:
 
 def require_matrix(a: Array) -> tuple[int, int]:
     if a.ndim != 2:
-        raise ValueError(f"expected a matrix, but a has the shape {a.shape}")
+        wanted = "at least two-dimensional" if a.ndim < 2 else "one matrix"
+        raise ValueError(f"a must be {wanted}, but has the shape {a.shape}")
     return a.shape[0], a.shape[1]
 
 

@@ -18,7 +18,8 @@ exceptions=(
 # shellcheck disable=SC2034 # it is passed by name
 exceptions_of_our_own=(
     # They expect SciPy's private warnings, or its deprecated or unused arguments.
-    test_nearly_singular test_no_ZeroDivisionError test_disp_dep 'TestQR and test_lwork'
+    test_nearly_singular test_no_ZeroDivisionError test_disp_dep test_blocksize_dep
+    'TestQR and test_lwork'
     # It expects certain entries of a root that does not exist.
     test_strict_upper_triangular
     # It expects an empty stack to be refused.
