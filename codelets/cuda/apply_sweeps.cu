@@ -21,12 +21,21 @@ constexpr int SLOTS = 3, SLOT_BYTES = BLOCK_ENTRIES * sizeof(Complex<double>), C
 /* A warp says how far it is only every few hops, since that waits for its stores. */
 constexpr int HOPS_PER_ANNOUNCEMENT = 4;
 
-template <typename T> struct Sweeps {
-    Strided<T> v, c;
+/* The arithmetic is T's, which may be wider than what is stored. */
+template <typename T, typename Stored> struct Sweeps {
+    Strided<Stored> v, c;
     int rows, sweeps, columns;
     bool adjoint;
     T *blocks;
 };
+
+template <typename To, typename From> __device__ To converted(From x)
+{
+    if constexpr (std::is_same_v<To, From>)
+        return x;
+    else
+        return narrowed<To>(widened(x));
+}
 
 /* The groups, and their hops, are numbered in the order in which they are applied. */
 struct Group {
@@ -34,8 +43,8 @@ struct Group {
     int64_t first_block;
     bool adjoint;
 
-    template <typename T>
-    __device__ Group(const Sweeps<T> &s, int number)
+    template <typename T, typename Stored>
+    __device__ Group(const Sweeps<T, Stored> &s, int number)
         : start((s.adjoint ? number : (s.sweeps - 1) / BAND - number) * BAND),
           hops(static_cast<int>(count_hops(s.rows, start))),
           first_block(number * count_hops(s.rows, 0) * BLOCKS), adjoint(s.adjoint)
@@ -51,7 +60,8 @@ struct Group {
 
 /* A warp forms one block reflector I + Y V^H, and stores conj(V) and Y as add_low_rank takes them.
  */
-template <typename T> __global__ void __launch_bounds__(WARP) arrange_kernel(Sweeps<T> s)
+template <typename T, typename Stored>
+__global__ void __launch_bounds__(WARP) arrange_kernel(Sweeps<T, Stored> s)
 {
     constexpr int EACH = (HEIGHT + WARP - 1) / WARP;
     const Group group(s, static_cast<int>(blockIdx.y));
@@ -68,13 +78,14 @@ template <typename T> __global__ void __launch_bounds__(WARP) arrange_kernel(Swe
                   top =
                       static_cast<int>(row_of_hop(sweep, s.adjoint ? group.hops - 1 - step : step));
         const bool exists = sweep < s.sweeps && top < s.rows;
-        tau[j] = !exists ? T() : s.adjoint ? conjugate(s.v(top, sweep)) : s.v(top, sweep);
+        tau[j] =
+            !exists ? T() : converted<T>(s.adjoint ? conjugate(s.v(top, sweep)) : s.v(top, sweep));
 #pragma unroll
         for (int e = 0; e < EACH; e++) {
             const int row = group.row(step * BAND + block * SIDE + lane + e * WARP);
             v[j][e] = !exists || row < top || row >= min(top + BAND, s.rows) ? T()
                       : row == top ? narrowed<T>(number(1, 0))
-                                   : s.v(row, sweep);
+                                   : converted<T>(s.v(row, sweep));
         }
     }
     T *out = s.blocks + (group.first_block + blockIdx.x) * BLOCK_ENTRIES;
@@ -106,24 +117,23 @@ template <typename T> __global__ void __launch_bounds__(WARP) arrange_kernel(Swe
 }
 
 /* A lane's entries of C, BAND rows at a time. */
-template <typename T> struct Columns {
+template <typename T, typename Stored> struct Columns {
     static constexpr int COUNT = Fragment<T>::COLUMNS;
-    using Real = typename RealOf<T>::type;
     using Unit =
-        std::conditional_t<sizeof(T) == sizeof(float), float2, double2>; /* if a pair is one */
+        std::conditional_t<sizeof(Stored) == sizeof(float), float2, double2>; /* if a pair is one */
 
-    T *at[COUNT]; /* null beyond the last */
+    Stored *at[COUNT]; /* null beyond the last */
     int rows;
     bool are_aligned;
 
-    __device__ Columns(const Sweeps<T> &s, int first)
+    __device__ Columns(const Sweeps<T, Stored> &s, int first)
         : rows(s.rows), are_aligned(COUNT == 2 && !s.adjoint)
     {
 #pragma unroll
         for (int c = 0; c < COUNT; c++) {
             const int column = first + static_cast<int>(threadIdx.x) % WARP / QUAD + c * SIDE;
             at[c] = column < s.columns ? &s.c(0, column) : nullptr;
-            are_aligned &= at[c] && reinterpret_cast<uintptr_t>(at[c]) % sizeof(Pair<T>) == 0;
+            are_aligned &= at[c] && reinterpret_cast<uintptr_t>(at[c]) % sizeof(Pair<Stored>) == 0;
         }
     }
 
@@ -139,7 +149,7 @@ template <typename T> struct Columns {
                     Unit *pair = reinterpret_cast<Unit *>(at[k % COUNT] + first + k / COUNT * SIDE);
                     T(&own)[2] = x[k / COUNT].at[k % COUNT];
                     if (STORES) {
-                        *pair = {own[0], own[1]};
+                        *pair = {converted<Stored>(own[0]), converted<Stored>(own[1])};
                     } else {
                         const Unit both = __ldcg(pair);
                         own[0] = both.x;
@@ -154,9 +164,9 @@ template <typename T> struct Columns {
             const int q = k / 2 / COUNT, c = k / 2 % COUNT, row = first + down * (q * SIDE + k % 2);
             const bool exists = at[c] && row < rows && row >= group.start;
             if (!STORES)
-                x[q].at[c][k % 2] = exists ? fresh(at[c][row]) : T();
+                x[q].at[c][k % 2] = exists ? converted<T>(fresh(at[c][row])) : T();
             else if (exists)
-                at[c][row] = x[q].at[c][k % 2];
+                at[c][row] = converted<Stored>(x[q].at[c][k % 2]);
         }
     }
 };
@@ -191,15 +201,15 @@ template <typename T> struct Ring {
 template <typename T> constexpr int WARP_COLUMNS = Fragment<T>::COLUMNS *SIDE;
 
 /* A counter says how many hops' rows its warp has left for good. */
-template <typename T>
+template <typename T, typename Stored>
 __global__ void __launch_bounds__(WARPS *WARP, 1)
-    apply_kernel(Sweeps<T> s, int strips, int *counters)
+    apply_kernel(Sweeps<T, Stored> s, int strips, int *counters)
 {
     extern __shared__ double2 shared[];
     const int ticket = take_ticket(*counters), warp = static_cast<int>(threadIdx.x) / WARP;
     const bool leads = threadIdx.x % WARP == 0;
     const Group group(s, ticket / strips);
-    const Columns<T> columns(s, (ticket % strips * WARPS + warp) * WARP_COLUMNS<T>);
+    const Columns<T, Stored> columns(s, (ticket % strips * WARPS + warp) * WARP_COLUMNS<T>);
     int *own = counters + 1 + ticket * WARPS + warp, seen = ticket < strips ? FINISHED : 0;
     const T *blocks = s.blocks + group.first_block * BLOCK_ENTRIES;
     Ring<T> ring = {
@@ -246,6 +256,29 @@ int count_strips(struct block c)
     return static_cast<int>(divide_up(c.cols, WARPS * (is_complex(c.precision) ? SIDE : 2 * SIDE)));
 }
 
+template <typename T, typename Stored>
+int apply(void *stream, bool adjoint, struct block v, struct block c, void *blocks, int *counters)
+{
+    const Sweeps<T, Stored> s = {Strided<Stored>(v),       Strided<Stored>(c),
+                                 static_cast<int>(v.rows), static_cast<int>(v.cols),
+                                 static_cast<int>(c.cols), adjoint,
+                                 static_cast<T *>(blocks)};
+    const unsigned groups = blocks_for(v.cols, BAND);
+    int error = launch(arrange_kernel<T, Stored>,
+                       dim3(static_cast<unsigned>(count_hops(v.rows, 0)) * BLOCKS, groups), WARP,
+                       stream, s);
+    if (!error)
+        error =
+            cudaFuncSetAttribute(apply_kernel<T, Stored>,
+                                 cudaFuncAttributeMaxDynamicSharedMemorySize, SLOTS * SLOT_BYTES);
+    const cudaLaunchConfig_t config = {
+        groups * count_strips(c),          WARPS * WARP, SLOTS * SLOT_BYTES,
+        static_cast<cudaStream_t>(stream), nullptr,      0};
+    return error
+               ? error
+               : cudaLaunchKernelEx(&config, apply_kernel<T, Stored>, s, count_strips(c), counters);
+}
+
 } // namespace
 
 int64_t sweep_block_entries(struct block v)
@@ -258,30 +291,15 @@ int64_t sweep_counters(struct block v, struct block c)
     return 1 + divide_up(v.cols, BAND) * count_strips(c) * WARPS;
 }
 
-int launch_apply_sweeps(void *stream, bool adjoint, struct block v, struct block c, void *blocks,
-                        void *counters)
+int launch_apply_sweeps(void *stream, bool adjoint, struct block v, struct block c,
+                        struct block blocks, void *counters)
 {
     return in_precision(c.precision, [&](auto zero) {
-        using T = decltype(zero);
-        const Sweeps<T> s = {Strided<T>(v),
-                             Strided<T>(c),
-                             static_cast<int>(v.rows),
-                             static_cast<int>(v.cols),
-                             static_cast<int>(c.cols),
-                             adjoint,
-                             static_cast<T *>(blocks)};
-        const unsigned groups = blocks_for(v.cols, BAND);
-        int error = launch(arrange_kernel<T>,
-                           dim3(static_cast<unsigned>(count_hops(v.rows, 0)) * BLOCKS, groups),
-                           WARP, stream, s);
-        if (!error)
-            error = cudaFuncSetAttribute(
-                apply_kernel<T>, cudaFuncAttributeMaxDynamicSharedMemorySize, SLOTS * SLOT_BYTES);
-        const cudaLaunchConfig_t config = {
-            groups * count_strips(c),          WARPS * WARP, SLOTS * SLOT_BYTES,
-            static_cast<cudaStream_t>(stream), nullptr,      0};
-        return error ? error
-                     : cudaLaunchKernelEx(&config, apply_kernel<T>, s, count_strips(c),
-                                          static_cast<int *>(counters));
+        using Stored = decltype(zero);
+        using Wide = std::conditional_t<IS_COMPLEX<Stored>, Complex<double>, double>;
+        return (is_single(blocks.precision) ? apply<Stored, Stored>
+                                            : apply<Wide, Stored>)(stream, adjoint, v, c,
+                                                                   blocks.data,
+                                                                   static_cast<int *>(counters));
     });
 }

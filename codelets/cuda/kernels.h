@@ -108,11 +108,12 @@ int launch_latrs(void *stream, const struct guarded_solve *solve);
 /* `counters` are one integer more than there are sweeps, zero at first. */
 int launch_chase(void *stream, int multiprocessors, const struct chase *chase, void *counters);
 
-/* `blocks` is workspace of so many entries, and `counters` so many integers, zero at first. */
+/* `blocks` is workspace of so many entries, in the precision of the arithmetic. `counters` are so
+ * many integers, zero at first. */
 int64_t sweep_block_entries(struct block v);
 int64_t sweep_counters(struct block v, struct block c);
-int launch_apply_sweeps(void *stream, bool adjoint, struct block v, struct block c, void *blocks,
-                        void *counters);
+int launch_apply_sweeps(void *stream, bool adjoint, struct block v, struct block c,
+                        struct block blocks, void *counters);
 
 /* `work` has leaf_work doubles for each. */
 int launch_solve_leaves(void *stream, const struct leaves *leaves, void *work);

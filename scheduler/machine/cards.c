@@ -1,7 +1,5 @@
 #include "scheduler/machine/cards.h"
 
-enum { NEVER = INT32_MAX };
-
 static const struct fit hopper = {
     .share_of_peak = 0.7,
     .overhead = 15e-6,
@@ -49,7 +47,7 @@ static const struct fit hopper = {
               {"getrf", {1000, 1000, 8192, 8192}, 256},
               {"geqrf", {100, 100, 4096, 2000}, 1},
               {"gels", {4096, 1000, 8192, 8192}, 0},
-              {"heevd", {100, 100, NEVER, 4096}, 1},
+              {"heevd", {100, 100, 8192, 4096}, 1},
               {"gesdd", {100, 100, 500, 500}, 1},
               {"geev", {128, 128, 128, 128}, 1},
               {"expm", {1024, 1024, 1024, 1024}, 1}},

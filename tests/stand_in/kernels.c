@@ -357,8 +357,9 @@ KERNEL(signed_lu, (struct block a, struct block signs), a, signs)
     dev->adapter->signed_lu(dev, x->a, x->b);
 }
 
-KERNEL(apply_sweeps, (bool adjoint, struct block v, struct block c, void *blocks, void *counters),
-       v, c, .count = adjoint)
+KERNEL(apply_sweeps,
+       (bool adjoint, struct block v, struct block c, struct block blocks, void *counters), v, c,
+       .count = adjoint)
 {
     dev->adapter->apply_sweeps(dev, x->count, x->a, x->b);
 }
