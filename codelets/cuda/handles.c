@@ -4,7 +4,8 @@
 #include "scheduler/machine/gpu.h"
 #include "scheduler/runtime/runtime.h"
 
-enum { MOST_STREAMS = 16, BLAS_WORKSPACE = 16 << 20 };
+/* With less workspace than its own on Hopper, cuBLAS would not divide a long sum among blocks. */
+enum { MOST_STREAMS = 16, BLAS_WORKSPACE = 32 << 20 };
 
 /* A thread needs only one of cuBLAS's handles, with a workspace for each stream. If they shared
  * one, it would choose its kernels by how much of that is free, and its sums would not repeat. */
@@ -92,7 +93,7 @@ static bool choose_stream(struct worker *worker, struct slot *slot)
         slot->workspaces[k].stream = worker->stream;
         size_t free_bytes = 0, total = 0;
         if (!complaint_about(cudaMemGetInfo(&free_bytes, &total)) &&
-            free_bytes > (size_t)24 * BLAS_WORKSPACE)
+            free_bytes > (size_t)12 * BLAS_WORKSPACE)
             complaint_about(cudaMalloc(&slot->workspaces[k].memory, BLAS_WORKSPACE));
     }
     void *memory = slot->workspaces[k].stream == worker->stream ? slot->workspaces[k].memory : NULL;
