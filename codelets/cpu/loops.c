@@ -1,6 +1,5 @@
 /* The operations that are plain loops. */
 #include "codelets/cpu/operations.h"
-#include "codelets/stack.h"
 #include "scheduler/data/movers.h"
 
 #include <string.h>

@@ -99,8 +99,7 @@ bool cuda_potrf_panel(const struct device *dev, struct block a)
 struct block cuda_potrf(const struct device *dev, enum uplo uplo, struct block a)
 {
     enum { LARGEST_OF_CUSOLVER = 4096 }; /* beyond which our deeper products win */
-    if (a.precision != COMPLEX_DOUBLE || a.rows > LARGEST_OF_CUSOLVER ||
-        !can_use_cusolver(a.precision)) {
+    if (a.precision != COMPLEX_DOUBLE || a.rows > LARGEST_OF_CUSOLVER || !can_use_cusolver()) {
         potrf_own(dev, uplo == LOWER ? a : adjoined(a));
         return (struct block){0};
     }

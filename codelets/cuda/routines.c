@@ -69,7 +69,7 @@ bool is_lowered_by_environment(enum precision precision)
     return is_single(precision) ? single_is_lowered : double_is_lowered;
 }
 
-bool can_use_cusolver(enum precision precision)
+bool can_use_cusolver(void)
 {
-    return !cuda_routines_resolve() && cusolver.loaded && !is_lowered_by_environment(precision);
+    return !cuda_routines_resolve() && cusolver.loaded && !double_is_lowered;
 }

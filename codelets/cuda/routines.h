@@ -52,7 +52,7 @@ const char *cuda_routines_resolve(void);
 /* Whether the environment tells the libraries to compute this precision in a lower one. */
 bool is_lowered_by_environment(enum precision precision);
 
-/* Whether it is installed, and would compute in full precision. */
-bool can_use_cusolver(enum precision precision);
+/* Whether it is installed, and would compute in true double precision. */
+bool can_use_cusolver(void);
 
 #endif

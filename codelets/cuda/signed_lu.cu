@@ -5,16 +5,6 @@
 namespace
 {
 
-template <typename Real> __device__ Real &real_part(Real &x)
-{
-    return x;
-}
-
-template <typename Real> __device__ Real &real_part(Complex<Real> &x)
-{
-    return x.re;
-}
-
 constexpr int ORDER = SIGNED_LU_ORDER, COLUMNS_AT_ONCE = 8;
 
 template <typename T>
@@ -38,9 +28,7 @@ __global__ void __launch_bounds__(ORDER *COLUMNS_AT_ONCE)
             if (i == k)
                 row[first + e * COLUMNS_AT_ONCE] = x[e];
         __syncthreads();
-        T pivot = column[k], sign = T();
-        real_part(sign) = real_part(pivot) < 0 ? 1 : -1;
-        real_part(pivot) -= real_part(sign);
+        const T sign = as_entry<T>(real_part(column[k]) < 0 ? 1 : -1), pivot = column[k] - sign;
         const T multiplier = column[i] * reciprocal(pivot);
 #pragma unroll
         for (int e = k / COLUMNS_AT_ONCE; e < EACH; e++) {
