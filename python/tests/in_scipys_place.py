@@ -30,7 +30,13 @@ def skipping_what_is_absent(function):
 
 
 _matfuncs_inv_ssq.LogmExactlySingularWarning = tegula.LinAlgWarning  # the first is private
-for module, names in NAMES.items():
-    for name in names.split():
-        ours = getattr(tegula if module == "linalg" else tegula.sparse, name)
-        setattr(importlib.import_module("scipy." + module), name, skipping_what_is_absent(ours))
+
+
+def pytest_configure(config):
+    """The sparse functions' tests keep the dense ones, from which they take their references."""
+    is_sparse = config.args[0].startswith("scipy.sparse")
+    for module, names in NAMES.items():
+        if module.startswith("sparse") == is_sparse:
+            for name in names.split():
+                ours = skipping_what_is_absent(getattr(tegula.sparse if is_sparse else tegula, name))
+                setattr(importlib.import_module("scipy." + module), name, ours)
