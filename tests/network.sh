@@ -48,6 +48,7 @@ field() {
     grep -oP "\"?$1(\": |=)\K[0-9.e+-]+" | head -n 1
 }
 
+latency=$(awk "BEGIN { print 2 * $delay }") # the sender's wire, and the receiver's
 make -s -C "$build" tests/tegula-simulate
 core=$(tegula-bench gemm -n 1920 --tile 192 --cpus 1 --gpus 0 --json | field gflops)
 for grid in 1x2 2x1 1x3 3x1; do
@@ -56,7 +57,7 @@ for grid in 1x2 2x1 1x3 3x1; do
         real=$("${launch[@]}" -n $ranks "$build/tegula-bench" $routine -n 3072 --tile 192 --grid $grid \
             --cpus 1 --gpus 0 --runs 1 --json | field seconds)
         predicted=$("$build/tests/tegula-simulate" $routine 3072 $grid --tile 192 --core "$((${core%.*} * 1000 * (ranks > $(nproc) ? $(nproc) : ranks) / ranks))e6" \
-            --link $((rate * 125000)) --latency "$delay" --tcp | field seconds)
+            --link $((rate * 125000)) --latency "$latency" --tcp | field seconds)
         awk -v a="$real" -v b="$predicted" -v name="$routine $grid" \
             'BEGIN { printf "%s: %.2f s, simulated %.2f s (%+.0f%%)\n", name, a, b, 100 * (b / a - 1) }'
     done

@@ -7,7 +7,7 @@ enum { MARK = -1 };
 
 static struct node {
     float seconds;
-    uint32_t depth : 31, is_asking : 1, waiting, first_edge;
+    uint32_t depth : 28, legs : 4, waiting, first_edge;
     int16_t device, receiver; /* the second is MARK for a task */
 } * nodes;
 
@@ -114,12 +114,18 @@ struct device {
     double sending, receiving; /* until when */
 };
 
+struct connection {
+    struct heap waiting;
+    double sending; /* until when, at the least */
+    bool is_busy;
+};
+
 struct world {
     struct device *devices;
     struct heap ends;
     double now, latency;
     int count;
-    double *streams; /* over TCP, until when each rank sends to each other */
+    struct connection *connections; /* over TCP, from each rank to each other */
 };
 
 static void take_next(struct world *w, struct device *d)
@@ -136,7 +142,46 @@ static double later(double a, double b)
     return a > b ? a : b;
 }
 
-/* Each link serves its messages in the order in which they become ready. */
+/* Each link serves in the order in which it is asked. Returns when the last byte has left. */
+static double transmit(struct world *w, const struct node *n, double seconds)
+{
+    double *sent = &w->devices[n->device].sending, *got = &w->devices[n->receiver].receiving;
+    *sent = later(*sent, w->now) + seconds;
+    *got = later(*got, w->now) + seconds;
+    return later(*sent, *got);
+}
+
+/* A message's legs over TCP are three greetings, and then its pieces. Each greeting queues behind
+ * the tiles that go its way: StarPU's receiver is ready, MPI's sender asks, and its receiver
+ * agrees. A connection carries one message at a time, and takes turns at the link with the others.
+ */
+static void take_leg(struct world *w, event e)
+{
+    enum { GREETINGS = 3, PIECES = 8, LEGS = GREETINGS + PIECES };
+    struct node *n = &nodes[e];
+    struct connection *c = &w->connections[n->device * w->count + n->receiver],
+                      *back = &w->connections[n->receiver * w->count + n->device];
+    if (n->legs < GREETINGS) {
+        push(&w->ends, later(w->now, (n->legs++ % 2 ? c : back)->sending) + w->latency, e);
+        return;
+    }
+    if (n->legs == GREETINGS && c->is_busy) {
+        push(&c->waiting, w->now, e);
+        return;
+    }
+    if (n->legs == LEGS) {
+        n->legs = 0;
+        push(&w->ends, w->now + w->latency, e);
+        if (!(c->is_busy = c->waiting.count > 0))
+            return;
+        n = &nodes[e = pop(&c->waiting).what];
+    }
+    const double piece = n->seconds / (double)PIECES, end = transmit(w, n, piece);
+    c->is_busy = true;
+    c->sending = end + piece * (double)(c->waiting.count * PIECES + LEGS - ++n->legs);
+    push(&w->ends, end, e);
+}
+
 static void begin(struct world *w, event e)
 {
     struct node *n = &nodes[e];
@@ -145,17 +190,10 @@ static void begin(struct world *w, event e)
     } else if (n->receiver == MARK) {
         push(&w->devices[n->device].ready, n->depth, e);
         take_next(w, &w->devices[n->device]);
-    } else if (w->streams && !n->is_asking) {
-        n->is_asking = true;
-        push(&w->ends, later(w->now, w->streams[n->receiver * w->count + n->device]), e);
+    } else if (w->connections) {
+        take_leg(w, e);
     } else {
-        n->is_asking = false;
-        double *sent = &w->devices[n->device].sending, *got = &w->devices[n->receiver].receiving;
-        *sent = later(*sent, w->now) + n->seconds;
-        if (w->streams)
-            w->streams[n->device * w->count + n->receiver] = *sent;
-        *got = later(*got, w->now) + n->seconds;
-        push(&w->ends, later(*sent, *got) + w->latency, e);
+        push(&w->ends, transmit(w, n, n->seconds) + w->latency, e);
     }
 }
 
@@ -163,7 +201,8 @@ double replay(int devices, double latency, bool is_tcp)
 {
     struct world w = {
         calloc((size_t)devices, sizeof *w.devices), .latency = latency, .count = devices,
-        .streams = is_tcp ? calloc((size_t)devices * (size_t)devices, sizeof(double)) : NULL};
+        .connections =
+            is_tcp ? calloc((size_t)devices * (size_t)devices, sizeof *w.connections) : NULL};
     size_t ended = 1;
     for (event e = 1; e < node_count && w.devices; e++)
         if (nodes[e].waiting == 0)
@@ -172,7 +211,7 @@ double replay(int devices, double latency, bool is_tcp)
         const struct entry end = pop(&w.ends);
         const struct node *n = &nodes[end.what];
         w.now = end.key;
-        if (n->is_asking) {
+        if (n->legs) {
             begin(&w, end.what);
             continue;
         }
@@ -187,7 +226,9 @@ double replay(int devices, double latency, bool is_tcp)
     }
     for (int d = 0; d < devices && w.devices; d++)
         free(w.devices[d].ready.entries);
-    free(w.streams);
+    for (int k = 0; k < devices * devices && w.connections; k++)
+        free(w.connections[k].waiting.entries);
+    free(w.connections);
     free(w.devices);
     free(w.ends.entries);
     return ended == node_count ? w.now : -1;

@@ -14,8 +14,8 @@ event add_mark(void);
 
 void add_dependency(event before, event after);
 
-/* The seconds until all have ended; less than 0 if some wait for each other. Over TCP the
- * receiver's answer that it is ready queues behind what it is sending the other way. */
+/* The seconds until all have ended; less than 0 if some wait for each other. Over TCP a message
+ * begins with a handshake, and shares its links with those between other ranks. */
 double replay(int devices, double latency, bool is_tcp);
 
 /* Ends the program if there is no memory. `array` has room for `count` if that is a power of two.
