@@ -11,8 +11,9 @@ for routine in "${routines[@]}"; do
     printf '\n%-8s' "$routine"
     for n in "${sizes[@]}"; do
         runs=$((n <= 100 ? 301 : n <= 500 ? 31 : n <= 1500 ? 5 : 1))
-        printf '%-8.2f' "$(tegula-bench "$routine" -n "$n" --gpus 0 --vs openblas --runs $runs --json |
-            grep -oP '"speedup": \K[^}]+')"
+        speedup=$(tegula-bench "$routine" -n "$n" --gpus 0 --vs openblas --runs $runs --json |
+            grep -oP '"speedup": \K[^}]+')
+        printf '%-8.2f' "$speedup"
     done
 done
 echo
