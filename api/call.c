@@ -308,12 +308,12 @@ void call_check_overlap(struct call *call)
 }
 
 static void move_blocks(struct call *call, enum access access,
-                        void (*move)(struct graph *, struct view))
+                        void (*move)(struct graph *, enum uplo, struct view))
 {
     for (const struct call_operand *a = call->operands; a < call->operands + call->count; a++)
         if (call->graph.plan && a->view.storage->blocks && a->access & access &&
             !call->works_on_blocks)
-            move(&call->graph, a->view);
+            move(&call->graph, a->part, a->view);
 }
 
 bool call_start(struct call *call)

@@ -1,11 +1,21 @@
 /* potrf, potrs and posv. */
 #include "api/operands.h"
 
+/* The first operand. If it lies in small blocks, the other triangle need not move. */
+static struct view call_definite(struct call *call, enum uplo triangle, const tegula_matrix *A,
+                                 enum access access)
+{
+    const struct view a = call_matrix(call, 3, "A", A, access);
+    check_square(call, 3, "A", a);
+    if (a.storage && a.storage->blocks)
+        call_triangle(call, triangle, NON_UNIT, a);
+    return a;
+}
+
 int tile_potrf(struct call *call, tegula_uplo uplo, tegula_matrix *A)
 {
     const enum uplo triangle = check_uplo(call, 2, uplo);
-    const struct view a = call_matrix(call, 3, "A", A, READ_WRITE);
-    check_square(call, 3, "A", a);
+    const struct view a = call_definite(call, triangle, A, READ_WRITE);
     return RUN(call, potrf, as_lower(triangle, a));
 }
 
@@ -13,8 +23,7 @@ int tile_posv(struct call *call, tegula_uplo uplo, tegula_matrix *A, tegula_matr
 {
     const bool factors = is_named(call, "posv");
     const enum uplo triangle = check_uplo(call, 2, uplo);
-    const struct view a = call_matrix(call, 3, "A", A, factors ? READ_WRITE : READ);
-    check_square(call, 3, "A", a);
+    const struct view a = call_definite(call, triangle, A, factors ? READ_WRITE : READ);
     const struct view b = call_matrix(call, 4, "B", B, READ_WRITE);
     check_shape(call, 4, "B", b, a.rows, b.cols);
     return RUN(call, (factors ? posv : potrs), as_lower(triangle, a), b);

@@ -250,7 +250,14 @@ static void move_tile(struct graph *graph, const struct storage *s, int64_t i, i
                                 .position = {.distributed = true}});
 }
 
-static void move_tiles(struct graph *graph, struct view a, bool fills_tiles)
+static bool meets_part(enum uplo part, struct view a, int64_t i, int64_t j)
+{
+    const struct tiling t = a.storage->layout.tiling;
+    const int64_t below = (i * t.mb - a.row) - (j * t.nb - a.col); /* of the tile's first entry */
+    return part == GENERAL || (part == LOWER ? below + t.mb > 0 : below < t.nb);
+}
+
+static void move_tiles(struct graph *graph, enum uplo part, struct view a, bool fills_tiles)
 {
     const struct scope scope = scope_open(graph);
     const struct tiling t = a.storage->layout.tiling;
@@ -258,20 +265,21 @@ static void move_tiles(struct graph *graph, struct view a, bool fills_tiles)
     for (int64_t j = a.col / t.nb; uses && a.rows > 0 && a.cols > 0 && j * t.nb < a.col + a.cols;
          j++) {
         for (int64_t i = a.row / t.mb; i * t.mb < a.row + a.rows; i++)
-            move_tile(graph, a.storage, i, j, fills_tiles, uses);
+            if (meets_part(part, a, i, j))
+                move_tile(graph, a.storage, i, j, fills_tiles, uses);
         end_step(graph);
     }
     scope_close(graph, scope);
 }
 
-void blocks_to_tiles(struct graph *graph, struct view a)
+void blocks_to_tiles(struct graph *graph, enum uplo part, struct view a)
 {
-    move_tiles(graph, a, true);
+    move_tiles(graph, part, a, true);
 }
 
-void tiles_to_blocks(struct graph *graph, struct view a)
+void tiles_to_blocks(struct graph *graph, enum uplo part, struct view a)
 {
-    move_tiles(graph, a, false);
+    move_tiles(graph, part, a, false);
 }
 
 struct view block_in_place(struct graph *graph, const struct storage *storage, struct span i,

@@ -22,9 +22,9 @@ const struct block_cyclic *blocks_layout(const struct storage *storage);
 /* How many of the matrix's rows before `end` this rank holds, or of its columns. */
 int64_t blocks_held(const struct block_cyclic *arrays, bool of_columns, int64_t end);
 
-/* For the tiles that a plain view touches. */
-void blocks_to_tiles(struct graph *graph, struct view a);
-void tiles_to_blocks(struct graph *graph, struct view a);
+/* For the tiles that this part of a plain view touches. */
+void blocks_to_tiles(struct graph *graph, enum uplo part, struct view a);
+void tiles_to_blocks(struct graph *graph, enum uplo part, struct view a);
 
 /* Where the part of a block at these rows and columns of the matrix lies, for tasks under the hint
  * `is_local`. It has no storage if that is another rank's. It must lie within one tile. */

@@ -70,6 +70,35 @@ static void scalapacks_arrays_in_place(void)
     check_scalapacks_arrays(10);
 }
 
+/* In views whose diagonal misses the large tiles' corners. */
+static void a_triangle_of_small_blocks(void)
+{
+    enum { N = 31, WHOLE = 45 };
+    set_number("tile", 10);
+    const struct array a = random_positive_definite('D', N), b = random_array('D', N, 2);
+    FOR_LETTERS(uplo, "LU")
+        for (int offset = 0; offset <= 2 * 9; offset += 3) {
+            describe("%c %d", uplo, offset);
+            const struct array local = filled('D', WHOLE, WHOLE, NAN), given = copy_of(a);
+            tegula_matrix *whole = NULL, *A = NULL, *B = NULL;
+            assert_success(
+                tegula_mpi_matrix_wrap(&whole, 'D', 'R', 1, rank_count, local.data,
+                                       (int[]){1, 0, WHOLE, WHOLE, 4, 4, 0, 0, (int)local.ld}));
+            assert_success(tegula_matrix_view(&A, until_test_ends(whole), max64(0, 9 - offset),
+                                              max64(0, offset - 9), N, N));
+            assert_success(tegula_matrix_view(&B, whole, 0, WHOLE - 2, N, 2));
+            spoil_other_triangle(given, uplo);
+            assert_success(tegula_copy_from_array(NULL, given.data, given.ld, until_test_ends(A)));
+            assert_success(tegula_copy_from_array(NULL, b.data, b.ld, until_test_ends(B)));
+            assert_success(tegula_posv(NULL, uplo, A, B));
+            assert_solves(a, collected(B), b);
+            const struct array f = collected(A),
+                               l = op(uplo == 'L' ? 'N' : 'T', triangle(uplo, 'N', f));
+            assert_untouched(f, given, uplo);
+            assert_close(a, product(l, op('T', l)), N);
+        }
+}
+
 static int nobody(int64_t i, int64_t j, void *user)
 {
     (void)user;
@@ -121,6 +150,7 @@ static void what_travels(void)
 static const struct test tests[] = {
     RANKS_TEST(fill_scatter_and_gather),
     RANKS_TEST(scalapacks_arrays_in_place),
+    RANKS_TEST(a_triangle_of_small_blocks),
     RANKS_TEST(bad_distributions),
     RANKS_TEST(local_calls_stay_local),
     RANKS_TEST(what_travels),
