@@ -35,8 +35,9 @@ _matfuncs_inv_ssq.LogmExactlySingularWarning = tegula.LinAlgWarning  # the first
 def pytest_configure(config):
     """The sparse functions' tests keep the dense ones, from which they take their references."""
     is_sparse = config.args[0].startswith("scipy.sparse")
+    package = tegula.sparse if is_sparse else tegula
     for module, names in NAMES.items():
         if module.startswith("sparse") == is_sparse:
             for name in names.split():
-                ours = skipping_what_is_absent(getattr(tegula.sparse if is_sparse else tegula, name))
+                ours = skipping_what_is_absent(getattr(package, name))
                 setattr(importlib.import_module("scipy." + module), name, ours)
