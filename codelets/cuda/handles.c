@@ -93,7 +93,7 @@ static bool choose_stream(struct worker *worker, struct slot *slot)
         slot->workspaces[k].stream = worker->stream;
         size_t free_bytes = 0, total = 0;
         if (!complaint_about(cudaMemGetInfo(&free_bytes, &total)) &&
-            free_bytes > (size_t)12 * BLAS_WORKSPACE)
+            free_bytes > (size_t)24 * BLAS_WORKSPACE)
             complaint_about(cudaMalloc(&slot->workspaces[k].memory, BLAS_WORKSPACE));
     }
     void *memory = slot->workspaces[k].stream == worker->stream ? slot->workspaces[k].memory : NULL;
