@@ -29,14 +29,6 @@ template <typename T, typename Stored> struct Sweeps {
     T *blocks;
 };
 
-template <typename To, typename From> __device__ To converted(From x)
-{
-    if constexpr (std::is_same_v<To, From>)
-        return x;
-    else
-        return narrowed<To>(widened(x));
-}
-
 /* The groups, and their hops, are numbered in the order in which they are applied. */
 struct Group {
     int start, hops;

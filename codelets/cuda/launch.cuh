@@ -106,6 +106,14 @@ template <typename T> __device__ Real<T> real_part(T z)
         return z;
 }
 
+template <typename To, typename From> __device__ To converted(From z)
+{
+    if constexpr (IS_COMPLEX<To>)
+        return {static_cast<Real<To>>(z.re), static_cast<Real<To>>(z.im)};
+    else
+        return static_cast<To>(z);
+}
+
 template <typename Real> __device__ struct number widened(Real x)
 {
     return number(x, 0);

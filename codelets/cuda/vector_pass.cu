@@ -53,8 +53,8 @@ template <typename T, int ROWS> struct Machine {
 #pragma unroll
         for (int r = 0; r < ROWS; r++)
             if (has(r))
-                sum = plus_product(sum, narrowed<Sum>(widened(conjugate(entries[r]))),
-                                   narrowed<Sum>(widened(value[r])));
+                sum = plus_product(sum, converted<Sum>(conjugate(entries[r])),
+                                   converted<Sum>(value[r]));
         add_sum(sum);
     }
 

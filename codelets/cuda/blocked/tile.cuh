@@ -31,14 +31,6 @@ template <typename Z> __device__ void mma(Z &c0, Z &c1, Z &c2, Z &c3, Z a0, Z a1
 template <typename T> using Sum = T;
 #endif
 
-template <typename To, typename From> __device__ To converted(From z)
-{
-    if constexpr (IS_COMPLEX<To>)
-        return {static_cast<Real<To>>(z.re), static_cast<Real<To>>(z.im)};
-    else
-        return static_cast<To>(z);
-}
-
 /* A lane has four of its rows and columns, and of the factors one term in four. Its rows and its
  * terms come in runs of RUN neighbours. */
 template <typename T, int RUN = Piece<T>::LENGTH> struct Tile {
