@@ -1,4 +1,7 @@
 /* Too little memory, too few cores, too slow a GPU and too many tasks. */
+#include "blas/library.h"
+#include "codelets/blas.h"
+#include "codelets/strips.h"
 #include "scheduler/graph/sequence.h"
 #include "scheduler/machine/host.h"
 #include "scheduler/runtime/group.h"
@@ -140,6 +143,39 @@ static void too_little_host_memory(void)
         0);
 }
 
+static void *allocate_nothing(const struct device *dev, int64_t bytes)
+{
+    (void)dev, (void)bytes;
+    return NULL;
+}
+
+/* It lingers, so that other threads come to take strips too. */
+static void need_room_in_one_strip(const struct device *dev, const void *needy,
+                                   const struct block operands[], int64_t start, int64_t end)
+{
+    (void)operands, (void)end;
+    usleep(1000);
+    if (start == *(const int64_t *)needy)
+        scratch_free(dev, scratch(dev, DOUBLE, MEBIBYTE, start + 1));
+}
+
+static void any_strip_that_lacks_memory_fails_its_task(void)
+{
+    enum { THREADS = 2, STRIPS = 8 };
+    const struct adapter full = {.allocate = allocate_nothing};
+    tegula_blas_start_threads(THREADS);
+    for (int64_t needy = 0; needy < STRIPS; needy++) {
+        struct worker worker = {.id = -1, .ordinal = -1, .threads = THREADS};
+        char size[32];
+        snprintf(size, sizeof size, "workspace of %d MiB", 8 * (int)(needy + 1));
+        tegula_blas_allow_threads(THREADS);
+        take_strips(&(struct device){&full, &worker},
+                    (struct strips){need_room_in_one_strip, &needy, NULL, STRIPS, 1});
+        tegula_blas_allow_threads(1);
+        assert_refused(worker.status, TEGULA_ERROR_MEMORY, size);
+    }
+}
+
 static void solve_on_a_full_gpu(void)
 {
     const struct array a = random_array('D', 1500, 1500), b = random_array('D', 1500, 1500),
@@ -231,6 +267,7 @@ static const struct test tests[] = {
     TEST(limits_of_control_groups),
     TEST(limits_of_a_slurm_job),
     TEST(too_little_host_memory),
+    TEST(any_strip_that_lacks_memory_fails_its_task),
     {"pending_tasks_stay_within_a_window", pending_tasks_stay_within_a_window, ON_CPU},
     {0},
 };

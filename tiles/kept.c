@@ -7,7 +7,6 @@
 #include "tiles/home.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 static struct layout layout_of(struct tile_size size)
 {
@@ -176,16 +175,6 @@ struct view lent_tile(struct graph *graph, struct tile_size size, const void *en
     storage->resource.release = release_lent;
     scope_add(graph, &storage->resource);
     return view_of(storage);
-}
-
-void prefer_huge_pages(struct view tile)
-{
-    enum { HUGE_PAGE = 2 << 20 };
-    const struct storage *s = tile.storage;
-    const size_t skipped = -(uintptr_t)s->own_memory % HUGE_PAGE;
-    if (s->own_bytes >= skipped + HUGE_PAGE)
-        madvise((char *)s->own_memory + skipped, (s->own_bytes - skipped) / HUGE_PAGE * HUGE_PAGE,
-                MADV_HUGEPAGE);
 }
 
 double room_to_keep(const struct graph *graph)

@@ -54,9 +54,6 @@ struct sparse_operand sparse_operand_in(const struct graph *graph, const struct 
  * transfer that was begun for them. It has no storage if the call has failed. */
 struct view lent_tile(struct graph *graph, struct tile_size size, const void *entries);
 
-/* For a tile of its own memory that cores are about to fill. */
-void prefer_huge_pages(struct view tile);
-
 /* The bytes that such tiles may have. */
 double room_to_keep(const struct graph *graph);
 

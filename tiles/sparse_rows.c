@@ -47,7 +47,11 @@ bool rows_create(struct sparse_rows *a, enum precision precision, struct sparse_
         (struct sparse_rows){.shape = shape, .index = column_create(INTEGER, shape.integers, rank)};
     if (a->index.storage)
         a->values = column_create(precision, shape.entries, rank);
-    return rows_exist(a);
+    if (!rows_exist(a))
+        return false;
+    prefer_huge_pages(a->index);
+    prefer_huge_pages(a->values);
+    return true;
 }
 
 static int owner_of(const struct sparse_rows *a)

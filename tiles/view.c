@@ -1,5 +1,7 @@
 #include "tiles/view.h"
 
+#include "scheduler/machine/host.h"
+
 #include <stdlib.h>
 
 struct axis rows_of(struct view a)
@@ -117,4 +119,9 @@ bool views_overlap(struct view a, struct view b)
     b = a.transposed == b.transposed ? b : transpose(b);
     return a.storage == b.storage && max64(a.row, b.row) < min64(a.row + a.rows, b.row + b.rows) &&
            max64(a.col, b.col) < min64(a.col + a.cols, b.col + b.cols);
+}
+
+void prefer_huge_pages(struct view tile)
+{
+    host_prefer_huge_pages(tile.storage->own_memory, tile.storage->own_bytes);
 }

@@ -142,4 +142,7 @@ struct datum *first_tile(struct view a, int64_t *row, int64_t *col);
 
 bool views_overlap(struct view a, struct view b);
 
+/* For a tile of its own memory that cores are about to fill. */
+void prefer_huge_pages(struct view tile);
+
 #endif

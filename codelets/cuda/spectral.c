@@ -19,19 +19,12 @@ void cuda_chase(const struct device *dev, const struct chase *chase)
     scratch_free(dev, counters);
 }
 
-/* Double is the quicker wherever the kernel has the tensor cores for it. */
-static enum precision precision_for_sweeps(const struct device *dev, enum precision precision)
-{
-    const struct device_model *gpu = &gpu_of(dev)->model;
-    return gpu->capability >= 90 && gpu->rate[0] >= gpu->rate[1] ? double_precision(precision)
-                                                                 : precision;
-}
-
 void cuda_apply_sweeps(const struct device *dev, bool adjoint, struct block v, struct block c)
 {
     const struct block stack = v;
     v = stack_open(dev, stack);
-    const struct block blocks = scratch(dev, precision_for_sweeps(dev, v.precision),
+    const bool widens = gpu_of(dev)->model.sweeps_in_double;
+    const struct block blocks = scratch(dev, widens ? double_precision(v.precision) : v.precision,
                                         sweep_block_entries(v), 1),
                        counters = zero_counters(dev, sweep_counters(v, c));
     LAUNCH(dev, "unmhb", apply_sweeps, adjoint, v, c, blocks, counters.data);

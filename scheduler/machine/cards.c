@@ -109,6 +109,7 @@ struct device_model gpu_model(struct data_sheet sheet)
         .integer_rate = (a->fuses ? share : 0.5) * a->integer_operations * cycles,
         .residue_time = a->fuses ? 0.35 / cycles : 8 / bandwidth + 8 * slowdown / single,
         .split_rate = a->fuses ? share * a->integer_operations * cycles / (2 * 3) : 0,
+        .sweeps_in_double = has_double_tensor_cores && sheet.capability >= 90,
         .bandwidth = bandwidth,
         .link = a->fit->link,
         .overhead = a->fit->overhead,

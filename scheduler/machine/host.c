@@ -126,7 +126,7 @@ int64_t host_memory_left(void)
     return host_memory() - (resident - shared) * sysconf(_SC_PAGESIZE);
 }
 
-enum { MAPPED_BYTES = 1 << 20 };
+enum { MAPPED_BYTES = 1 << 20, HUGE_PAGE = 2 << 20 };
 
 void *host_allocate_zeros(size_t bytes)
 {
@@ -145,10 +145,16 @@ void host_free_zeros(void *memory, size_t bytes)
         munmap(memory, bytes);
 }
 
+void host_prefer_huge_pages(void *zeros, size_t bytes)
+{
+    if (zeros && bytes >= HUGE_PAGE)
+        madvise(zeros, bytes, MADV_HUGEPAGE);
+}
+
 /* 0 if too much of a huge page would be wasted. */
 static size_t in_huge_pages(size_t bytes)
 {
-    enum { HUGE_PAGE = 2 << 20, LEAST = HUGE_PAGE / 4 * 3 };
+    enum { LEAST = HUGE_PAGE / 4 * 3 };
     return bytes < LEAST ? 0 : (size_t)round_up((int64_t)bytes, HUGE_PAGE);
 }
 
@@ -156,8 +162,7 @@ void *host_allocate_message(size_t bytes)
 {
     const size_t whole = in_huge_pages(bytes);
     void *memory = whole ? host_allocate_zeros(whole) : calloc(bytes, 1);
-    if (memory && whole)
-        madvise(memory, whole, MADV_HUGEPAGE);
+    host_prefer_huge_pages(memory, whole);
     return memory;
 }
 

@@ -23,6 +23,9 @@ int64_t host_memory_left(void);
 void *host_allocate_zeros(size_t bytes);
 void host_free_zeros(void *memory, size_t bytes);
 
+/* For such zeros, or NULL, if all of them are going to be touched. */
+void host_prefer_huge_pages(void *zeros, size_t bytes);
+
 /* Zeros for a tile that travels between ranks. A large one gets huge pages, since faulting and
  * pinning small ones costs several times the copy. */
 void *host_allocate_message(size_t bytes);

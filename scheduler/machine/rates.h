@@ -13,14 +13,15 @@ enum { STREAMS_PER_LANE = 3 };
 struct device_model {
     int workers;    /* 0 for a host that takes only what no GPU can, or a GPU that takes nothing */
     double rate[2]; /* flop/s of gemm in double and single precision, per CPU worker or GPU */
-    double bandwidth;    /* bytes/s to its own memory */
-    double link;         /* bytes/s to and from the host */
-    double overhead;     /* seconds per task */
-    double step_latency; /* seconds per serial step */
-    int64_t capacity;    /* bytes of tiles that it can hold, beside those that lie there */
-    double integer_rate; /* operations/s in products of 8-bit integers; 0 without tensor cores */
-    double residue_time; /* seconds to take one such sum back */
-    double split_rate;   /* flop/s of single precision on the tensor cores, or 0 */
+    double bandwidth;      /* bytes/s to its own memory */
+    double link;           /* bytes/s to and from the host */
+    double overhead;       /* seconds per task */
+    double step_latency;   /* seconds per serial step */
+    int64_t capacity;      /* bytes of tiles that it can hold, beside those that lie there */
+    double integer_rate;   /* operations/s in products of 8-bit integers; 0 without tensor cores */
+    double residue_time;   /* seconds to take one such sum back */
+    double split_rate;     /* flop/s of single precision on the tensor cores, or 0 */
+    bool sweeps_in_double; /* its tensor cores make the chase's reflectors quicker in double */
     int ordinal, capability; /* a GPU's number in CUDA, and its architecture, such as 90 */
     int64_t limit;           /* bytes of a GPU that the settings and the other ranks leave us */
     int64_t held;            /* of its capacity, by StarPU's tiles */
