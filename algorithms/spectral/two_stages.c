@@ -90,6 +90,7 @@ void chase_band(struct graph *graph, struct view band, struct view v, struct vie
         for (int side = 0; side < 2; side++)
             if ((side ? u : v).storage)
                 lacpy(graph, GENERAL, made[side], at(side ? u : v, span(j.start, n), j));
+        end_step(graph);
         scope_close(graph, scope);
     }
     lacpy(graph, GENERAL, transpose(at(band, span(diagonal, diagonal + 2), span(0, n))),
