@@ -37,7 +37,8 @@ static void gather(const void *mine, void *all, int bytes)
 
 /* StarPU-MPI's thread polls without a pause while a message is outstanding, which would cost each
  * rank a core. So meanwhile the rank sends itself a beat, whose arrival makes that thread doze
- * unless tiles are moving. */
+ * unless tiles are moving. Shortly after a tile it does not doze if a core is idle anyway: the
+ * rank then waits for the next, and a large one moves only while both its ends poll. */
 static struct {
     starpu_data_handle_t from, to;
     char bytes[2];
@@ -45,6 +46,7 @@ static struct {
     int64_t outstanding;
     bool enabled, beating;
     atomic_bool busy;
+    double last_arrival;
 } pace = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static void on_beat(void *unused);
@@ -55,11 +57,22 @@ static void beat(void)
     starpu_mpi_isend_detached(pace.from, transport.rank, 0, for_tiles, NULL, NULL);
 }
 
+static void doze_unless_needed(void)
+{
+    const double LULL = 0.02; /* seconds */
+    if (atomic_exchange(&pace.busy, false)) {
+        pace.last_arrival = seconds_now();
+        return;
+    }
+    const int idle = library.idle_cores();
+    if (idle < 1 || seconds_now() - pace.last_arrival > LULL)
+        doze(idle < 0 ? 1500 : 100);
+}
+
 static void on_beat(void *unused)
 {
     (void)unused;
-    if (!atomic_exchange(&pace.busy, false))
-        doze(library.cores_are_busy() ? 1500 : 100);
+    doze_unless_needed();
     pthread_mutex_lock(&pace.lock);
     const bool again = pace.beating = pace.outstanding > 0;
     pthread_mutex_unlock(&pace.lock);

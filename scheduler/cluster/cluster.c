@@ -163,7 +163,7 @@ static int start_transport(void)
     struct environment environment = {0};
     environment_override_all(&environment, variables, COUNT_OF(variables));
     const struct transport_hooks hooks = {replica_interface_id(), trace_is_on(), group_task_done,
-                                          policy_cores_are_busy};
+                                          policy_idle_cores};
     const cpu_set_t callers_cpus = bind_to_job(); /* which its thread inherits */
     const bool started = trace_begin(&environment) == 0 && environment_apply(&environment) == 0 &&
                          transport->start(hooks); /* which names the raw trace anew */

@@ -12,7 +12,7 @@ struct transport_hooks {
     int interface_id; /* StarPU's, of our tiles */
     bool tracing;
     void (*done)(void *argument); /* for each message that has ended */
-    bool (*cores_are_busy)(void);
+    int (*idle_cores)(void);      /* -1 if tasks wait for one */
 };
 
 struct transport {

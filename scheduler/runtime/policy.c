@@ -402,12 +402,15 @@ void policy_rest(void)
     awake = false;
 }
 
-bool policy_cores_are_busy(void)
+int policy_idle_cores(void)
 {
     pthread_mutex_lock(&lock);
-    const bool busy = next_in(HOST, BULK);
+    int idle = machine.device[HOST].workers;
+    for (const struct queue_node *node = running[HOST].first; node && idle > 0; node = node->next)
+        idle--;
+    idle = next_in(HOST, BULK) ? -1 : idle;
     pthread_mutex_unlock(&lock);
-    return busy;
+    return idle;
 }
 
 void policy_rouse_all(void)

@@ -11,7 +11,8 @@ struct starpu_sched_policy *policy_for_starpu(void);
 void policy_wake(const struct machine *model);
 void policy_rest(void);
 
-bool policy_cores_are_busy(void);
+/* -1 if tasks wait for a core. */
+int policy_idle_cores(void);
 
 /* Ends the CPU workers' sleep, so that they notice a shutdown at once. */
 void policy_rouse_all(void);
