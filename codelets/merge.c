@@ -138,7 +138,7 @@ static void run_bisect(const struct device *dev, const void *single, const struc
 
 void task_bisect(struct graph *graph, bool single, struct view t, struct view values)
 {
-    static struct kernel kernel = {{.name = "bisect", .class = SOLVE, .lane = URGENT},
+    static struct kernel kernel = {{.name = "bisect", .class = PANEL, .lane = URGENT},
                                    .run = run_bisect};
     submit_task(graph, &(struct task){.kernel = &kernel,
                                       .args = &single,

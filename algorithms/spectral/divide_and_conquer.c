@@ -117,9 +117,13 @@ struct spectrum bidiagonal_values(struct graph *graph, enum precision precision,
     struct spectrum spectrum = find_values(graph, precision, true, sides, deflation, t);
     const struct view values = workspace_on_rank(graph, DOUBLE, spectrum.values.rows, 1, 0);
     lacpy(graph, GENERAL, spectrum.values, values);
-    task_bisect(graph, is_single(precision), t, values);
     spectrum.values = values;
     return spectrum;
+}
+
+void bisect_small_values(struct graph *graph, struct view t, const struct spectrum *spectrum)
+{
+    task_bisect(graph, is_single(spectrum->precision), t, spectrum->values);
 }
 
 struct view unscaled_values(struct graph *graph, enum precision precision,

@@ -22,12 +22,14 @@ struct sides {
 enum deflation { AT_ROUNDING, FOR_SMALL_ONES };
 
 /* T has the diagonal and the entries beside it, as two columns of doubles in one tile, with a norm
- * near 1. A bidiagonal one has a row more, of zeros, and each of its values is right to its own
- * size. */
+ * near 1. A bidiagonal one has a row more, of zeros. */
 struct spectrum tridiagonal_values(struct graph *graph, enum precision precision, bool for_vectors,
                                    struct view t);
 struct spectrum bidiagonal_values(struct graph *graph, enum precision precision, struct sides sides,
                                   enum deflation deflation, struct view t);
+
+/* Makes each of a bidiagonal T's values right to its own size. */
+void bisect_small_values(struct graph *graph, struct view t, const struct spectrum *spectrum);
 
 /* Those in the caller's precision, divided by the scalar that T was multiplied by. */
 struct view unscaled_values(struct graph *graph, enum precision precision,

@@ -48,9 +48,10 @@ static int64_t solve_by_svd(struct graph *graph, struct view r, bool is_wide, do
     const struct view one = constant(graph, DOUBLE, 1);
     const struct sides both = {c.cols > 0, c.cols > 0};
     const struct bidiagonal_factors f = make_bidiagonal_factors(graph, r, both);
+    const struct view b = gebrd_square(graph, (struct scaled_square){UPPER, r, one}, &f);
     const struct spectrum spectrum =
-        bidiagonal_values(graph, precision_of(r), both, FOR_SMALL_ONES,
-                          gebrd_square(graph, (struct scaled_square){UPPER, r, one}, &f));
+        bidiagonal_values(graph, precision_of(r), both, FOR_SMALL_ONES, b);
+    bisect_small_values(graph, b, &spectrum);
     if (s.storage)
         lacpy(graph, GENERAL, unscaled_values(graph, precision_of(s), &spectrum, factor), s);
     const struct span kept = span(0, find_rank(graph, r, spectrum.values, rcond));

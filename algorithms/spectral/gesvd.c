@@ -48,18 +48,21 @@ static void solve_in_two_stages(struct graph *graph, struct scaled_square a, str
                                 struct view v)
 {
     const enum precision precision = precision_of(a.view);
+    const struct view b = gebrd_square(graph, a, f);
     const struct spectrum spectrum =
-        bidiagonal_values(graph, precision, (struct sides){v.storage, u.storage}, AT_ROUNDING,
-                          gebrd_square(graph, a, f));
-    lacpy(graph, GENERAL, unscaled_values(graph, precision_of(s), &spectrum, factor), s);
-    /* V comes last, as it may overwrite U's reflectors. */
-    if (u.storage && v.storage &&
-        blocking_for(graph->plan, precision, a.view.cols).sides_take_turns) {
-        deliver_in_turn(graph, &spectrum, f, u, v);
-    } else {
+        bidiagonal_values(graph, precision, (struct sides){v.storage, u.storage}, AT_ROUNDING, b);
+    const bool in_turn = u.storage && v.storage &&
+                         blocking_for(graph->plan, precision, a.view.cols).sides_take_turns;
+    /* Bisection takes long on a few threads of a GPU, so it runs beside U's products. V comes last,
+     * as it may overwrite U's reflectors. */
+    if (!in_turn)
         deliver_side(graph, &spectrum, true, &f->q, u);
+    bisect_small_values(graph, b, &spectrum);
+    lacpy(graph, GENERAL, unscaled_values(graph, precision_of(s), &spectrum, factor), s);
+    if (in_turn)
+        deliver_in_turn(graph, &spectrum, f, u, v);
+    else
         deliver_side(graph, &spectrum, false, &f->p, v);
-    }
 }
 
 struct decomposition svd_in_one_stage(struct graph *graph, struct scaled_square a,

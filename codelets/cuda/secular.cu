@@ -32,16 +32,19 @@ __global__ void __launch_bounds__(LEAF_THREADS) leaves_kernel(struct leaves leav
                work + blockIdx.x * leaf_work(leaves.order));
 }
 
-__global__ void __launch_bounds__(WARP) bisect_kernel(struct bisection b)
+/* The small values' warps lie together, and leave most multiprocessors to other work. */
+__global__ void __launch_bounds__(THREADS) bisect_kernel(struct bisection b)
 {
-    bisect(&b, {static_cast<int>(threadIdx.x), WARP}, blockIdx.x);
+    const int64_t k = (blockIdx.x * int64_t{THREADS} + threadIdx.x) / WARP;
+    if (k < b.order)
+        bisect(&b, {static_cast<int>(threadIdx.x) % WARP, WARP}, k);
 }
 
 } // namespace
 
 int launch_bisect(void *stream, const struct bisection *b)
 {
-    return launch(bisect_kernel, static_cast<unsigned>(b->order), WARP, stream, *b);
+    return launch(bisect_kernel, blocks_for(b->order * WARP, THREADS), THREADS, stream, *b);
 }
 
 int launch_solve_leaves(void *stream, const struct leaves *leaves, void *work)
