@@ -106,9 +106,16 @@ static void check_hard_matrices_of_order(int64_t n)
     }
 }
 
+/* The order is many windows, so that those deflate ahead of a sweep. */
+static void hard_matrices_in_long_blocks(void)
+{
+    set_number("tile", 6 + (int64_t)random_below(4));
+    check_hard_matrices_of_order(60 + 2 * (int64_t)random_below(5));
+}
+
 static void hard_matrices_in_the_planned_windows(void)
 {
-    check_hard_matrices_of_order(is_real_cuda() && placement_has_gpu() ? 200 : 112);
+    check_hard_matrices_of_order(is_real_cuda() && placement_has_gpu() ? 420 : 112);
 }
 
 /* Two chains and more, several panels of Q, and a sweep that is longer than its rounds in flight.
@@ -269,6 +276,8 @@ const struct suite schur_suite = {
     "schur",
     (const struct test[]){EVERYWHERE(random_matrices_of_many_orders),
                           ON_EACH_DEVICE(hard_matrices_have_small_residuals),
+                          CPU_TEST(hard_matrices_in_long_blocks),
+                          STREAMS_TEST(hard_matrices_in_long_blocks),
                           TEST(hard_matrices_in_the_planned_windows),
                           STREAMS_TEST(hard_matrices_in_the_planned_windows),
                           STREAMS_TEST(large_matrices_on_a_gpu),

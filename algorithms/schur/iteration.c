@@ -1,6 +1,9 @@
 /* The multishift QR iteration with aggressive early deflation, by Braman, Byers and Mathias (2002).
  * The host takes the Schur form of a window at the bottom of the unreduced block. That deflates
- * what has converged, and its other eigenvalues are the shifts of the next sweep. */
+ * what has converged, and its other eigenvalues are the shifts of the next sweep.
+ *
+ * A GPU would be idle meanwhile. So in a long block a sweep sets out with shifts from before the
+ * last one, and the host deflates until the bulges come near. That takes a tenth more sweeps. */
 #include "algorithms/schur/routines.h"
 #include "codelets/schur/windows.h"
 
@@ -8,9 +11,20 @@ struct iteration {
     struct schur all;
     bool wants_t;
     struct schur_blocking sizes;
-    int64_t end;  /* of the rows that have not converged */
-    int in_vain;  /* windows since the last deflation */
-    int64_t left; /* that may still be tried */
+    int64_t end;         /* of the rows that have not converged */
+    int in_vain;         /* windows since the last deflation */
+    int64_t left;        /* that may still be tried */
+    struct bulges ready; /* for a sweep that need not wait for a window */
+};
+
+enum { ROUNDS_IN_FLIGHT = 4 }; /* by so many Z may lag behind */
+
+/* Its block may lose rows at the bottom while it is under way. */
+struct sweep {
+    struct bulges bulges;
+    int chains, round;
+    int64_t reached; /* the first row that no bulge has touched */
+    struct view u[ROUNDS_IN_FLIGHT];
 };
 
 /* Windows count from the start of the matrix that their similarity is to reach. */
@@ -24,30 +38,35 @@ static void spread_similarity(struct graph *graph, const struct iteration *it, s
                      u, windows, count);
 }
 
-static void sweep(struct graph *graph, const struct iteration *it, struct span block,
-                  struct bulges *b)
+static void begin_sweep(struct graph *graph, const struct iteration *it, struct sweep *s)
 {
-    enum { ROUNDS_IN_FLIGHT = 4 }; /* by so many Z may lag behind */
-    const struct scope scope = scope_open(graph);
-    const int chains = (int)divide_up(b->count, it->sizes.per_chain);
-    b->order = (int)length_of(block);
-    b->per_chain = (int)divide_up(b->count, chains);
+    struct bulges *b = &s->bulges;
+    s->chains = (int)divide_up(b->count, it->sizes.per_chain);
+    b->per_chain = (int)divide_up(b->count, s->chains);
     b->advance = (int)it->sizes.chain_window - 3 * b->per_chain - 1;
-    struct view u[ROUNDS_IN_FLIGHT];
     for (int k = 0; k < ROUNDS_IN_FLIGHT; k++)
-        u[k] =
-            one_tile(graph, precision_of(it->all.t), window_of(b), (int64_t)chains * window_of(b));
-    for (int round = 0;; round++) {
+        s->u[k] = one_tile(graph, precision_of(it->all.t), window_of(b),
+                           (int64_t)s->chains * window_of(b));
+}
+
+/* Takes the rounds that touch no row from `limit` on. */
+static void sweep_until(struct graph *graph, const struct iteration *it, struct span block,
+                        int64_t limit, struct sweep *s)
+{
+    struct bulges *b = &s->bulges;
+    for (b->order = (int)length_of(block);; s->round++) {
         struct window windows[MOST_CHAINS];
-        b->first_step = round * b->advance;
-        if (head_of(b, chains - 1) - 3 * (b->per_chain - 1) > b->order - 3)
+        const struct view u = s->u[s->round % ROUNDS_IN_FLIGHT];
+        b->first_step = s->round * b->advance;
+        const int64_t reach = block.start + window_at(b, 0).end;
+        if (reach > limit || head_of(b, s->chains - 1) - 3 * (b->per_chain - 1) > b->order - 3)
             break;
-        for (int k = 0; k < chains; k++)
+        s->reached = max64(s->reached, reach);
+        for (int k = 0; k < s->chains; k++)
             windows[k] = window_at(b, k);
-        task_bulges(graph, b, at(it->all.t, block, block), u[round % ROUNDS_IN_FLIGHT]);
-        spread_similarity(graph, it, block, u[round % ROUNDS_IN_FLIGHT], windows, chains);
+        task_bulges(graph, b, at(it->all.t, block, block), u);
+        spread_similarity(graph, it, block, u, windows, s->chains);
     }
-    scope_close(graph, scope);
 }
 
 /* A real matrix's bulge has a conjugate pair, or two real shifts. */
@@ -129,19 +148,28 @@ static struct span last_block(struct iteration *it, struct block diagonals)
     return block;
 }
 
+static int64_t width_of_window(const struct iteration *it)
+{
+    return it->sizes.window + it->in_vain % 5;
+}
+
+/* A sweep that is under way, if any, goes part of its way while the host works. */
 static bool deflate(struct graph *graph, struct iteration *it, struct span block,
-                    struct deflation *found)
+                    struct sweep *under_way, struct deflation *found)
 {
     const bool is_whole = length_of(block) <= it->sizes.whole_window && it->in_vain % 2 == 0;
-    const int64_t width = is_whole
-                              ? length_of(block)
-                              : min64(length_of(block) - 1, it->sizes.window + it->in_vain % 5);
+    const int64_t width =
+        is_whole ? length_of(block) : min64(length_of(block) - 1, width_of_window(it));
     const struct span rows = span(block.end - width, block.end);
     const struct view window = at(it->all.t, rows, span(rows.start - !is_whole, rows.end));
     const struct mirror u = mirror_of_zeros(graph, precision_of(window), width, width),
                         h = mirror_of(graph, window);
     if (!h.block.data)
         return false;
+    if (under_way)
+        sweep_until(graph, it, block,
+                    min64(under_way->reached + length_of(block) * 2 / 5, rows.start - 1),
+                    under_way);
     graph_agree(graph, deflate_window(h.block, u.block, found));
     if (found->deflated > 0) {
         lacpy(graph, GENERAL, h.view, window);
@@ -154,9 +182,35 @@ static bool deflate(struct graph *graph, struct iteration *it, struct span block
     return !is_abandoned(graph);
 }
 
-static bool deflate_and_sweep(struct graph *graph, struct iteration *it)
+/* For as long as that pays, and the next window would be well clear of the bulges. */
+static bool deflate_ahead(struct graph *graph, struct iteration *it, int64_t start, struct sweep *s,
+                          struct deflation *found)
+{
+    enum { CLEARANCE = 3 };
+    do {
+        if (!deflate(graph, it, span(start, it->end), s, found))
+            return false;
+    } while (2 * found->deflated >= it->sizes.enough &&
+             s->reached + CLEARANCE + max64(width_of_window(it), it->sizes.whole_window) < it->end);
+    return true;
+}
+
+/* After a window, it leaves none if another window should come first. */
+static void choose_shifts(const struct iteration *it, struct block diagonals, struct span block,
+                          struct deflation found, struct bulges *b)
 {
     enum { EXCEPTIONAL = 5 };
+    if (found.deflated >= it->sizes.enough ||
+        length_of(block) <= (found.deflated > 0 ? it->sizes.whole_window : 2))
+        return;
+    if (it->in_vain % EXCEPTIONAL < EXCEPTIONAL - 1)
+        pair_shifts(it, found, b);
+    if (b->count == 0)
+        make_up_shifts(it, diagonals, block, b);
+}
+
+static bool deflate_and_sweep(struct graph *graph, struct iteration *it)
+{
     const struct span active = span(0, it->end);
     const struct mirror diagonals = fetch_diagonals(graph, at(it->all.t, active, active));
     struct number shifts[LARGEST_WINDOW];
@@ -164,22 +218,26 @@ static bool deflate_and_sweep(struct graph *graph, struct iteration *it)
     if (!diagonals.block.data)
         return false;
     split_blocks(graph, it, diagonals);
-    struct span block = last_block(it, diagonals.block);
+    const struct span block = last_block(it, diagonals.block);
     if (it->end == 0)
         return true;
-    if (!deflate(graph, it, block, &found))
-        return false;
-    block.end = it->end;
-    if (found.deflated >= it->sizes.enough ||
-        length_of(block) <= (found.deflated > 0 ? it->sizes.whole_window : 2))
+    const bool is_ready = it->ready.count > 0 && length_of(block) >= it->sizes.long_block;
+    struct sweep sweep = {is_ready ? it->ready : (struct bulges){0}, .reached = block.start};
+    it->ready.count = 0;
+    if (!is_ready) {
+        if (!deflate(graph, it, block, NULL, &found))
+            return false;
+        choose_shifts(it, diagonals.block, span(block.start, it->end), found, &sweep.bulges);
+    }
+    if (sweep.bulges.count == 0)
         return true;
-    struct bulges bulges = {0};
-    if (it->in_vain % EXCEPTIONAL < EXCEPTIONAL - 1)
-        pair_shifts(it, found, &bulges);
-    if (bulges.count == 0)
-        make_up_shifts(it, diagonals.block, block, &bulges);
-    if (bulges.count > 0)
-        sweep(graph, it, block, &bulges);
+    begin_sweep(graph, it, &sweep);
+    if (is_ready && !deflate_ahead(graph, it, block.start, &sweep, &found))
+        return false;
+    sweep_until(graph, it, span(block.start, it->end), it->end, &sweep);
+    /* If nothing deflates the shifts must be fresh, and if much does no sweep may be needed. */
+    if (found.deflated > 0 && 2 * found.deflated < it->sizes.window)
+        pair_shifts(it, found, &it->ready);
     return true;
 }
 

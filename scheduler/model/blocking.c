@@ -91,7 +91,7 @@ struct schur_blocking schur_blocking_for(const struct plan *plan, enum precision
         const int64_t side = max64(6, tile);
         return (struct schur_blocking){tile,     tile,     side,     side + 2, side / 2,
                                        side / 2, side / 4, side + 4, side + 2, side,
-                                       side / 2, side / 2, tile};
+                                       side / 2, side / 2, tile,     4 * side};
     }
     const struct ladder *windows =
         plan->on_gpus ? &fit_of(&plan->machine)->deflation_window[is_complex(precision)]
@@ -116,7 +116,8 @@ struct schur_blocking schur_blocking_for(const struct plan *plan, enum precision
                                    .vectors = plan->on_gpus ? 2048 : 256,
                                    .substitution = plan->on_gpus ? 64 : 24,
                                    .sylvester = plan->on_gpus ? 32 : 12,
-                                   .system = plan->executor == INLINE ? WHOLE : 512};
+                                   .system = plan->executor == INLINE ? WHOLE : 512,
+                                   .long_block = plan->on_gpus ? 400 : WHOLE};
 }
 
 /* Cores share the update, several strips each, but not the panel; so with many it is narrow. */

@@ -40,6 +40,7 @@ struct schur_blocking {
     int64_t vectors;                 /* that are found at a time */
     int64_t substitution, sylvester; /* the triangles that one task solves with */
     int64_t system;                  /* the panels of an LU */
+    int64_t long_block;              /* from this order on, the host deflates during a sweep */
 };
 
 /* The windows and sweeps go by the order of what has not converged. */
