@@ -129,14 +129,14 @@ void assert_eigenvectors(char side, struct array a, struct array w, struct array
 {
     const struct array unit = op(side == 'L' ? 'C' : 'N', near_one(a, a)), values = near_one(w, a),
                        residual = product(unit, v);
+    const double rounding = one_norm(unit) * (double)a.rows * epsilon(a.precision) + 1e-300;
     for (int64_t j = 0; j < v.cols; j++) {
         const double complex value = side == 'L' ? conj(get(values, j, 0)) : get(values, j, 0);
         const struct array column = block_of(v, 0, j, v.rows, 1);
         const double error =
             one_norm(combination(1, block_of(residual, 0, j, v.rows, 1), -value, column));
         assert_true(one_norm(column) > 0.5);
-        assert_below(error / (one_norm(unit) * (double)a.rows * epsilon(a.precision) + 1e-300),
-                     THRESHOLD);
+        assert_below(error / rounding, THRESHOLD);
     }
 }
 
