@@ -190,7 +190,7 @@ static bool deflate_ahead(struct graph *graph, struct iteration *it, int64_t sta
     do {
         if (!deflate(graph, it, span(start, it->end), s, found))
             return false;
-    } while (2 * found->deflated >= it->sizes.enough &&
+    } while (found->deflated >= divide_up(it->sizes.enough, 2) &&
              s->reached + CLEARANCE + max64(width_of_window(it), it->sizes.whole_window) < it->end);
     return true;
 }
@@ -236,7 +236,7 @@ static bool deflate_and_sweep(struct graph *graph, struct iteration *it)
         return false;
     sweep_until(graph, it, span(block.start, it->end), it->end, &sweep);
     /* If nothing deflates the shifts must be fresh, and if much does no sweep may be needed. */
-    if (found.deflated > 0 && 2 * found.deflated < it->sizes.window)
+    if (found.deflated > 0 && found.deflated < divide_up(it->sizes.window, 2))
         pair_shifts(it, found, &it->ready);
     return true;
 }
