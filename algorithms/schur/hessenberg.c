@@ -20,12 +20,20 @@ static void take_panel(struct graph *graph, struct span panel, int64_t end, stru
     scope_close(graph, scope);
 }
 
+/* A GPU's pool reuses the panels' workspace only after a wait. All of it would be as large as A. */
 void reduce_to_hessenberg(struct graph *graph, struct span range, struct view a, struct view tau)
 {
+    int64_t spent = 0; /* bytes */
     const struct axis panels =
         regular(a.cols, schur_blocking_for(graph->plan, precision_of(a), a.rows).panel);
-    FOR_SPANS_IN(panel, panels, range.start, range.end - 1)
+    FOR_SPANS_IN(panel, panels, range.start, range.end - 1) {
         take_panel(graph, panel, range.end, a, tau);
+        spent += 2 * (range.end - panel.start) * length_of(panel) * entry_size(precision_of(a));
+        if (spent >= 128 * MEBIBYTE) {
+            await_workspace(graph);
+            spent = 0;
+        }
+    }
 }
 
 void form_hessenberg_q(struct graph *graph, struct span range, struct view a, struct view tau,
