@@ -48,14 +48,17 @@ field() {
     grep -oP "\"?$1(\": |=)\K[0-9.e+-]+" | head -n 1
 }
 
-latency=$(awk "BEGIN { print 2 * $delay }") # the sender's wire, and the receiver's
+# A frame crosses two wires, whose timers are late. So take half the time in which a closed port answers.
+latency=$(ip netns exec 10.0.0.1 python3 -c 'import socket, timeit
+print(timeit.timeit(lambda: socket.socket().connect_ex(("10.0.0.2", 9)), number=200) / 400)')
+printf 'The latency is %.4f s.\n' "$latency"
 make -s -C "$build" tests/tegula-simulate
 core=$(tegula-bench gemm -n 1920 --tile 192 --cpus 1 --gpus 0 --json | field gflops)
 for grid in 1x2 2x1 1x3 3x1; do
     ranks=$((${grid/x/*}))
     for routine in potrf getrf geqrf; do
         real=$("${launch[@]}" -n $ranks "$build/tegula-bench" $routine -n 3072 --tile 192 --grid $grid \
-            --cpus 1 --gpus 0 --runs 1 --json | field seconds)
+            --cpus 1 --gpus 0 --runs 3 --json | field seconds)
         predicted=$("$build/tests/tegula-simulate" $routine 3072 $grid --tile 192 --core "$((${core%.*} * 1000 * (ranks > $(nproc) ? $(nproc) : ranks) / ranks))e6" \
             --link $((rate * 125000)) --latency "$latency" --tcp | field seconds)
         awk -v a="$real" -v b="$predicted" -v name="$routine $grid" \
