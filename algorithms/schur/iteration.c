@@ -166,10 +166,9 @@ static bool deflate(struct graph *graph, struct iteration *it, struct span block
                         h = mirror_of(graph, window);
     if (!h.block.data)
         return false;
+    const int64_t ahead = (int64_t)(it->sizes.sweep_ahead * (double)length_of(block));
     if (under_way)
-        sweep_until(graph, it, block,
-                    min64(under_way->reached + length_of(block) * 2 / 5, rows.start - 1),
-                    under_way);
+        sweep_until(graph, it, block, min64(under_way->reached + ahead, rows.start - 1), under_way);
     graph_agree(graph, deflate_window(h.block, u.block, found));
     if (found->deflated > 0) {
         lacpy(graph, GENERAL, h.view, window);

@@ -53,6 +53,8 @@ struct fit {
     int64_t one_stage[PRECISIONS];
     struct ladder pivoted_panel;
     struct ladder deflation_window[2]; /* real, and complex */
+    int64_t long_block;
+    double sweep_ahead;
 
     /* Emulated products, without and with a guard. Guarded ones serve longer chains of kernels. */
     struct overheads {

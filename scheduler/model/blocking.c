@@ -86,16 +86,16 @@ struct schur_blocking schur_blocking_for(const struct plan *plan, enum precision
                                          int64_t order)
 {
     static const struct ladder on_cores = {{{0, 48}, {250, 80}, {700, 120}, {2000, 176}}};
+    const struct fit *fit = fit_of(&plan->machine);
     const int64_t tile = plan->settings.tile;
     if (tile != AUTOMATIC && tile < 32) {
         const int64_t side = max64(6, tile);
         return (struct schur_blocking){tile,     tile,     side,     side + 2, side / 2,
                                        side / 2, side / 4, side + 4, side + 2, side,
-                                       side / 2, side / 2, tile,     4 * side};
+                                       side / 2, side / 2, tile,     4 * side, fit->sweep_ahead};
     }
     const struct ladder *windows =
-        plan->on_gpus ? &fit_of(&plan->machine)->deflation_window[is_complex(precision)]
-                      : &on_cores;
+        plan->on_gpus ? &fit->deflation_window[is_complex(precision)] : &on_cores;
     const bool is_short = is_complex(precision) && plan->on_gpus;
     const int64_t window = climb(windows, order), per_chain = is_short                ? 8
                                                               : is_complex(precision) ? 13
@@ -117,7 +117,8 @@ struct schur_blocking schur_blocking_for(const struct plan *plan, enum precision
                                    .substitution = plan->on_gpus ? 64 : 24,
                                    .sylvester = plan->on_gpus ? 32 : 12,
                                    .system = plan->executor == INLINE ? WHOLE : 512,
-                                   .long_block = plan->on_gpus ? 400 : WHOLE};
+                                   .long_block = plan->on_gpus ? fit->long_block : WHOLE,
+                                   .sweep_ahead = fit->sweep_ahead};
 }
 
 /* Cores share the update, several strips each, but not the panel; so with many it is narrow. */

@@ -41,6 +41,7 @@ struct schur_blocking {
     int64_t substitution, sylvester; /* the triangles that one task solves with */
     int64_t system;                  /* the panels of an LU */
     int64_t long_block;              /* from this order on, the host deflates during a sweep */
+    double sweep_ahead;              /* the share of a block that it crosses during one window */
 };
 
 /* The windows and sweeps go by the order of what has not converged. */
