@@ -2,6 +2,7 @@
 
 #include "scheduler/data/datum.h"
 
+#include <sched.h>
 #include <starpu_mpi.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -67,6 +68,8 @@ static void doze_unless_needed(void)
     const int idle = library.idle_cores();
     if (idle < 1 || seconds_now() - pace.last_arrival > LULL)
         doze(idle < 0 ? 1500 : 100);
+    else
+        sched_yield(); /* there may be more ranks than cores */
 }
 
 static void on_beat(void *unused)
