@@ -255,6 +255,29 @@ static void symv_on_large_tiles(void)
         }
 }
 
+/* The GPU takes such a tile in squares. Small integers make every sum exact. */
+static void symv_on_a_huge_tile(void)
+{
+    enum { ORDER = 16500 };
+    need_real_cuda();
+    set_number("tile", ORDER);
+    const struct array a = filled('S', ORDER, ORDER, NAN), x = filled('S', ORDER, 1, 0),
+                       y = filled('S', ORDER, 1, NAN), expected = filled('S', ORDER, 1, 0);
+    float *entries = a.data, *factors = x.data, *sums = expected.data;
+    for (int i = 0; i < ORDER; i++)
+        factors[i] = (float)(i % 5);
+    for (int j = 0; j < ORDER; j++)
+        for (int i = 0; i < ORDER; i++) {
+            entries[i + j * a.ld] = (float)((i + j + abs(i - j) / 9) % 7);
+            sums[i] += entries[i + j * a.ld] * factors[j];
+        }
+    FOR_LETTERS(uplo, "LU") {
+        assert_success(tegula_ssymv(uplo, ORDER, 1, a.data, a.ld, x.data, 1, 0, y.data, 1));
+        assert_true(tasks_so_far().gpu > 0);
+        assert_memory_equal(y.data, sums, ORDER * sizeof *sums);
+    }
+}
+
 static void vectors(void)
 {
     set_number("tile", TILE);
@@ -399,6 +422,7 @@ static const struct test tests[] = {
     ON_EACH_DEVICE(long_vectors),
     ON_EACH_DEVICE(a_rank_update_with_long_sums),
     ON_EACH_DEVICE(symv_on_large_tiles),
+    GPU_TEST(symv_on_a_huge_tile),
     ON_EACH_DEVICE(trsm_with_few_and_many_columns),
     EVERYWHERE(zeros_ignore_what_they_multiply),
     TEST(a_long_inner_dimension_is_split),

@@ -193,7 +193,7 @@ static void residual(const struct device *dev, const struct residual *r)
     LAUNCH(dev, "a residual", residual, r);
 }
 
-static void symv(const struct device *dev, const struct two_sided *s)
+static void symv_in_one_pass(const struct device *dev, const struct two_sided *s)
 {
     const struct block a = s->a,
                        sums[] = {scratch(dev, a.precision, a.rows, divide_up(a.cols, SYMV_COLS)),
@@ -201,6 +201,27 @@ static void symv(const struct device *dev, const struct two_sided *s)
     LAUNCH(dev, "symv", symv, s, sums);
     scratch_free(dev, sums[1]);
     scratch_free(dev, sums[0]);
+}
+
+/* By squares whose partial sums fit into what an idle pool keeps. */
+static void symv(const struct device *dev, const struct two_sided *s)
+{
+    enum { SIDE = 16384 };
+    for (int64_t left = 0; left < s->a.cols; left += SIDE) {
+        const int64_t right = min64(left + SIDE, s->a.cols),
+                      end = s->uplo == UPPER ? right : s->a.rows;
+        for (int64_t top = s->uplo == LOWER ? left : 0; top < end; top += SIDE) {
+            const int64_t bottom = min64(top + SIDE, end);
+            const struct two_sided square = {
+                s->hermitian,
+                top == left ? s->uplo : GENERAL,
+                s->alpha,
+                part(s->a, top, left, bottom - top, right - left),
+                {row_part(s->x[0], left, right), row_part(s->x[1], top, bottom)},
+                {row_part(s->y[0], top, bottom), row_part(s->y[1], left, right)}};
+            symv_in_one_pass(dev, &square);
+        }
+    }
 }
 
 /* syrk does not split its sums, so a small C leaves most of the GPU idle. gemm does. */
