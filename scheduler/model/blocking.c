@@ -12,16 +12,17 @@ static int64_t widest(const struct plan *plan, enum precision precision, int64_t
     return max64(BAND, min64(room / entry_size(precision) / max64(1, order), WHOLE) / BAND * BAND);
 }
 
-/* A product with k = BAND runs at a quarter of a GPU's rate, and one kernel chases many sweeps. */
+/* A product with k = BAND runs at a quarter of a GPU's rate, and one kernel chases many sweeps.
+ * Ranks take smaller blocks of reflectors, since each waits for them to arrive. */
 static struct blocking on_gpus(const struct plan *plan, enum precision precision, int64_t order)
 {
     const struct fit *fit = fit_of(&plan->machine);
-    const int64_t most = widest(plan, precision, order),
-                  reflectors = min64(climb(&fit->reflectors, order), most);
+    const int64_t most = widest(plan, precision, order), share = order / max64(1, plan->ranks),
+                  reflectors = min64(climb(&fit->reflectors, share), most);
     return (struct blocking){.column = min64(climb(&fit->column, order), most),
-                             .deferred = climb(&fit->deferred, order),
+                             .deferred = climb(&fit->deferred, share),
                              .reflectors = reflectors,
-                             .height = 2 * reflectors,
+                             .height = plan->ranks ? reflectors : 2 * reflectors,
                              .sweeps = reflectors,
                              .waves = WHOLE,
                              .band = WHOLE,
